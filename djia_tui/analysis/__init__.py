@@ -1,0 +1,1 @@
+"""The staged, cached pipeline and what is built on it."""

@@ -1,0 +1,1 @@
+"""Arrays in, arrays out: windows, distances, trees, maps and their measures."""

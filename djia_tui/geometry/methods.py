@@ -1,0 +1,101 @@
+"""The registry of maps and trees. Their code loads on first use, because it brings numba."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Method:
+    title: str
+    help: str
+    function: str
+    """`module:name` within this package."""
+    measure: str
+    """The measure shown beside its picture."""
+    parameters: tuple[str, ...] = ()
+    """The settings that it takes."""
+    copies: float = 0.0
+    """Its working memory, in distance matrices."""
+
+    def load(self) -> Callable[..., Any]:
+        return resolve_name(f"{__package__}.{self.function}")
+
+
+MAPS = {
+    "tsne": Method(
+        "t-SNE",
+        "Keeps near windows together. Gaps between islands and their sizes mean little.",
+        "maps.tsne:tsne",
+        "kl",
+        ("dims", "perplexity", "exaggeration", "seed"),
+    ),
+    "umap": Method(
+        "UMAP",
+        "Lays out the graph of nearest windows. Gaps between islands mean little.",
+        "maps.umap:umap",
+        "cross_entropy",
+        ("dims", "neighbours", "min_dist", "seed"),
+    ),
+    "sammon": Method(
+        "Sammon",
+        "Keeps distances, small ones most carefully. This is the paper's MDS.",
+        "maps.stress:sammon",
+        "sammon_stress",
+        ("dims",),
+    ),
+    "mds": Method(
+        "Metric MDS",
+        "Keeps all distances as well as it can, so near and far both mean something.",
+        "maps.stress:mds",
+        "normalised_stress",
+        ("dims",),
+    ),
+    "classical": Method(
+        "Classical MDS",
+        "Shows the main axes of the distances. Large ones rule the picture.",
+        "maps.classical:classical",
+        "normalised_stress",
+        ("dims",),
+    ),
+}
+
+TREES = {
+    "average": Method(
+        "Average tree",
+        "Joins the two groups that are closest on average.",
+        "trees.agglomerative:average",
+        "cophenetic",
+        copies=1,
+    ),
+    "single": Method(
+        "Single tree",
+        "Joins groups by their closest pair, so it follows chains.",
+        "trees.agglomerative:single",
+        "cophenetic",
+        copies=1,
+    ),
+    "complete": Method(
+        "Complete tree",
+        "Joins groups by their farthest pair, so it finds tight ones.",
+        "trees.agglomerative:complete",
+        "cophenetic",
+        copies=1,
+    ),
+    "nj": Method(
+        "NJ tree",
+        "Neighbour joining, the paper's tree: paths along branches stand for distances.",
+        "trees.joining:neighbour_joining",
+        "cophenetic",
+        copies=1,
+    ),
+    "divisive": Method(
+        "Divisive tree",
+        "DIANA: splits the widest group again and again.",
+        "trees.divisive:divisive",
+        "cophenetic",
+    ),
+}
+
+METHODS = MAPS | TREES

@@ -1,0 +1,27 @@
+"""How long work reports to whoever waits for it, and how they stop it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+
+class Cancelled(Exception):
+    """Raised by a watcher that no longer wants the result."""
+
+
+@dataclass(frozen=True)
+class Progress:
+    stage: str
+    done: float | None = None
+    """The share finished, where that is known."""
+    frame: Callable[[], np.ndarray] | None = None
+    """Gives an optimiser's points so far; valid only during the report, and free unless called."""
+
+
+Watch = Callable[[Progress], None]
+"""Called every few hundredths of a second, on the working thread. It raises Cancelled to stop the work."""
+
+
+def unwatched(progress: Progress) -> None:
+    """The watcher of work that nobody follows."""

@@ -1,0 +1,1 @@
+"""A dated series: reading, the calendar, periods and their summaries."""
