@@ -1,0 +1,1 @@
+"""Makes this folder importable as djia_tui.data."""
