@@ -1,0 +1,17 @@
+"""Text from outside, made safe to show."""
+
+import unicodedata
+
+# Controls, format characters (bidi overrides), surrogates from undecodable file names, line and paragraph separators.
+_UNSAFE = frozenset({"Cc", "Cf", "Cs", "Zl", "Zp"})
+
+
+def printable(text: str) -> str:
+    """`text` on one line and without control characters: white space becomes a space, and the others are dropped."""
+    if text.isprintable():
+        return text
+    return "".join(
+        " " if character.isspace() else character
+        for character in text
+        if character.isspace() or unicodedata.category(character) not in _UNSAFE
+    )
