@@ -1,0 +1,115 @@
+"""The rows that windows are cut from: a span of a series, on a weekday grid where it is daily."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from djia_tui.errors import InputError
+from djia_tui.series.bundled import PAPER_END, PAPER_START
+from djia_tui.series.dated import Series
+from djia_tui.series.dates import days_between, rows_between, shown
+
+LONGEST_FILLED_GAP = 10
+YEAR = 365.25
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    dates: np.ndarray
+    values: np.ndarray
+    observed: np.ndarray
+    """False for the rows that were interpolated."""
+    unit: str = "row"
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @property
+    def nbytes(self) -> int:
+        return 4 * self.values.nbytes
+
+    @property
+    def filled(self) -> int:
+        return len(self) - int(self.observed.sum())
+
+    @cached_property
+    def positive(self) -> bool:
+        """Whether ratios of values mean anything."""
+        return bool(self.values.min() > 0)
+
+    @cached_property
+    def levels(self) -> np.ndarray:
+        """The scale on which moves add up: logarithms where they exist."""
+        return np.log(self.values) if self.positive else self.values
+
+    @cached_property
+    def annual_moves(self) -> np.ndarray:
+        """The move into each row from the last observed one, scaled to a year; NaN for the first and filled rows."""
+        rows = np.flatnonzero(self.observed)
+        moves = np.full(len(self), np.nan)
+        if len(rows) > 1:
+            moves[rows[1:]] = np.diff(self.levels[rows]) * np.sqrt(_rows_a_year(self.dates[rows]))
+        return moves
+
+    def row_at(self, date: np.datetime64) -> int:
+        """The first row at or after a date, or the last row."""
+        return min(int(np.searchsorted(self.dates, date.astype(self.dates.dtype))), len(self) - 1)
+
+
+def span_of(series: Series, start: str | None, end: str | None) -> tuple[str | None, str | None]:
+    """The bundled data's span is the paper's at each end that is not given, unless that would leave nothing."""
+    if not series.bundled:
+        return start, end
+    return (
+        start or (PAPER_START if end is None or end >= PAPER_START else None),
+        end or (PAPER_END if start is None or start <= PAPER_END else None),
+    )
+
+
+def grid_of(series: Series, start: str | None = None, end: str | None = None) -> Grid:
+    rows = rows_between(series.dates, start, end)
+    dates, values = series.dates[rows], series.values[rows]
+    if len(dates) < 2:
+        raise InputError(
+            f"Only {len(dates)} of the rows of {series.name} lie between start and end, and at least 2 are needed. "
+            f"It runs from {shown(series.dates[0])} to {shown(series.dates[-1])}.",
+            "start",
+        )
+    days = dates.astype("datetime64[D]")
+    if np.is_busday(days).all():
+        position = np.busday_count(days[0], days)
+        gaps = np.diff(position)
+        if gaps.min() == 1 and 2 * np.count_nonzero(gaps == 1) >= len(gaps):
+            return _weekday_grid(days, values, gaps)
+    return Grid(dates, values, np.ones(len(dates), bool))
+
+
+def _weekday_grid(days: np.ndarray, values: np.ndarray, gaps: np.ndarray) -> Grid:
+    closed_up = gaps - 1 > LONGEST_FILLED_GAP
+    rows_each = np.append(np.where(closed_up, 1, gaps), 1)
+    observed_rows = np.cumsum(rows_each) - rows_each
+    rows = np.arange(observed_rows[-1] + 1)
+    since_observed = rows - np.repeat(observed_rows, rows_each)
+    notes = []
+    if closed_up.any():
+        longest = int(gaps.argmax())
+        which = "A gap" if closed_up.sum() == 1 else f"{closed_up.sum()} long gaps, the longest"
+        notes.append(f"{which} of {gaps[longest] - 1} weekdays after {days[longest]}: closed up, not filled.")
+    dates = np.busday_offset(np.repeat(days, rows_each), since_observed)
+    return Grid(dates, np.interp(rows, observed_rows, values), since_observed == 0, "weekday", tuple(notes))
+
+
+def _rows_a_year(dates: np.ndarray) -> np.ndarray:
+    """For each step between rows, the data's frequency over the year around it."""
+    gaps = days_between(dates[:-1], dates[1:])
+    if len(gaps) > 1:
+        # A hole in the record says nothing about how often the rest was observed.
+        beside = np.pad(gaps, 1)
+        usual = np.maximum(beside[:-2], beside[2:])
+        gaps = np.where((gaps > 16) & (gaps > 4 * usual), usual, gaps)
+    clock = np.append(0, np.cumsum(gaps))
+    first = np.searchsorted(clock, clock[:-1] - YEAR / 2)
+    last = np.searchsorted(clock, clock[1:] + YEAR / 2, "right") - 1
+    return YEAR * (last - first) / (clock[last] - clock[first])

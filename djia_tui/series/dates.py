@@ -1,0 +1,42 @@
+"""Dates as users type them and as we show them."""
+
+import re
+
+import numpy as np
+
+from djia_tui.errors import InputError
+
+_TYPED = re.compile(r"\d{4}(-\d\d(-\d\d([T ]\d\d:\d\d(:\d\d)?)?)?)?")
+
+
+def typed_date(text: str, setting: str) -> np.datetime64:
+    """A date as precise as it was typed, so that `+ 1` is the end of that year, month, day or minute."""
+    try:
+        if _TYPED.fullmatch(text):
+            return np.datetime64(text)
+    except ValueError:
+        pass
+    raise InputError(f"{setting} cannot be {text!r}. Write a date such as 2008-10-10, 2008-10 or 2008.", setting)
+
+
+def rows_between(dates: np.ndarray, start: str | None, end: str | None) -> slice:
+    """The rows from the beginning of `start` to the end of `end`."""
+
+    def position(date: np.datetime64) -> int:
+        # Seconds hold any typed year; finer units would overflow.
+        return int(np.searchsorted(dates.astype("datetime64[s]", copy=False), date.astype("datetime64[s]")))
+
+    return slice(
+        position(typed_date(start, "start")) if start else 0,
+        position(typed_date(end, "end") + 1) if end else len(dates),
+    )
+
+
+def shown(date: np.datetime64) -> str:
+    """ISO form, with a time of day only for intraday data and seconds only where there are some."""
+    text = str(date).replace("T", " ")
+    return text.removesuffix(":00") if len(text) == 19 else text
+
+
+def days_between(earlier: np.ndarray | np.datetime64, later: np.ndarray | np.datetime64) -> np.ndarray:
+    return np.asarray((later - earlier) / np.timedelta64(1, "D"))

@@ -1,0 +1,161 @@
+"""Every setting, with its default, range and help. The form, the flags and the JSON derive from this."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field, fields, replace
+from typing import Any, Self
+
+from djia_tui.errors import InputError, require_one_of
+from djia_tui.geometry.distances import DISTANCES, scaled_weights
+from djia_tui.geometry.methods import METHODS
+from djia_tui.geometry.normalise import NORMALISATIONS
+from djia_tui.series.dates import typed_date
+from djia_tui.series.periods import LETTERS
+
+
+@dataclass(frozen=True)
+class Spec:
+    title: str
+    help: str
+    kind: str
+    """`choice`, `whole`, `number`, `weights`, `date` or `text`."""
+    choices: Mapping[str, Any] = field(default_factory=dict)
+    """Registry rows, each with a title and help."""
+    least: float = -math.inf
+    most: float = math.inf
+    below: float = math.inf
+    steps: tuple[float, ...] = ()
+    """The values that a key steps through, and that `all` means in a sweep."""
+
+    @property
+    def usual(self) -> tuple[Any, ...]:
+        return tuple(self.choices) or self.steps
+
+
+def _setting(default: Any, title: str, kind: str, help: str, **rest: Any) -> Any:
+    return field(default=default, metadata={"spec": Spec(title, help, kind, **rest)})
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Values may be given as text, as typed; they are checked and converted. None means: to suit the series."""
+
+    normalise: str = _setting("zscore", "Normalise", "choice", "What windows are compared by.", choices=NORMALISATIONS)
+    window: int | None = _setting(
+        None,
+        "Window",
+        "whole",
+        "Rows in a window: 60, unless the series is short or very long. Longer is smoother.",
+        least=2,
+        steps=(10, 30, 60, 90),
+    )
+    overlap: float = _setting(
+        0.0,
+        "Overlap",
+        "number",
+        "The share of a window that the next one repeats. More gives more points.",
+        least=0,
+        below=1,
+        steps=(0.0, 0.2, 0.5),
+    )
+    distance: str = _setting("canberra", "Distance", "choice", "How two windows are compared.", choices=DISTANCES)
+    weights: tuple[float, ...] | None = _setting(
+        None, "Weights", "weights", "The generalized distance's nine weights, arccosine to sorensen; equal by default."
+    )
+    method: str = _setting("tsne", "Method", "choice", "The map or tree to draw.", choices=METHODS)
+    dims: int = _setting(2, "Dimensions", "whole", "A map in 2 or 3 dimensions.", least=2, most=3, steps=(2, 3))
+    perplexity: float = _setting(
+        5.0, "Perplexity", "number", "t-SNE: about how many neighbours each window holds on to.", least=1
+    )
+    exaggeration: float = _setting(
+        5.0, "Exaggeration", "number", "t-SNE: how hard groups pull together at first.", least=1, most=100
+    )
+    neighbours: int = _setting(5, "Neighbours", "whole", "UMAP: more gives a more global picture.", least=2)
+    min_dist: float = _setting(0.2, "Min. dist.", "number", "UMAP: more spreads tight groups out.", least=0, most=1)
+    seed: int = _setting(0, "Seed", "whole", "The same seed gives the same map.", least=0, most=2**32 - 1)
+    start: str | None = _setting(None, "Start", "date", "First date: by default the file's, or the paper's.")
+    end: str | None = _setting(None, "End", "date", "Last date: by default the file's, or the paper's.")
+    periods: str | None = _setting(
+        None, "Periods", "text", "paper, auto, or a file of start,name rows. The paper's where they apply."
+    )
+    period_count: int | None = _setting(
+        None, "Period count", "whole", "How many periods to detect.", least=1, most=len(LETTERS)
+    )
+
+    def __post_init__(self) -> None:
+        for item in fields(self):
+            value = getattr(self, item.name)
+            object.__setattr__(self, item.name, item.default if value is None else _converted(item.name, value))
+        if self.start and self.end and typed_date(self.start, "start") >= typed_date(self.end, "end") + 1:
+            raise InputError(f"start ({self.start}) is after end ({self.end}). Swap them.", "start")
+
+    def changed(self, **changes: Any) -> Self:
+        changes = {ALIASES.get(name, name): value for name, value in changes.items()}
+        for name in changes:
+            require_one_of("A setting", name, SPECS)
+        return replace(self, **changes)
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """What the chosen method takes."""
+        return {name: getattr(self, name) for name in METHODS[self.method].parameters}
+
+    def applies(self, name: str) -> bool:
+        if name == "weights":
+            return self.distance == "generalized"
+        return name in self.parameters or not any(name in method.parameters for method in METHODS.values())
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self) | {"weights": self.weights and list(self.weights)}
+
+
+SPECS: dict[str, Spec] = {item.name: item.metadata["spec"] for item in fields(Settings)}
+ALIASES = {"normalize": "normalise", "neighbors": "neighbours"}
+
+
+def as_text(value: Any) -> str:
+    """A setting's value as it would be typed."""
+    if isinstance(value, tuple):
+        return ",".join(map(as_text, value))
+    return "" if value is None else str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def titled(name: str, value: Any) -> str:
+    """A setting's value as it is shown."""
+    return SPECS[name].choices[value].title if SPECS[name].choices else as_text(value)
+
+
+def _converted(name: str, value: Any) -> Any:
+    spec = SPECS[name]
+    if spec.kind == "choice":
+        value = value.strip().lower() if isinstance(value, str) else value
+        require_one_of(name, value, spec.choices)
+        return value
+    if spec.kind == "weights":
+        parts = value.replace(",", " ").split() if isinstance(value, str) else value
+        weights = tuple(_number(name, part) for part in (parts if isinstance(parts, Iterable) else [parts]))
+        scaled_weights(weights)
+        return weights
+    if spec.kind == "date":
+        text = str(value).strip()
+        typed_date(text, name)
+        return text
+    if spec.kind == "text":
+        return str(value)
+    number = _number(name, value)
+    if spec.kind == "whole" and not number.is_integer():
+        raise InputError(f"{name} must be a whole number, not {as_text(number)}.", name)
+    if not (spec.least <= number <= spec.most and number < spec.below):
+        limits = (("at least", spec.least), ("at most", spec.most), ("below", spec.below))
+        allowed = " and ".join(f"{words} {limit}" for words, limit in limits if math.isfinite(limit))
+        raise InputError(f"{name} must be {allowed}, not {as_text(number)}.", name)
+    return int(number) if spec.kind == "whole" else number
+
+
+def _number(name: str, value: Any) -> float:
+    try:
+        if math.isfinite(number := float(value)):
+            return number
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise InputError(f"{name} must be a number, not {value!r}.", name)
