@@ -1,0 +1,51 @@
+"""Windows at distance 0 from each other, which should share one point of a map."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from djia_tui.geometry.blocks import BLOCK_WORK, each_block, row_blocks
+from djia_tui.geometry.matrices import read_only
+from djia_tui.progress import Progress, Watch, unwatched
+
+_STAGE = "Finding duplicates"
+
+
+@dataclass(frozen=True)
+class Merged:
+    distances: np.ndarray
+    """Between the groups' first windows. It is the matrix itself where there are no duplicates."""
+    groups: np.ndarray
+    """Each window's row in `distances`, so `points[groups]` gives every window its point."""
+
+
+def merge_duplicates(matrix: np.ndarray, watch: Watch = unwatched) -> Merged:
+    firsts, groups = duplicate_groups(matrix, watch=watch)
+    if len(firsts) == len(matrix):
+        return Merged(matrix, groups)
+    distinct = np.empty((len(firsts), len(firsts)), matrix.dtype)
+    blocks = row_blocks(len(firsts), len(matrix))
+    each_block(lambda rows: np.copyto(distinct[rows], matrix[firsts[rows]].take(firsts, axis=1)), blocks, _STAGE, watch)
+    return Merged(read_only(distinct), groups)
+
+
+def duplicate_groups(matrix: np.ndarray, within: float = 0.0, watch: Watch = unwatched) -> tuple[np.ndarray, np.ndarray]:
+    """Each group's first window, and each window's group. A chain of distances up to `within` makes one group."""
+    n = len(matrix)
+    blocks = row_blocks(n, n, 2 * BLOCK_WORK)
+    close = np.concatenate(each_block(lambda rows: _have_company(matrix[rows] <= within), blocks, _STAGE, watch))
+    leaders = np.arange(n)
+    for first in np.flatnonzero(close):
+        reached = [first] if leaders[first] == first else []
+        while reached:
+            joined = np.flatnonzero(close & (matrix[reached.pop()] <= within))
+            close[joined], leaders[joined] = False, first
+            reached.extend(joined)
+            watch(Progress(_STAGE))
+    return np.unique(leaders, return_inverse=True)
+
+
+def _have_company(close: np.ndarray) -> np.ndarray:
+    if np.count_nonzero(close) == len(close):
+        return np.zeros(len(close), bool)
+    return np.count_nonzero(close, axis=1) > 1

@@ -1,0 +1,54 @@
+"""The measures that every map has, exact at any size."""
+
+import math
+
+import numpy as np
+
+from djia_tui.geometry.blocks import BLOCK_WORK, each_block, row_blocks
+from djia_tui.geometry.maps.misfit import misfit
+from djia_tui.geometry.matrices import largest, unit_scale
+from djia_tui.geometry.neighbours import nearest_in, ranks_in
+from djia_tui.geometry.pair_sums import Tile, squared_gaps
+from djia_tui.progress import Watch
+
+
+def stress(
+    distances: np.ndarray, points: np.ndarray, sammon: bool, free_scale: bool, watch: Watch
+) -> tuple[float, float | None]:
+    """The root of the weighted squared error, and that error as a share of the most it need be (None if that is 0)."""
+    scale = unit_scale(largest(distances, watch))
+    axes = points.T * (unit_scale(np.abs(points).max()) if free_scale else scale)
+    found = misfit(distances, scale, axes, sammon, watch)
+    error = max(0.0, found.total - found.overlap * found.best_factor) if free_scale else found.error
+    return math.sqrt(error) / scale, error / found.total if found.total else None
+
+
+def map_neighbours(points: np.ndarray, k: int, watch: Watch) -> np.ndarray:
+    n, squares = len(points), _squared_distances(points)
+    blocks = row_blocks(n, n, BLOCK_WORK // 4)
+    return np.concatenate(
+        each_block(lambda rows: nearest_in(squares(rows, slice(0, n)), rows.start, k), blocks, "Map neighbours", watch)
+    )
+
+
+def rank_errors(distances: np.ndarray, points: np.ndarray, k: int, watch: Watch) -> np.ndarray:
+    """2×N shares of the worst possible: how far each point's k map neighbours rank beyond k in truth, and the reverse.
+
+    Their means are 1 − trustworthiness and 1 − continuity. It takes k < N / 2.
+    """
+    n, squares = len(points), _squared_distances(points)
+
+    def excess(rows: slice) -> np.ndarray:
+        true, mapped = distances[rows], squares(rows, slice(0, n))
+        ranks = [
+            ranks_in(judge, rows.start, nearest_in(chooser, rows.start, k))
+            for judge, chooser in ((true, mapped), (mapped, true))
+        ]
+        return np.maximum(np.array(ranks) - k, 0).sum(axis=2)
+
+    found = each_block(excess, row_blocks(n, n, BLOCK_WORK // 4), "Neighbour ranks", watch)
+    return np.concatenate(found, axis=1) / (k * (2 * n - 3 * k - 1) / 2)
+
+
+def _squared_distances(points: np.ndarray) -> Tile:
+    return squared_gaps(points * unit_scale(np.abs(points).max()))
