@@ -53,27 +53,22 @@ def cut(series: Series, settings: Settings) -> Cut:
 
 
 def distances(windows: Cut, settings: Settings, watch: Watch = unwatched) -> np.ndarray:
-    def compute() -> np.ndarray:
-        if settings.distance == "generalized":
-            matrix = generalized(
-                lambda name: distances(windows, settings.changed(distance=name), watch), settings.weights, watch
-            )
-        else:
-            matrix = distance_matrix(windows.rows, settings.distance, watch=watch)
-        matrix.flags.writeable = False
-        return matrix
-
-    return _matrices.get(matrix_key(windows, settings), compute, watch)
+    """The distance matrix, unless it and the method's working copies would not fit in memory."""
+    key = matrix_key(windows, settings)
+    try:
+        require_memory(len(windows.grid), windows.window, settings, key in _matrices)
+    except InputError:
+        _matrices.release()
+        require_memory(len(windows.grid), windows.window, settings, key in _matrices)
+    return _matrix(windows, settings, watch)
 
 
 def compute(series: Series, settings: Settings, watch: Watch = unwatched) -> Result:
     windows = cut(series, settings)
-    key = matrix_key(windows, settings)
-    _make_room(windows, settings, key)
     matrix = distances(windows, settings, watch)
     is_map = settings.method in MAPS
     record = _pictures.get(
-        (key, settings.method, *settings.parameters.values()),
+        (matrix_key(windows, settings), settings.method, *settings.parameters.values()),
         lambda: (embed if is_map else cluster)(matrix, settings.method, watch=watch, **settings.parameters).record,
         watch,
     )
@@ -92,9 +87,16 @@ def _grid_key(series: Series, rows: Grid) -> Hashable:
     return series.fingerprint, str(rows.dates[0]), str(rows.dates[-1])
 
 
-def _make_room(windows: Cut, settings: Settings, key: Hashable) -> None:
-    try:
-        require_memory(len(windows.grid), windows.window, settings, key in _matrices)
-    except InputError:
-        _matrices.release()
-        require_memory(len(windows.grid), windows.window, settings, key in _matrices)
+def _matrix(windows: Cut, settings: Settings, watch: Watch) -> np.ndarray:
+    def part(name: str) -> np.ndarray:
+        return _matrix(windows, settings.changed(distance=name), watch)
+
+    def measure() -> np.ndarray:
+        if settings.applies("weights"):
+            matrix = generalized(part, settings.weights, watch)
+        else:
+            matrix = distance_matrix(windows.rows, settings.distance, watch=watch)
+        matrix.flags.writeable = False
+        return matrix
+
+    return _matrices.get(matrix_key(windows, settings), measure, watch)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from djia_tui.analysis.cut import Cut
+from djia_tui.analysis.shape import Shape
 from djia_tui.geometry.distances import distance_notes
 from djia_tui.geometry.maps.layout import Layout
 from djia_tui.geometry.methods import METHODS
@@ -42,6 +43,13 @@ class Result:
     def tree(self) -> Tree | None:
         return self.picture if isinstance(self.picture, Tree) else None
 
+    @cached_property
+    def shape(self) -> Shape:
+        if isinstance(self.picture, Layout):
+            return Shape(self.picture.points)
+        nodes = self.picture.unrooted()
+        return Shape(nodes[: len(self.cut)], nodes[len(self.cut) :], self.picture.parents[:-1])
+
     @property
     def own_measure(self) -> str:
         return METHODS[self.settings.method].measure
@@ -63,13 +71,6 @@ class Result:
     @cached_property
     def notes(self) -> tuple[str, ...]:
         return (*self.cut.notes, *distance_notes(self.distances), *self.picture.notes)
-
-    def nearest(self, window: int, count: int = NEIGHBOURS) -> np.ndarray:
-        """The windows nearest to one by the true distance, leaving out those that overlap it."""
-        others = np.flatnonzero(np.abs(np.arange(len(self.cut)) - window) >= self.cut.reach)
-        row = self.distances[window, others]
-        close = np.flatnonzero(row <= np.partition(row, count)[count]) if len(row) > count else np.arange(len(row))
-        return others[close[np.argsort(row[close], kind="stable")[:count]]]
 
     def to_dict(self) -> dict[str, Any]:
         cut, grid = self.cut, self.cut.grid

@@ -18,6 +18,7 @@ class Method:
     """The settings that it takes."""
     copies: float = 0.0
     """Its working memory, in distance matrices."""
+    own_process: bool = False
 
     def load(self) -> Callable[..., Any]:
         return resolve_name(f"{__package__}.{self.function}")
@@ -37,6 +38,7 @@ MAPS = {
         "maps.umap:umap",
         "cross_entropy",
         ("dims", "neighbours", "min_dist", "seed"),
+        own_process=True,
     ),
     "sammon": Method(
         "Sammon",

@@ -1,0 +1,3 @@
+from djia_tui.cli import main
+
+main()

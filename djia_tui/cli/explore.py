@@ -1,0 +1,2 @@
+def explore() -> None:
+    raise NotImplementedError

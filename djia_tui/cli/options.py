@@ -1,0 +1,65 @@
+"""The flags that commands share. Those of the settings derive from their specifications."""
+
+import inspect
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from djia_tui.presets import PRESETS
+from djia_tui.settings import ALIASES, SPECS, Settings, as_text
+
+File = Annotated[
+    str | None, typer.Argument(metavar="[FILE]", help="A price file, or - for standard input. By default, the DJIA.")
+]
+Column = Annotated[str | None, typer.Option(metavar="NAME", help="The header or ticker to read, of several.")]
+DateOrder = Annotated[str | None, typer.Option(metavar="dmy|mdy|ymd", help="Settles dates such as 01/02/2024.")]
+Ticker = Annotated[str | None, typer.Option(metavar="SYMBOL", help="Download this symbol through yfinance.")]
+Json = Annotated[bool, typer.Option("--json", help="Print strict JSON instead.")]
+Ascii = Annotated[bool, typer.Option("--ascii", help="Draw with ASCII only, for fonts without braille.")]
+Light = Annotated[bool, typer.Option("--light", help="Colours for a light background.")]
+Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Write the results into this folder.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Let --out replace files that are there.")]
+SavedView = Annotated[Path | None, typer.Option(metavar="FILE", help="Reopen a view.json; other flags change it.")]
+
+Command = Callable[..., None]
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def setting_flags(names: Iterable[str] = (*SPECS, *PRESETS), **defaults: str) -> Callable[[Command], Command]:
+    """Gives a command that takes `**options` one flag for each named setting or preset; values come as typed."""
+
+    def decorate(command: Command) -> Command:
+        signature = inspect.signature(command)
+        own = [parameter for parameter in signature.parameters.values() if parameter.kind != parameter.VAR_KEYWORD]
+        flags = [_parameter(name, defaults.get(name)) for name in names]
+        vars(command)["__signature__"] = signature.replace(parameters=own + flags)
+        return command
+
+    return decorate
+
+
+def _parameter(name: str, default: str | None) -> inspect.Parameter:
+    if name in PRESETS:
+        choices, metavar, help = tuple(PRESETS[name]), "NAME", "Preset settings."
+    else:
+        spec = SPECS[name]
+        choices, help = tuple(spec.choices), spec.help
+        metavar = {"choice": "NAME", "whole": "N", "number": "X", "weights": "X,X,…"}.get(spec.kind, spec.kind.upper())
+        default = default or as_text(getattr(Settings, name))
+
+    def completions(incomplete: str) -> list[str]:
+        return [choice for choice in choices if choice.startswith(incomplete)]
+
+    option: Any = typer.Option(
+        *(flag(spelling) for spelling in (name, *(alias for alias in ALIASES if ALIASES[alias] == name))),
+        metavar=metavar,
+        help=help + f" One of {', '.join(choices)}." * bool(choices) + f" [default: {default}]" * bool(default),
+        autocompletion=completions if choices else None,
+    )
+    kind = inspect.Parameter.KEYWORD_ONLY
+    return inspect.Parameter(name, kind, default=None, annotation=Annotated[str | None, option])

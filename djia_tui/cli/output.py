@@ -1,0 +1,71 @@
+"""Standard output for results, standard error for progress."""
+
+import json
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from djia_tui.progress import Progress, Watch, unwatched
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+PIPED_WIDTH = 120
+QUIET_SECONDS = 0.4
+
+
+def print_json(data: Any) -> None:
+    print(json.dumps(data, allow_nan=False))
+
+
+class Output:
+    """Prints renderables in the colours and characters that the terminal has; plain when piped."""
+
+    def __init__(self, ascii: bool = False, light: bool = False) -> None:
+        from rich.console import Console
+
+        from djia_tui.render.look import Look
+
+        self.console = Console(highlight=False, markup=False, emoji=False)
+        if not self.console.is_terminal and self.console.width == 80:
+            self.console.width = PIPED_WIDTH
+        self.look = Look.of(self.console, dark=not light, ascii=ascii or self.console.options.ascii_only)
+        self.width = self.console.width
+
+    def show(self, *renderables: "RenderableType") -> None:
+        from djia_tui.render.plain import to_ascii
+
+        for renderable in renderables:
+            with self.console.capture() as captured:
+                self.console.print(renderable)
+            text = "\n".join(line.rstrip(" ") for line in captured.get().split("\n"))
+            sys.stdout.write(to_ascii(text) if self.look.ascii else text)
+        sys.stdout.flush()
+
+
+@contextmanager
+def progress_bar() -> Iterator[Watch]:
+    """A watcher that draws a bar on a terminal's standard error, once the work has lasted a moment."""
+    if not sys.stderr.isatty():
+        yield unwatched
+        return
+    from rich import progress as bars
+    from rich.console import Console
+
+    columns = bars.TextColumn("{task.description}", markup=False), bars.BarColumn(), bars.TimeElapsedColumn()
+    bar = bars.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    task, began = bar.add_task(""), time.monotonic()
+
+    def watch(progress: Progress) -> None:
+        # A full bar would stop the clock, and another stage may follow.
+        bar.update(task, description=progress.stage, completed=99.9 * (progress.done or 0))
+        if time.monotonic() - began > QUIET_SECONDS:
+            bar.start()
+
+    try:
+        yield watch
+    finally:
+        if bar.live.is_started:
+            bar.stop()
