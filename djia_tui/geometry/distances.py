@@ -39,7 +39,7 @@ NINE = tuple(DISTANCES)[:9]
 
 _STAGE = "Distances"
 _MOST_IN_DOUBLE = 5000
-_TILE_ROWS, _TILE_COLUMNS = 64, 512
+_TILE_ROWS, _TILE_COLUMNS = 128, 280  # it stays in cache, and transposing it is slow at a width of 2ⁿ
 
 
 def matrix_dtype(n: int) -> np.dtype:
@@ -141,16 +141,19 @@ def _matrix(windows: np.ndarray, name: str, watch: Watch) -> np.ndarray:
     def fill(rows: slice) -> float:
         most = 0.0
         with np.errstate(over="ignore", invalid="ignore"):
-            for top in range(rows.start, rows.stop, _TILE_ROWS):
-                some = slice(top, min(top + _TILE_ROWS, rows.stop))
-                for left in range(top, n, _TILE_COLUMNS):
-                    others = slice(left, min(left + _TILE_COLUMNS, n))
+            for top in range(rows.start, rows.stop, height):
+                some = slice(top, min(top + height, rows.stop))
+                for left in range(0, some.stop, _TILE_COLUMNS):
+                    others = slice(left, min(left + _TILE_COLUMNS, some.stop))
                     tile = between(some, others)
                     matrix[some, others], matrix[others, some] = tile, tile.T
                     most = np.maximum(most, tile.max())
         return most
 
-    blocks = row_blocks(n, work=16 * BLOCK_WORK // (length + 10))
+    # A strip is a low share of a small matrix, as its end is computed twice, and low where it would take long.
+    height = max(1, min(_TILE_ROWS, n // 5, 64 * BLOCK_WORK // (n * length)))
+    strips = -(-8 * BLOCK_WORK // (height * n * (length + 20)))
+    blocks = row_blocks(n, 1, height * strips)
     _require_in_range(np.max(each_block(fill, blocks, _STAGE, watch)), matrix.dtype, name, n)
     return matrix
 

@@ -26,7 +26,7 @@ def arccosine(windows: np.ndarray) -> Tile:
 
 
 def canberra(windows: np.ndarray) -> Tile:
-    return relative_gaps(_safely_sized(windows)[0])
+    return relative_gaps(_without_zeros(windows))
 
 
 def correlation(windows: np.ndarray) -> Tile:
@@ -43,7 +43,7 @@ def dice(windows: np.ndarray) -> Tile:
 
 
 def divergence(windows: np.ndarray) -> Tile:
-    totals = squared_relative_gaps(_safely_sized(windows)[0])
+    totals = squared_relative_gaps(_without_zeros(windows))
     return lambda some, others: 2 * totals(some, others)
 
 
@@ -92,6 +92,12 @@ def _safely_sized(windows: np.ndarray) -> tuple[np.ndarray, float]:
         return windows, 1.0
     scale = unit_scale(size / _SAFE_SIZES[1] if size > 1 else size)
     return windows * scale, scale
+
+
+def _without_zeros(windows: np.ndarray) -> np.ndarray:
+    """For terms that are ratios within a column: 0/0 comes out as 0, and a product of two elements stays in range."""
+    sized = np.ldexp(windows, 500 - np.frexp(np.abs(windows).max(axis=0))[1])
+    return np.where(np.abs(sized) < 2.0**-510, 2.0**-510, sized)
 
 
 def _each_to_unit_size(windows: np.ndarray) -> np.ndarray:

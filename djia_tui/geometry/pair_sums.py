@@ -7,77 +7,79 @@ from numba.extending import register_jitable
 
 from djia_tui.geometry.kernels import kernel
 
-Step = Callable[[float, float, float], float]
-"""Takes the total so far and one element of each window; gives the new total."""
+Step = Callable[[float, float, float, float, float], float]
+"""Takes the total so far, an element of each window (u, v) and the next of each (x, y); gives the new total."""
 Tile = Callable[[slice, slice], np.ndarray]
 """Gives a new array of the values between one run of windows and another."""
 
-_LEAST = 5e-324  # as a floor under a divisor, it changes nothing but 0/0
+_GROUP = 10  # the elements that are held in registers together
 _POLE = 1e-8
 
 
-def over_pairs(step: Step) -> Callable[[np.ndarray], Tile]:
+class PairSum:
     """Turns a step into a function of the windows that gives its totals, tile by tile."""
-    name = step.__name__
-    step = register_jitable(fastmath={"contract"}, error_model="numpy")(step)
-    # Numba's cache knows a closure by its pickle, which finds the step by name.
-    step.__qualname__ = f"{name}.step"
 
-    def fill(elements: np.ndarray, top: int, left: int, totals: np.ndarray) -> None:
-        # The inner loops run across windows, so they vectorise with no sum reordered: d(u, v) is exactly d(v, u).
-        length, right = len(elements), left + totals.shape[1]
-        for i in range(len(totals)):
-            total, u = totals[i], elements[:, top + i]
-            for k in range(0, length - 3, 4):
-                u0, u1, u2, u3 = u[k], u[k + 1], u[k + 2], u[k + 3]
-                v0, v1 = elements[k, left:right], elements[k + 1, left:right]
-                v2, v3 = elements[k + 2, left:right], elements[k + 3, left:right]
-                for j in range(len(total)):
-                    total[j] = step(step(step(step(total[j], u0, v0[j]), u1, v1[j]), u2, v2[j]), u3, v3[j])
-            for k in range(length - length % 4, length):
-                u0, v0 = u[k], elements[k, left:right]
-                for j in range(len(total)):
-                    total[j] = step(total[j], u0, v0[j])
+    def __init__(self, step: Step) -> None:
+        # Numba's cache knows `fill` by its name and the pickle of `step`, which must be found by name too.
+        name, step.__qualname__ = step.__name__, f"{step.__name__}.step"
+        self.step = step = register_jitable(fastmath={"contract"}, error_model="numpy")(step)
 
-    fill.__qualname__ = name  # a cache file of its own
-    compiled = kernel()(fill)
+        def fill(elements: np.ndarray, top: int, left: int, totals: np.ndarray, own: np.ndarray) -> None:
+            # The inner loop runs across windows, so it vectorises with no sum reordered: d(u, v) is exactly d(v, u).
+            for start in range(0, len(elements), _GROUP):
+                for i in range(len(totals)):
+                    for k in range(_GROUP):
+                        own[k] = elements[start + k, top + i]
+                    for j in range(totals.shape[1]):
+                        total, other = totals[i, j], np.uint64(left + j)  # unsigned needs no test for wrapping round
+                        for k in range(0, _GROUP, 2):
+                            v, y = elements[start + k, other], elements[start + k + 1, other]
+                            total = step(total, own[k], v, own[k + 1], y)
+                        totals[i, j] = total
 
-    def between(windows: np.ndarray) -> Tile:
-        elements = np.array(windows.T, order="C")
+        fill.__qualname__ = name
+        self._fill = kernel()(fill)
+
+    def __call__(self, windows: np.ndarray) -> Tile:
+        n, length = windows.shape
+        elements = np.empty((length + -length % _GROUP, n))
+        elements[:length], elements[length:] = windows.T, 1  # equal elements add nothing
 
         def tile(some: slice, others: slice) -> np.ndarray:
             totals = np.zeros((some.stop - some.start, others.stop - others.start))
-            compiled(elements, some.start, others.start, totals)
+            self._fill(elements, some.start, others.start, totals, np.empty(_GROUP))
             return totals
 
         return tile
 
-    between.step = step  # type: ignore[attr-defined]
-    return between
+
+@PairSum
+def gaps(total: float, u: float, v: float, x: float, y: float) -> float:
+    return total + (abs(u - v) + abs(x - y))
 
 
-@over_pairs
-def gaps(total: float, u: float, v: float) -> float:
-    return total + abs(u - v)
+@PairSum
+def squared_gaps(total: float, u: float, v: float, x: float, y: float) -> float:
+    return total + (u - v) * (u - v) + (x - y) * (x - y)
 
 
-@over_pairs
-def squared_gaps(total: float, u: float, v: float) -> float:
-    return total + (u - v) * (u - v)
+@PairSum
+def relative_gaps(total: float, u: float, v: float, x: float, y: float) -> float:
+    """Over a common denominator, as division is the slow part. No element may be 0."""
+    first, second = abs(u) + abs(v), abs(x) + abs(y)
+    return total + (abs(u - v) * second + abs(x - y) * first) / (first * second)
 
 
-@over_pairs
-def relative_gaps(total: float, u: float, v: float) -> float:
-    return total + abs(u - v) / (abs(v) + max(abs(u), _LEAST))
+@PairSum
+def squared_relative_gaps(total: float, u: float, v: float, x: float, y: float) -> float:
+    """No element may be 0."""
+    first = (u - v) / max(abs(u + v), _POLE * (abs(u) + abs(v)))
+    second = (x - y) / max(abs(x + y), _POLE * (abs(x) + abs(y)))
+    return total + first * first + second * second
 
 
-@over_pairs
-def squared_relative_gaps(total: float, u: float, v: float) -> float:
-    ratio = (u - v) / max(abs(u + v), _POLE * (abs(u) + abs(v)), _LEAST)
-    return total + ratio * ratio
-
-
-@over_pairs
-def compounded_gaps(total: float, u: float, v: float) -> float:
+@PairSum
+def compounded_gaps(total: float, u: float, v: float, x: float, y: float) -> float:
     """Π (1 + |u − v|) − 1, without losing the digits of small gaps."""
-    return total + abs(u - v) * (1 + total)
+    total += abs(u - v) * (1 + total)
+    return total + abs(x - y) * (1 + total)
