@@ -52,8 +52,11 @@ def test_a_senseless_cut_is_refused(k):
 def test_the_suggested_cut_has_the_best_silhouette(case):
     distances, tree = case
     scores = {k: silhouette_score(distances, tree.cut(k), metric="precomputed") for k in range(2, 21)}
-    k, score = tree.suggested_cut()
-    assert score == pytest.approx(scores[k]) == max(scores.values())
+    if max(scores.values()) <= 0:
+        assert tree.suggested_cut() is None
+    else:
+        k, score = tree.suggested_cut()
+        assert score == pytest.approx(scores[k]) and score == pytest.approx(max(scores.values()))
 
 
 def test_cophenetic_is_pearsons_correlation(case):

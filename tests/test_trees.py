@@ -155,7 +155,7 @@ def test_building_reports_progress_and_can_be_cancelled(method):
     assert len({report.done for report in reports}) >= 3 and all(0 <= report.done <= 1 for report in reports)
 
     def cancel_midway(progress):
-        if progress.done:
+        if progress.stage.startswith(("Joining", "Splitting")) and progress.done:
             raise Cancelled
 
     with pytest.raises(Cancelled):

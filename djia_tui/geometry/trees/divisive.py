@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from djia_tui.geometry.kernels import kernel
+from djia_tui.geometry.matrices import largest, unit_scale
 from djia_tui.geometry.trees.record import TreeRecord, assemble
-from djia_tui.geometry.trees.scanning import CELLS_PER_REPORT, row_blocks, unit_for
+from djia_tui.geometry.trees.scanning import CELLS_PER_REPORT, blocks_in_turn
 from djia_tui.progress import Progress, Watch, unwatched
 
 STALE = 2.0**-10
@@ -45,14 +46,14 @@ def divisive(distances: np.ndarray, *, watch: Watch = unwatched) -> TreeRecord:
         children=np.empty((size - 1, 2), np.int64),
         joints=np.zeros(size, np.int64),
     )
-    scale = 1 / unit_for(distances, "Splitting groups", watch)
+    scale = unit_scale(largest(distances, watch))
     splits, known, moved, mover = 0, 1, 0, 0
     while splits < size - 1:
         pairs_left = (np.diff(work.groups[splits:known]) ** 2).sum()
         watch(Progress("Splitting groups", float(1 - pairs_left / size**2)))
         splits, known, moved, mover = _split_some(distances, scale, work, splits, known, moved, mover)
     heights = np.zeros(2 * size - 1)
-    for start, stop in row_blocks(size, "Measuring groups", watch):
+    for start, stop in blocks_in_turn(size, "Measuring groups", watch):
         _widest_across(distances, work.members, work.joints, start, stop, heights)
     return assemble(work.children, heights)
 

@@ -10,9 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from djia_tui.geometry.kernels import kernel
+from djia_tui.geometry.matrices import largest, unit_scale
 from djia_tui.geometry.trees.record import TreeRecord, assemble
 from djia_tui.geometry.trees.rooting import rooted_at_midpoint
-from djia_tui.geometry.trees.scanning import CELLS_PER_REPORT, VECTOR_MINIMUM, row_blocks, unit_for
+from djia_tui.geometry.trees.scanning import CELLS_PER_REPORT, VECTOR_MINIMUM, blocks_in_turn
 from djia_tui.progress import Progress, Watch, unwatched
 
 
@@ -33,10 +34,10 @@ def neighbour_joining(distances: np.ndarray, *, watch: Watch = unwatched) -> Tre
     size = len(distances)
     if size == 1:
         return assemble(np.empty((0, 2), np.int64), np.zeros(1), np.zeros(1))
-    unit = unit_for(distances, "Reading distances", watch)
+    scale = unit_scale(largest(distances, watch))
     triangle, totals = np.empty(size * (size - 1) // 2), np.zeros(size)
-    for start, stop in row_blocks(size, "Reading distances", watch):
-        _pack(distances, 1 / unit, start, stop, triangle, totals)
+    for start, stop in blocks_in_turn(size, "Reading distances", watch):
+        _pack(distances, scale, start, stop, triangle, totals)
     work = Work(
         triangle=triangle,
         live=np.arange(size),
@@ -53,7 +54,7 @@ def neighbour_joining(distances: np.ndarray, *, watch: Watch = unwatched) -> Tre
         left = _join_some(work, left)
     last = work.node_of[work.live[:2]]
     work.children[-1], work.branches[last] = last, triangle[_cell(*work.live[:2])] / 2
-    return rooted_at_midpoint(work.children, work.branches * unit)
+    return rooted_at_midpoint(work.children, work.branches / scale)
 
 
 @kernel(inline="always")

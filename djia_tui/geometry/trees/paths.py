@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from djia_tui.geometry.blocks import each_block, row_blocks
 from djia_tui.geometry.kernels import kernel
+from djia_tui.geometry.matrices import largest, unit_scale
 from djia_tui.geometry.trees.record import TreeRecord, sum_from_root
-from djia_tui.geometry.trees.scanning import row_blocks, unit_for
 from djia_tui.progress import Watch, unwatched
 
 FLAT = 1e-12
@@ -63,11 +64,14 @@ def correlation(paths: Paths, distances: np.ndarray, watch: Watch = unwatched) -
     size = len(distances)
     if size < 3:
         return None
-    scale = 1 / unit_for(distances, "Measuring the tree", watch)
+    scale = unit_scale(largest(distances, watch))
     scaled = paths._replace(reach=paths.reach * scale, level=paths.level * scale)
-    moments, row = np.zeros((size, 5)), np.empty(size)
-    for start, stop in row_blocks(size, "Measuring the tree", watch):
-        _row_moments(scaled, distances, scale, start, stop, row, moments)
+    moments = np.zeros((size, 5))
+
+    def measure(rows: slice) -> None:
+        _row_moments(scaled, distances, scale, rows.start, rows.stop, np.empty(size), moments)
+
+    each_block(measure, row_blocks(size, size), "Measuring the tree", watch)
     pairs = np.arange(size)
     means = np.average(moments[:, :2], axis=0, weights=pairs)
     d, t = (moments[:, :2] - means).T
@@ -82,11 +86,14 @@ def nearest_leaves(paths: Paths, count: int, watch: Watch = unwatched) -> np.nda
     """Each leaf's `count` nearest, nearest first. Ties, which most of a tree's distances are, fall by seeded lot."""
     size = len(paths.order)
     found = np.empty((size, count), np.int64)
+    lots = np.random.default_rng(0)
+    shuffled, offsets = np.tile(lots.permutation(size).astype(np.uint32), 2), lots.integers(size, size=size)
+
+    def find(rows: slice) -> None:
+        _nearest(paths, shuffled, offsets, rows.start, rows.stop, np.empty(size), np.empty(count), found)
+
     if count:
-        lots = np.random.default_rng(0)
-        shuffled, offsets = np.tile(lots.permutation(size).astype(np.uint32), 2), lots.integers(size, size=size)
-        for start, stop in row_blocks(size, "Finding neighbours in the tree", watch):
-            _nearest(paths, shuffled, offsets, start, stop, np.empty(size), np.empty(count), found)
+        each_block(find, row_blocks(size, size), "Finding neighbours in the tree", watch)
     return found
 
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from djia_tui.geometry.trees.scanning import row_blocks, unit_for
+from djia_tui.geometry.matrices import largest, unit_scale
+from djia_tui.geometry.trees.scanning import blocks_in_turn
 from djia_tui.progress import Progress, Watch
 
 STAGE = "Scoring cuts"
@@ -13,9 +14,9 @@ STAGE = "Scoring cuts"
 def mean_silhouettes(distances: np.ndarray, cuts: Sequence[np.ndarray], watch: Watch) -> list[float]:
     """`cuts` are labellings, each of whose clusters is a union of the last one's."""
     size, finest = len(distances), cuts[-1]
-    scale = np.float64(1 / unit_for(distances, STAGE, watch))
+    scale = np.float64(unit_scale(largest(distances, watch)))
     sums = np.zeros((finest.max() + 1, size))
-    for start, stop in row_blocks(size, STAGE, watch):
+    for start, stop in blocks_in_turn(size, STAGE, watch):
         for window in range(start, stop):
             sums[finest[window]] += distances[window] * scale
     samples = np.unique(finest, return_index=True)[1]
