@@ -11,10 +11,12 @@ __version__ = "0.1.0"
 _HOMES = {
     "InputError": "errors",
     "analyse": "analysis.api",
+    "chance": "analysis.api",
     "cluster": "geometry.trees.tree",
     "distance_matrix": "geometry.distances",
     "embed": "geometry.maps.layout",
     "load": "series.loading",
+    "similar": "analysis.api",
 }
 __all__ = list(_HOMES)
 

@@ -1,0 +1,33 @@
+"""How near each window is to the one that follows it."""
+
+import numpy as np
+
+from djia_tui.geometry.blocks import BLOCK_WORK, each_block, row_blocks
+from djia_tui.geometry.kernels import kernel
+from djia_tui.geometry.matrices import read_only
+from djia_tui.progress import Watch, unwatched
+
+
+def memory_of(distances: np.ndarray, reach: int, watch: Watch = unwatched) -> float:
+    """The mean share of other windows that are farther from a window than its successor is. Ties count half.
+
+    Windows fewer than `reach` apart overlap, and are left out. There must be over 2 × `reach` windows.
+    """
+    matrix, followed = read_only(distances), len(distances) - reach
+    blocks = row_blocks(followed, len(matrix), 4 * BLOCK_WORK)
+    totals = each_block(lambda rows: _shares_farther(matrix, reach, rows.start, rows.stop), blocks, "Memory", watch)
+    return sum(totals) / followed
+
+
+@kernel()
+def _shares_farther(distances: np.ndarray, reach: int, start: int, stop: int) -> float:
+    total = 0.0
+    for i in range(start, stop):
+        row = distances[i]
+        successor, halves, others = row[i + reach], 0, 0
+        for side in (row[: max(0, i - reach + 1)], row[i + reach + 1 :]):
+            others += len(side)
+            for j in range(len(side)):
+                halves += (side[j] > successor) + (side[j] >= successor)
+        total += halves / (2 * others)
+    return total
