@@ -80,7 +80,9 @@ class Tree:
         if "cut" not in measured:
             cuts = [self.cut(k) for k in range(2, min(MOST_SUGGESTED, self.size - 1) + 1)]
             scores = mean_silhouettes(self._distances, cuts, watch) if cuts else []
-            measured["cut"] = (2 + int(np.argmax(scores)), max(scores)) if max(scores, default=0) > NO_STRUCTURE else None
+            measured["cut"] = (
+                (2 + int(np.argmax(scores)), max(scores)) if max(scores, default=0) > NO_STRUCTURE else None
+            )
         return measured["cut"]
 
     def cophenetic(self) -> np.ndarray:

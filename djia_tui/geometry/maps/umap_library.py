@@ -1,0 +1,118 @@
+"""Every use of umap-learn. Only the child process imports this."""
+
+import importlib
+import io
+import os
+import tempfile
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+import numba
+import numpy as np
+
+from djia_tui.geometry.maps.umap_messages import Embedding, Job
+
+COMPILED_MODULES = ("umap.utils", "umap.layouts", "umap.umap_")
+"""The parts whose kernels a fit runs, each after those that it imports."""
+REHEARSAL_SIZES = (64, 1025, 4096)
+"""umap-learn uses further kernels from each of these numbers of points."""
+
+
+def load() -> None:
+    """Imports umap-learn, compiling only the modules that are used.
+
+    A plain import would also compile pynndescent's search and a start that is not spectral, which is half the wait.
+    """
+    numba.config.DISABLE_JIT = True
+    importlib.import_module("umap")
+    numba.config.DISABLE_JIT = False
+    try:
+        _compile_modules()
+    except RuntimeError:  # numba found nowhere to keep its cache
+        numba.config.CACHE_DIR = _temporary_cache()
+        _compile_modules()
+
+    from tqdm.auto import tqdm
+
+    tqdm.monitor_interval = 0  # its thread would wake an idle process
+    tqdm.set_lock(threading.RLock())  # its own lock can start a further process
+
+
+def _compile_modules() -> None:
+    for name in COMPILED_MODULES:
+        importlib.reload(importlib.import_module(name))
+
+
+def _temporary_cache() -> str:
+    """A folder that lasts between runs, unless someone else could write to it: numba runs what it finds there."""
+    folder = Path(tempfile.gettempdir(), f"djia-tui-numba-{os.getuid()}")
+    if not os.path.lexists(folder):
+        folder.mkdir(mode=0o700, exist_ok=True)
+    found = folder.lstat()
+    private = found.st_uid == os.getuid() and not found.st_mode & 0o077
+    return str(folder) if private else tempfile.mkdtemp(prefix="djia-tui-numba-")
+
+
+def rehearse(size: int) -> None:
+    """Has numba compile or load the kernels that a fit of this size needs."""
+    generator = np.random.default_rng(0)
+    offsets = np.array([0, 1, 7, size // 3])
+    distances = np.sort(generator.random((size, 4), np.float32)) * (offsets > 0)
+    job = Job((np.arange(size)[:, None] + offsets) % size, distances, distances, 2, 0.2, 0)
+    fit(job, lambda done: None, epochs=12)
+
+
+class _EpochCounter(io.StringIO):
+    """Stands in for the terminal under umap-learn's progress bar, which is its one way of reporting."""
+
+    def __init__(self, report: Callable[[int], None]) -> None:
+        super().__init__()
+        self._report = report
+
+    def write(self, text: str) -> int:
+        if text.strip():
+            self._report(int(text))
+        return len(text)
+
+
+def fit(job: Job, report: Callable[[float], None], epochs: int | None = None) -> Embedding:
+    """`report` is given the share done, and may raise to stop the fit."""
+    from scipy.sparse import triu
+    from scipy.sparse.csgraph import connected_components
+    from umap.umap_ import find_ab_params, fuzzy_simplicial_set, simplicial_set_embedding
+
+    size, count = job.neighbours.shape
+    last_epoch = epochs or (500 if size <= 10_000 else 200)  # umap-learn's own choice
+    state = np.random.RandomState(job.seed)
+    a, b = find_ab_params(1.0, job.min_dist)
+    # Both values of compatibility_layout give this graph, but True has five fewer kernels to compile.
+    graph = fuzzy_simplicial_set(
+        job.landmarks, count, state, "euclidean", {}, job.neighbours, job.distances, compatibility_layout=True
+    )[0]
+    counter = _EpochCounter(lambda epoch: report(epoch / last_epoch))
+    points, _ = simplicial_set_embedding(
+        job.landmarks,
+        graph,
+        n_components=job.dims,
+        initial_alpha=1.0,
+        a=a,
+        b=b,
+        gamma=1.0,
+        negative_sample_rate=5,
+        n_epochs=last_epoch,
+        init="spectral",
+        random_state=state,
+        metric="euclidean",
+        metric_kwds={},
+        densmap=False,
+        densmap_kwds={},
+        output_dens=False,
+        optimizer="adam",
+        init_rescale="isotropic",
+        tqdm_kwds={"disable": False, "file": counter, "bar_format": "{n}", "mininterval": 0.03, "leave": False},
+    )
+    edges = triu(graph, 1, format="coo")
+    # An edge too weak to be sampled in any epoch holds nothing together.
+    pieces = connected_components(graph >= graph.max() / last_epoch, return_labels=False)
+    return Embedding(points, np.array([edges.row, edges.col]), edges.data, (float(a), float(b)), int(pieces))
