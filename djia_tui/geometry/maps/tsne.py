@@ -1,4 +1,8 @@
-"""t-SNE: the points whose Student-t neighbourhoods differ least from the windows' Gaussian ones."""
+"""t-SNE: the points whose Student-t neighbourhoods differ least from the windows' Gaussian ones.
+
+The optimiser keeps to one core. It needs every core's result at every step, so sharing the work out would make it wait
+for whichever core is busy with something else.
+"""
 
 import math
 from functools import partial
@@ -7,11 +11,22 @@ from numbers import Real
 import numpy as np
 
 from djia_tui.errors import InputError
-from djia_tui.geometry.maps.affinities import affinities, kl
+from djia_tui.geometry.maps.affinities import Links, affinities
 from djia_tui.geometry.maps.classical import principal_coordinates
 from djia_tui.geometry.maps.fit import Fit
-from djia_tui.geometry.maps.settling import settle
+from djia_tui.geometry.maps.gaussians import kl
+from djia_tui.geometry.maps.grouping import room_for_groups
+from djia_tui.geometry.maps.settling import STEPS_PER_LOSS, at_rest, schedule, settle
 from djia_tui.progress import Progress, Watch, unwatched
+
+MOST_EXACT = 5000
+"""Above this many windows, far groups of points push as one."""
+_STEPS = 301
+_GROUPED_STEPS = 501
+_LANDMARKS = 64
+_JITTER = 0.02
+_TERMS_PER_REPORT = 80_000_000
+"""About three hundredths of a second: long beside the wait for the GIL that follows each report."""
 
 
 def tsne(
@@ -25,44 +40,72 @@ def tsne(
 ) -> Fit:
     n = len(distances)
     _check(n, perplexity, exaggeration)
-    perplexity, random = float(perplexity), np.random.default_rng(seed)
-    links, gaussians = affinities(distances, perplexity, random, watch)
-    state, work = np.zeros((2, dims, n), np.float32), np.zeros((3, dims, n), np.float32)
-    state[0] = _start(distances, dims, random, watch).T
-    schedule, losses = _schedule(300, exaggeration), []
-    for step in range(0, len(schedule), 10):
-        losses.append((step + 9, settle(state, links.first, links.second, links.p, schedule[step : step + 10], work)))
-        watch(Progress("t-SNE", (step + 10) / len(schedule), lambda: state[0].T.astype(float)))
-    points = state[0].T.astype(float)
-    return Fit(points, losses, measures={"kl": partial(kl, points, perplexity, gaussians)}, free_scale=True)
+    if _all_equal(distances):
+        note = "All windows are equally far apart, so they share one point."
+        return Fit(np.zeros((n, dims)), notes=[note], measures={"kl": lambda *_: 0.0}, free_scale=True)
+
+    random, exact = np.random.default_rng(seed), n <= MOST_EXACT
+    found = affinities(distances, float(perplexity), random, watch)
+    points, losses = _optimise(_start(distances, dims, random, watch), found.links, float(exaggeration), exact, watch)
+    notes = []
+    if not exact:
+        notes.append(
+            f"Above {MOST_EXACT:,} windows, t-SNE approximates the push of far groups of points by their centres. "
+            "The KL shown is not approximated."
+        )
+    if found.tied:
+        notes.append(
+            f"{found.tied:,} of {n:,} windows have many equally near neighbours; their places among those mean nothing."
+        )
+    return Fit(points, losses, notes, {"kl": partial(kl, points, float(perplexity), found.gaussians)}, free_scale=True)
 
 
 def _check(n: int, perplexity: float, exaggeration: float) -> None:
     for name, value in ("perplexity", perplexity), ("exaggeration", exaggeration):
         if not (isinstance(value, Real) and 1 <= value < math.inf):
             raise InputError(f"{name} must be a number of at least 1, not {value!r}.", name)
+    remedy = "a shorter window or more overlap"
     if n < 3:
-        raise InputError(f"t-SNE needs at least 3 windows, but there are only {n}. Use a shorter window.", "window")
+        raise InputError(f"t-SNE needs at least 3 windows, not {n}. Use {remedy}.", "window")
     if perplexity >= n - 1:
         raise InputError(
-            f"With {n:,} windows, perplexity must be below {n - 1:,}, not {perplexity:g}. "
-            "Lower it, or use a shorter window or more overlap.",
+            f"With {n:,} windows, perplexity must be below {n - 1:,}, not {perplexity:g}. Lower it, or use {remedy}.",
             "perplexity",
         )
 
 
+def _all_equal(distances: np.ndarray) -> bool:
+    usual = distances[0, 1]
+    return all(np.count_nonzero(row != usual) == (usual != 0) for row in distances)
+
+
 def _start(distances: np.ndarray, dims: int, random: np.random.Generator, watch: Watch) -> np.ndarray:
-    n = len(distances)
-    chosen = np.sort(random.permutation(n)[:300])
-    among = distances[np.ix_(chosen, chosen)]
+    """The classical map of a sample of windows, with every window near the sampled one that is nearest to it."""
+    chosen = np.sort(random.permutation(len(distances))[:_LANDMARKS])
+    rows = distances[chosen]
+    among = rows[:, chosen]
+    # Capping the largest tenth keeps a few huge distances from deciding the axes.
     ceiling = float(np.sort(among, axis=None)[int(0.9 * among.size)])
-    points = principal_coordinates(among, dims, watch, ceiling or None)
-    points /= np.abs(points).max() or 1
-    points = points[distances[chosen].argmin(axis=0)]
-    return points / (points[:, 0].std() or 1) + random.normal(0, 0.02, points.shape)
+    landmarks = principal_coordinates(among, dims, watch, ceiling or None)
+    points = landmarks[rows.argmin(axis=0)] / (np.abs(landmarks).max() or 1)
+    return points / (points[:, 0].std() or 1) + random.normal(0, _JITTER, points.shape)
 
 
-def _schedule(steps: int, exaggeration: float) -> np.ndarray:
-    share = np.arange(steps) / steps
-    strength = np.interp(share, [0.1, 0.55], [1, 0])
-    return np.stack([exaggeration**strength, np.full(steps, 0.98), 0.5 * (strength == 0)], axis=1)
+def _optimise(
+    start: np.ndarray, links: Links, exaggeration: float, exact: bool, watch: Watch
+) -> tuple[np.ndarray, list[tuple[int, float]]]:
+    n, motion = len(start), at_rest(start)
+    steps, groups = (_STEPS, None) if exact else (_GROUPED_STEPS, room_for_groups(n))
+    plan, measured = schedule(steps, exaggeration), range(0, steps, STEPS_PER_LOSS)
+    losses = np.empty(len(measured))
+    terms = n * (n // 2 if exact else 1200) + 10 * len(links.p)
+    stride = min(math.ceil(_TERMS_PER_REPORT / terms), math.ceil(steps / 3))
+
+    def points() -> np.ndarray:
+        return motion.axes.T.astype(float)
+
+    for first in range(0, steps, stride):
+        last = min(first + stride, steps)
+        settle(motion, links, groups, plan, first, last, losses)
+        watch(Progress("t-SNE", last / steps, points))
+    return points(), list(zip(measured, losses.tolist(), strict=True))
