@@ -4,9 +4,11 @@ Where the blocks begin depends on the job alone, so sums over them give the same
 """
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
+
+import numpy as np
 
 from djia_tui.progress import Progress, Watch
 
@@ -14,8 +16,22 @@ Result = TypeVar("Result")
 
 BLOCK_WORK = 2**20
 """The entries that one block visits: about a millisecond of work."""
+_TILE_COLUMNS, _DIAGONAL_ROWS = 320, 48
 _WORTH_THREADS = 3
 _MOST_THREADS = 8
+
+
+class Tile(NamedTuple):
+    """The pairs between one run of windows and another."""
+
+    some: slice
+    others: slice
+    rows: np.ndarray | None = None
+    """A float64 matrix's rows `some`, where the tile's own entries may be worked on in place to save a copy."""
+
+
+Pairwise = Callable[[Tile], np.ndarray]
+"""Gives a value for each pair in a tile."""
 
 
 def row_blocks(rows: int, width: int | None = None, work: int = BLOCK_WORK) -> list[slice]:
@@ -26,6 +42,15 @@ def row_blocks(rows: int, width: int | None = None, work: int = BLOCK_WORK) -> l
         blocks.append(slice(start, stop))
         start = stop
     return blocks
+
+
+def lower_tiles(strip: slice) -> Iterator[tuple[slice, slice]]:
+    """The rows and columns of tiles that cover a strip up to the diagonal, and as little as possible beyond it."""
+    for left in range(0, strip.start, _TILE_COLUMNS):
+        yield strip, slice(left, min(left + _TILE_COLUMNS, strip.start))
+    for top in range(strip.start, strip.stop, _DIAGONAL_ROWS):
+        bottom = min(top + _DIAGONAL_ROWS, strip.stop)
+        yield slice(top, bottom), slice(strip.start, bottom)
 
 
 def each_block(work: Callable[[slice], Result], blocks: list[slice], stage: str, watch: Watch) -> list[Result]:

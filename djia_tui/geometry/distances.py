@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from djia_tui.errors import InputError, require_one_of
-from djia_tui.geometry.blocks import BLOCK_WORK, each_block, row_blocks
-from djia_tui.geometry.matrices import largest, numbers
+from djia_tui.geometry.blocks import BLOCK_WORK, Pairwise, Tile, each_block, lower_tiles, row_blocks
+from djia_tui.geometry.matrices import largest, numbers, outlier_ceiling
 from djia_tui.progress import Progress, Watch, unwatched
 
 
@@ -39,7 +39,7 @@ NINE = tuple(DISTANCES)[:9]
 
 _STAGE = "Distances"
 _MOST_IN_DOUBLE = 5000
-_TILE_ROWS, _TILE_COLUMNS = 128, 280  # it stays in cache, and transposing it is slow at a width of 2ⁿ
+_STRIP_ROWS, _STRIP_WORK = 320, 64 * BLOCK_WORK
 
 
 def matrix_dtype(n: int) -> np.dtype:
@@ -96,26 +96,15 @@ def scaled_weights(weights: Iterable[float] | None) -> tuple[float, ...]:
 
 def distance_notes(matrix: np.ndarray) -> list[str]:
     """Warnings about what a picture of these distances can show."""
-    if len(matrix) > 1 and not any(row.any() for row in matrix):
+    most = largest(matrix)
+    if len(matrix) > 1 and not most:
         return ["Every distance is 0: by this distance the windows are all alike, so there is nothing to tell apart."]
-    if outlier_ceiling(matrix) is None:
+    if outlier_ceiling(matrix, most) == most:
         return []
     return [
         "A few pairs dominate: their distances are over a thousand times the usual large ones. "
         "They rule the stresses, the MDS maps and the trees' heights; t-SNE and UMAP look only at near windows."
     ]
-
-
-def outlier_ceiling(matrix: np.ndarray) -> float | None:
-    """Where a few distances dwarf the rest, the size that nine in ten stay within. Judged from some 500 rows."""
-    rows = matrix[:: -(-len(matrix) // 500)]
-    sample = rows.ravel()[:: 1 + 2 * (rows.size // 100_000)] if rows.size < 300_000 else rows[:, :: len(matrix) // 200]
-    sample = sample[sample > 0]
-    if not sample.size:
-        return None
-    place = len(sample) * 9 // 10
-    usual = float(np.partition(sample, place)[place])
-    return usual if float(rows.max()) > 1000 * usual else None
 
 
 def _checked_windows(rows: ArrayLike) -> np.ndarray:
@@ -128,33 +117,28 @@ def _checked_windows(rows: ArrayLike) -> np.ndarray:
     return windows
 
 
-def _formula(name: str) -> Callable[[np.ndarray], Callable[[slice, slice], np.ndarray]]:
+def _formula(name: str) -> Callable[[np.ndarray], Pairwise]:
     return resolve_name(f"{__package__}.formulas:{name}")
 
 
 def _matrix(windows: np.ndarray, name: str, watch: Watch) -> np.ndarray:
-    n, length = windows.shape
     watch(Progress(_STAGE, 0.0))
+    from djia_tui.geometry.pair_sums import mirror
+
+    n, length = windows.shape
     between = _formula(name)(windows)
     matrix = np.empty((n, n), matrix_dtype(n))
 
-    def fill(rows: slice) -> float:
-        most = 0.0
+    def fill(strip: slice) -> None:
         with np.errstate(over="ignore", invalid="ignore"):
-            for top in range(rows.start, rows.stop, height):
-                some = slice(top, min(top + height, rows.stop))
-                for left in range(0, some.stop, _TILE_COLUMNS):
-                    others = slice(left, min(left + _TILE_COLUMNS, some.stop))
-                    tile = between(some, others)
-                    matrix[some, others], matrix[others, some] = tile, tile.T
-                    most = np.maximum(most, tile.max())
-        return most
+            for some, others in lower_tiles(strip):
+                matrix[some, others] = between(Tile(some, others, matrix[some] if matrix.dtype == float else None))
+                mirror(matrix, some.start, some.stop, others.start, min(others.stop, some.start))
 
-    # A strip is a low share of a small matrix, as its end is computed twice, and low where it would take long.
-    height = max(1, min(_TILE_ROWS, n // 5, 64 * BLOCK_WORK // (n * length)))
-    strips = -(-8 * BLOCK_WORK // (height * n * (length + 20)))
-    blocks = row_blocks(n, 1, height * strips)
-    _require_in_range(np.max(each_block(fill, blocks, _STAGE, watch)), matrix.dtype, name, n)
+    strips = row_blocks(n, max(n * length, _STRIP_WORK // _STRIP_ROWS), _STRIP_WORK)
+    each_block(fill, strips[::-1], _STAGE, watch)  # longest first, so that the threads finish together
+    if not 1e-15 < max(windows.max(), -windows.min()) < 1e15:
+        _require_in_range(largest(matrix, watch), matrix.dtype, name, n)
     return matrix
 
 
@@ -164,7 +148,7 @@ def _row(window: np.ndarray, windows: np.ndarray, name: str) -> np.ndarray:
     def fill(rows: slice) -> np.ndarray:
         stack = np.concatenate([window, windows[rows]])
         with np.errstate(over="ignore", invalid="ignore"):
-            return formula(stack)(slice(0, 1), slice(1, len(stack)))[0]
+            return formula(stack)(Tile(slice(0, 1), slice(1, len(stack))))[0]
 
     row = np.concatenate([fill(rows) for rows in row_blocks(*windows.shape, work=2**15)])
     _require_in_range(row.max(), row.dtype, name, len(row))

@@ -1,86 +1,81 @@
 """The distances' formulas. Each takes the windows, prepares what it needs once, and gives distances tile by tile."""
 
 import math
+from functools import reduce
 
 import numpy as np
 
+from djia_tui.geometry.blocks import Pairwise, Tile
 from djia_tui.geometry.matrices import unit_scale
-from djia_tui.geometry.pair_sums import (
-    Tile,
-    compounded_gaps,
-    gaps,
-    relative_gaps,
-    squared_gaps,
-    squared_relative_gaps,
-)
+from djia_tui.geometry.pair_sums import compounded_gaps, gaps, relative_gaps, squared_gaps, squared_relative_gaps
 
 _FLAT = 1e-13
 """A window whose range is a smaller share of its level than this is flat but for rounding."""
 _SAFE_SIZES = (1e-30, 1e100)
 
 
-def arccosine(windows: np.ndarray) -> Tile:
+def arccosine(windows: np.ndarray) -> Pairwise:
     # From the chord, because the arccosine of a dot product loses half the digits of a small angle.
     chords = _squared_chords(windows, _each_to_unit_size(windows))
-    return lambda some, others: 2 * np.arcsin(np.sqrt(np.minimum(chords(some, others) / 4, 1)))
+    return lambda tile: 2 * np.arcsin(np.sqrt(np.minimum(chords(tile) / 4, 1)))
 
 
-def canberra(windows: np.ndarray) -> Tile:
+def canberra(windows: np.ndarray) -> Pairwise:
     return relative_gaps(_without_zeros(windows))
 
 
-def correlation(windows: np.ndarray) -> Tile:
+def correlation(windows: np.ndarray) -> Pairwise:
     sized = _each_to_unit_size(windows)
     centred = sized - sized.mean(axis=1, keepdims=True)
     centred[np.ptp(sized, axis=1) <= _FLAT] = 0
     chords = _squared_chords(windows, centred)
-    return lambda some, others: np.sqrt(chords(some, others) / 2)
+    return lambda tile: np.sqrt(chords(tile) / 2)
 
 
-def dice(windows: np.ndarray) -> Tile:
+def dice(windows: np.ndarray) -> Pairwise:
     sized, _ = _safely_sized(windows)
     return _as_shares(squared_gaps(sized), np.square(sized).sum(axis=1))
 
 
-def divergence(windows: np.ndarray) -> Tile:
+def divergence(windows: np.ndarray) -> Pairwise:
     totals = squared_relative_gaps(_without_zeros(windows))
-    return lambda some, others: 2 * totals(some, others)
+    return lambda tile: 2 * totals(tile)
 
 
-def euclidean(windows: np.ndarray) -> Tile:
+def euclidean(windows: np.ndarray) -> Pairwise:
     sized, scale = _safely_sized(windows)
     totals = squared_gaps(sized)
 
-    def tile(some: slice, others: slice) -> np.ndarray:
-        squares = totals(some, others)
+    def distances(tile: Tile) -> np.ndarray:
+        squares = totals(tile)
         roots = np.sqrt(squares, out=squares)
         return roots if scale == 1 else roots / scale
 
-    return tile
+    return distances
 
 
-def jaccard(windows: np.ndarray) -> Tile:
+def jaccard(windows: np.ndarray) -> Pairwise:
     dices = dice(windows)
 
-    def tile(some: slice, others: slice) -> np.ndarray:
-        share = dices(some, others)
+    def distances(tile: Tile) -> np.ndarray:
+        share = dices(tile)
         return 2 * share / (1 + share)
 
-    return tile
+    return distances
 
 
-def lorentzian(windows: np.ndarray) -> Tile:
+def lorentzian(windows: np.ndarray) -> Pairwise:
     # One logarithm serves as many elements as can be multiplied without overflow.
     run = max(1, int(700 / (1 + math.log1p(np.abs(windows).max()))))
     products = [compounded_gaps(windows[:, start : start + run]) for start in range(0, windows.shape[1], run)]
-    return lambda some, others: np.add.reduce([np.log1p(product(some, others)) for product in products])
+    return lambda tile: reduce(np.add, (np.log1p(product(tile)) for product in products))
 
 
-def manhattan(windows: np.ndarray) -> Tile:
+def manhattan(windows: np.ndarray) -> Pairwise:
     return gaps(windows)
 
 
-def sorensen(windows: np.ndarray) -> Tile:
+def sorensen(windows: np.ndarray) -> Pairwise:
     sized, _ = _safely_sized(windows)
     return _as_shares(gaps(sized), np.abs(sized).sum(axis=1))
 
@@ -95,9 +90,10 @@ def _safely_sized(windows: np.ndarray) -> tuple[np.ndarray, float]:
 
 
 def _without_zeros(windows: np.ndarray) -> np.ndarray:
-    """For terms that are ratios within a column: 0/0 comes out as 0, and a product of two elements stays in range."""
-    sized = np.ldexp(windows, 500 - np.frexp(np.abs(windows).max(axis=0))[1])
-    return np.where(np.abs(sized) < 2.0**-510, 2.0**-510, sized)
+    """For terms that are ratios: 0/0 comes out as 0, and the product of two elements stays in range."""
+    sized = windows * unit_scale(max(windows.max(), -windows.min())) * 2.0**500
+    sized[np.abs(sized) < 2.0**-510] = 2.0**-510
+    return sized
 
 
 def _each_to_unit_size(windows: np.ndarray) -> np.ndarray:
@@ -105,13 +101,13 @@ def _each_to_unit_size(windows: np.ndarray) -> np.ndarray:
     return windows / np.where(sizes > 0, sizes, 1)
 
 
-def _as_shares(totals: Tile, sizes: np.ndarray) -> Tile:
+def _as_shares(totals: Pairwise, sizes: np.ndarray) -> Pairwise:
     """Each total over the sum of its two windows' sizes, with 0/0 as 0."""
     sizes = np.where(sizes > 0, sizes, np.finfo(float).smallest_subnormal)
-    return lambda some, others: totals(some, others) / (sizes[some, None] + sizes[others])
+    return lambda tile: totals(tile) / (sizes[tile.some, None] + sizes[tile.others])
 
 
-def _squared_chords(windows: np.ndarray, vectors: np.ndarray) -> Tile:
+def _squared_chords(windows: np.ndarray, vectors: np.ndarray) -> Pairwise:
     """2 − 2 cos between the vectors. A zero vector is at a right angle to any window but its own equal."""
     lengths = np.linalg.norm(vectors, axis=1)
     aimless = lengths == 0
@@ -120,4 +116,4 @@ def _squared_chords(windows: np.ndarray, vectors: np.ndarray) -> Tile:
         return totals
     kinds = np.full(len(windows), -1)
     kinds[aimless] = np.unique(windows[aimless], axis=0, return_inverse=True)[1]
-    return lambda some, others: np.where(kinds[some, None] == kinds[others], totals(some, others), 2.0)
+    return lambda tile: np.where(kinds[tile.some, None] == kinds[tile.others], totals(tile), 2.0)

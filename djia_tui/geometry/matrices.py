@@ -66,7 +66,15 @@ def _survey(square: np.ndarray, rows: slice) -> tuple[float, float, float]:
 
 def largest(matrix: np.ndarray, watch: Watch = unwatched) -> float:
     blocks = row_blocks(*matrix.shape, work=2**23)
-    return float(max(each_block(lambda rows: matrix[rows].max(), blocks, "Scaling distances", watch)))
+    return float(np.max(each_block(lambda rows: matrix[rows].max(), blocks, "Scaling distances", watch)))
+
+
+def outlier_ceiling(matrix: np.ndarray, most: float) -> float:
+    """`most`, the largest distance, unless it dwarfs the rest; then the size that nine in ten of a sample stay within."""
+    sample = matrix[sample_pairs(len(matrix), 5000)]
+    sample = np.sort(sample[sample > 0])
+    usual = float(sample[len(sample) * 9 // 10]) if len(sample) else most
+    return usual if most > 1000 * usual else most
 
 
 def unit_scale(size: float) -> float:

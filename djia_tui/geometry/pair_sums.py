@@ -5,12 +5,11 @@ from collections.abc import Callable
 import numpy as np
 from numba.extending import register_jitable
 
+from djia_tui.geometry.blocks import Pairwise, Tile
 from djia_tui.geometry.kernels import kernel
 
 Step = Callable[[float, float, float, float, float], float]
 """Takes the total so far, an element of each window (u, v) and the next of each (x, y); gives the new total."""
-Tile = Callable[[slice, slice], np.ndarray]
-"""Gives a new array of the values between one run of windows and another."""
 
 _GROUP = 10  # the elements that are held in registers together
 _POLE = 1e-8
@@ -24,33 +23,51 @@ class PairSum:
         name, step.__qualname__ = step.__name__, f"{step.__name__}.step"
         self.step = step = register_jitable(fastmath={"contract"}, error_model="numpy")(step)
 
-        def fill(elements: np.ndarray, top: int, left: int, totals: np.ndarray, own: np.ndarray) -> None:
+        def fill(
+            elements: np.ndarray, top: int, left: int, width: int, totals: np.ndarray, offset: int, own: np.ndarray
+        ) -> None:
             # The inner loop runs across windows, so it vectorises with no sum reordered: d(u, v) is exactly d(v, u).
             for start in range(0, len(elements), _GROUP):
                 for i in range(len(totals)):
+                    row = totals[i, offset : offset + width]
                     for k in range(_GROUP):
                         own[k] = elements[start + k, top + i]
-                    for j in range(totals.shape[1]):
-                        total, other = totals[i, j], np.uint64(left + j)  # unsigned needs no test for wrapping round
+                    for j in range(width):
+                        total, other = row[j] if start else 0.0, np.uint64(left + j)  # unsigned never wraps round
                         for k in range(0, _GROUP, 2):
                             v, y = elements[start + k, other], elements[start + k + 1, other]
                             total = step(total, own[k], v, own[k + 1], y)
-                        totals[i, j] = total
+                        row[j] = total
 
         fill.__qualname__ = name
         self._fill = kernel()(fill)
 
-    def __call__(self, windows: np.ndarray) -> Tile:
+    def __call__(self, windows: np.ndarray) -> Pairwise:
         n, length = windows.shape
         elements = np.empty((length + -length % _GROUP, n))
         elements[:length], elements[length:] = windows.T, 1  # equal elements add nothing
 
-        def tile(some: slice, others: slice) -> np.ndarray:
-            totals = np.zeros((some.stop - some.start, others.stop - others.start))
-            self._fill(elements, some.start, others.start, totals, np.empty(_GROUP))
-            return totals
+        def totals(tile: Tile) -> np.ndarray:
+            some, others, rows = tile
+            width, offset = others.stop - others.start, others.start
+            if rows is None:
+                rows, offset = np.empty((some.stop - some.start, width)), 0
+            self._fill(elements, some.start, others.start, width, rows, offset, np.empty(_GROUP))
+            return rows[:, offset : offset + width]
 
-        return tile
+        return totals
+
+
+@kernel()
+def mirror(matrix: np.ndarray, top: int, bottom: int, left: int, right: int) -> None:
+    """Copies a tile across the diagonal, four columns at a time so that each read from memory serves several."""
+    for j in range(left, right, 4):
+        b, c, d = min(j + 1, right - 1), min(j + 2, right - 1), min(j + 3, right - 1)
+        first, second = matrix[j, top:bottom], matrix[b, top:bottom]
+        third, fourth = matrix[c, top:bottom], matrix[d, top:bottom]
+        for i in range(bottom - top):
+            row = matrix[np.uint64(top + i)]
+            first[i], second[i], third[i], fourth[i] = row[j], row[b], row[c], row[d]
 
 
 @PairSum

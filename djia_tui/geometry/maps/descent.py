@@ -30,12 +30,12 @@ def descend(
         move = -gradient
         slope = _turn(move, gradient, moves, changes, remembered, reach, np.empty((2, _MEMORY)))
         for _ in range(_MOST_RETREATS):
-            if not slope < 0:
+            if not value + slope < value:  # any gain would be lost in rounding
                 return
             new_value, new_gradient = objective(position + move)
             if new_value < value + 1e-4 * slope:
                 break
-            shrink = max(0.1, slope / (2 * (slope + value - new_value)))  # to the lowest point of a parabola
+            shrink = max(0.1, slope / (2 * (slope - (new_value - value))))  # to the lowest point of a parabola
             move, slope = move * shrink, slope * shrink
         else:
             return

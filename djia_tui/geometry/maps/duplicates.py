@@ -29,7 +29,9 @@ def merge_duplicates(matrix: np.ndarray, watch: Watch = unwatched) -> Merged:
     return Merged(read_only(distinct), groups)
 
 
-def duplicate_groups(matrix: np.ndarray, within: float = 0.0, watch: Watch = unwatched) -> tuple[np.ndarray, np.ndarray]:
+def duplicate_groups(
+    matrix: np.ndarray, within: float = 0.0, watch: Watch = unwatched
+) -> tuple[np.ndarray, np.ndarray]:
     """Each group's first window, and each window's group. A chain of distances up to `within` makes one group."""
     n = len(matrix)
     blocks = row_blocks(n, n, 2 * BLOCK_WORK)

@@ -1,14 +1,15 @@
 """The measures that every map has, exact at any size."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
-from djia_tui.geometry.blocks import BLOCK_WORK, each_block, row_blocks
+from djia_tui.geometry.blocks import BLOCK_WORK, Tile, each_block, row_blocks
 from djia_tui.geometry.maps.misfit import misfit
 from djia_tui.geometry.matrices import largest, unit_scale
 from djia_tui.geometry.neighbours import nearest_in, ranks_in
-from djia_tui.geometry.pair_sums import Tile, squared_gaps
+from djia_tui.geometry.pair_sums import squared_gaps
 from djia_tui.progress import Watch
 
 
@@ -27,7 +28,7 @@ def map_neighbours(points: np.ndarray, k: int, watch: Watch) -> np.ndarray:
     n, squares = len(points), _squared_distances(points)
     blocks = row_blocks(n, n, BLOCK_WORK // 4)
     return np.concatenate(
-        each_block(lambda rows: nearest_in(squares(rows, slice(0, n)), rows.start, k), blocks, "Map neighbours", watch)
+        each_block(lambda rows: nearest_in(squares(rows), rows.start, k), blocks, "Map neighbours", watch)
     )
 
 
@@ -39,7 +40,7 @@ def rank_errors(distances: np.ndarray, points: np.ndarray, k: int, watch: Watch)
     n, squares = len(points), _squared_distances(points)
 
     def excess(rows: slice) -> np.ndarray:
-        true, mapped = distances[rows], squares(rows, slice(0, n))
+        true, mapped = distances[rows], squares(rows)
         ranks = [
             ranks_in(judge, rows.start, nearest_in(chooser, rows.start, k))
             for judge, chooser in ((true, mapped), (mapped, true))
@@ -50,5 +51,6 @@ def rank_errors(distances: np.ndarray, points: np.ndarray, k: int, watch: Watch)
     return np.concatenate(found, axis=1) / (k * (2 * n - 3 * k - 1) / 2)
 
 
-def _squared_distances(points: np.ndarray) -> Tile:
-    return squared_gaps(points * unit_scale(np.abs(points).max()))
+def _squared_distances(points: np.ndarray) -> Callable[[slice], np.ndarray]:
+    squares = squared_gaps(points * unit_scale(np.abs(points).max()))
+    return lambda rows: squares(Tile(rows, slice(0, len(points))))

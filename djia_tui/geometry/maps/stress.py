@@ -5,13 +5,12 @@ import math
 import numpy as np
 
 from djia_tui.geometry.blocks import each_block, row_blocks
-from djia_tui.geometry.distances import outlier_ceiling
 from djia_tui.geometry.maps.classical import principal_coordinates
 from djia_tui.geometry.maps.descent import descend
 from djia_tui.geometry.maps.duplicates import duplicate_groups
 from djia_tui.geometry.maps.fit import Fit
 from djia_tui.geometry.maps.misfit import Misfit, misfit
-from djia_tui.geometry.matrices import largest, unit_scale
+from djia_tui.geometry.matrices import largest, outlier_ceiling, unit_scale
 from djia_tui.progress import Progress, Watch
 
 _MOST_STEPS = 1000
@@ -37,11 +36,12 @@ class _Search:
         self.distances, self.sammon, self.watch = distances, sammon, watch
         self.stage = "Sammon" if sammon else "Metric MDS"
         self.done = 0.0
-        self.most, self.ceiling = largest(distances, self.report), outlier_ceiling(distances)
+        self.most = largest(distances, self.report)
+        self.ceiling = outlier_ceiling(distances, self.most)
         self.scale = unit_scale(self.most)
         self.firsts = self.groups = np.arange(len(distances))
         # Sammon's weight 1/d binds such windows without limit, so they move as one.
-        self.within = _ROUNDING * (self.ceiling or self.most)
+        self.within = _ROUNDING * self.ceiling
         if sammon:
             self.firsts, self.groups = duplicate_groups(distances, self.within, self.report)
 
@@ -80,7 +80,7 @@ class _Search:
     def start(self, dims: int) -> tuple[np.ndarray, float]:
         """The classical map at its best size, or that of capped distances if it fits better; and the constant part."""
         candidates = []
-        for ceiling in filter(None, (self.most, self.ceiling)):
+        for ceiling in sorted({self.most, self.ceiling}):
             axes = principal_coordinates(self.distances, dims, self.report, ceiling)[self.firsts].T * self.scale
             found = self.misfit(axes.ravel())
             candidates.append((found.overlap * found.best_factor, axes.ravel() * found.best_factor))
