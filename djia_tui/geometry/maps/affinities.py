@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from djia_tui.geometry.blocks import BLOCK_WORK, each_block, row_blocks
 from djia_tui.geometry.maps.gaussians import fit_to_nearest
 from djia_tui.geometry.neighbours import nearest
 from djia_tui.progress import Progress, Watch
@@ -44,11 +45,18 @@ def affinities(distances: np.ndarray, perplexity: float, random: np.random.Gener
 
 
 def _joined(others: np.ndarray, weights: np.ndarray, weakest: float, watch: Watch) -> Links:
-    n, strong = len(others), weights > weakest
-    i, j = np.nonzero(strong)[0], others[strong]
-    pairs, places = np.unique(np.minimum(i, j) * n + np.maximum(i, j), return_inverse=True)
-    watch(Progress(_STAGE))
-    p = np.bincount(places, weights[strong])
+    """Adds each pair's two weights, a band of pairs at a time."""
+    n, k = others.shape
+    own = np.arange(n)[:, None]
+    pairs = np.minimum(own, others) * n + np.maximum(own, others)
+
+    def join(rows: slice) -> tuple[np.ndarray, np.ndarray]:
+        chosen = (pairs >= rows.start * n) & (pairs < rows.stop * n) & (weights > weakest)
+        distinct, places = np.unique(pairs[chosen], return_inverse=True)
+        return distinct, np.bincount(places, weights[chosen])
+
+    bands = each_block(join, row_blocks(n, k, BLOCK_WORK // 4), _STAGE, watch)
+    distinct, p = map(np.concatenate, zip(*bands, strict=True))
     # Unsigned indices spare the kernel a test for negative ones.
-    first, second = (ends.astype(np.uint32) for ends in np.divmod(pairs, n))
+    first, second = (ends.astype(np.uint32) for ends in np.divmod(distinct, n))
     return Links(first, second, (p / (2 * p.sum())).astype(np.float32))

@@ -22,8 +22,11 @@ def fit_to_nearest(near: np.ndarray, perplexity: float, stage: str, watch: Watch
     near = read_only(near.astype(float))
     (n, k), weights = near.shape, np.zeros(near.shape)
     gaussians = _unfitted(near[:, 0], near[:, int(perplexity)])
-    blocks = row_blocks(n, k, BLOCK_WORK // 8)
-    each_block(lambda rows: _fit(near[rows], k, perplexity, gaussians[rows], weights[rows]), blocks, stage, watch)
+
+    def fit(rows: slice) -> None:
+        _fit(near[rows], k, perplexity, gaussians[rows], weights[rows], np.empty(k))
+
+    each_block(fit, row_blocks(n, k, BLOCK_WORK // 8), stage, watch)
     return gaussians, weights
 
 
@@ -37,7 +40,7 @@ def kl(points: np.ndarray, perplexity: float, gaussians: np.ndarray, distances: 
     axes[: points.shape[1]] = points.T
 
     def refit(rows: slice) -> None:
-        _fit(distances[rows], rows.start, perplexity, gaussians[rows], np.empty((0, 0)))
+        _fit(distances[rows], rows.start, perplexity, gaussians[rows], np.empty((0, 0)), np.empty(n))
 
     each_block(refit, blocks, "KL", watch)
     sums = each_block(lambda rows: _sums(distances, rows.start, rows.stop, gaussians, axes), blocks, "KL", watch)
@@ -70,9 +73,13 @@ def _weight(gaussians: np.ndarray, i: int, distance: float) -> float:
 
 
 @kernel()
-def _fit(rows: np.ndarray, own: int, perplexity: float, gaussians: np.ndarray, weights: np.ndarray) -> None:
-    """Newton's method on each row's entropy, leaving out row i's column `own + i`. Fills `weights` if it has rows."""
-    excesses = np.empty(rows.shape[1])
+def _fit(
+    rows: np.ndarray, own: int, perplexity: float, gaussians: np.ndarray, weights: np.ndarray, excesses: np.ndarray
+) -> None:
+    """Newton's method on each row's entropy, leaving out row i's column `own + i`. Fills `weights`, unless empty.
+
+    `excesses` is scratch space: a kernel that allocates takes longer to load.
+    """
     for i in range(len(rows)):
         row, gaussian, count = rows[i], gaussians[i], 0
         least, unit, rate, reach = gaussian[_NEAREST], gaussian[_UNIT], gaussian[_RATE], gaussian[_REACH]

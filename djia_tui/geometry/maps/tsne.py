@@ -21,6 +21,8 @@ from djia_tui.progress import Progress, Watch, unwatched
 
 MOST_EXACT = 5000
 """Above this many windows, far groups of points push as one."""
+_MOST_NEIGHBOURS = 4_000_000
+"""Windows times perplexity. The links of this many take about 1 GB to work out."""
 _STEPS = 301
 _GROUPED_STEPS = 501
 _LANDMARKS = 64
@@ -67,10 +69,11 @@ def _check(n: int, perplexity: float, exaggeration: float) -> None:
     remedy = "a shorter window or more overlap"
     if n < 3:
         raise InputError(f"t-SNE needs at least 3 windows, not {n}. Use {remedy}.", "window")
-    if perplexity >= n - 1:
+    limit = min(n - 1, _MOST_NEIGHBOURS // n)
+    if perplexity >= limit:
+        advice = f"Lower it, or use {remedy}." if limit == n - 1 else "Lower it: more would take too much memory."
         raise InputError(
-            f"With {n:,} windows, perplexity must be below {n - 1:,}, not {perplexity:g}. Lower it, or use {remedy}.",
-            "perplexity",
+            f"With {n:,} windows, perplexity must be below {limit:,}, not {perplexity:g}. {advice}", "perplexity"
         )
 
 
