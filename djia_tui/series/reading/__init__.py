@@ -1,1 +1,1 @@
-"""Users' files in, a dated series out."""
+"""Reading a user's file: bytes (sources), tables (delimited, workbook, parquet), their layout, then one series."""

@@ -1,0 +1,142 @@
+"""What looks wrong in a series, as notes with their dates. Nothing is repaired."""
+
+from itertools import groupby, pairwise
+
+import numpy as np
+
+_DAY = 86400
+_MOST_NOTES = 3
+"""Of one kind; more are summarised."""
+
+_SPLITS = np.array([2, 3, 4, 5, 6, 7, 8, 10, 15, 20, 25, 30, 40, 50, 100, 1000])
+_LONG_GAP = 15 * _DAY  # longer than any market's holidays
+_FREQUENCIES = {
+    "daily": (0.8, 4.5),
+    "weekly": (4.5, 10),
+    "monthly": (25, 36),
+    "quarterly": (84, 98),
+    "yearly": (355, 376),
+}
+
+
+def oddities(dates: np.ndarray, values: np.ndarray) -> tuple[str, ...]:
+    if len(values) < 3:
+        return ()
+    ticks = np.diff(dates.view(np.int64))
+    steps = ticks * float(np.timedelta64(1, np.datetime_data(dates.dtype)[0]) / np.timedelta64(1, "s"))
+    gaps = _gaps(steps)
+    return (
+        *_jump_notes(dates, values, gaps),
+        *_zero_notes(dates, values),
+        *_gap_notes(dates, steps, gaps),
+        *_frequency_notes(dates, steps),
+    )
+
+
+def _around(steps: np.ndarray, positions: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    """The steps at some offsets from each position, mirrored at the ends of the series."""
+    near = positions[:, None] + offsets
+    near = np.where((near < 0) | (near >= len(steps)), positions[:, None] - offsets, near)
+    return steps[near % len(steps)]
+
+
+def _summarised(notes: list[str], kind: str, days: np.ndarray) -> list[str]:
+    """`notes` holds at least the first few of those that `days` dates."""
+    if len(days) <= _MOST_NOTES:
+        return notes
+    return [f"{notes[0]} There are {len(days):,} {kind} in all, from {days.min()} to {days.max()}."]
+
+
+def _jump_notes(dates: np.ndarray, values: np.ndarray, gaps: np.ndarray) -> list[str]:
+    with np.errstate(all="ignore"):
+        ratios = values[1:] / values[:-1]
+        jumps = np.setdiff1d(np.flatnonzero((ratios > 1.45) | (ratios < 1 / 1.45)), gaps)
+        jumps = jumps[(ratios[jumps] > 0) & np.isfinite(ratios[jumps])]
+        if not 0 < len(jumps) <= max(20, len(values) / 50) or np.mean(values < 0) > 0.01:  # not a price
+            return []
+        moves = np.nan_to_num(np.abs(np.log(_around(ratios, jumps, np.r_[-10:0, 1:11]))), nan=np.inf)
+        factors = np.maximum(ratios[jumps], 1 / ratios[jumps])
+    # A crash is no round fraction, and comes amid other large moves. A fall by a third must be all the plainer.
+    sudden = np.log(factors) > 15 * np.median(moves, axis=1)
+    three_for_two = (np.abs(factors / 1.5 - 1) < 0.02) & (moves.max(axis=1) < 0.06)
+    jumps = jumps[sudden & ((np.abs(factors / 2 - 1) < 0.035) | (factors > 2.85) | three_for_two)]
+    returns = (np.diff(jumps) == 1) & (np.abs(np.log(ratios[jumps[1:]]) + np.log(ratios[jumps[:-1]])) < 0.2)
+    slips, jumps = set(jumps[:-1][returns]), np.setdiff1d(jumps, jumps[1:][returns])
+    notes = [
+        f"On {dates[jump + 1]} the value goes from {values[jump]:.6g} to {values[jump + 1]:.6g}"
+        + (
+            " and then back, which looks like a slip."
+            if jump in slips
+            else f", which looks like {_cause(ratios[jump])}."
+        )
+        for jump in jumps[:_MOST_NOTES]
+    ]
+    return _summarised(notes, "such jumps", dates[jumps + 1])
+
+
+def _cause(ratio: float) -> str:
+    splits = np.append(_SPLITS, 1.5)
+    misses = np.abs(np.log(splits) - abs(np.log(ratio)))
+    if misses.min() > 0.07:
+        return "an unadjusted split or a change of units"
+    new, old = (3, 2) if misses.argmin() == len(_SPLITS) else (_SPLITS[misses.argmin()], 1)
+    return f"an unadjusted {new}-for-{old} split" if ratio < 1 else f"an unadjusted {old}-for-{new} reverse split"
+
+
+def _zero_notes(dates: np.ndarray, values: np.ndarray) -> list[str]:
+    """Some sources write 0 for a missing price."""
+    zeros = np.flatnonzero(values == 0)
+    if not 0 < len(zeros) < len(values) / 4 or values.min() < 0:
+        return []
+    moves = np.abs(np.diff(others := values[values > 0]))
+    if others.min() < 10 * np.median(moves):  # the series comes near zero of its own accord
+        return []
+    notes = [f"On {dates[zero]} the value is 0, which may stand for a missing price." for zero in zeros[:_MOST_NOTES]]
+    return _summarised(notes, "zeros", dates[zeros])
+
+
+def _gaps(steps: np.ndarray) -> np.ndarray:
+    long = np.flatnonzero(steps > _LONG_GAP)
+    before, after = (np.median(_around(steps, long, side * np.arange(1, 6)), axis=1) for side in (-1, 1))
+    return long[steps[long] > 3.5 * np.maximum(before, after)]
+
+
+def _gap_notes(dates: np.ndarray, steps: np.ndarray, gaps: np.ndarray) -> list[str]:
+    shown = gaps if len(gaps) <= _MOST_NOTES else gaps[[steps[gaps].argmax()]]
+    notes = [
+        f"There is a gap of {steps[gap] / _DAY:,.0f} days between {dates[gap]} and {dates[gap + 1]}." for gap in shown
+    ]
+    return _summarised(notes, "long gaps", dates[gaps])
+
+
+def _frequency_notes(dates: np.ndarray, steps: np.ndarray) -> list[str]:
+    starts = np.flatnonzero(np.append(True, steps[1:] != steps[:-1]))
+    kinds = steps[starts]
+    for low, high in _FREQUENCIES.values():
+        kinds[(kinds >= low * _DAY) & (kinds < high * _DAY)] = -low
+    changes = np.append(True, kinds[1:] != kinds[:-1])
+    starts, kinds = starts[changes], kinds[changes]
+    lengths = np.diff(starts, append=len(steps))
+    steady = lengths >= 5
+    eras = []
+    for kind, alike in groupby(zip(kinds[steady], starts[steady], lengths[steady], strict=True), lambda run: run[0]):
+        runs = list(alike)
+        count, extent = sum(run[2] for run in runs), runs[-1][1] + runs[-1][2] - runs[0][1]
+        # Bars of a thinly traded share fall into step for a while by chance.
+        if kind < 0 or (count >= 30 and 2 * count > extent):
+            eras.append((kind, runs[0][1]))
+    turns = [(old, new, start) for (old, _), (new, start) in pairwise(eras) if old != new]
+    notes = [
+        f"The rows change from {_frequency(old)} to {_frequency(new)} on {dates[start]}."
+        for old, new, start in turns[:_MOST_NOTES]
+    ]
+    return _summarised(notes, "changes of frequency", dates[[start for _, _, start in turns]])
+
+
+def _frequency(kind: float) -> str:
+    """A kind is a step in seconds, or minus the least number of days of a named frequency."""
+    if kind < 0:
+        return next(name for name, (low, _) in _FREQUENCIES.items() if low == -kind)
+    units = (("day", _DAY), ("hour", 3600), ("minute", 60))
+    unit, size = next(((unit, size) for unit, size in units if kind % size == 0), ("second", 1))
+    return f"every {unit}" if kind == size else f"every {kind / size:g} {unit}s"

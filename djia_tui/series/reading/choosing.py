@@ -1,0 +1,108 @@
+"""Which column to read: the one asked for, or the one that the headers single out."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import pairwise
+
+from djia_tui.series.reading import words
+from djia_tui.series.reading.bars import close_column
+from djia_tui.series.reading.layout import Layout
+from djia_tui.series.reading.table import cell
+from djia_tui.series.reading.words import Rank
+from djia_tui.text import printable
+
+JOIN = ": "
+"""Between the parts of a choice that needs several, as in "Sheet 2: Close" and "Open: MSFT"."""
+
+_LAST_RESORT = max(Rank) + 1
+_REASONS = {Rank.ADJUSTED: "the adjusted close", Rank.CLOSE: "the close", Rank.PRICE: "the price"}
+_GENERIC = frozenset({"value", "values", "obs", "wert", "valor", "valeur", "valore", "level", "index", "rate"})
+
+
+@dataclass(frozen=True, eq=False)
+class Option:
+    layout: Layout
+    column: int
+    rank: int
+    names: list[str]
+    """What `--column` may call it, shortest first. The last is its alone."""
+    subject: str
+    """What it is a series of, if the headers say."""
+    reason: str
+
+
+class Options:
+    """Every column of numbers in a file."""
+
+    def __init__(self, layouts: list[Layout]) -> None:
+        self.all = [option for layout in layouts for option in _options(layout, len(layouts) > 1)]
+        self._by_name: dict[str, list[Option]] = defaultdict(list)
+        self._by_folded: dict[str, list[Option]] = defaultdict(list)
+        for option in self.all:
+            for name in option.names:
+                self._by_name[name].append(option)
+            for name in {words.fold(name) for name in option.names}:
+                self._by_folded[name].append(option)
+
+    def named(self, name: str) -> list[Option]:
+        return _best(self._by_name.get(name) or self._by_folded.get(words.fold(name), []))
+
+    def label(self, option: Option) -> str:
+        """The first of its names that picks it alone."""
+        return next((name for name in option.names if self.named(name) == [option]), option.names[-1])
+
+    def resolve(self, request: str | None) -> tuple[list[Option], str | None, bool]:
+        """The columns that fit a request, the part of it that must be a ticker, and whether it named a column."""
+        if request is None:
+            return _best(self.all), None, False
+        pieces = request.split(JOIN)
+        for count in range(len(pieces), 0, -1):
+            if found := self.named(JOIN.join(pieces[:count])):
+                return found, JOIN.join(pieces[count:]) or None, True
+        return _best(self.all), request, False
+
+
+def _best(options: list[Option]) -> list[Option]:
+    least = min((option.rank for option in options), default=0)
+    return [option for option in options if option.rank == least]
+
+
+def _options(layout: Layout, several_tables: bool) -> list[Option]:
+    ranks = {column: rank for column in layout.other_columns() if (rank := _rank(layout, column)) is not None}
+    if not any(rank <= Rank.PRICE for rank in ranks.values()):
+        # An empty close is better reported than quietly replaced by the open.
+        titles = {column: words.rank(layout.title(column)) for column in layout.other_columns()}
+        ranks |= {column: rank for column, rank in titles.items() if rank <= Rank.CLOSE}
+    bar_close = None if layout.header else close_column(layout, list(ranks))
+    label_rows, table = layout.label_rows(), [layout.table.name] * several_tables
+    # A row that says the same of every column, such as a unit, tells none apart.
+    telling = [row for row in label_rows if len({cell(row, column) for column in ranks}) > 1]
+    tickers = [row for row in label_rows if words.names_series(row[0])]
+    options = []
+    for column, rank in sorted(ranks.items()):
+        title = layout.title(column)
+        labels = [text for row in tickers + telling if (text := cell(row, column))]
+        own = [title, *labels, *(f"{label} {title}" for label in labels[:1]), f"column {column + 1}"]
+        names = [*own[:-1], *table, *(JOIN.join([*table, name]) for name in own)]
+        subjects = [] if title == own[-1] or words.names_field(title) or title.lower() in _GENERIC else [title]
+        subjects += [text for row in tickers if (text := cell(row, column))]
+        reason = _REASONS.get(Rank(min(rank, Rank.OTHER)), "the only column of values")
+        if column == bar_close:
+            rank, reason = Rank.CLOSE, "the close, going by how the open, high, low and close relate"
+        clean = list(dict.fromkeys(printable(name).strip() for name in names))
+        options.append(Option(layout, column, rank, list(filter(None, clean)), next(iter(subjects), ""), reason))
+    return options
+
+
+def _rank(layout: Layout, column: int) -> int | None:
+    """None for a column that holds no numbers."""
+    title, texts = cell(layout.header, column), layout.cells(column)
+    rank = words.rank(title)
+    if not layout.holds_numbers(column) and not (texts and rank <= Rank.CLOSE):
+        return None
+    whole = [int(text) for text in texts[:100] if text.isdecimal() and len(text) < 10]
+    counts_rows = column < layout.dates.index and rank == Rank.OTHER and len(whole) == len(texts[:100])
+    if counts_rows and all(abs(later - earlier) == 1 for earlier, later in pairwise(whole)):
+        return _LAST_RESORT
+    is_code = words.names_only(title, words.KEY) and column < layout.width - 1 and len(whole) == len(texts[:100])
+    return _LAST_RESORT if is_code or words.names_only(title, words.DATE) else rank

@@ -1,0 +1,64 @@
+"""What the reader needs from a file of any format."""
+
+from abc import ABC, abstractmethod
+from typing import Literal
+
+import numpy as np
+
+from djia_tui.errors import InputError
+
+HEAD_ROWS = 300
+SPREAD_ROWS = 200
+
+Hint = Literal["text", "iso", ".", ","]
+"""What a sample suggests a column holds: ISO dates, plain numbers with that decimal mark, or anything else."""
+
+
+class Table(ABC):
+    """Rows of cells, counted from 0 with titles and headers included."""
+
+    name: str
+    """The sheet or archive member, or empty."""
+    facts: dict[str, str]
+    head: list[list[str]]
+    """The first rows, with their cells stripped."""
+    separator: str = ""
+
+    @abstractmethod
+    def spread(self) -> list[list[str]]:
+        """Rows from all over the table below the head, the last ones among them."""
+
+    @abstractmethod
+    def columns(self, start: int, hints: dict[int, Hint]) -> dict[int, np.ndarray]:
+        """Whole columns from row `start` on: datetime64 or float64 where that is certain, else UTF-8 bytes."""
+
+    @abstractmethod
+    def widths(self, start: int) -> np.ndarray:
+        """The number of cells in each row that `columns` gave."""
+
+    @abstractmethod
+    def row(self, index: int) -> list[str]: ...
+
+    @abstractmethod
+    def place(self, index: int) -> str:
+        """Where the user finds a row, such as "line 12"."""
+
+
+class BadCell(Exception):
+    """A fault at a position in a column. Whoever knows the rows' places turns it into an InputError."""
+
+    def __init__(self, position: int, problem: str, setting: str | None = None) -> None:
+        self.position, self.problem, self.setting = int(position), problem, setting
+
+    def at(self, place: str) -> InputError:
+        return InputError(f"At {place}, {self.problem}", self.setting)
+
+
+def cell(row: list[str], column: int) -> str:
+    return row[column] if column < len(row) else ""
+
+
+def quoted(text: str | bytes) -> str:
+    """A cell as a message shows it."""
+    shown = (text.decode(errors="replace") if isinstance(text, bytes) else text).strip()
+    return f"'{shown[:60]}{'…' * (len(shown) > 60)}'"

@@ -1,0 +1,141 @@
+"""What headers and cells say, in the main languages. Words are kept folded: lower case and without accents."""
+
+import re
+import unicodedata
+from enum import IntEnum
+from functools import lru_cache
+
+
+def fold(text: str) -> str:
+    letters = unicodedata.normalize("NFKD", text.casefold().replace("ı", "i").replace("ł", "l"))
+    return unicodedata.normalize("NFC", "".join(letter for letter in letters if not unicodedata.combining(letter)))
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(fold(text).split())
+
+
+MISSING = _words("null nan na n/a n.a. n.a nd n/d n.d. none nil nat <na> #n/a #na #nv #n/d . .. ... - -- --- – — :") | {
+    "",
+    "#n/a n/a",
+}
+
+YEAR = _words("year yr jahr année an año ano anno jaar rok år yıl год 年")
+MONTH = _words("month mon monat mois mes mese maand miesiąc månad ay месяц 月")
+DAY = _words("day tag jour día giorno dag dzień gün день 日")
+TIME = _words("time zeit uhrzeit heure hora ora tijd czas tid saat время 时间 時間 時刻")
+DATE = (YEAR | MONTH | DAY | TIME) | _words(
+    "date dates datetime timestamp ts unix epoch period quarter week dt datum data fecha dato tarih päivä tanggal ngày "
+    "période periodo zeitraum séance дата 日期 交易日期 日付 年月日 날짜 일자 tradedate yyyymmdd dtyyyymmdd"
+)
+KEY = _words(
+    "ticker tickers symbol symbole símbolo simbolo sym tic ric isin cusip permno secid code codigo codneg instrument "
+    "security stock asset pair series ativo papel name 代码 股票代码 コード"
+)
+_ADJUSTED = _words(
+    "adj adjusted adjclose ajustado ajustada ajusté aggiustata rettificata bereinigt 調整後終値 수정종가"
+)
+_CLOSE = _words(
+    "close closing schluss schlusskurs schlusspreis clôture clot cierre fechamento fecho chiusura slot slotkoers "
+    "zamknięcie zamknięcia stängning stängningskurs slutkurs sluttkurs lukkekurs kapanış закрытие закрытия "
+    "收盘 收盘价 收盤 收盤價 終値 종가"
+)
+_PRICE = _words(
+    "price last settle settlement nav prc ltp kurs preis letzter zuletzt dernier cours prix último última precio "
+    "preço cotação cotización preult prezzo koers laatste cena ostatnio senaste pris şimdi fiyat terakhir цена 价格"
+)
+_FILLER = _words("px trade traded trdprc de di du der usd eur gbp jpy chf cad aud inr brl cny rs us r in")
+_BAR = _words(
+    "open opening high low prev previous pre prior bid ask eröffnung eroeffnung hoch tief vortag ouverture ouv haut "
+    "bas apertura abertura máximo máxima mínimo mínima max min anterior veille"
+)
+_AMOUNT = _words(
+    "volume vol volumen volumi wolumen umsatz turnover qty quantity trades shares tickvol openint change chg var "
+    "variation variação pct split splits factor dividends объём 成交量 出来高 거래량"
+)
+
+_MONTH_NAMES = [
+    _words(names)
+    for names in (
+        "january januar jänner janvier enero janeiro gennaio januari styczeń stycznia ocak январь января",
+        "february februar février febrero fevereiro febbraio februari luty lutego şubat февраль февраля",
+        "march märz maerz mrz mars marzo março maart mrt marts marzec marca mart март марта",
+        "april avril abril aprile kwiecień kwietnia nisan апрель апреля",
+        "may mai mayo maio maggio mei maj maja mayıs май мая",
+        "june juni juin junio junho giugno czerwiec czerwca haziran июнь июня",
+        "july juli juillet julio julho luglio lipiec lipca temmuz июль июля",
+        "august août agosto augustus augusti sierpień sierpnia ağustos август августа",
+        "september septembre septiembre setembro settembre wrzesień września eylül сентябрь сентября",
+        "october oktober octobre octubre outubro ottobre październik października ekim октябрь октября",
+        "november novembre noviembre novembro listopad listopada kasım ноябрь ноября",
+        "december dezember décembre diciembre dezembro dicembre desember grudzień grudnia aralık декабрь декабря",
+    )
+]
+_WEEKDAYS = _words(
+    "monday tuesday wednesday thursday friday saturday sunday montag dienstag mittwoch donnerstag freitag samstag "
+    "sonntag lundi mardi mercredi jeudi vendredi samedi dimanche lunes martes miércoles jueves viernes sábado domingo"
+)
+_DATE_FILLER = _words("st nd rd th er of de del m z utc gmt uhr г 年 月 日 년 월 일")
+
+
+class Rank(IntEnum):
+    """How well a header names the value to read; the lowest wins."""
+
+    ADJUSTED = 0
+    CLOSE = 1
+    PRICE = 2
+    OTHER = 3
+    AMOUNT = 4
+
+
+@lru_cache(maxsize=4096)
+def _split(header: str) -> frozenset[str]:
+    return frozenset(re.findall(r"[^\W\d_]+", fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header))))
+
+
+def rank(header: str) -> Rank:
+    words = _split(header)
+    if len(header) > 60:  # a description, in which any word may turn up
+        return Rank.OTHER
+    if words & _AMOUNT and not words & _ADJUSTED:
+        return Rank.AMOUNT
+    if words & (_BAR | _AMOUNT - {"split", "splits", "dividends"} | TIME | {"date"}):
+        return Rank.OTHER
+    if words & _ADJUSTED and (words & (_CLOSE | _PRICE) or len(words - _ADJUSTED) <= 1):
+        return Rank.ADJUSTED
+    if words & _CLOSE:
+        return Rank.CLOSE
+    return Rank.PRICE if words & _PRICE and words <= _PRICE | _FILLER else Rank.OTHER
+
+
+def names_field(header: str) -> bool:
+    """Whether a header says what is measured (close, volume) rather than of what."""
+    return rank(header) != Rank.OTHER or (len(header) <= 30 and bool(_split(header) & _BAR))
+
+
+def names_dates(header: str) -> bool:
+    return len(header) <= 30 and bool(_split(header) & DATE)
+
+
+def names_only(header: str, words: frozenset[str]) -> bool:
+    return bool(_split(header)) and _split(header) <= words
+
+
+def names_series(header: str) -> bool:
+    """Whether a header stands over tickers or the like."""
+    return bool(_split(header) & KEY) and len(_split(header)) <= 2
+
+
+def is_missing(text: str) -> bool:
+    return text.lower() in MISSING
+
+
+@lru_cache(maxsize=1024)
+def month_number(word: str) -> int:
+    """The month that a folded word names or abbreviates, or 0."""
+    months = [number for number, names in enumerate(_MONTH_NAMES, 1) if any(name.startswith(word) for name in names)]
+    return months[0] if len(word) >= 3 and len(months) == 1 else 0
+
+
+def is_date_filler(word: str) -> bool:
+    return word in _DATE_FILLER or (len(word) >= 2 and any(day.startswith(word) for day in _WEEKDAYS))
