@@ -99,6 +99,17 @@ def test_neighbour_joining_recovers_an_additive_tree_with_duplicates():
     assert tree.notes == ()
 
 
+def test_rounding_makes_no_negative_branches():
+    line = np.arange(1500) * 0.1
+    tree = cluster(np.abs(line - line[:, None]), "nj")
+    assert tree.notes == () and ":-" not in tree.newick(range(1500))
+
+
+def test_rounding_moves_no_window_to_a_splinter():
+    ones = 1 - np.eye(300)
+    assert cluster(0.1 * ones, "divisive").counts[300:].tolist() == list(range(2, 301))
+
+
 def test_neighbour_joining_is_rooted_at_the_midpoint():
     for distances in matrices(lawless) + matrices(wandering):
         tree = cluster(distances, "nj")
@@ -152,7 +163,7 @@ def test_building_reports_progress_and_can_be_cancelled(method):
     reports = []
     watched = cluster(distances, method, watch=reports.append)
     assert (watched.children == cluster(distances, method).children).all()
-    assert len({report.done for report in reports}) >= 3 and all(0 <= report.done <= 1 for report in reports)
+    assert len({report.done for report in reports}) >= 3 and all(0 <= (report.done or 0) <= 1 for report in reports)
 
     def cancel_midway(progress):
         if progress.stage.startswith(("Joining", "Splitting")) and progress.done:

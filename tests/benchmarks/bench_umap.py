@@ -15,7 +15,7 @@ from tests.benchmarks.harness import SIZES, Row, timed, windows
 
 TARGETS = {266: 1.5, 1063: 1.5, 3193: 3}
 SEED_SPREAD = 0.002
-"""How far trustworthiness moves from seed to seed, for either side."""
+"""Twice the standard deviation of umap-learn's own trustworthiness from seed to seed, at N = 266."""
 
 FIRST_MAP = "import numpy as np; x = np.random.default_rng(0).random(266); D = abs(x - x[:, None]); "
 OURS = FIRST_MAP + "import djia_tui; djia_tui.embed(D, 'umap')"

@@ -31,7 +31,7 @@ class Server(event.Listener):
     def run(self, in_background: bool) -> None:
         threading.Thread(target=self._listen, daemon=True).start()
         event.register("numba:compile", self)
-        numba.get_num_threads()  # starts numba's threads here, so that they do not inherit a low priority
+        numba.get_num_threads()  # starts numba's worker thread here, so that it does not inherit a low priority
         preparation = threading.Thread(target=self._prepare, args=[in_background])
         preparation.start()
         preparation.join()
@@ -68,7 +68,6 @@ class Server(event.Listener):
         # A priority cannot be raised again. Linux keeps one for each thread, so later fits are not held back.
         if in_background and sys.platform == "linux":
             os.nice(LOW_PRIORITY)
-        numba.set_num_threads(1)
         try:
             umap_library.load()
             smallest, *larger = umap_library.REHEARSAL_SIZES

@@ -1,5 +1,6 @@
 """Every use of umap-learn. Only the child process imports this."""
 
+import contextlib
 import importlib
 import io
 import os
@@ -17,21 +18,16 @@ COMPILED_MODULES = ("umap.utils", "umap.layouts", "umap.umap_")
 """The parts whose kernels a fit runs, each after those that it imports."""
 REHEARSAL_SIZES = (64, 1025, 4096)
 """umap-learn uses further kernels from each of these numbers of points."""
+EPOCHS = ((1024, 250), (10_000, 500), (np.inf, 200))
+"""By the most points. These are umap-learn's own, except that under Adam a small map has settled in half of them."""
 
 
 def load() -> None:
-    """Imports umap-learn, compiling only the modules that are used.
-
-    A plain import would also compile pynndescent's search and a start that is not spectral, which is half the wait.
-    """
-    numba.config.DISABLE_JIT = True
-    importlib.import_module("umap")
-    numba.config.DISABLE_JIT = False
     try:
-        _compile_modules()
+        _import_umap()
     except RuntimeError:  # numba found nowhere to keep its cache
-        numba.config.CACHE_DIR = _temporary_cache()
-        _compile_modules()
+        _configure_numba(NUMBA_CACHE_DIR=_temporary_cache())
+        _import_umap()
 
     from tqdm.auto import tqdm
 
@@ -39,7 +35,16 @@ def load() -> None:
     tqdm.set_lock(threading.RLock())  # its own lock can start a further process
 
 
-def _compile_modules() -> None:
+def _configure_numba(**variables: str) -> None:
+    os.environ.update(variables)
+    numba.config.reload_config()
+
+
+def _import_umap() -> None:
+    """A plain import would also compile a neighbour search and a start that are never used, which doubles the wait."""
+    _configure_numba(NUMBA_DISABLE_JIT="1")
+    importlib.import_module("umap")
+    _configure_numba(NUMBA_DISABLE_JIT="0")
     for name in COMPILED_MODULES:
         importlib.reload(importlib.import_module(name))
 
@@ -47,8 +52,8 @@ def _compile_modules() -> None:
 def _temporary_cache() -> str:
     """A folder that lasts between runs, unless someone else could write to it: numba runs what it finds there."""
     folder = Path(tempfile.gettempdir(), f"djia-tui-numba-{os.getuid()}")
-    if not os.path.lexists(folder):
-        folder.mkdir(mode=0o700, exist_ok=True)
+    with contextlib.suppress(FileExistsError):
+        folder.mkdir(mode=0o700)
     found = folder.lstat()
     private = found.st_uid == os.getuid() and not found.st_mode & 0o077
     return str(folder) if private else tempfile.mkdtemp(prefix="djia-tui-numba-")
@@ -83,7 +88,7 @@ def fit(job: Job, report: Callable[[float], None], epochs: int | None = None) ->
     from umap.umap_ import find_ab_params, fuzzy_simplicial_set, simplicial_set_embedding
 
     size, count = job.neighbours.shape
-    last_epoch = epochs or (500 if size <= 10_000 else 200)  # umap-learn's own choice
+    last_epoch = epochs or next(number for most, number in EPOCHS if size <= most)
     state = np.random.RandomState(job.seed)
     a, b = find_ab_params(1.0, job.min_dist)
     # Both values of compatibility_layout give this graph, but True has five fewer kernels to compile.

@@ -28,8 +28,8 @@ PATIENCE_SECONDS = 2.0
 STARVED = 0.3
 """The share of a core below which a low-priority start is losing out to other work."""
 
-# Linear algebra on one thread gives the same bits on any machine's cores, and sleeping threads use no CPU.
-_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1", "OMP_WAIT_POLICY": "passive"}
+# An epoch is too short to share: threads would wait on each other whenever a core is busy.
+_ENVIRONMENT = {f"{library}_NUM_THREADS": "1" for library in ("NUMBA", "OMP", "OPENBLAS", "MKL")}
 
 
 class Child:

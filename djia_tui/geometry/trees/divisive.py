@@ -15,8 +15,10 @@ from djia_tui.geometry.trees.record import TreeRecord, assemble
 from djia_tui.geometry.trees.scanning import CELLS_PER_REPORT, blocks_in_turn
 from djia_tui.progress import Progress, Watch, unwatched
 
-STALE = 2.0**-10
+STALE = 2.0**-4
 """A total that subtraction has brought below this share of itself has lost digits, and is summed again."""
+ROUNDING = 1e-9
+"""A gain below this share of a window's mean distances is a tie, and moves nothing."""
 
 
 class Work(NamedTuple):
@@ -91,7 +93,7 @@ def _split_some(
             to_splinter[place] += row[members[place]] * scale
             # The mean distance to the others minus that to the splinter, times both counts.
             gain = (totals[members[place]] - to_splinter[place]) * moved - to_splinter[place] * others
-            if gain > best and not in_splinter[place]:
+            if gain > best and not in_splinter[place] and gain > ROUNDING * to_splinter[place] * others:
                 mover, best = place, gain
         cost += count
         if best == 0 or others == 0:

@@ -43,17 +43,22 @@ def neighbour_joining(distances: np.ndarray, *, watch: Watch = unwatched) -> Tre
         live=np.arange(size),
         totals=totals,
         means=totals / max(size - 2, 1),
-        floors=np.full(size, -np.inf),
+        floors=np.empty(size),
         node_of=np.arange(size),
         children=np.empty((size - 1, 2), np.int64),
         branches=np.zeros(2 * size - 1),
     )
+    for start, stop in blocks_in_turn(size, "Ranking pairs", watch):
+        _set_floors(work, start, stop)
+    rounding = 16 * np.finfo(float).eps * totals.mean()
     left = size
     while left > 2:
         watch(Progress("Joining neighbours", 1 - (left / size) ** 2))
         left = _join_some(work, left)
     last = work.node_of[work.live[:2]]
     work.children[-1], work.branches[last] = last, triangle[_cell(*work.live[:2])] / 2
+    work.branches[(work.branches < 0) & (work.branches > -rounding)] = 0.0  # negative only by accident
+    watch(Progress("Rooting the tree"))
     return rooted_at_midpoint(work.children, work.branches / scale)
 
 
@@ -80,6 +85,12 @@ def _row_floor(triangle: np.ndarray, means: np.ndarray, i: int) -> float:
     for j in range(i):
         least = min(least, row[j] - means[j])
     return least
+
+
+@kernel()
+def _set_floors(work: Work, start: int, stop: int) -> None:
+    for i in range(start, stop):
+        work.floors[i] = _row_floor(work.triangle, work.means, i)
 
 
 @kernel()

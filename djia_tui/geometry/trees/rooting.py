@@ -4,9 +4,6 @@ import numpy as np
 
 from djia_tui.geometry.trees.record import TreeRecord, assemble, sum_from_root
 
-ROUNDING = 1e-12
-"""A branch shorter than this share of a typical one is zero, and its sign an accident."""
-
 
 def rooted_at_midpoint(children: np.ndarray, branches: np.ndarray) -> TreeRecord:
     """The same unrooted tree with its root moved. Negative branches count as zero in the midpoint and the heights."""
@@ -60,7 +57,7 @@ def _midpoint(edges: list[dict[int, float]], size: int) -> tuple[int, int, float
 
 
 def _negative_note(lengths: np.ndarray) -> tuple[str, ...]:
-    negative = int((lengths < -ROUNDING * np.quantile(np.abs(lengths), 0.9)).sum())
+    negative = int((lengths < 0).sum())
     if not negative:
         return ()
     return (
