@@ -1,6 +1,6 @@
 """The registry of distances between windows, and the matrices that they fill."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pkgutil import resolve_name
 
@@ -47,7 +47,7 @@ def matrix_dtype(n: int) -> np.dtype:
 
 
 def distance_matrix(
-    rows: ArrayLike, name: str = "canberra", weights: Iterable[float] | None = None, watch: Watch = unwatched
+    rows: ArrayLike, name: str = "canberra", weights: Sequence[float] | None = None, watch: Watch = unwatched
 ) -> np.ndarray:
     """The N×N distances between the rows of a 2-D array. `weights` serve the generalized distance only."""
     require_one_of("distance", name, DISTANCES)
@@ -57,7 +57,7 @@ def distance_matrix(
     return _matrix(windows, name, watch)
 
 
-def distances_from(query: ArrayLike, rows: ArrayLike, name: str, weights: Iterable[float] | None = None) -> np.ndarray:
+def distances_from(query: ArrayLike, rows: ArrayLike, name: str, weights: Sequence[float] | None = None) -> np.ndarray:
     """The distances from one window to each of many. The generalized distance takes its maxima over these pairs."""
     require_one_of("distance", name, DISTANCES)
     windows, window = _checked_windows(rows), _checked_windows(numbers(query, "The query")[None])
@@ -69,7 +69,7 @@ def distances_from(query: ArrayLike, rows: ArrayLike, name: str, weights: Iterab
 
 
 def generalized(
-    part: Callable[[str], np.ndarray], weights: Iterable[float] | None = None, watch: Watch = unwatched
+    part: Callable[[str], np.ndarray], weights: Sequence[float] | None = None, watch: Watch = unwatched
 ) -> np.ndarray:
     """The weighted sum of the nine distances, each over its maximum. It holds one part at a time."""
     blend = None
@@ -80,10 +80,10 @@ def generalized(
     return blend
 
 
-def scaled_weights(weights: Iterable[float] | None) -> tuple[float, ...]:
+def scaled_weights(weights: Sequence[float] | None) -> tuple[float, ...]:
     """The generalized distance's weights, summing to 1; equal if none are given."""
     try:
-        given = np.ones(len(NINE)) if weights is None else np.array(list(weights), float)
+        given = np.ones(len(NINE)) if weights is None else np.array(weights, float)
     except (TypeError, ValueError):
         given = np.empty(0)
     if given.shape != (len(NINE),):
@@ -138,7 +138,9 @@ def _matrix(windows: np.ndarray, name: str, watch: Watch) -> np.ndarray:
     strips = row_blocks(n, max(n * length, _STRIP_WORK // _STRIP_ROWS), _STRIP_WORK)
     each_block(fill, strips[::-1], _STAGE, watch)  # longest first, so that the threads finish together
     if not 1e-15 < max(windows.max(), -windows.min()) < 1e15:
-        _require_in_range(largest(matrix, watch), matrix.dtype, name, n)
+        # One row in double precision shows distances that single precision has rounded to 0.
+        most = np.maximum(largest(matrix, watch), _row(windows[:1], windows, name).max())
+        _require_in_range(most, matrix.dtype, name, n)
     return matrix
 
 
@@ -150,7 +152,7 @@ def _row(window: np.ndarray, windows: np.ndarray, name: str) -> np.ndarray:
         with np.errstate(over="ignore", invalid="ignore"):
             return formula(stack)(Tile(slice(0, 1), slice(1, len(stack))))[0]
 
-    row = np.concatenate([fill(rows) for rows in row_blocks(*windows.shape, work=2**15)])
+    row = np.concatenate([fill(rows) for rows in row_blocks(len(windows), windows.shape[1], BLOCK_WORK // 32)])
     _require_in_range(row.max(), row.dtype, name, len(row))
     return row
 
@@ -176,5 +178,5 @@ def _with_part(blend: np.ndarray | None, part: np.ndarray, weight: float, watch:
         total[rows] += share
 
     if most:
-        each_block(add, row_blocks(*part.shape, work=BLOCK_WORK // 2), "Blending distances", watch)
+        each_block(add, row_blocks(len(part), part.shape[1], BLOCK_WORK // 2), "Blending distances", watch)
     return total

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from djia_tui.errors import InputError
-from djia_tui.geometry.blocks import each_block, row_blocks
+from djia_tui.geometry.blocks import BLOCK_WORK, each_block, row_blocks
 from djia_tui.progress import Watch, unwatched
 
 _TILE = 256
@@ -40,7 +40,7 @@ def checked(matrix: ArrayLike, watch: Watch = unwatched) -> np.ndarray:
     square = read_only(square)
     blocks = row_blocks(len(square), 1, _TILE)
     ranges = np.array(each_block(lambda rows: _survey(square, rows), blocks, "Checking distances", watch))
-    least, most, asymmetry = ranges[:, 0].min(), *ranges[:, 1:].max(axis=0)
+    least, most, asymmetry = ranges[:, 0].min(), ranges[:, 1].max(), ranges[:, 2].max()
     if not np.isfinite([least, most]).all():
         raise InputError("The distances include NaN or infinity. Remove or fill the rows that they come from.")
     if least < 0:
@@ -65,12 +65,12 @@ def _survey(square: np.ndarray, rows: slice) -> tuple[float, float, float]:
 
 
 def largest(matrix: np.ndarray, watch: Watch = unwatched) -> float:
-    blocks = row_blocks(*matrix.shape, work=2**23)
+    blocks = row_blocks(len(matrix), matrix.shape[1], 8 * BLOCK_WORK)
     return float(np.max(each_block(lambda rows: matrix[rows].max(), blocks, "Scaling distances", watch)))
 
 
 def outlier_ceiling(matrix: np.ndarray, most: float) -> float:
-    """`most`, the largest distance, unless it dwarfs the rest; then the size that nine in ten of a sample stay within."""
+    """`most`, the largest distance, unless it dwarfs the rest; then what nine in ten of a sample stay within."""
     sample = matrix[sample_pairs(len(matrix), 5000)]
     sample = np.sort(sample[sample > 0])
     usual = float(sample[len(sample) * 9 // 10]) if len(sample) else most

@@ -1,6 +1,7 @@
 """How far a map's distances e are from the true ones d: the sums behind every stress, and their gradient."""
 
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -45,7 +46,7 @@ def misfit(distances: np.ndarray, scale: float, axes: np.ndarray, sammon: bool, 
     blocks = row_blocks(n, work=max(BLOCK_WORK, n * n // (2 * _MOST_BLOCKS)))
     sums, gradients = zip(*each_block(add_up, blocks, "Stress", watch), strict=True)
     error, overlap, spread, total = map(sum, zip(*sums, strict=True))
-    return Misfit(error, overlap, spread, 2 * sum(gradients), total)
+    return Misfit(error, overlap, spread, 2 * reduce(np.add, gradients), total)
 
 
 @kernel(fastmath={"reassoc", "contract", "nsz", "nnan"})
