@@ -17,6 +17,7 @@ _HOMES = {
     "embed": "geometry.maps.layout",
     "load": "series.loading",
     "similar": "analysis.api",
+    "sweep": "analysis.sweep",
 }
 __all__ = list(_HOMES)
 

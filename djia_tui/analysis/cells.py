@@ -1,10 +1,9 @@
 """Grids of settings, for comparisons, sweeps and the paper's figures."""
 
-import threading
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import product
-from queue import Empty, SimpleQueue
 from typing import Any
 
 import numpy as np
@@ -13,10 +12,11 @@ from djia_tui.analysis.cut import Cut
 from djia_tui.analysis.pipeline import compute
 from djia_tui.analysis.result import NEIGHBOURS
 from djia_tui.analysis.shape import Shape
+from djia_tui.analysis.threads import side_by_side
 from djia_tui.errors import InputError
 from djia_tui.geometry.methods import METHODS
 from djia_tui.presets import expanded
-from djia_tui.progress import Cancelled, Progress, Watch, unwatched
+from djia_tui.progress import Progress, Watch, unwatched
 from djia_tui.series.dated import Series
 from djia_tui.settings import SPECS, Settings
 
@@ -81,35 +81,13 @@ def cells_of(
     series: Series, grid: Sequence[Settings], watch: Watch = unwatched
 ) -> Iterator[tuple[int, Cell | InputError]]:
     """Each index with its cell, or what was wrong with it, as they finish."""
-    finished: SimpleQueue[tuple[int, Cell | BaseException]] = SimpleQueue()
-    stopped = threading.Event()
 
-    def unless_stopped(_: Progress) -> None:
-        if stopped.is_set():
-            raise Cancelled
-
-    def work(lane: list[int]) -> None:
+    def work(lane: list[int], inner: Watch) -> Iterator[tuple[int, Cell | InputError]]:
         for index in lane:
             try:
-                finished.put((index, cell_of(series, grid[index], unless_stopped)))
-            except BaseException as error:
-                finished.put((index, error))
-            if stopped.is_set():
-                return
+                yield index, cell_of(series, grid[index], inner)
+            except InputError as error:
+                yield index, error
 
-    for lane in lanes(grid):
-        threading.Thread(target=work, args=(lane,), daemon=True).start()
-    try:
-        done = 0
-        while done < len(grid):
-            watch(Progress("Analysing", done / len(grid)))
-            try:
-                index, outcome = finished.get(timeout=0.05)
-            except Empty:
-                continue
-            if not isinstance(outcome, Cell | InputError):
-                raise outcome
-            done += 1
-            yield index, outcome
-    finally:
-        stopped.set()
+    jobs = [partial(work, lane) for lane in lanes(grid)]
+    return side_by_side(jobs, len(jobs), lambda done: watch(Progress("Analysing", done / len(grid))))

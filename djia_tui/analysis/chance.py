@@ -136,12 +136,11 @@ def chance_test(series: Series, settings: Settings, watch: Watch = unwatched) ->
     def at(index: int) -> Watch:
         return lambda _: watch(Progress(_STAGE, index / COPIES))
 
-    parts = len(NINE) if settings.applies("weights") else 1
-    work = parts * len(cut) ** 2 * (cut.window + 20) + 200 * len(cut.grid) + 4 * BLOCK_WORK
-    if work > 4 * _QUICK:
-        # A large copy takes every core and much memory by itself, and reports from inside.
+    work = len(cut) ** 2 * (cut.window + 20) + 100 * len(cut.grid)
+    if not BLOCK_WORK < work < _QUICK:
+        # Threads only slow a tiny copy down, and a large one takes every core and much memory by itself.
         return Chance(memory, np.array([of_copy(index, at(index)) for index in range(COPIES)]))
-    blocks = row_blocks(COPIES, work, _QUICK)
+    blocks = row_blocks(COPIES, (work + 4 * BLOCK_WORK) * (len(NINE) if settings.applies("weights") else 1), _QUICK)
     found = each_block(lambda some: [of_copy(index) for index in range(COPIES)[some]], blocks, _STAGE, watch)
     return Chance(memory, np.concatenate(found))
 

@@ -165,7 +165,8 @@ def _best_apart(distances: np.ndarray, window: int, count: int) -> list[int]:
     """The nearest start, then the nearest that overlaps none before it, and so on. The earlier wins a tie."""
     needed = min(len(distances), count * (2 * window - 1)) - 1  # as each match rules out fewer than 2 windows of starts
     near = np.flatnonzero(distances <= np.partition(distances, needed)[needed])
-    free, best = np.ones(len(distances), bool), []
+    free = np.ones(len(distances), bool)
+    best: list[int] = []
     for first in near[np.argsort(distances[near], kind="stable")[: needed + 1]].tolist():
         if free[first] and len(best) < count:
             best.append(first)
