@@ -1,14 +1,16 @@
 import json
 import tracemalloc
+from collections import Counter
 
 import numpy as np
 import pytest
+from scipy.stats import rankdata
 
 import djia_tui as dj
 from djia_tui.analysis import limits, pipeline
 from djia_tui.analysis.chance import COPIES, Chance, chance_test, shuffled_copy
 from djia_tui.geometry.distances import DISTANCES
-from djia_tui.geometry.successors import memory_of
+from djia_tui.geometry.successors import euclidean_order, memory_of
 from djia_tui.presets import QUESTIONS
 from djia_tui.progress import Cancelled
 from djia_tui.series.dated import Series
@@ -34,6 +36,16 @@ def test_memory_agrees_with_its_definition(reach, dtype):
     for rows in (np.ones((11, 3)), random.integers(0, 2, (30, 2)), random.normal(size=(41, 4))):
         distances = dj.distance_matrix(rows, "manhattan").astype(dtype)
         assert memory_of(distances, reach) == pytest.approx(slow_memory(distances, reach))
+
+
+@pytest.mark.parametrize("factor", [1, 1e-300, 1e300])
+@pytest.mark.parametrize("count", [1, 6, 43])
+def test_the_quick_euclidean_matrix_keeps_the_order_and_the_ties(count, factor):
+    random = np.random.default_rng(count)
+    distinct = random.normal(size=(count, 37))
+    for rows in (np.ones((count, 3)), distinct, distinct[random.integers(0, 1 + count // 4, count)]):
+        plain = ((rows[:, None] - rows) ** 2).sum(-1)
+        assert np.array_equal(rankdata(euclidean_order(rows * factor)), rankdata(plain))
 
 
 @pytest.mark.parametrize(
@@ -106,6 +118,12 @@ def test_a_copy_has_the_spans_dates_and_moves_in_another_order(shift, scale):
     assert np.sort(np.diff(scale(first.values))) == pytest.approx(np.sort(np.diff(scale(series.values[span]))))
     for other in (second, shuffled_copy(series, settings.changed(seed=1), 1)):
         assert not np.allclose(first.values, other.values)
+
+
+def test_every_order_of_the_moves_is_as_likely():
+    series = on_weekdays([0, 1, 11, 111])
+    orders = Counter(tuple(shuffled_copy(series, Settings(), number).values) for number in range(1200))
+    assert len(orders) == 6 and all(160 < count < 240 for count in orders.values())
 
 
 def test_overnight_moves_stay_overnight():

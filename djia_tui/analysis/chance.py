@@ -8,14 +8,13 @@ import numpy as np
 from djia_tui.analysis import pipeline
 from djia_tui.analysis.cut import Cut
 from djia_tui.analysis.limits import require_memory
+from djia_tui.analysis.shuffling import Shuffler
 from djia_tui.errors import InputError
 from djia_tui.geometry.blocks import BLOCK_WORK, each_block, row_blocks
 from djia_tui.geometry.distances import NINE, distance_matrix
 from djia_tui.geometry.windows import windows_of
 from djia_tui.progress import Progress, Watch, unwatched
-from djia_tui.series.calendar import Grid
 from djia_tui.series.dated import Series
-from djia_tui.series.dates import days_between
 from djia_tui.settings import Settings
 
 COPIES = 199
@@ -24,7 +23,6 @@ FEWEST_WINDOWS = 6
 
 _STAGE = "Shuffling"
 _ROUNDING = 1e-13
-_LARGEST_LOG = 700
 _QUICK = 32 * BLOCK_WORK  # about a hundredth of a second
 
 
@@ -76,73 +74,47 @@ class Chance:
         return figures | {"copies": len(self.shuffled), "sentence": self.sentence}
 
 
-class _Shuffler:
-    """Makes copies of a span whose observed moves come in another order.
-
-    A move trades places only with moves over a like interval, and missing days are filled in afterwards. Otherwise
-    holidays and gaps, which the copies would spread evenly, could pass for memory.
-    """
-
-    def __init__(self, grid: Grid, seed: int) -> None:
-        self._grid, self._seed = grid, seed
-        self._seen, self._filled = np.flatnonzero(grid.observed), np.flatnonzero(~grid.observed)
-        self.dates, levels = grid.dates[self._seen], grid.levels[self._seen]
-        interval = np.busday_count if grid.unit == "weekday" else days_between
-        intervals = interval(self.dates[:-1], self.dates[1:])
-        kinds = np.rint(2 * np.log2(intervals / np.quantile(intervals, 0.5, method="lower")))
-        self._moves = np.diff(levels)
-        groups = (np.flatnonzero(kinds == kind) for kind in np.unique(kinds))
-        # Moves that differ only by rounding have no order to lose.
-        noise = _ROUNDING * max(np.abs(levels).max(), grid.positive)
-        self._groups = [(at + 1, self._moves[at]) for at in groups if np.ptp(self._moves[at]) > noise]
-
-    def observed(self, number: int) -> np.ndarray:
-        if not self._groups:
-            return self._grid.values[self._seen]
-        random = np.random.default_rng([self._seed, number])
-        levels = np.append(self._grid.levels[0], self._moves)
-        for places, moves in self._groups:
-            levels[places] = random.permutation(moves)
-        levels = np.cumsum(levels)
-        return np.exp(levels.clip(-_LARGEST_LOG, _LARGEST_LOG)) if self._grid.positive else levels
-
-    def on_grid(self, number: int) -> np.ndarray:
-        observed, values = self.observed(number), np.empty(len(self._grid))
-        values[self._grid.observed] = observed
-        values[self._filled] = np.interp(self._filled, self._seen, observed)
-        return values
-
-
 def shuffled_copy(series: Series, settings: Settings, number: int) -> Series:
     """One of the copies of the span that the chance test uses, numbered from 1."""
-    shuffler = _Shuffler(pipeline.grid(series, settings), settings.seed)
+    shuffler = Shuffler(pipeline.grid(series, settings), settings.seed)
     return Series(f"shuffled {number}", shuffler.dates, shuffler.observed(number))
 
 
 def chance_test(series: Series, settings: Settings, watch: Watch = unwatched) -> Chance:
-    from djia_tui.geometry.successors import memory_of
+    from djia_tui.geometry.successors import euclidean_order, memory_of
 
     settings = settings.changed(method=None)  # no picture is made, so none needs room
     cut = pipeline.cut(series, settings)
     _require_enough(cut)
-    memory = memory_of(pipeline.distances(cut, settings, watch), cut.reach, watch)
-    require_memory(len(cut.grid), cut.window, settings)
-    shuffler = _Shuffler(cut.grid, settings.seed)
-
-    def of_copy(index: int, inner: Watch = unwatched) -> float:
-        rows = windows_of(shuffler.on_grid(index + 1), cut.window, cut.step, cut.normalise)
-        return memory_of(distance_matrix(rows, settings.distance, settings.weights, inner), cut.reach, inner)
-
-    def at(index: int) -> Watch:
-        return lambda _: watch(Progress(_STAGE, index / COPIES))
-
     work = len(cut) ** 2 * (cut.window + 20) + 100 * len(cut.grid)
+    by_order = settings.distance == "euclidean" and work < _QUICK
+    shuffler = Shuffler(cut.grid, settings.seed)
+
+    def of_values(values: np.ndarray, inner: Watch = unwatched) -> float:
+        rows = windows_of(values, cut.window, cut.step, cut.normalise)
+        matrix = (
+            euclidean_order(rows) if by_order else distance_matrix(rows, settings.distance, settings.weights, inner)
+        )
+        return memory_of(matrix, cut.reach, inner)
+
+    def of_copies(some: slice) -> list[float]:
+        return [of_values(shuffler.on_grid(index + 1)) for index in range(COPIES)[some]]
+
+    def of_copy(index: int) -> float:
+        return of_values(shuffler.on_grid(index + 1), lambda _: watch(Progress(_STAGE, index / COPIES)))
+
+    # The series is measured just as its copies are, so that rounding treats them alike.
+    if by_order:
+        memory = of_values(cut.grid.values)
+    else:
+        memory = memory_of(pipeline.distances(cut, settings, watch), cut.reach, watch)
+    require_memory(len(cut.grid), cut.window, settings)
     if not BLOCK_WORK < work < _QUICK:
         # Threads only slow a tiny copy down, and a large one takes every core and much memory by itself.
-        return Chance(memory, np.array([of_copy(index, at(index)) for index in range(COPIES)]))
-    blocks = row_blocks(COPIES, (work + 4 * BLOCK_WORK) * (len(NINE) if settings.applies("weights") else 1), _QUICK)
-    found = each_block(lambda some: [of_copy(index) for index in range(COPIES)[some]], blocks, _STAGE, watch)
-    return Chance(memory, np.concatenate(found))
+        return Chance(memory, np.array([of_copy(index) for index in range(COPIES)]))
+    parts = len(NINE) if settings.applies("weights") else 1
+    blocks = row_blocks(COPIES, parts * (work + 4 * BLOCK_WORK), _QUICK)
+    return Chance(memory, np.concatenate(each_block(of_copies, blocks, _STAGE, watch)))
 
 
 def _require_enough(cut: Cut) -> None:

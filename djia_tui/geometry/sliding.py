@@ -1,7 +1,7 @@
 """The distances from the last window of some values to the windows that start on every earlier row."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -22,7 +22,7 @@ def distances_to_last(
     count: int,
     normalise: str,
     distance: str,
-    weights: Iterable[float] | None,
+    weights: Sequence[float] | None,
     watch: Watch,
 ) -> np.ndarray:
     """For the first `count` windows, a block at a time, so that they are never all in memory."""

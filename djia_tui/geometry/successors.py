@@ -4,7 +4,7 @@ import numpy as np
 
 from djia_tui.geometry.blocks import BLOCK_WORK, each_block, row_blocks
 from djia_tui.geometry.kernels import kernel
-from djia_tui.geometry.matrices import read_only
+from djia_tui.geometry.matrices import read_only, unit_scale
 from djia_tui.progress import Watch, unwatched
 
 
@@ -31,3 +31,26 @@ def _shares_farther(distances: np.ndarray, reach: int, start: int, stop: int) ->
                 halves += (side[j] > successor) + (side[j] >= successor)
         total += halves / (2 * others)
     return total
+
+
+def euclidean_order(windows: np.ndarray) -> np.ndarray:
+    """A small matrix whose entries rank as the Euclidean distances do, in half the time that those take."""
+    return _squared_distances(windows * unit_scale(max(windows.max(), -windows.min())))
+
+
+@kernel(fastmath={"reassoc", "contract"})
+def _squared_distances(windows: np.ndarray) -> np.ndarray:
+    n, length = windows.shape
+    squares = np.empty((n, n))
+    for a in range(0, n, 4):  # four at a time, so that each read from memory serves several
+        b, c, d = min(a + 1, n - 1), min(a + 2, n - 1), min(a + 3, n - 1)
+        for j in range(d + 1):
+            first = second = third = fourth = 0.0
+            for k in range(length):
+                first += (windows[a, k] - windows[j, k]) ** 2
+                second += (windows[b, k] - windows[j, k]) ** 2
+                third += (windows[c, k] - windows[j, k]) ** 2
+                fourth += (windows[d, k] - windows[j, k]) ** 2
+            squares[a, j], squares[b, j], squares[c, j], squares[d, j] = first, second, third, fourth
+            squares[j, a], squares[j, b], squares[j, c], squares[j, d] = first, second, third, fourth
+    return squares
