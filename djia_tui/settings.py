@@ -113,6 +113,10 @@ SPECS: dict[str, Spec] = {item.name: item.metadata["spec"] for item in fields(Se
 ALIASES = {"normalize": "normalise", "neighbors": "neighbours"}
 
 
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
 def as_text(value: Any) -> str:
     """A setting's value as it would be typed."""
     if isinstance(value, tuple):

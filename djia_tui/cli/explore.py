@@ -1,2 +1,53 @@
-def explore() -> None:
-    raise NotImplementedError
+"""`djia-tui [FILE]`."""
+
+import sys
+from typing import Annotated, Any
+
+import typer
+
+from djia_tui.cli import options as flags
+from djia_tui.errors import ChoiceNeeded, InputError
+
+
+@flags.setting_flags()
+def explore(
+    file: flags.File = None,
+    view: flags.SavedView = None,
+    column: flags.Column = None,
+    date_order: flags.DateOrder = None,
+    ticker: flags.Ticker = None,
+    colour: flags.Colour = None,
+    clusters: flags.Clusters = None,
+    ascii: flags.Ascii = False,
+    light: flags.Light = False,
+    animation: Annotated[bool, typer.Option(help="Show maps as they settle.")] = True,
+    **options: Any,
+) -> None:
+    """Open the explorer. This is what runs when no command is given."""
+    from djia_tui.analysis import pipeline
+    from djia_tui.cli.request import Request
+    from djia_tui.series.dated import Origin
+    from djia_tui.tui.session import Session
+
+    request = Request(Origin(file, column, date_order, ticker), view, colour, clusters, options)
+    if file == "-":
+        raise InputError("The explorer needs standard input for its keys. Name a file, or use: djia-tui run -")
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        raise InputError("The explorer needs a terminal. To print an analysis instead, use: djia-tui run")
+
+    session, question = Session(request.view), None
+    try:
+        series = request.load()
+        pipeline.cut(series, request.view.settings)
+        session.open(series)
+    except ChoiceNeeded as choice:
+        question = (request.origin, choice)
+
+    # The first picture is being computed while Textual loads.
+    from djia_tui.tui.app import Explorer
+    from djia_tui.tui.terminal import exit_on_hang_up
+
+    exit_on_hang_up()
+    app = Explorer(session, dark=not light, ascii=ascii, animation=animation, question=question, loader=request.load)
+    app.run()
+    raise typer.Exit(app.return_code or 0)

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from djia_tui.presets import PRESETS
-from djia_tui.settings import ALIASES, SPECS, Settings, as_text
+from djia_tui.settings import ALIASES, SPECS, Settings, as_text, flag
 
 File = Annotated[
     str | None, typer.Argument(metavar="[FILE]", help="A price file, or - for standard input. By default, the DJIA.")
@@ -22,12 +22,14 @@ Light = Annotated[bool, typer.Option("--light", help="Colours for a light backgr
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Write the results into this folder.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Let --out replace files that are there.")]
 SavedView = Annotated[Path | None, typer.Option(metavar="FILE", help="Reopen a view.json; other flags change it.")]
+Colour = Annotated[
+    str | None, typer.Option(metavar="NAME", help="By time, period, cluster, return, volatility or distortion.")
+]
+Clusters = Annotated[
+    int | None, typer.Option(metavar="K", min=1, max=52, help="Cut the tree into K clusters; by default, by silhouette.")
+]
 
 Command = Callable[..., None]
-
-
-def flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
 
 
 def setting_flags(names: Iterable[str] = (*SPECS, *PRESETS), **defaults: str) -> Callable[[Command], Command]:

@@ -11,7 +11,6 @@ from rich.style import Style
 # An ink is one integer, so that a canvas of them is an array: 25 bits for each colour, then the attributes.
 PLAIN = 0
 _SET, _COLOUR_BITS = 1 << 24, 25
-FOREGROUND = (1 << _COLOUR_BITS) - 1
 BOLD, REVERSE, DIM = (1 << (2 * _COLOUR_BITS + bit) for bit in range(3))
 
 SHADES = 20
@@ -110,6 +109,16 @@ class Look:
         turn = index % len(_GROUPS_ON_DARK)
         basic = ("blue", "yellow", "green", "red", "cyan", "magenta")[index % 6]
         return self._pick(_GROUPS_ON_DARK[turn], _GROUPS_ON_LIGHT[turn], basic)
+
+    def receded(self, inks: np.ndarray, depth: np.ndarray) -> np.ndarray:
+        """Inks faded towards the background, by half at a depth of 1."""
+        if self.colours < 256:
+            return inks | DIM * (depth > 0.5)
+        faded = np.full_like(inks, _SET)
+        for shift in (0, 8, 16):
+            channel, background = inks >> shift & 255, self.background >> shift & 255
+            faded |= (channel + (background - channel) * depth / 2).astype(np.int64) << shift
+        return faded
 
     def scale(self, name: str) -> np.ndarray:
         """`SHADES` inks from low to high: `time`, `size`, `signed`, or `heat` (which starts at the background)."""

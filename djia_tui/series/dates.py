@@ -6,7 +6,7 @@ import numpy as np
 
 from djia_tui.errors import InputError
 
-_TYPED = re.compile(r"\d{4}(-\d\d(-\d\d([T ]\d\d:\d\d(:\d\d)?)?)?)?")
+_TYPED = re.compile(r"\d{4}(-\d\d(-\d\d([T ]\d\d:\d\d(:\d\d(\.\d{1,9})?)?)?)?)?")
 
 
 def typed_date(text: str, setting: str) -> np.datetime64:

@@ -16,9 +16,10 @@ from djia_tui.geometry.maps.repulsion import ONE, ZERO, exact_repulsion
 STEPS_PER_LOSS = 10
 _RATE = 0.65
 """Just under 2/3, where the stiffest links would start to oscillate."""
-_SLACK = 0.03
-"""Added to each point's stiffness, as a share of the usual one, so that a point with no near links does not leap."""
-_LONGEST_STEP = 5.0
+_SLACK = 0.2
+"""Stands in for the stiffness of the push, as a share of the most that a typical point's links can have."""
+_LONGEST_STEP = 0.5
+"""Under the width of the Student-t kernel, so that a close encounter cannot fling a point away."""
 _GROWTH = 0.7
 _FASTEST_GROWTH = 0.1
 _LEAST_SPREAD = 0.1

@@ -83,10 +83,9 @@ def _all_equal(distances: np.ndarray) -> bool:
 
 
 def _start(distances: np.ndarray, dims: int, random: np.random.Generator, watch: Watch) -> np.ndarray:
-    """The classical map of a sample of windows, with every window near the sampled one that is nearest to it."""
-    chosen = np.sort(random.permutation(len(distances))[:_LANDMARKS])
-    rows = distances[chosen]
-    among = rows[:, chosen]
+    """The classical map of evenly spaced windows, with every window close to the one of those that is nearest."""
+    stride = math.ceil(len(distances) / _LANDMARKS)
+    rows, among = distances[::stride], distances[::stride, ::stride]
     # Capping the largest tenth keeps a few huge distances from deciding the axes.
     ceiling = float(np.sort(among, axis=None)[int(0.9 * among.size)])
     landmarks = principal_coordinates(among, dims, watch, ceiling or None)

@@ -109,7 +109,7 @@ class Delimited(Table):
         for index in start + np.flatnonzero((ends - lines)[start:] > 1):
             swallowed = self._lines[lines[index] + 1 : ends[index]]
             if any(line.count(self.separator.encode()) >= widths[start] - 1 and _digit(line) for line in swallowed):
-                raise InputError(f"At {self.place(index)}, a quotation mark is left open. Close or remove it.")
+                raise InputError(f"At {self.place(int(index))}, a quotation mark is left open. Close or remove it.")
         return widths[start:]
 
     def _typed(self, start: int, hints: dict[int, Hint]) -> dict[int, np.ndarray] | None:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from itertools import accumulate
 
 from djia_tui.series.reading import words
 from djia_tui.series.reading.datecolumn import DateColumn, find_dates, is_written_date
@@ -43,8 +42,10 @@ class Layout:
         for index in reversed(range(max(0, self.start - _LABEL_ROWS), self.start) if self.header else ()):
             row = self.table.head[index]
             if index != self.header_row and any(row[1:]):
-                padded = [row[0], *accumulate(row[1:] + [""] * (self.width - len(row)), lambda left, own: own or left)]
-                rows.append(padded if index < (self.header_row or 0) else row)
+                merged = row + [""] * (self.width - len(row))
+                for column in range(2, len(merged)):
+                    merged[column] = merged[column] or merged[column - 1]
+                rows.append(merged if index < (self.header_row or 0) else row)
         return rows
 
     def date_columns(self, value: int) -> list[int]:

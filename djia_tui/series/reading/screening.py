@@ -14,7 +14,8 @@ _SHIFTED = "so its fields may have shifted. Correct the row, and put quotation m
 
 def remarks(layout: Layout, date: int, value: int, dated: np.ndarray, blank: np.ndarray) -> tuple[list[int], int]:
     """The undated rows to skip, and where the table ends. Positions count from the first data row."""
-    table, skipped = layout.table, []
+    table = layout.table
+    skipped: list[int] = []
     last = len(dated) - 1 - int(dated[::-1].argmax())
     for position in np.flatnonzero(~dated & ~blank).tolist():
         row = table.row(layout.start + position)

@@ -1,0 +1,68 @@
+"""The Shepard diagram, stress against dimension, and the loss curve."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from rich.text import Text
+
+from djia_tui.analysis.diagnostics import DIMENSIONS, Shepard, StressCurve
+from djia_tui.geometry.measures import MEASURES
+from djia_tui.geometry.methods import METHODS
+from djia_tui.render.canvas import Canvas
+from djia_tui.render.chart import Axis, Curve, chart
+from djia_tui.render.heat import density, heat_map
+from djia_tui.render.look import Look, style_of
+from djia_tui.render.ticks import log_ticks, round_ticks
+
+FEW_PAIRS = 600
+
+
+def remark(text: str, width: int, height: int, ink: int) -> Canvas:
+    """A few words in the middle of an otherwise empty area."""
+    words = Canvas.of(Text(text, style_of(ink), justify="center"), min(70, width - 2))
+    return Canvas(width, height).paste(words, (width - words.width) // 2, max(0, (height - words.height) // 2))
+
+
+def _axis(values: np.ndarray, most: int) -> Axis:
+    """From zero. A few values that dwarf the rest are left off the end."""
+    low, high, usual = min(0.0, float(values.min())), float(values.max()), float(np.quantile(values, 0.9))
+    high = 2 * usual if high > 20 * usual > 0 else high
+    return Axis(low, high, round_ticks(low, high, max(2, most)))
+
+
+def shepard_panel(pairs: Shepard, width: int, height: int, look: Look) -> Canvas:
+    if not len(pairs.true):
+        return remark("One window makes no pairs.", width - 2, height - 2, look.muted).framed(look, "Shepard")
+    x, y = _axis(pairs.true, width // 9), _axis(pairs.drawn, height // 3)
+    few = len(pairs.true) <= FEW_PAIRS
+    drawn = chart(width - 2, height - 2, look, x, y, [Curve(pairs.true, pairs.drawn, look.accent, "•", False)] * few)
+    if drawn.width and not few:
+        shares = 1 - y.share(pairs.drawn), x.share(pairs.true)
+        counts = np.histogram2d(*shares, (2 * drawn.height, drawn.width), ((0, 1), (0, 1)))[0]
+        drawn.fill(heat_map(density(counts), look))
+    cut_off = (pairs.true > x.high).any() or (pairs.drawn > y.high).any()
+    aside = ", ".join(["sample"] * pairs.sampled + ["outliers cut"] * bool(cut_off))
+    return drawn.canvas.framed(look, "Shepard", [(aside, look.muted)], [("drawn ↑ by true distance →", look.muted)])
+
+
+def stress_panel(curve: StressCurve, width: int, height: int, look: Look) -> Canvas:
+    dims, stresses = np.array(DIMENSIONS), np.array(curve.stresses, float)
+    x = Axis(0.7, dims[-1] + 0.3, {float(dim): str(dim) for dim in dims})
+    curves = [Curve(dims, stresses, look.faint), Curve(dims, stresses, look.accent, "●", joined=False)]
+    top = float(np.nan_to_num(stresses).max())
+    drawn = chart(width - 2, height - 2, look, x, Axis(0, top, round_ticks(0, top, max(2, height // 3))), curves)
+    foot = f"{METHODS[curve.method].title}, " + (f"{curve.windows} windows" if curve.windows else MEASURES[curve.measure].title)
+    return drawn.canvas.framed(look, "Stress by dimension", foot=[(foot, look.muted)])
+
+
+def loss_panel(losses: Sequence[tuple[int, float]], method: str, width: int, height: int, look: Look) -> Canvas:
+    usable = [(step, loss) for step, loss in losses if 0 < loss < np.inf]
+    if len(usable) < 2:
+        words = f"{METHODS[method].title} reports no loss as it runs."
+        return remark(words, width - 2, height - 2, look.muted).framed(look, "Loss")
+    steps, values = np.array(usable).T
+    logs = np.log(values)
+    x = Axis(0, steps.max(), round_ticks(0, steps.max(), max(2, width // 9)))
+    y = Axis(logs.min(), logs.max(), log_ticks(logs.min(), logs.max(), max(2, height // 3)))
+    drawn = chart(width - 2, height - 2, look, x, y, [Curve(steps, logs, look.accent)])
+    return drawn.canvas.framed(look, "Loss", foot=[(f"{MEASURES[METHODS[method].measure].title} by step", look.muted)])

@@ -1,0 +1,177 @@
+"""Tables of measures, periods and clusters. Cells are Text, so users' names are never read as markup."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from rich import box
+from rich.table import Table
+from rich.text import Text
+
+from djia_tui.analysis.cut import Cut
+from djia_tui.analysis.stretches import Group
+from djia_tui.geometry.measures import MEASURES
+from djia_tui.render.colouring import CLUSTER_LETTERS
+from djia_tui.render.look import BOLD, PLAIN, REVERSE, Look, style_of
+from djia_tui.render.numbers import counted, measure, move, sparkline
+from djia_tui.render.words import letters_of
+from djia_tui.series.summary import Summary
+
+Measures = Mapping[str, float | None]
+COMPARED = ("stress", "sammon_stress", "cophenetic", "kl", "cross_entropy", "trustworthiness", "period_agreement")
+_HEADINGS = {
+    "normalised_stress": "norm.\nstress",
+    "sammon_stress": "Sammon\nstress",
+    "cophenetic": "cophe-\nnetic",
+    "cross_entropy": "cross-\nentropy",
+    "trustworthiness": "trustwor-\nthiness",
+    "continuity": "conti-\nnuity",
+    "period_agreement": "period\nagreement",
+    "agreement": "like\nfirst",
+}
+
+
+def text(words: str, ink: int = PLAIN) -> Text:
+    return Text(words, style_of(ink))
+
+
+def table(look: Look, *headings: str, left: Iterable[int] = (0,), gap: int = 1) -> Table:
+    """An empty table in the product's style. Columns are right-aligned, but for those in `left`."""
+    built = Table(
+        box=box.SIMPLE_HEAD,
+        show_edge=False,
+        pad_edge=False,
+        padding=(0, gap - 1, 0, 0),
+        header_style=style_of(look.muted),
+        border_style=style_of(look.faint),
+    )
+    for index, heading in enumerate(headings):
+        built.add_column(Text(heading), justify="left" if index in left else "right", no_wrap=True)
+    return built
+
+
+def signed(value: float | None, ratios: bool, look: Look) -> Text:
+    return text(move(value, ratios), PLAIN if not value else look.good if value > 0 else look.bad)
+
+
+def facts_table(facts: Mapping[str, str], look: Look) -> Table:
+    built = Table.grid(padding=(0, 2))
+    built.add_column(no_wrap=True)
+    built.add_column(overflow="fold")
+    for label, fact in facts.items():
+        built.add_row(text(label, look.muted), text(fact))
+    return built
+
+
+def measures_table(quality: Measures, look: Look) -> Table:
+    built = table(look, "Measure", "", "", left=(0, 2), gap=2)
+    built.columns[2].no_wrap = False
+    for name, value in quality.items():
+        built.add_row(text(MEASURES[name].title), text(measure(value), BOLD), text(MEASURES[name].help, look.muted))
+    return built
+
+
+def comparison_table(
+    rows: Sequence[tuple[str, Measures | str]],
+    names: Sequence[str],
+    width: int,
+    look: Look,
+    marked: int | None = None,
+    sorted_by: str | None = None,
+    rivals: Sequence[Measures] | None = None,
+) -> Table:
+    """A row has measures, or a word on why not. The best of each column is starred, among `rivals` if given."""
+    roomy = width >= 16 * len(names) + 20
+
+    def heading(name: str) -> str:
+        title = MEASURES[name].title if name in MEASURES else _HEADINGS[name].replace("\n", " ")
+        words = title if roomy else _HEADINGS.get(name, "\n" + title)
+        arrow = "" if name not in MEASURES else "↓" if MEASURES[name].lower_is_better else "↑"
+        return (words.upper() if name == sorted_by else words) + arrow
+
+    rivals = [found for _, found in rows if not isinstance(found, str)] if rivals is None else rivals
+    best = {}
+    for name in MEASURES.keys() & names:
+        if len(values := [value for found in rivals if (value := found.get(name)) is not None]) > 1:
+            best[name] = (min if MEASURES[name].lower_is_better else max)(values)
+
+    def cell(name: str, found: Measures) -> Text:
+        if name in best and found.get(name) == best[name]:
+            return text("★" + measure(found[name]), look.good | BOLD)
+        return text(measure(found[name])) if name in found else text("·", look.faint)
+
+    built = table(look, "", *map(heading, names), gap=1 + (width >= 12 * len(names) + 14))
+    built.columns[0].no_wrap = False
+    for index, (label, found) in enumerate(rows):
+        title = Text(label, style_of(REVERSE if index == marked else PLAIN), no_wrap=True, overflow="ellipsis")
+        if isinstance(found, str):
+            built.add_row(title, text(found, look.faint))
+        else:
+            built.add_row(title, *(cell(name, found) for name in names))
+    return built
+
+
+def _summary_cells(summary: Summary, look: Look) -> list[Text]:
+    return [
+        signed(summary.change, summary.ratios, look),
+        signed(summary.annual_change, summary.ratios, look),
+        text(move(summary.volatility, summary.ratios, signed=False)),
+        text(move(summary.drawdown, summary.ratios, signed=False)),
+    ]
+
+
+def periods_table(cut: Cut, width: int, look: Look, marked: int | None = None) -> Table:
+    """Sparklines, titles and events come in as the width allows."""
+    periods, summaries = cut.periods.items, cut.period_summaries
+    spare = width - 2 * len(summaries[0].start) - 45
+    titles = min(22, max(len(period.title) for period in periods))
+    titles = titles if spare >= titles + 10 or cut.periods.source == "file" else 0
+    spark = min(24, spare - titles - bool(titles))
+    headings = ["", "start", "end", "windows", "return" if cut.grid.positive else "change", "a year", "volat.", "drawdown"]
+    built = table(look, *headings, *["price"] * (spark >= 4), *[""] * bool(titles), left=(0, 1, 2, 8, 9))
+    if titles:
+        built.columns[-1].max_width = max(4, min(titles, spare))
+    for index, (period, summary) in enumerate(zip(periods, summaries, strict=True)):
+        ink, mark = look.group(index), REVERSE * (index == marked)
+        built.add_row(
+            text(period.letter, ink | BOLD | mark),
+            text(summary.start, mark),
+            text(summary.end, mark),
+            text(f"{cut.period_sizes[index]:,}"),
+            *_summary_cells(summary, look),
+            *[text(sparkline(cut.grid.levels[period.first : period.last + 1], spark), ink)] * (spark >= 4),
+            *[text(period.title, look.muted)] * bool(titles),
+        )
+    return built
+
+
+def events_table(cut: Cut, look: Look, marked: int | None = None) -> Table:
+    """Each period's events on its own lines."""
+    built = Table.grid(padding=(0, 1))
+    for index, period in enumerate(cut.periods.items):
+        if events := cut.period_events(period):
+            ink = PLAIN if marked in (None, index) else look.muted
+            listed = text(" · ", look.faint).join(text(f"{date[:4]} {event}", ink) for date, event in events)
+            built.add_row(text(period.letter, look.group(index) | BOLD | REVERSE * (index == marked)), listed)
+    return built
+
+
+def clusters_table(cut: Cut, clusters: Sequence[Group], look: Look, episodes: int, marked: int | None = None) -> Table:
+    """Each cluster's totals, then its longest episodes."""
+    change = "return" if cut.grid.positive else "change"
+    built = table(look, "", "episodes", change, "a year", "volat.", "drawdown", "periods", left=(0, 1, 6))
+    built.columns[-1].max_width = 14
+    for index, cluster in enumerate(clusters):
+        mark, shown = REVERSE * (index == marked), cluster.longest(cut, episodes)
+        built.add_row(
+            text(CLUSTER_LETTERS[index], look.group(index) | BOLD | mark),
+            text(f"{counted(len(cluster.windows), 'window')} in {counted(len(cluster.episodes), 'episode')}", BOLD | mark),
+            signed(cluster.mean_change, cut.grid.positive, look),
+            text("a window", look.muted),
+            text(move(cluster.volatility, cut.grid.positive, signed=False), BOLD),
+            text(""),
+            text(letters_of(cut, cluster.windows)),
+        )
+        for summary in shown:
+            built.add_row(text(""), text(f"{summary.start} → {summary.end}"), *_summary_cells(summary, look))
+        if more := len(cluster.episodes) - len(shown):
+            built.add_row(text(""), text(f"and {more:,} shorter", look.muted))
+    return built

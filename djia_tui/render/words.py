@@ -1,0 +1,56 @@
+"""The phrases that title and describe pictures."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from djia_tui.analysis.cut import Cut
+from djia_tui.geometry.measures import MEASURES
+from djia_tui.render.canvas import Line
+from djia_tui.render.look import BOLD, Look
+from djia_tui.render.numbers import counted, measure
+from djia_tui.series.dates import shown
+from djia_tui.settings import SPECS, Settings, titled
+
+_SHORT = {"window": "W ", "overlap": "α ", "normalise": "", "distance": "", "method": ""}
+
+
+def setting_phrase(name: str, settings: Settings) -> str:
+    value = getattr(settings, name)
+    if name == "dims":
+        return f"{value}-D"
+    return _SHORT.get(name, name.replace("_", " ") + " ") + (titled(name, value) or "default")
+
+
+def settings_title(settings: Settings, names: Sequence[str] = ("method", "distance", "normalise")) -> str:
+    return " · ".join(setting_phrase(name, settings) for name in names)
+
+
+def differing(grid: Sequence[Settings]) -> list[str]:
+    """The settings whose values tell a grid's members apart."""
+    names = sorted(SPECS, key=lambda name: name != "method")
+    return [name for name in names if len({getattr(each, name) for each in grid if each.applies(name)}) > 1]
+
+
+def span_phrases(cut: Cut) -> list[str]:
+    """What was cut, the most important first."""
+    grid = cut.grid
+    return [
+        f"{shown(grid.dates[0])} → {shown(grid.dates[-1])}",
+        f"{counted(len(cut), 'window')} of {cut.window:,}",
+        f"overlap {round(cut.overlap, 3):g}",
+        counted(len(grid), grid.unit) + f" ({grid.filled:,} filled)" * bool(grid.filled),
+        f"{cut.left_over:,} left over",
+    ]
+
+
+def measure_line(name: str, value: float | None, look: Look) -> Line:
+    return [(f"{MEASURES[name].title} ", look.muted), (measure(value), BOLD)]
+
+
+def letters_of(cut: Cut, windows: np.ndarray) -> str:
+    """The periods that some windows lie in, with runs as ranges: `A–D K`."""
+    indices = np.unique(cut.period_of[windows])
+    runs = np.split(indices, np.flatnonzero(np.diff(indices) > 1) + 1)
+    letters = [[cut.periods.items[index].letter for index in run] for run in runs]
+    return " ".join(f"{run[0]}–{run[-1]}" if len(run) > 2 else " ".join(run) for run in letters)
