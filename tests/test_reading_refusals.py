@@ -12,7 +12,7 @@ BAD_ROWS = {
     "a field too many": ("{d},1,000.5,1001.5,70000,x", "6 fields where 5"),
     "a field too few": ("{d},1001.5,70000,x", "4 fields where 5"),
     "cut off": ("{d},1000.5", "2 fields where 5"),
-    "pushed right": (",{d},1000.5,1001.5,70000", "not a date"),
+    "pushed right": (",{d},1000.5,1001.5,70000", "out of its column"),
     "a word": ("{d},1000.5,about 1001,70000,x", "'about 1001' is not a number"),
     "infinity": ("{d},1000.5,inf,70000,x", "'inf' is not a number"),
     "overflow": ("{d},1000.5,1e999,70000,x", "too large"),

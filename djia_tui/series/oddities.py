@@ -55,10 +55,10 @@ def _jump_notes(dates: np.ndarray, values: np.ndarray, gaps: np.ndarray) -> list
         jumps = jumps[(ratios[jumps] > 0) & np.isfinite(ratios[jumps])]
         if not 0 < len(jumps) <= max(20, len(values) / 50) or np.mean(values < 0) > 0.01:  # not a price
             return []
-        moves = np.nan_to_num(np.abs(np.log(_around(ratios, jumps, np.r_[-10:0, 1:11]))), nan=np.inf)
+        moves = np.nan_to_num(np.abs(np.log(_around(ratios, jumps, np.r_[-10:0, 1:11]))), nan=np.inf, posinf=np.inf)
         factors = np.maximum(ratios[jumps], 1 / ratios[jumps])
     # A crash is no round fraction, and comes amid other large moves. A fall by a third must be all the plainer.
-    sudden = np.log(factors) > 15 * np.median(moves, axis=1)
+    sudden = np.log(factors) / 15 > np.median(moves, axis=1)
     three_for_two = (np.abs(factors / 1.5 - 1) < 0.02) & (moves.max(axis=1) < 0.06)
     jumps = jumps[sudden & ((np.abs(factors / 2 - 1) < 0.035) | (factors > 2.85) | three_for_two)]
     returns = (np.diff(jumps) == 1) & (np.abs(np.log(ratios[jumps[1:]]) + np.log(ratios[jumps[:-1]])) < 0.2)

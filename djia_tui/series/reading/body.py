@@ -32,10 +32,17 @@ def decimal_marks(layout: Layout, value: int) -> tuple[str | None, str]:
     others = (text for column in layout.other_columns()[:20] for text in layout.cells(column))
     shown = numbers.evident_mark(layout.cells(value)) or numbers.evident_mark(others)
     commas = any("," in text for text in layout.cells(value))
-    return shown, "," if commas and points_may_group(layout) else "."
+    return shown, "," if commas and _points_may_group(layout) else "."
 
 
-def points_may_group(layout: Layout) -> bool:
+def has_custom(layout: Layout, text: str) -> bool:
+    """Whether custom settles a cell like 1,234 or 1.234 where no other cell does."""
+    if "," not in text:
+        return not _points_may_group(layout)
+    return layout.table.separator == ";" or (layout.table.separator == "," and not _points_may_group(layout))
+
+
+def _points_may_group(layout: Layout) -> bool:
     """Whether the file has the marks of a country that writes 1.234,5."""
     dotted = re.match(r"\d\d?\.\d\d?\.\d", cell(layout.sample[0], layout.dates.index))
     return layout.table.separator == ";" or dotted is not None
@@ -85,7 +92,7 @@ def read(layout: Layout, value: int, date_order: str | None) -> Body:
 def _number_hint(layout: Layout, value: int, shown: str | None) -> Hint:
     texts = layout.cells(value)
     # Only a mixture, such as 998 and 1.002, needs the whole column to tell a decimal point from a thousands point.
-    if shown is None and len({"." in text for text in texts}) == 1 and not points_may_group(layout):
+    if shown is None and len({"." in text for text in texts}) == 1 and not _points_may_group(layout):
         shown = "."
     if shown is None or not all(numbers.is_plain(text, shown) for text in texts):
         return "text"
@@ -120,9 +127,10 @@ def _parse_dates(cells: np.ndarray, spelt: list, date_order: str | None) -> Date
 
 def _with_times(days: Dates, cells: np.ndarray) -> Dates:
     cells = np.strings.strip(cells)
-    if (bare := np.strings.isdigit(cells)).any():  # 93000 or 930
-        size = 6 if np.strings.str_len(cells[bare]).max() > 4 else 4
-        cells = np.where(bare, np.bytes_(b"T") + np.strings.zfill(cells, size), cells)
+    if (bare := np.strings.isdigit(cells)).any():  # 93000, 930 or 9
+        longest = np.strings.str_len(cells[bare]).max()
+        digits = np.strings.zfill(cells + np.bytes_(b"00") if longest <= 2 else cells, 6 if longest > 4 else 4)
+        cells = np.where(bare, np.bytes_(b"T") + digits, cells)
     spelt = [(group, found) for group, found in dates.spell(cells) if not words.is_missing(group.shape)]
     if odd := [group.rows[0] for group, found in spelt if not found or found.form]:
         raise BadCell(min(odd), f"{quoted(cells[min(odd)])} is not a time of day. Correct it.")

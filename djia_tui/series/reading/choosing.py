@@ -1,5 +1,6 @@
 """Which column to read: the one asked for, or the one that the headers single out."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
@@ -7,6 +8,7 @@ from itertools import pairwise
 from djia_tui.series.reading import words
 from djia_tui.series.reading.bars import close_column
 from djia_tui.series.reading.layout import Layout
+from djia_tui.series.reading.spellings import has_date
 from djia_tui.series.reading.table import cell
 from djia_tui.series.reading.words import Rank
 from djia_tui.text import printable
@@ -36,6 +38,7 @@ class Options:
 
     def __init__(self, layouts: list[Layout]) -> None:
         self.all = [option for layout in layouts for option in _options(layout, len(layouts) > 1)]
+        self._likeliest = _likeliest(self.all)
         self._by_name: dict[str, list[Option]] = defaultdict(list)
         self._by_folded: dict[str, list[Option]] = defaultdict(list)
         for option in self.all:
@@ -54,17 +57,34 @@ class Options:
     def resolve(self, request: str | None) -> tuple[list[Option], str | None, bool]:
         """The columns that fit a request, the part of it that must be a ticker, and whether it named a column."""
         if request is None:
-            return _best(self.all), None, False
+            return self._likeliest, None, False
         pieces = request.split(JOIN)
         for count in range(len(pieces), 0, -1):
             if found := self.named(JOIN.join(pieces[:count])):
                 return found, JOIN.join(pieces[count:]) or None, True
-        return _best(self.all), request, False
+        return self._likeliest, request, False
 
 
 def _best(options: list[Option]) -> list[Option]:
     least = min((option.rank for option in options), default=0)
     return [option for option in options if option.rank == least]
+
+
+def _likeliest(options: list[Option]) -> list[Option]:
+    """The best-named columns. A better name settles which column of a series is meant, but never which series."""
+    best = _best(options)
+    if not best or best[0].rank > Rank.PRICE:
+        return best
+    series: dict[tuple[Layout, str], list[Option]] = defaultdict(list)
+    for option in options:
+        own_price = best[0].subject and words.owner(option.layout.title(option.column))
+        if option.rank <= Rank.PRICE or (option.rank == Rank.OTHER and own_price):
+            series[option.layout, option.subject].append(option)
+    priced = {layout for layout, _ in series}
+    rivals = {option for columns in series.values() for option in _best(columns)}
+    return [
+        option for option in options if option in rivals or (option.rank == Rank.OTHER and option.layout not in priced)
+    ]
 
 
 def _options(layout: Layout, several_tables: bool) -> list[Option]:
@@ -73,6 +93,10 @@ def _options(layout: Layout, several_tables: bool) -> list[Option]:
         # An empty close is better reported than quietly replaced by the open.
         titles = {column: words.rank(layout.title(column)) for column in layout.other_columns()}
         ranks |= {column: rank for column, rank in titles.items() if rank <= Rank.CLOSE}
+    if ranks and min(ranks.values()) >= Rank.AMOUNT:
+        # So are unreadable values, rather than replaced by the volume.
+        unread = [column for column in layout.other_columns() if column not in ranks and _has_digits(layout, column)]
+        ranks |= dict.fromkeys(unread, Rank.OTHER)
     bar_close = None if layout.header else close_column(layout, list(ranks))
     label_rows, table = layout.label_rows(), [layout.table.name] * several_tables
     # A row that says the same of every column, such as a unit, tells none apart.
@@ -82,10 +106,11 @@ def _options(layout: Layout, several_tables: bool) -> list[Option]:
     for column, rank in sorted(ranks.items()):
         title = layout.title(column)
         labels = [text for row in tickers + telling if (text := cell(row, column))]
-        own = [title, *labels, *(f"{label} {title}" for label in labels[:1]), f"column {column + 1}"]
+        owners = [owner] if (owner := words.owner(title)) and rank <= Rank.PRICE else []
+        own = [title, *labels, *owners, *(f"{label} {title}" for label in labels[:1]), f"column {column + 1}"]
         names = [*own[:-1], *table, *(JOIN.join([*table, name]) for name in own)]
         subjects = [] if title == own[-1] or words.names_field(title) or title.lower() in _GENERIC else [title]
-        subjects += [text for row in tickers if (text := cell(row, column))]
+        subjects += [text for row in tickers if (text := cell(row, column))] + owners
         reason = _REASONS.get(Rank(min(rank, Rank.OTHER)), "the only column of values")
         if column == bar_close:
             rank, reason = Rank.CLOSE, "the close, going by how the open, high, low and close relate"
@@ -94,11 +119,15 @@ def _options(layout: Layout, several_tables: bool) -> list[Option]:
     return options
 
 
+def _has_digits(layout: Layout, column: int) -> bool:
+    return any(re.search(r"\d", text) and not has_date(text) for text in layout.cells(column))
+
+
 def _rank(layout: Layout, column: int) -> int | None:
     """None for a column that holds no numbers."""
     title, texts = cell(layout.header, column), layout.cells(column)
     rank = words.rank(title)
-    if not layout.holds_numbers(column) and not (texts and rank <= Rank.CLOSE):
+    if not layout.holds_numbers(column) and not (rank <= Rank.PRICE and _has_digits(layout, column)):
         return None
     whole = [int(text) for text in texts[:100] if text.isdecimal() and len(text) < 10]
     counts_rows = column < layout.dates.index and rank == Rank.OTHER and len(whole) == len(texts[:100])

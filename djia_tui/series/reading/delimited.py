@@ -14,7 +14,8 @@ from djia_tui.errors import InputError
 from djia_tui.series.reading.table import HEAD_ROWS, SPREAD_ROWS, Hint, Table
 from djia_tui.series.reading.words import MISSING
 
-SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "vertical bar", " ": "spaces"}
+SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "vertical bar", ",": "comma", " ": "spaces"}
+"""The first of those that fit equally well is taken, since commas also occur inside dates and numbers."""
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _SHORT_CELLS, _LONG_CELLS = "S32", "S128"
 _BLANKS = sorted({spelling for word in MISSING for spelling in (word, word.upper(), word.title())} | {"NaN"})

@@ -23,6 +23,7 @@ def read(data: bytes, stem: str, origin: Origin) -> Series:
     if not options.all:
         raise InputError("It has dates but no column of values beside them.")
     request = None if origin.column is None else printable(str(origin.column)).strip()
+    request, mark = _without_mark(request)
     fitting, ticker, asked = options.resolve(request)
     if len(fitting) > 1:
         raise _question(options, fitting, ticker, request)
@@ -44,27 +45,44 @@ def read(data: bytes, stem: str, origin: Origin) -> Series:
     facts = {"value column": f"{option.layout.title(option.column)}, {'as asked' if asked else option.reason}"}
     if ticker is not None and len(stack.names) > 1:
         facts["series"] = f"{name}, one of {len(stack.names):,}"
-    return _series(name, option, rows, origin, facts)
+    return _series(name, option, rows, origin, facts, request or options.label(option), mark)
 
 
-def _series(name: str, option: Option, rows: Body, origin: Origin, choice: dict[str, str]) -> Series:
+def _without_mark(request: str | None) -> tuple[str | None, str | None]:
+    """A request may end in the answer to the question about the decimal mark, as "Close: decimal comma" does."""
+    for mark, name in numbers.MARKS.items():
+        if request and request.endswith(JOIN + name):
+            return request.removesuffix(JOIN + name), mark
+    return request, None
+
+
+def _series(
+    name: str, option: Option, rows: Body, origin: Origin, choice: dict[str, str], label: str, mark: str | None
+) -> Series:
     layout = option.layout
 
     def place(position: int) -> str:
         return layout.table.place(layout.start + int(rows.positions[position]))
 
+    shown, customary = body.decimal_marks(layout, option.column)
     try:
-        found = numbers.parse(rows.cells, *body.decimal_marks(layout, option.column))
+        found = numbers.parse(rows.cells, mark or shown, customary)
     except BadCell as fault:
         raise fault.at(place(fault.position)) from None
     facts = layout.table.facts | _layout_facts(layout, option.column, rows) | choice
     facts["numbers"] = numbers.MARKS[found.mark] + (f", in {found.unit}" if found.unit else "")
+    if found.assumed is not None:
+        example = quoted(rows.cells[found.assumed])
+        if not body.has_custom(layout, example):
+            choices = [label + JOIN + mark_name for mark_name in numbers.MARKS.values()]
+            raise ChoiceNeeded(
+                f"At {place(found.assumed)}, {example} may have decimals or thousands, and nothing in the file shows "
+                f"which. Choose with --column {' or '.join(map(repr, choices))}.",
+                "column",
+                choices,
+            )
+        facts["numbers"] += f", as is usual in such a file (nothing in it shows how to read {example})"
     notes = []
-    if found.assumed and ("," in found.assumed or body.points_may_group(layout)):
-        notes.append(
-            f"Nothing in the file shows whether {found.assumed} has decimals or thousands. It was read with a "
-            f"{numbers.MARKS[found.mark]}; if that is wrong, every value is out by the same factor of 1,000."
-        )
     if rows.cut is not None:
         notes.append(f"Another table starts at {layout.table.place(layout.start + rows.cut)}, and was not read.")
     return tidy(name, rows.dates, found.values, place, origin, facts, tuple(notes))

@@ -1,5 +1,6 @@
 """Where a table's header, dates and numbers are, judged from a sample of its rows."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
@@ -39,11 +40,13 @@ class Layout:
     def label_rows(self) -> list[list[str]]:
         """The other rows above the data, nearest first. A label over merged cells serves each of them."""
         rows = []
+        # The first cell is a row's own heading, unless it stands over the first of several blocks.
+        first = 1 if any(map(self._is_twin, range(self.width))) else 2
         for index in reversed(range(max(0, self.start - _LABEL_ROWS), self.start) if self.header else ()):
             row = self.table.head[index]
             if index != self.header_row and any(row[1:]):
                 merged = row + [""] * (self.width - len(row))
-                for column in range(2, len(merged)):
+                for column in range(first, len(merged)):
                     merged[column] = merged[column] or merged[column - 1]
                 rows.append(merged if index < (self.header_row or 0) else row)
         return rows
@@ -52,7 +55,8 @@ class Layout:
         """The column of a value's dates, or those of its year, month and day."""
         own = cell(self.header, self.dates.index)
         if words.names_only(own, words.YEAR):
-            month, day = self._headed(words.MONTH), self._headed(words.DAY)
+            periods = [column for column, text in enumerate(self.sample[0]) if re.fullmatch(r"Q\d|M\d\d", text)]
+            month, day = self._headed(words.MONTH) or periods, self._headed(words.DAY)
             return [self.dates.index, *month[:1], *(day[:1] if month else ())]
         # Blocks side by side have their own dates.
         twins = [column for column in range(value) if self._is_twin(column)]

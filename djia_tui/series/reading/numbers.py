@@ -16,7 +16,7 @@ MARKS = {".": "decimal point", ",": "decimal comma"}
 _SIGNS = "$€£¥₹₩₽₺₪₫฿₿¢￥"
 _UNIT = rf"[A-Z]{{0,3}}[{_SIGNS}]|[A-Z]{{3}}|Rs\.?|Rp|kr\.?|Fr\."
 _DRESSED = re.compile(
-    rf"(?P<before>[-+−–(]?)\s*(?P<prefix>[A-Z]{{0,3}}[{_SIGNS}]|(?:{_UNIT})(?=\s))?\s*(?P<sign>[-+−–(]?)"
+    rf"'?(?P<before>[-+−–(]?)\s*(?P<prefix>[A-Z]{{0,3}}[{_SIGNS}]|(?:{_UNIT})(?=\s|0+[.,]0))?\s*(?P<sign>[-+−–(]?)"
     r"(?P<core>[.,]?0(?:[0.,'’\s]*0)?[.,]?)(?:[eE](?P<power>[-+]?0{1,3}))?(?P<scale>[KkMB](?![A-Za-zč]))?"
     rf"\s*(?P<suffix>{_UNIT}|%|zł|Kč|Ft|p|元|円|원|руб\.?)?(?P<after>[-)]?)"
 )
@@ -92,8 +92,8 @@ class Numbers:
     """NaN where a cell is blank."""
     mark: str
     unit: str = ""
-    assumed: str = ""
-    """A cell that nothing in the file shows how to read, if the column is all like that."""
+    assumed: int | None = None
+    """The position of a cell that nothing in the file shows how to read, if the column is all like that."""
 
 
 def parse(cells: np.ndarray, elsewhere: str | None, customary: str) -> Numbers:
@@ -111,10 +111,10 @@ def parse(cells: np.ndarray, elsewhere: str | None, customary: str) -> Numbers:
     mark = votes.most_common(1)[0][0] if votes else elsewhere
     unit = next((unit for unit, _ in units.most_common() if unit and _may_be_unit(unit, units)), "")
     open_ones = [group for group, spelling in known if len(set(spelling.decimals.values())) == 2]
-    assumed = ""
+    assumed = None
     if mark is None and open_ones:
         mark = _smoother_mark(known, len(cells))
-        assumed = "" if mark else quoted(cells[open_ones[0].rows[0]])
+        assumed = None if mark else int(open_ones[0].rows[0])
     mark = mark or customary
 
     faults = {}

@@ -22,11 +22,13 @@ def remarks(layout: Layout, date: int, value: int, dated: np.ndarray, blank: np.
         when, entry = cell(row, date), cell(row, value)
         if row not in table.head[: layout.start]:  # files joined end to end repeat their headers
             inside = position < last
-            if (inside or any(map(is_number, row))) and is_written_date(entry):
+            pushed = not when and is_number(entry) and any(map(is_written_date, row))
+            if pushed or ((inside or any(map(is_number, row))) and is_written_date(entry)):
                 raise BadCell(position, f"the date is out of its column, {_SHIFTED}")
             if inside and is_label(entry) and not is_damaged_date(when) and _is_heading(layout, row, position, dated):
                 return skipped, position
-            damaged = is_damaged_date(when) and (is_number(entry) or any(map(is_number, when.split()[1:])) or inside)
+            run_on = when[:1].isdigit() and any(map(is_number, when.split()[1:]))  # the separator is missing
+            damaged = is_damaged_date(when) and (is_number(entry) or run_on or inside)
             if damaged or (inside and is_number(entry)):
                 raise BadCell(position, f"{quoted(when)} is not a date. Correct the row, or remove it.")
         elif position < last and position and not dated[position - 1] and _changes_form(layout, position, date):

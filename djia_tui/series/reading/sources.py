@@ -17,6 +17,9 @@ from djia_tui.errors import InputError
 SIZE_LIMIT = 2 * 10**9
 """Bytes, unpacked. Ten years of round-the-clock minute bars take about 0.4 GB."""
 
+# Prices pack about fivefold. Far more than that is refused before it fills the memory.
+_MOST_EXPANSION, _ALWAYS_UNPACKED = 200, 5 * 10**7
+
 _COMPRESSIONS = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 _DAMAGE = (OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -45,7 +48,7 @@ def unpacked(data: bytes) -> dict[str, bytes]:
     try:
         for signature, opener in _COMPRESSIONS.items():
             if data.startswith(signature):
-                return {"": _drain(opener(io.BytesIO(data)))}  # type: ignore[operator]
+                return {"": _drain(opener(io.BytesIO(data)), len(data))}  # type: ignore[operator]
         if not data.startswith(_ZIP) or is_workbook(data):
             return {"": data}
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -64,18 +67,22 @@ def is_workbook(data: bytes) -> bool:
         entries = zipfile.ZipFile(io.BytesIO(data)).infolist()
     except _DAMAGE as error:
         raise InputError(f"It is damaged or incomplete ({error}). Download it again.") from None
-    require_within_limit(sum(entry.file_size for entry in entries))
+    require_within_limit(sum(entry.file_size for entry in entries), len(data))
     return any(entry.filename in ("[Content_Types].xml", "content.xml") for entry in entries)
 
 
-def _drain(stream: IO[bytes]) -> bytes:
+def _drain(stream: IO[bytes], packed: int = 0) -> bytes:
     collected = io.BytesIO()
     while block := stream.read(1 << 22):
-        require_within_limit(collected.tell() + len(block))
+        require_within_limit(collected.tell() + len(block), packed)
         collected.write(block)
     return collected.getvalue()
 
 
-def require_within_limit(size: int) -> None:
+def require_within_limit(size: int, packed: int = 0) -> None:
     if size > SIZE_LIMIT:
         raise InputError(f"It holds more than the limit of {SIZE_LIMIT / 1e9:g} GB. Keep fewer rows or columns.")
+    if packed and size > max(_ALWAYS_UNPACKED, _MOST_EXPANSION * packed):
+        raise InputError(
+            f"It unpacks to over {_MOST_EXPANSION} times its size, which is the limit. If it is sound, unpack it first."
+        )

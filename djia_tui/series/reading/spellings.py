@@ -29,14 +29,15 @@ ORDERS = {
 }
 """What each form may mean. Y is four digits, n one or two, M a month's name, Q a quarter, 6 and 8 run together."""
 
-_ZONE = r"\s*(?:z|uhr|utc|gmt|[a-z]{1,3}[sde]t\b|[ecmp]t\b|jst|msk)?"
+_ZONE = r"\s*(?:[a-z]+/[a-z_]+|z|uhr|utc|gmt|[a-z]{1,3}[sde]t\b|[ecmp]t\b|jst|msk)?"
 _OFFSET = r"\s*(?:(?P<sign>[-+])(?P<offset_hour>00?):?(?P<offset_minute>00)?)?(?:\s*[(\[].*[)\]])?"
 _CLOCKS = [
     re.compile(pattern + r"\s*(?:(?P<half>[ap])\.?\s?m\b\.?)?" + _ZONE + _OFFSET)
     for pattern in (
         r"(?:(?<=0)t|(?<!0))(?P<hour>00?)[:h](?P<minute>00)(?::(?P<second>00)(?:[.,:](?P<fraction>0+))?)?",
         r"(?:(?<=^0{8})[ t_-]?|^t)(?P<hour>00)(?P<minute>00)(?:(?P<second>00)(?P<fraction>000)?)?(?!0)",
-        r"(?<=0000 )(?P<hour>00)\.(?P<minute>00)(?:\.(?P<second>00)(?P<fraction>)?)?",
+        r"(?<=0000 )(?P<hour>00)\.(?P<minute>00)(?:\.(?P<second>00))?",
+        r"(?<= )(?P<hour>00?)-?(?=\s?[ap]m\b)",
     )
 ]
 _MICROSECONDS = {"hour": 3600 * 10**6, "minute": 60 * 10**6, "second": 10**6}
@@ -70,7 +71,7 @@ def spelling(shape: str) -> Spelling | None:
     if match:
         spans = {name: digit_span(text, *match.span(name)) for name, found in match.groupdict().items() if found}
         clock = {name: (spans[name], size) for name, size in _MICROSECONDS.items() if name in spans}
-        if match["fraction"]:
+        if "fraction" in spans:
             start, kept = spans["fraction"].start, min(6, len(match["fraction"]))
             clock["fraction"] = slice(start, start + kept), 10 ** (6 - kept)
         sign = -1 if match["sign"] == "-" else 1

@@ -30,11 +30,12 @@ class Stack:
 
 
 def key_columns(layout: Layout, value: int) -> list[int]:
-    """The columns that might tell series apart, those headed Ticker or the like first."""
+    """The columns that might tell series apart, those headed Ticker or the like first, and then Name."""
     others = [column for column in layout.other_columns() if column != value]
     named = [column for column in others if _is_named(layout, column) and layout.cells(column)]
     text = [column for column in others if layout.cells(column) and not layout.holds_numbers(column)]
     named = [column for column in named if column in text or all(map(str.isalnum, layout.cells(column)))]
+    named.sort(key=lambda column: (column not in text, words.names_only(layout.title(column), frozenset({"name"}))))
     return list(dict.fromkeys(named + text))[:_MOST_KEYS]
 
 
@@ -54,7 +55,8 @@ def unstack(layout: Layout, keys: dict[int, np.ndarray], stamps: np.ndarray) -> 
         joined = _joined(stack, codes, names)
         left = _repeats(stamps, joined.codes) if remaining else 0
         # A remark that happens to differ between two rows of one date does not make them two series.
-        splits = remaining - left > (0 if named else len(stamps) / 5)
+        numbers_rows = len(names) == len(stamps) and layout.holds_numbers(column)
+        splits = remaining - left > (0 if named else len(stamps) / 5) and not numbers_rows
         if splits or (_is_named(layout, column) and not stack.names and 2 * len(names) <= len(stamps)):
             stack, remaining = Stack(joined.names, joined.codes, repeats > left), left
     return stack

@@ -55,7 +55,7 @@ class BadCell(Exception):
 
 
 def cell(row: list[str], column: int) -> str:
-    return row[column] if column < len(row) else ""
+    return row[column] if 0 <= column < len(row) else ""
 
 
 def quoted(text: str | bytes) -> str:

@@ -5,6 +5,8 @@ import unicodedata
 from enum import IntEnum
 from functools import lru_cache
 
+_WORD = re.compile(r"[^\W\d_]+")
+
 
 def fold(text: str) -> str:
     letters = unicodedata.normalize("NFKD", text.casefold().replace("ı", "i").replace("ł", "l"))
@@ -23,35 +25,43 @@ MISSING = _words("null nan na n/a n.a. n.a nd n/d n.d. none nil nat <na> #n/a #n
 YEAR = _words("year yr jahr année an año ano anno jaar rok år yıl год 年")
 MONTH = _words("month mon monat mois mes mese maand miesiąc månad ay месяц 月")
 DAY = _words("day tag jour día giorno dag dzień gün день 日")
-TIME = _words("time zeit uhrzeit heure hora ora tijd czas tid saat время 时间 時間 時刻")
+TIME = _words("time hour zeit uhrzeit stunde heure hora ora tijd czas tid saat время 时间 時間 時刻")
 DATE = (YEAR | MONTH | DAY | TIME) | _words(
     "date dates datetime timestamp ts unix epoch period quarter week dt datum data fecha dato tarih päivä tanggal ngày "
     "période periodo zeitraum séance дата 日期 交易日期 日付 年月日 날짜 일자 tradedate yyyymmdd dtyyyymmdd"
 )
 KEY = _words(
-    "ticker tickers symbol symbole símbolo simbolo sym tic ric isin cusip permno secid code codigo codneg instrument "
+    "ticker tickers symbol symbole símbolo simbolo sym tic ric isin cusip permno secid id code codigo codneg instrument "
     "security stock asset pair series ativo papel name 代码 股票代码 コード"
 )
 _ADJUSTED = _words(
-    "adj adjusted adjclose ajustado ajustada ajusté aggiustata rettificata bereinigt 調整後終値 수정종가"
+    "adj adjusted adjustment adjclose closeadj ajustado ajustada ajusté ajustée aggiustata rettificata bereinigt "
+    "bereinigter ber 調整後終値 수정종가"
 )
 _CLOSE = _words(
     "close closing schluss schlusskurs schlusspreis clôture clot cierre fechamento fecho chiusura slot slotkoers "
     "zamknięcie zamknięcia stängning stängningskurs slutkurs sluttkurs lukkekurs kapanış закрытие закрытия "
-    "收盘 收盘价 收盤 收盤價 終値 종가"
+    "prccd 收盘 收盘价 收盤 收盤價 收市 收市價 終値 종가"
 )
 _PRICE = _words(
     "price last settle settlement nav prc ltp kurs preis letzter zuletzt dernier cours prix último última precio "
-    "preço cotação cotización preult prezzo koers laatste cena ostatnio senaste pris şimdi fiyat terakhir цена 价格"
+    "preço cotação cotización preult prezzo koers laatste cena ostatnio senaste pris şimdi fiyat terakhir цена 价格 "
+    "latest viim viimeisin τελευταία"
 )
-_FILLER = _words("px trade traded trdprc de di du der usd eur gbp jpy chf cad aud inr brl cny rs us r in")
+_PRICE_PHRASES = [_words(phrase) for phrase in ("net asset value", "obs value", "lần cuối", "اخر سعر")]
+_FILLER = _words(
+    "px trade traded trdprc market eod share per split splits dividend dividends and de di du der "
+    "usd eur gbp jpy chf cad aud inr brl cny rs us r in 元"
+)
 _BAR = _words(
     "open opening high low prev previous pre prior bid ask eröffnung eroeffnung hoch tief vortag ouverture ouv haut "
-    "bas apertura abertura máximo máxima mínimo mínima max min anterior veille"
+    "bas apertura abertura máximo máxima mínimo mínima max min anterior veille "
+    "yesterday"
 )
+_DERIVED = _words("return returns ret log ln lag diff sma ema predicted inflation unadjusted unadj")
 _AMOUNT = _words(
     "volume vol volumen volumi wolumen umsatz turnover qty quantity trades shares tickvol openint change chg var "
-    "variation variação pct split splits factor dividends объём 成交量 出来高 거래량"
+    "variation variação pct split splits factor dividend dividends объём 成交量 出来高 거래량"
 )
 
 _MONTH_NAMES = [
@@ -75,7 +85,7 @@ _WEEKDAYS = _words(
     "monday tuesday wednesday thursday friday saturday sunday montag dienstag mittwoch donnerstag freitag samstag "
     "sonntag lundi mardi mercredi jeudi vendredi samedi dimanche lunes martes miércoles jueves viernes sábado domingo"
 )
-_DATE_FILLER = _words("st nd rd th er of de del m z utc gmt uhr г 年 月 日 년 월 일")
+_DATE_FILLER = _words("st nd rd th er of at de del m z utc gmt uhr г 年 月 日 년 월 일")
 
 
 class Rank(IntEnum):
@@ -88,24 +98,40 @@ class Rank(IntEnum):
     AMOUNT = 4
 
 
+def _spaced(header: str) -> str:
+    """A header with its words apart, less any footnote on what it is adjusted for."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub(r"(?i)(?<=price) adjusted for .*", "", header))
+
+
 @lru_cache(maxsize=4096)
 def _split(header: str) -> frozenset[str]:
-    return frozenset(re.findall(r"[^\W\d_]+", fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header))))
+    return frozenset(_WORD.findall(fold(_spaced(header))))
 
 
 def rank(header: str) -> Rank:
     words = _split(header)
-    if len(header) > 60:  # a description, in which any word may turn up
+    if len(_spaced(header)) > 60:  # a description, in which any word may turn up
         return Rank.OTHER
     if words & _AMOUNT and not words & _ADJUSTED:
         return Rank.AMOUNT
-    if words & (_BAR | _AMOUNT - {"split", "splits", "dividends"} | TIME | {"date"}):
+    if words & (_BAR | _DERIVED | _AMOUNT - _FILLER | TIME | {"date"}):
         return Rank.OTHER
-    if words & _ADJUSTED and (words & (_CLOSE | _PRICE) or len(words - _ADJUSTED) <= 1):
+    if words & _ADJUSTED and (words & (_CLOSE | _PRICE) or (len(words) <= 2 and "adjustment" not in words)):
         return Rank.ADJUSTED
     if words & _CLOSE:
         return Rank.CLOSE
-    return Rank.PRICE if words & _PRICE and words <= _PRICE | _FILLER else Rank.OTHER
+    priced = words & _PRICE and words <= _PRICE | _FILLER
+    return Rank.PRICE if priced or words in _PRICE_PHRASES else Rank.OTHER
+
+
+def owner(header: str) -> str:
+    """Whose price a header names, as "Close_MSFT" and "Gold Price" do, or empty."""
+    words = _split(header)
+    if not words & (_ADJUSTED | _CLOSE | _PRICE) or words & (_BAR | _DERIVED | _AMOUNT - _FILLER):
+        return ""
+    known = _ADJUSTED | _CLOSE | _PRICE | _FILLER
+    rest = _WORD.sub(lambda word: "" if fold(word[0]) in known else word[0], _spaced(header))
+    return rest.strip(" _.,:/*'()[]<>-") if _WORD.search(rest) and words not in _PRICE_PHRASES else ""
 
 
 def names_field(header: str) -> bool:
