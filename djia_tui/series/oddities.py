@@ -22,9 +22,8 @@ _FREQUENCIES = {
 def oddities(dates: np.ndarray, values: np.ndarray) -> tuple[str, ...]:
     if len(values) < 3:
         return ()
-    ticks = np.diff(dates.view(np.int64))
     tick = np.diff(np.array([0, 1], dates.dtype))[0]
-    steps = ticks * float(tick / np.timedelta64(1, "s"))
+    steps = np.diff(dates.view(np.int64)) * float(tick / np.timedelta64(1, "s"))
     gaps = _gaps(steps)
     return (
         *_jump_notes(dates, values, gaps),

@@ -12,8 +12,6 @@ from djia_tui.series.reading.shapes import groups
 from djia_tui.series.reading.stacked import Stack, key_columns, unstack
 from djia_tui.series.reading.table import BadCell, Hint, cell, quoted
 
-_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?")
-
 
 @dataclass(frozen=True)
 class Body:
@@ -57,8 +55,6 @@ def read(layout: Layout, value: int, date_order: str | None) -> Body:
     hints[value] = _number_hint(layout, value, shown)
     if counted and hints[value] != ",":
         hints[when[0]] = "."
-    elif all(map(_ISO.fullmatch, layout.cells(when[0]))):
-        hints[when[0]] = "iso"
     columns = layout.table.columns(layout.start, hints)
     widths = layout.table.widths(layout.start)
 
@@ -71,12 +67,18 @@ def read(layout: Layout, value: int, date_order: str | None) -> Body:
     skipped: list[int] = []
     try:
         if not dated.all():
-            empty = _blank(cells) & _blank(columns[value])
+            empty = ~dated
+            empty[empty] = _blank(cells[empty]) & _blank(columns[value][empty])
             skipped, end = screening.remarks(layout, when[0], value, dated, empty)
             positions = np.flatnonzero(dated[:end])
-            cells, widths = cells[positions], widths[positions]
-            columns = {column: entries[positions] for column, entries in columns.items()}
-            spelt = spelt and dates.spell(cells)
+            only_footer = dated[: len(positions)].all()  # the usual case, in which no row moves
+            kept = slice(len(positions)) if only_footer else positions
+            cells, widths = cells[kept], widths[kept]
+            columns = {column: entries[kept] for column, entries in columns.items()}
+            if only_footer and end == len(dated):
+                spelt = [(group, found) for group, found in spelt if found and found.form]
+            elif spelt:
+                spelt = dates.spell(cells)
         screening.check_widths(layout, widths, positions, value, shown or customary)
         if spare is not None:
             screening.check_spare(columns[spare])
@@ -104,7 +106,7 @@ def _blank(cells: np.ndarray) -> np.ndarray:
         return np.isnan(cells)
     blank = np.zeros(len(cells), bool)
     for group in groups(cells):
-        blank[group.rows] = words.is_missing(group.shape)
+        blank[group.where] = words.is_missing(group.shape)
     return blank
 
 
@@ -113,9 +115,9 @@ def _dated(cells: np.ndarray, spelt: list) -> np.ndarray:
         return ~np.isnan(cells)
     dated = np.zeros(len(cells), bool)
     for group, found in spelt:
-        dated[group.rows] = bool(found and found.form)
+        dated[group.where] = bool(found and found.form)
     for group in () if spelt else groups(cells):
-        dated[group.rows] = numbers.is_number(group.shape)
+        dated[group.where] = numbers.is_number(group.shape)
     return dated
 
 

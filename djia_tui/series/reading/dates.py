@@ -11,7 +11,7 @@ from djia_tui.series.reading.spellings import ORDERS, Spelling, spelling
 from djia_tui.series.reading.table import BadCell, quoted
 
 _PARTS = {"y": "year", "m": "month", "d": "day", "q": "quarter"}
-_CLOCK_LIMITS = {"hour": 24, "minute": 59, "second": 60, "fraction": 10**6}
+_CLOCK_LIMITS = {"hour": 24, "minute": 59, "second": 60}
 _NO_DAY = np.datetime64("NaT", "D")
 
 
@@ -42,10 +42,16 @@ def parse(cells: np.ndarray, spelt: list[tuple[Group, Spelling | None]], wanted:
     parts = np.ones((len(form), len(cells)), np.int32)
     for group, found in known:
         for part, source in zip(parts, found.parts, strict=True):
-            part[group.rows] = source if isinstance(source, int) else group.integers(source)
+            part[group.where] = source if isinstance(source, int) else group.integers(source)
         if group.shape == "0000.0":  # October, 1871.10, stored as a number
-            parts[1, group.rows] *= 10
-    order, stamps = _settle(form, parts, wanted, cells)
+            parts[1, group.where] *= 10
+    # Intraday rows repeat their day, which is worked out once.
+    starts = np.flatnonzero(np.append(True, (parts[:, 1:] != parts[:, :-1]).any(axis=0)))
+    try:
+        order, days = _settle(form, parts[:, starts], wanted, cells[starts])
+    except BadCell as fault:
+        raise BadCell(starts[fault.position], fault.problem, fault.setting) from None
+    stamps = np.repeat(days, np.diff(starts, append=len(cells)))
     description = _spelt_out(order) + ", two-digit years" * _short_years(form, order)
     return with_clock(Dates(stamps, description), cells, known)
 
@@ -60,19 +66,26 @@ def with_clock(dates: Dates, cells: np.ndarray, known: list[tuple[Group, Spellin
         return dates
     times, offsets = np.zeros((2, len(cells)), np.int64)
     for group, found in known:
-        total = np.zeros(len(group.rows), np.int64)
+        seconds = np.zeros(len(group.rows), np.int32)
         for name, (span, size) in found.clock.items():
             count, twelve_hour = group.integers(span), name == "hour" and found.half
             if (wrong := count > (12 if twelve_hour else _CLOCK_LIMITS[name])).any():
                 row = group.rows[wrong.argmax()]
                 raise BadCell(row, f"{quoted(cells[row])} has no such time of day. Correct it.")
-            total += (count % 12 + 12 * (found.half == "p") if twelve_hour else count) * size
-        times[group.rows] = total
+            seconds += (count % 12 + 12 * (found.half == "p") if twelve_hour else count) * size
+        times[group.where] = seconds
         if found.offset:
-            offsets[group.rows] = sum(group.integers(span) * size for span, size in found.offset)
-    stamps = dates.stamps + times.view("m8[us]")
+            offsets[group.where] = sum(group.integers(span) * size for span, size in found.offset)
+    if dates.stamps.dtype == "M8[D]":
+        stamps = (dates.stamps.view(np.int64) * 86400 + times).view("M8[s]")
+    else:
+        stamps = dates.stamps + times.view("m8[s]")
+    for group, found in known:
+        if span := found.fraction:
+            stamps = stamps.astype("M8[us]", copy=False)
+            stamps[group.where] += (group.integers(span) * 10 ** (6 - span.stop + span.start)).astype("m8[us]")
     if any(found.offset for _, found in known):
-        return Dates(stamps, f"{dates.description}, as written before the UTC offset", offsets.view("m8[us]"))
+        return Dates(stamps, f"{dates.description}, as written before the UTC offset", offsets.view("m8[s]"))
     return Dates(stamps, dates.description)
 
 

@@ -11,13 +11,14 @@ import numpy as np
 import pandas as pd
 
 from djia_tui.errors import InputError
-from djia_tui.series.reading.table import HEAD_ROWS, SPREAD_ROWS, Hint, Table
+from djia_tui.series.reading.table import HEAD_ROWS, SPREAD_ROWS, Hint, Table, cell
 from djia_tui.series.reading.words import MISSING
 
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "vertical bar", ",": "comma", " ": "spaces"}
 """The first of those that fit equally well is taken, since commas also occur inside dates and numbers."""
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-_SHORT_CELLS, _LONG_CELLS = "S32", "S128"
+_TAIL, _BLOCK = 2000, 1 << 17  # bytes
+_LONG_CELLS = "S128"
 _BLANKS = sorted({spelling for word in MISSING for spelling in (word, word.upper(), word.title())} | {"NaN"})
 
 
@@ -37,37 +38,45 @@ class Delimited(Table):
         lines = {}
         for offset in np.linspace(begin, end, SPREAD_ROWS, dtype=int):
             lines.update({match.start(): match[0] for match in islice(_LINE.finditer(self.data, offset), 1, 2)})
-        last = self.data[max(begin, end - 2000) :].splitlines()[1:]
+        last = self.data[max(begin, end - _TAIL) :].splitlines()[1:]
         return [cells for line in (*lines.values(), *last) for _, cells in self._records([line])]
 
     def columns(self, start: int, hints: dict[int, Hint]) -> dict[int, np.ndarray]:
         try:
-            columns = self._typed(start, hints) or self._read(start, dict.fromkeys(hints, _SHORT_CELLS))
+            columns = self._typed(start, hints) or self._read(
+                start, {column: self._text(start, column) for column in hints}
+            )
             if longer := [column for column, cells in columns.items() if _cut_short(cells)]:
                 columns |= self._read(start, dict.fromkeys(longer, _LONG_CELLS))
         except pd.errors.ParserError as error:
             self._count_slowly(start)
             raise InputError(f"Its rows cannot be told apart ({error}). Check its quotation marks.") from None
-        self._length = len(next(iter(columns.values())))
+        self._length = start + len(next(iter(columns.values())))
         return columns
 
     def widths(self, start: int) -> np.ndarray:
         separator, quote, newline = marks = (self.separator + '"\n').encode()
         others = bytes(set(range(256)) - set(marks))
         above = self.data[: self._offset(start)].translate(None, others)
+        length = self._length - start
         skeleton = self.data.translate(None, others)[len(above) :] + b"\n" * (self.data[-1] != newline)
         first = skeleton[: skeleton.find(newline) + 1]
-        uniform = len(skeleton) == len(first) * self._length and skeleton == first * self._length
-        codes = np.frombuffer(first if uniform else skeleton, np.uint8)
+        # Most files are alike from their first row until their footer, and then the first row speaks for those.
+        alike = max(1, length - 100) if skeleton.startswith(first * (length - 100)) else 1
+        codes = np.frombuffer(first + skeleton[len(first) * alike :], np.uint8)
         ends, inside = codes == newline, np.logical_xor.accumulate(codes == quote)
-        if (ends & inside).any() or not (uniform or np.count_nonzero(ends) == self._length):
+        if (ends & inside).any() or np.count_nonzero(ends) != length - alike + 1:
             return self._count_slowly(start)
-        widths = np.diff(np.flatnonzero(ends[ends | ((codes == separator) & ~inside)]), prepend=-1)
-        return np.broadcast_to(widths, self._length)
+        widths = np.diff(np.flatnonzero(ends[ends | ((codes == separator) & ~inside)]), prepend=-1).astype(np.int32)
+        return np.append(np.full(alike - 1, widths[0]), widths)
 
     def row(self, index: int) -> list[str]:
         if index < len(self.head):
             return self.head[index]
+        from_end = self._length - index
+        tail = self.data[-_TAIL:].splitlines(keepends=True)[1:]
+        if self._later_lines is None and 0 < from_end <= len(tail):  # a footer, found without splitting every line
+            return next(self._records(tail[-from_end:]))[1]
         lines = map(self._lines.__getitem__, range(self._line(index), len(self._lines)))
         return next(self._records(lines), (0, []))[1]
 
@@ -76,6 +85,15 @@ class Delimited(Table):
 
     def all_rows(self) -> list[list[str]]:
         return [cells for _, cells in self._records(self._lines)]
+
+    @cached_property
+    def _padded(self) -> bool:
+        """Whether cells open with spaces that matter. pandas is much slower when it must skip them."""
+        if self.separator.encode() + b" " in self.data[: self._offsets[-1]]:
+            return True
+        codes = np.frombuffer(self.data if b'"' in self.data else b"", np.uint8)
+        blocks = (codes[begin : begin + _BLOCK + 1] for begin in range(0, len(codes), _BLOCK))
+        return any(((block[:-1] == ord(" ")) & (block[1:] == ord('"'))).any() for block in blocks)
 
     @cached_property
     def _lines(self) -> list[bytes]:
@@ -113,36 +131,38 @@ class Delimited(Table):
                 raise InputError(f"At {self.place(int(index))}, a quotation mark is left open. Close or remove it.")
         return widths[start:]
 
+    def _text(self, start: int, column: int) -> str:
+        """A type with room to spare for a column's first cells."""
+        longest = max(len(cell(row, column).encode()) for row in self.head[start:])
+        return f"S{min(128, (longest + 11) // 8 * 8)}"
+
     def _typed(self, start: int, hints: dict[int, Hint]) -> dict[int, np.ndarray] | None:
         """The quick way, in which pandas converts as it splits. None if any cell defies its hint."""
-        kinds = {column: {"text": _SHORT_CELLS, "iso": None}.get(hint, "float") for column, hint in hints.items()}
-        dates, numbers = ([column for column in kinds if kinds[column] == kind] for kind in (None, "float"))
-        if not dates and not numbers:
+        numbers = [column for column, hint in hints.items() if hint != "text"]
+        if not numbers:
             return None
         try:
             columns = self._read(
                 start,
-                kinds,
-                parse_dates=[f"c{column}" for column in dates],
+                {column: "float" if column in numbers else self._text(start, column) for column in hints},
                 decimal="," if "," in hints.values() else ".",
-                na_values={f"c{column}": _BLANKS for column in numbers} | {f"c{column}": [""] for column in dates},
+                na_values={f"c{column}": _BLANKS for column in numbers},
             )
         except (ValueError, OverflowError):
             return None
-        dated = all(columns[column].dtype.kind == "M" for column in dates)
-        return columns if dated and not any(np.isinf(columns[column]).any() for column in numbers) else None
+        return None if any(np.isinf(columns[column]).any() for column in numbers) else columns
 
-    def _read(self, start: int, kinds: dict[int, str | None], **options: object) -> dict[int, np.ndarray]:
+    def _read(self, start: int, kinds: dict[int, str], **options: object) -> dict[int, np.ndarray]:
         names = [f"c{column}" for column in range(max(kinds) + 1)]
         frame = pd.read_csv(
             _Body(self.separator.join(names).encode() + b"\n", self.data, self._offset(start)),
             sep=self.separator,
             usecols=[names[column] for column in kinds],
-            dtype={names[column]: kind for column, kind in kinds.items() if kind},
+            dtype={names[column]: kind for column, kind in kinds.items()},
             index_col=False,
             keep_default_na=False,
             skip_blank_lines=False,
-            skipinitialspace=True,
+            skipinitialspace=self._padded,
             **options,
         )
         return {column: np.ascontiguousarray(frame[names[column]].to_numpy(), kind) for column, kind in kinds.items()}

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from djia_tui.series.reading import words
 from djia_tui.series.reading.datecolumn import DateColumn, find_dates, is_written_date
@@ -26,10 +26,13 @@ class Layout:
     """Dated rows from all over the table, in its order."""
     width: int
     """The usual number of cells in a row."""
+    _cells: dict[int, list[str]] = field(default_factory=dict)
 
     def cells(self, column: int) -> list[str]:
         """The sample's cells, less the blank ones."""
-        return [text for row in self.sample if not words.is_missing(text := cell(row, column))]
+        if column not in self._cells:
+            self._cells[column] = [text for row in self.sample if not words.is_missing(text := cell(row, column))]
+        return self._cells[column]
 
     def holds_numbers(self, column: int) -> bool:
         return _mostly_numbers(self.cells(column))

@@ -155,8 +155,8 @@ def _values(known: list[tuple[Group, _Spelling]], mark: str, length: int) -> np.
             sizes = group.integers(spelling.digits) / 10.0**-shift  # both exact, so the quotient is correctly rounded
         else:
             powers = spelling.power_sign * group.integers(slice(spelling.digits.stop, None)) + shift
-            digits = np.ascontiguousarray(group.digits[spelling.digits].T).view(f"S{spelling.digits.stop}")[:, 0]
+            digits = (group.digits[spelling.digits] + ord("0")).T.copy().view(f"S{spelling.digits.stop}")[:, 0]
             with np.errstate(over="ignore"):
                 sizes = (digits + np.bytes_(b"e") + powers.astype("S5")).astype(float)
-        values[group.rows] = -sizes if spelling.negative else sizes
+        values[group.where] = -sizes if spelling.negative else sizes
     return values

@@ -4,15 +4,19 @@ A million dates or prices have a few dozen shapes. Each shape is understood once
 read off by position, so that checking every cell strictly costs about as much as not checking.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
 _ZEROED = bytes.maketrans(b"123456789", b"000000000")
+_BLOCK = 1 << 13  # rows that stay in the processor's cache
 
 
+@lru_cache(maxsize=1 << 14)
 def shape_of(text: str) -> str:
     return text.encode().translate(_ZEROED).decode()
 
@@ -23,13 +27,20 @@ class Group:
     """Stripped of surrounding spaces."""
     rows: np.ndarray
     digits: np.ndarray
-    """The ASCII digits: one row for each 0 in the shape, one column for each of `rows`."""
+    """The digits' values: one row for each 0 in the shape, one column for each of `rows`."""
+
+    @property
+    def where(self) -> np.ndarray | slice:
+        """`rows`, as a slice where they are unbroken, which is much quicker to assign to."""
+        unbroken = self.rows[-1] - self.rows[0] == len(self.rows) - 1
+        return slice(self.rows[0], self.rows[-1] + 1) if unbroken else self.rows
 
     def integers(self, span: slice) -> np.ndarray:
-        total = np.zeros(len(self.rows), np.int64)
-        for digit in self.digits[span]:
+        digits = self.digits[span]
+        total = np.zeros(len(self.rows), np.int32 if len(digits) < 10 else np.int64)
+        for digit in digits:
             total *= 10
-            total += digit - ord("0")
+            total += digit
         return total
 
 
@@ -40,19 +51,49 @@ def digit_span(shape: str, begin: int, end: int) -> slice:
 
 def distinct(cells: np.ndarray) -> tuple[np.ndarray, list[bytes]]:
     """A code for each cell and the text of each code, in order of appearance. Quick where cells come in runs."""
-    starts = np.flatnonzero(np.append(True, cells[1:] != cells[:-1])[: len(cells)])
-    codes, texts = pd.factorize(cells[starts].astype(object))
-    return np.repeat(codes.astype(np.min_scalar_type(len(texts))), np.diff(starts, append=len(cells))), list(texts)
+    starts = _run_starts(_characters(cells))
+    return _coded(starts, cells[starts], len(cells))
 
 
 def groups(cells: np.ndarray) -> Iterator[Group]:
-    raw = cells.tobytes()
-    codes, shapes = distinct(np.frombuffer(raw.translate(_ZEROED), cells.dtype))
-    characters = np.frombuffer(raw, np.uint8).reshape(len(cells), cells.itemsize)
-    members = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes)))
-    for shape, rows in zip(shapes, members, strict=False):
+    if not len(cells):
+        return
+    characters, starts, firsts = _characters(cells), [], []
+    for begin in range(0, len(cells), _BLOCK):
+        block = characters[begin : begin + _BLOCK]
+        digits = block - np.uint8(ord("0"))
+        zeroed = block - digits * (digits < 10).view(np.uint8)
+        starts.append(begin + (own := _run_starts(zeroed)))
+        firsts.append(zeroed[own].view(cells.dtype)[:, 0])
+    codes, shapes = _coded(np.concatenate(starts), np.concatenate(firsts), len(cells))
+    members = [np.arange(len(cells))]
+    if len(shapes) > 1:
+        members = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
+    for shape, rows in zip(shapes, members, strict=True):
         positions = [position for position, character in enumerate(shape) if character == ord("0")]
-        yield Group(shape.decode(errors="replace").strip(), rows, characters.take(rows, axis=0).T[positions])
+        digits = np.empty((len(positions), len(rows)), np.uint8)
+        for begin in range(0, len(rows), _BLOCK):
+            block = characters.take(rows[begin : begin + _BLOCK], axis=0)
+            digits[:, begin : begin + _BLOCK] = block.T[positions] - np.uint8(ord("0"))
+        yield Group(shape.decode(errors="replace").strip(), rows, digits)
+
+
+def _characters(cells: np.ndarray) -> np.ndarray:
+    return np.ascontiguousarray(cells).view(np.uint8).reshape(len(cells), cells.itemsize)
+
+
+def _run_starts(characters: np.ndarray) -> np.ndarray:
+    """The rows that differ from the one before, compared up to eight bytes at a time."""
+    words = characters.view(f"u{math.gcd(characters.shape[1], 8)}")
+    changed = np.arange(len(words)) == 0
+    for differs in (words[1:] != words[:-1]).T:
+        changed[1:] |= differs
+    return np.flatnonzero(changed)
+
+
+def _coded(starts: np.ndarray, firsts: np.ndarray, length: int) -> tuple[np.ndarray, list[bytes]]:
+    codes, texts = pd.factorize(firsts.astype(object))
+    return np.repeat(codes.astype(np.min_scalar_type(len(texts))), np.diff(starts, append=length)), list(texts)
 
 
 def encoded(texts: list[str]) -> np.ndarray:

@@ -40,7 +40,7 @@ _CLOCKS = [
         r"(?<= )(?P<hour>00?)-?(?=\s?[ap]m\b)",
     )
 ]
-_MICROSECONDS = {"hour": 3600 * 10**6, "minute": 60 * 10**6, "second": 10**6}
+_SECONDS = {"hour": 3600, "minute": 60, "second": 1}
 _RUNS = {1: "n", 2: "n", 4: "Y", 6: "6", 8: "8"}
 
 
@@ -53,7 +53,9 @@ class Spelling:
     parts: tuple[slice | int, ...]
     """The digits of each part, or the number of a named month."""
     clock: dict[str, tuple[slice, int]]
-    """The digits of the hour, minute and so on, with the microseconds in one of each."""
+    """The digits of the hour, minute and second, with the seconds in one of each."""
+    fraction: slice | None
+    """The first six decimals of the second."""
     half: str
     offset: tuple[tuple[slice, int], ...]
 
@@ -65,19 +67,16 @@ def spelling(shape: str) -> Spelling | None:
     text = fold(shape)
     if text.count("0") != shape.count("0"):  # folding makes digits of other characters
         return None
-    clock, half, offset = {}, "", []
+    clock, fraction, half, offset = {}, None, "", []
     match = next(filter(None, (pattern.search(text) for pattern in _CLOCKS)), None)
     date = text
     if match:
         spans = {name: digit_span(text, *match.span(name)) for name, found in match.groupdict().items() if found}
-        clock = {name: (spans[name], size) for name, size in _MICROSECONDS.items() if name in spans}
+        clock = {name: (spans[name], size) for name, size in _SECONDS.items() if name in spans}
         if "fraction" in spans:
-            start, kept = spans["fraction"].start, min(6, len(match["fraction"]))
-            clock["fraction"] = slice(start, start + kept), 10 ** (6 - kept)
+            fraction = slice(spans["fraction"].start, min(spans["fraction"].stop, spans["fraction"].start + 6))
         sign = -1 if match["sign"] == "-" else 1
-        offset = [
-            (spans[key], sign * size) for name, size in _MICROSECONDS.items() if (key := f"offset_{name}") in spans
-        ]
+        offset = [(spans[key], sign * size) for name, size in _SECONDS.items() if (key := f"offset_{name}") in spans]
         half = match["half"] or ""
         date = text[: match.start()] + " " * len(match[0]) + text[match.end() :]
     found = _date_parts(date, text)
@@ -85,7 +84,7 @@ def spelling(shape: str) -> Spelling | None:
         return None
     form, parts = found
     between = re.findall(r"(?<=0)\D+(?=0)", date.strip()) if "M" not in form else []
-    return Spelling(form, "".join(between).replace(" ", ""), parts, clock, half, tuple(offset))
+    return Spelling(form, "".join(between).replace(" ", ""), parts, clock, fraction, half, tuple(offset))
 
 
 def _date_parts(date: str, whole: str) -> tuple[str, tuple[slice | int, ...]] | None:

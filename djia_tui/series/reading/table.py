@@ -10,8 +10,8 @@ from djia_tui.errors import InputError
 HEAD_ROWS = 300
 SPREAD_ROWS = 200
 
-Hint = Literal["text", "iso", ".", ","]
-"""What a sample suggests a column holds: ISO dates, plain numbers with that decimal mark, or anything else."""
+Hint = Literal["text", ".", ","]
+"""What a sample suggests a column holds: plain numbers with that decimal mark, or anything else."""
 
 
 class Table(ABC):

@@ -54,11 +54,13 @@ def _coarsest(stamps: np.ndarray) -> np.ndarray:
     """In days where every time is midnight, else in seconds, else in microseconds."""
     if stamps.dtype == "M8[D]":
         return stamps
-    ticks = stamps.astype("M8[us]", copy=False).view(np.int64)
-    for unit, size in (("D", 86400 * 10**6), ("s", 10**6)):
-        if not (ticks[:100] % size).any() and ((whole := ticks // size) * size == ticks).all():
+    if stamps.dtype != "M8[s]":
+        stamps = stamps.astype("M8[us]", copy=False)
+    ticks, second = stamps.view(np.int64), 1 if stamps.dtype == "M8[s]" else 10**6
+    for unit, size in (("D", 86400 * second), ("s", second)):
+        if size > 1 and not (ticks[:100] % size).any() and ((whole := ticks // size) * size == ticks).all():
             return whole.view(f"M8[{unit}]")
-    return ticks.view("M8[us]")
+    return stamps
 
 
 def _without_clock_changes(dates: Dates) -> np.ndarray | None:
