@@ -3,6 +3,8 @@
 from collections.abc import Collection, Sequence
 from difflib import get_close_matches
 
+OUT_OF_MEMORY = "Out of memory. A longer window, less overlap or a shorter span needs less."
+
 
 class InputError(ValueError):
     """Bad input. The message names the cause and the remedy; `setting` names the setting at fault, if one is."""

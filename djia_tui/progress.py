@@ -1,9 +1,13 @@
 """How long work reports to whoever waits for it, and how they stop it."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+
+compiling = threading.Event()
+"""Set while numba compiles a kernel, which it does once for an install and cannot report on."""
 
 
 class Cancelled(Exception):

@@ -10,10 +10,10 @@ import numpy as np
 
 from djia_tui.analysis.cut import Cut
 from djia_tui.analysis.pipeline import compute
-from djia_tui.analysis.result import NEIGHBOURS
 from djia_tui.analysis.shape import Shape
 from djia_tui.analysis.threads import side_by_side
 from djia_tui.errors import InputError
+from djia_tui.geometry.maps.layout import NEIGHBOURS
 from djia_tui.geometry.methods import METHODS
 from djia_tui.presets import expanded
 from djia_tui.progress import Progress, Watch, unwatched

@@ -131,7 +131,7 @@ class Cut:
     def period_events(self, period: Period) -> list[tuple[str, str]]:
         return self.events(period.first, period.last - (period is not self.periods.items[-1]))
 
-    def windows_at(self, dates: np.ndarray) -> np.ndarray:
+    def windows_at(self, dates: np.ndarray | np.datetime64) -> np.ndarray:
         """For each date, the window whose middle is nearest."""
         rows = np.searchsorted(self.grid.dates, np.asarray(dates).astype(self.grid.dates.dtype))
         return np.clip((rows - self.window // 2 + self.step // 2) // self.step, 0, len(self) - 1)

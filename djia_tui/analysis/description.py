@@ -19,7 +19,12 @@ def describe(series: Series, settings: Settings) -> dict[str, Any]:
         "first": shown(series.dates[0]),
         "last": shown(series.dates[-1]),
         "reading": series.facts,
-        "span": {"first": shown(grid.dates[0]), "last": shown(grid.dates[-1]), "length": len(grid), "filled": grid.filled},
+        "span": {
+            "first": shown(grid.dates[0]),
+            "last": shown(grid.dates[-1]),
+            "length": len(grid),
+            "filled": grid.filled,
+        },
         "calendar": "weekdays" if grid.unit == "weekday" else "rows",
         "default_window": default_window(len(grid)),
         "notes": [*series.notes, *grid.notes],

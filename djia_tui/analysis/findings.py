@@ -68,7 +68,11 @@ class Findings:
     @property
     def distortion(self) -> np.ndarray:
         result, shape = self.result, self.shape
-        drawn = result.picture if isinstance(result.picture, Layout) else Layout(result.distances, Record(Fit(shape.points)))
+        drawn = (
+            result.picture
+            if isinstance(result.picture, Layout)
+            else Layout(result.distances, Record(Fit(shape.points)))
+        )
         return self.need("distortion", drawn.distortion)
 
     @property

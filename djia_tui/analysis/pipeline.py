@@ -11,7 +11,7 @@ from djia_tui.analysis.limits import require_few_enough, require_memory
 from djia_tui.analysis.result import Result
 from djia_tui.errors import InputError
 from djia_tui.geometry.distances import distance_matrix, generalized, scaled_weights
-from djia_tui.geometry.maps.layout import Layout, embed
+from djia_tui.geometry.maps.layout import Layout, Record, embed
 from djia_tui.geometry.methods import MAPS
 from djia_tui.geometry.trees.tree import Tree, cluster
 from djia_tui.geometry.windows import step_for
@@ -72,7 +72,7 @@ def compute(series: Series, settings: Settings, watch: Watch = unwatched) -> Res
         lambda: (embed if is_map else cluster)(matrix, settings.method, watch=watch, **settings.parameters).record,
         watch,
     )
-    picture = Layout(matrix, record) if is_map else Tree(matrix, record)
+    picture = Layout(matrix, record) if isinstance(record, Record) else Tree(matrix, record)
     return Result(settings.changed(window=windows.window), windows, matrix, picture)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from djia_tui.analysis.cut import Cut
 from djia_tui.analysis.shape import Shape
 from djia_tui.geometry.distances import distance_notes
-from djia_tui.geometry.maps.layout import Layout
+from djia_tui.geometry.maps.layout import NEIGHBOURS, Layout
 from djia_tui.geometry.methods import METHODS
 from djia_tui.geometry.neighbours import agreement
 from djia_tui.geometry.trees.tree import Tree
@@ -18,7 +18,6 @@ from djia_tui.series.dates import shown
 from djia_tui.settings import Settings
 
 FORMAT = 1
-NEIGHBOURS = 5
 
 
 @dataclass(frozen=True, eq=False)

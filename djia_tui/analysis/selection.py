@@ -28,7 +28,9 @@ class Selection:
 
     @classmethod
     def of_period(cls, cut: Cut, period: Period) -> "Selection":
-        first, before_last, last = map(shown, cut.grid.dates[[period.first, max(period.first, period.last - 1), period.last]])
+        first, before_last, last = map(
+            shown, cut.grid.dates[[period.first, max(period.first, period.last - 1), period.last]]
+        )
         return cls(f"period {period.letter}", ((first, before_last),), (first, last))
 
     def mask(self, cut: Cut) -> np.ndarray:

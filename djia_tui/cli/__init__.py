@@ -24,7 +24,7 @@ def main() -> NoReturn:
 
 def _status_of_command() -> int:
     from djia_tui.cli.commands import app
-    from djia_tui.errors import InputError
+    from djia_tui.errors import OUT_OF_MEMORY, InputError
 
     try:
         try:
@@ -38,7 +38,7 @@ def _status_of_command() -> int:
     except InputError as error:
         problem = str(error)
     except MemoryError:
-        problem = "Out of memory. A longer window, less overlap or a shorter span needs less."
+        problem = OUT_OF_MEMORY
     except OSError as error:
         problem = f"{error.strerror or error}."
     else:

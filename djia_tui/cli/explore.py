@@ -36,6 +36,7 @@ def explore(
         raise InputError("The explorer needs a terminal. To print an analysis instead, use: djia-tui run")
 
     session, question = Session(request.view), None
+    session.animation = animation
     try:
         series = request.load()
         pipeline.cut(series, request.view.settings)
@@ -46,8 +47,10 @@ def explore(
     # The first picture is being computed while Textual loads.
     from djia_tui.tui.app import Explorer
     from djia_tui.tui.terminal import exit_on_hang_up
+    from djia_tui.tui.warming import warm_umap
 
     exit_on_hang_up()
-    app = Explorer(session, dark=not light, ascii=ascii, animation=animation, question=question, loader=request.load)
-    app.run()
+    app = Explorer(session, request.load, not light, ascii, question, warm_umap)
+    if reason := app.run():
+        raise InputError(reason)
     raise typer.Exit(app.return_code or 0)

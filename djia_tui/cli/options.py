@@ -26,7 +26,8 @@ Colour = Annotated[
     str | None, typer.Option(metavar="NAME", help="By time, period, cluster, return, volatility or distortion.")
 ]
 Clusters = Annotated[
-    int | None, typer.Option(metavar="K", min=1, max=52, help="Cut the tree into K clusters; by default, by silhouette.")
+    int | None,
+    typer.Option(metavar="K", min=1, max=52, help="Cut the tree into K clusters; by default, by silhouette."),
 ]
 
 Command = Callable[..., None]

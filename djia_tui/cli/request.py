@@ -16,7 +16,7 @@ class Request:
     def __init__(
         self, given: Origin, stored: Path | None, colour: str | None, clusters: int | None, options: dict[str, Any]
     ) -> None:
-        view, origin, self._fingerprint = read_view(stored) if stored else (View(), Origin(), None)
+        view, origin, self._fingerprint = read_view(stored) if stored else (View(), Origin(), "")
         if given.path or given.ticker:
             origin = Origin()
         elif origin.path == "-":
@@ -32,7 +32,8 @@ class Request:
         self.view = replace(view, settings=settings, colour=colour or view.colour, clusters=clusters or view.clusters)
 
     def load(self, origin: Origin | None = None) -> Series:
-        series = load(**asdict(origin or self.origin))
-        if self._fingerprint in (None, series.fingerprint):
+        origin = origin or self.origin
+        series = load(**asdict(origin))
+        if origin.path != self.origin.path or self._fingerprint in ("", series.fingerprint):
             return series
         return replace(series, notes=("The data has changed since this view was saved.", *series.notes))

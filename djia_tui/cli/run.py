@@ -57,7 +57,10 @@ def run(
         else:
             width, look = output.width, output.look
             height = min(max(output.console.height - 4, 20), max(20, width // 3)) if output.console.is_terminal else 32
-            parts = [report.heading(findings.cut, look), report.picture(findings, shown, width, height, look)]
+            parts: list[Any] = [
+                report.heading(findings.cut, look),
+                report.picture(findings, shown, width, height, look),
+            ]
             parts += report.tables(findings, shown, width, look)
     if json:
         print_json(printed)

@@ -12,8 +12,12 @@ from djia_tui.cli.output import Output, print_json, progress_bar
 @flags.setting_flags((*SETTINGS_USED, "question"), **DEFAULTS)
 def similar(
     file: flags.File = None,
-    date: Annotated[str | None, typer.Option(metavar="DATE", help="The query's last day; by default the latest.")] = None,
-    horizon: Annotated[int | None, typer.Option(metavar="N", help="Rows to follow each match; by default a window.")] = None,
+    date: Annotated[
+        str | None, typer.Option(metavar="DATE", help="The query's last day; by default the latest.")
+    ] = None,
+    horizon: Annotated[
+        int | None, typer.Option(metavar="N", help="Rows to follow each match; by default a window.")
+    ] = None,
     json: flags.Json = False,
     column: flags.Column = None,
     date_order: flags.DateOrder = None,

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 import numpy as np
 from rich.cells import cell_len, set_cell_size
@@ -56,9 +57,22 @@ class Canvas:
             self.inks[top:bottom, left:right] = other.inks[source]
         return self
 
+    def scrolled(self, height: int, row: int, look: Look, fixed: int = 0) -> "Canvas":
+        """`height` rows around one of them, under the first `fixed`, which stay. An arrow shows that there is more."""
+        top = self.top_for(height, row, fixed)
+        page = Canvas(self.width, height).paste(self, 0, -top).paste(Canvas(self.width, fixed).paste(self))
+        page.text(self.width - 1, fixed, "↑" * (top > 0), look.accent)
+        page.text(self.width - 1, height - 1, "↓" * (top + height < self.height), look.accent)
+        return page
+
+    def top_for(self, height: int, row: int, fixed: int) -> int:
+        """How many rows `scrolled` skips."""
+        return max(0, min(row - (height + fixed) // 2, self.height - height))
+
     def dimmed(self, look: Look) -> "Canvas":
         canvas = self.copy()
         canvas.inks[:] = look.faint
+        canvas.characters[canvas.characters == ord("▀")] = ord("░")  # a heat map would become a solid wall
         return canvas
 
     def text(self, x: int, y: int, text: str, ink: int = PLAIN) -> int:
@@ -140,7 +154,7 @@ class Canvas:
         edges = [0, *(np.flatnonzero(inks[1:] != inks[:-1]) + 1).tolist(), self.width]
         return [
             Segment(text[left:right].replace("\0", ""), style_of(int(inks[left])))
-            for left, right in zip(edges, edges[1:], strict=False)
+            for left, right in pairwise(edges)
             if left < right
         ]
 

@@ -11,6 +11,7 @@ from djia_tui.render.canvas import BRAILLE, SPACE, Canvas
 from djia_tui.render.look import Look
 from djia_tui.render.ticks import Ticks
 
+_NO_LABEL = "_"  # plotext fails on a blank label, and makes up ticks of its own if given none
 _one_figure = threading.Lock()  # plotext has one global figure
 
 
@@ -56,9 +57,11 @@ class Chart:
         self.canvas.paste(area, self.left, 0)
 
 
-def chart(width: int, height: int, look: Look, x: Axis, y: Axis, curves: Sequence[Curve] = (), margin: int = 0) -> Chart:
+def chart(
+    width: int, height: int, look: Look, x: Axis, y: Axis, curves: Sequence[Curve] = (), margin: int = 0
+) -> Chart:
     """Axes on the left and at the foot. `margin` is the least width of the left labels, to line charts up."""
-    margin = max([margin, *map(len, y.ticks.values())])
+    margin = max([1, margin, *map(len, y.ticks.values())])
     inner_width, inner_height = width - margin - 1, height - 2
     canvas = Canvas(width, height)
     if inner_width < 4 or inner_height < 1:
@@ -77,7 +80,7 @@ def chart(width: int, height: int, look: Look, x: Axis, y: Axis, curves: Sequenc
         # Everything is drawn in the unit square, so plotext never meets a huge, tiny or empty range.
         for name, axis in (("x", x), ("y", y)):
             ticks = {float(axis.share(at)): label for at, label in axis.ticks.items() if 0 <= axis.share(at) <= 1}
-            ticks = ticks or {0.0: " "}
+            ticks = ticks or {0.0: _NO_LABEL}
             ruler = figure.ruler(name)
             ruler.lim(0, 1)
             ruler.alignment(lim="edge")
@@ -90,7 +93,7 @@ def chart(width: int, height: int, look: Look, x: Axis, y: Axis, curves: Sequenc
                 marker = plt.marker(curve.marker, plt.pixel((number, 0, 0)))
                 signal = figure.signal(across[keep].tolist(), up[keep].tolist(), marker=marker)
                 figure.draw(signal.lines(curve.joined))
-        drawn = figure.build().string()
+        drawn = figure.build().string().replace(_NO_LABEL, " ")
 
     canvas.paste(Canvas.of(Text.from_ansi(drawn, no_wrap=True, overflow="crop"), width))
     # Colours went in as curve numbers, so that any ink, with its attributes, can come out.

@@ -67,15 +67,26 @@ def by_distortion(cut: Cut, distortion: np.ndarray, look: Look) -> Colouring:
     return _scaled(cut, distortion / (worst or 1), "size", "faithful", f"{measure(worst)} misplaced", look=look)
 
 
-COLOURINGS: dict[str, Callable[[Findings, int | None, Look], Colouring]] = {
-    "time": lambda findings, _, look: by_time(findings.cut, look),
-    "period": lambda findings, _, look: by_period(findings.cut, look),
-    "cluster": lambda findings, clusters, look: by_cluster(findings.labels(clusters), look),
-    "return": lambda findings, _, look: by_return(findings.cut, look),
-    "volatility": lambda findings, _, look: by_volatility(findings.cut, look),
-    "distortion": lambda findings, _, look: by_distortion(findings.cut, findings.distortion, look),
+@dataclass(frozen=True)
+class Scheme:
+    help: str
+    build: Callable[[Findings, int | None, Look], Colouring]
+    """Takes the findings, the number of clusters asked for, and the look."""
+
+
+COLOURINGS = {
+    "time": Scheme("Early windows are dark, late ones light.", lambda found, _, look: by_time(found.cut, look)),
+    "period": Scheme("Each period has a colour and a letter.", lambda found, _, look: by_period(found.cut, look)),
+    "cluster": Scheme(
+        "The clusters of the tree's cut, which view 2 moves.", lambda found, k, look: by_cluster(found.labels(k), look)
+    ),
+    "return": Scheme("Each window's change from first row to last.", lambda found, _, look: by_return(found.cut, look)),
+    "volatility": Scheme("How turbulent each window was.", lambda found, _, look: by_volatility(found.cut, look)),
+    "distortion": Scheme(
+        "Where the picture misplaces a window's neighbours. Lower is better.",
+        lambda found, _, look: by_distortion(found.cut, found.distortion, look),
+    ),
 }
-"""Each takes the findings, the number of clusters asked for, and the look."""
 
 
 def _scaled(cut: Cut, shares: np.ndarray, scale: str, *ends: str, look: Look) -> Colouring:

@@ -30,7 +30,7 @@ def _axis(values: np.ndarray, most: int) -> Axis:
     return Axis(low, high, round_ticks(low, high, max(2, most)))
 
 
-def shepard_panel(pairs: Shepard, width: int, height: int, look: Look) -> Canvas:
+def shepard_panel(pairs: Shepard, method: str, width: int, height: int, look: Look) -> Canvas:
     if not len(pairs.true):
         return remark("One window makes no pairs.", width - 2, height - 2, look.muted).framed(look, "Shepard")
     x, y = _axis(pairs.true, width // 9), _axis(pairs.drawn, height // 3)
@@ -42,7 +42,9 @@ def shepard_panel(pairs: Shepard, width: int, height: int, look: Look) -> Canvas
         drawn.fill(heat_map(density(counts), look))
     cut_off = (pairs.true > x.high).any() or (pairs.drawn > y.high).any()
     aside = ", ".join(["sample"] * pairs.sampled + ["outliers cut"] * bool(cut_off))
-    return drawn.canvas.framed(look, "Shepard", [(aside, look.muted)], [("drawn ↑ by true distance →", look.muted)])
+    return drawn.canvas.framed(
+        look, f"Shepard · {METHODS[method].title}", [(aside, look.muted)], [("drawn ↑ by true distance →", look.muted)]
+    )
 
 
 def stress_panel(curve: StressCurve, width: int, height: int, look: Look) -> Canvas:
@@ -51,7 +53,9 @@ def stress_panel(curve: StressCurve, width: int, height: int, look: Look) -> Can
     curves = [Curve(dims, stresses, look.faint), Curve(dims, stresses, look.accent, "●", joined=False)]
     top = float(np.nan_to_num(stresses).max())
     drawn = chart(width - 2, height - 2, look, x, Axis(0, top, round_ticks(0, top, max(2, height // 3))), curves)
-    foot = f"{METHODS[curve.method].title}, " + (f"{curve.windows} windows" if curve.windows else MEASURES[curve.measure].title)
+    foot = f"{METHODS[curve.method].title}, " + (
+        f"{curve.windows} windows" if curve.windows else MEASURES[curve.measure].title
+    )
     return drawn.canvas.framed(look, "Stress by dimension", foot=[(foot, look.muted)])
 
 

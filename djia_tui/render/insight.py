@@ -1,5 +1,7 @@
 """The chance test and similar stretches."""
 
+from collections.abc import Mapping
+
 import numpy as np
 from rich.console import Group
 from rich.table import Table
@@ -8,6 +10,7 @@ from rich.text import Text
 from djia_tui.analysis.chance import Chance
 from djia_tui.analysis.similar import Outcomes, Similar
 from djia_tui.geometry.normalise import standardised
+from djia_tui.presets import QUESTIONS
 from djia_tui.render.canvas import Canvas, stacked
 from djia_tui.render.chart import Axis, Curve, chart
 from djia_tui.render.look import BOLD, PLAIN, REVERSE, Look
@@ -42,6 +45,22 @@ def chance_panel(chance: Chance, title: str, width: int, bars: int, look: Look) 
     shuffled = f"█ shuffled: median {chance.shuffled_median:.3f}, 5–95% {chance.low:.3f} to {chance.high:.3f}"
     aside = [("memory ", look.muted), (f"{chance.memory:.3f}", BOLD)]
     return body.framed(look, f"Chance test · {title}", aside, [(shuffled, look.muted)])
+
+
+def questions_table(tests: Mapping[str, Chance | str], marked: str | None, width: int, look: Look) -> Table:
+    """Each question's test, or a word on why there is none."""
+    explained = width >= 100
+    built = table(look, "", "memory", "shuffled", "p", "beats chance?", *[""] * explained, left=(0, 4, 5), gap=2)
+    for name, question in QUESTIONS.items():
+        test = tests.get(name, "waiting")
+        if isinstance(test, str):
+            cells = [text(""), text(""), text(""), text(test, look.faint)]
+        else:
+            cells = [text(f"{value:.3f}") for value in (test.memory, test.shuffled_median, test.p)]
+            cells.append(text("yes", look.good | BOLD) if test.real else text("no", look.warning))
+        asked = text(question.help.partition("?")[0] + "?", look.muted)
+        built.add_row(text(question.title, REVERSE * (name == marked)), *cells, *[asked] * explained)
+    return built
 
 
 def similar_panel(found: Similar, width: int, height: int, look: Look, marked: int = 0) -> Canvas:

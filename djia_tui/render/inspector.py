@@ -19,13 +19,13 @@ Row = tuple[Line, Line]
 """What stands at the left, and what at the right."""
 
 
-def box(title: str, rows: Sequence[Row], width: int, look: Look, foot: str = "") -> Canvas:
+def box(title: str, rows: Sequence[Row], width: int, look: Look, foot: str = "", ink: int | None = None) -> Canvas:
     canvas = Canvas(width - 2, len(rows))
     for y, (left, right) in enumerate(rows):
         size = width_of(right)
         canvas.line(1, y, left, width - 4 - size - bool(size))
         canvas.line(width - 3 - size, y, right)
-    return canvas.framed(look, title, foot=[(foot, look.muted)])
+    return canvas.framed(look, title, foot=[(foot, look.muted)], ink=ink)
 
 
 def wrapped(words: str, width: int, ink: int) -> list[Row]:
@@ -143,7 +143,3 @@ def quality_box(quality: Mapping[str, float | None], chance: Chance | None, widt
     else:
         rows.append(_figure("beats chance?", "press 9", look, look.accent))
     return box("Quality", rows, width, look, "↑ ↓ which is better")
-
-
-def notes_box(notes: Sequence[str], width: int, look: Look) -> Canvas:
-    return box("Notes", [row for note in notes for row in wrapped(note, width, look.warning)], width, look)

@@ -17,9 +17,9 @@ SHADES = 20
 _SIXTEEN = {"blue": 0x5555FF, "cyan": 0x00AAAA, "green": 0x00AA00, "yellow": 0xFFFF55, "red": 0xFF5555}
 _SIXTEEN |= {"magenta": 0xFF55FF, "grey": 0xAAAAAA, "brown": 0xAA5500, "dark": 0x555555}
 # From xterm's 256, ordered so that neighbours in time differ strongly.
-_GROUPS_ON_DARK = (0x5F87FF, 0xFF8700, 0x5FD75F, 0xFF5F87, 0x5FD7FF, 0xD7D700, 0xAF87FF)
+_GROUPS_ON_DARK: tuple[int, ...] = (0x5F87FF, 0xFF8700, 0x5FD75F, 0xFF5F87, 0x5FD7FF, 0xD7D700, 0xAF87FF)
 _GROUPS_ON_DARK += (0x00AF87, 0xFFAF87, 0xD75FD7, 0xAFD787, 0xFF5F5F, 0xAFAFD7)
-_GROUPS_ON_LIGHT = (0x005FD7, 0xD75F00, 0x008700, 0xD7005F, 0x0087AF, 0xAF8700, 0x875FD7)
+_GROUPS_ON_LIGHT: tuple[int, ...] = (0x005FD7, 0xD75F00, 0x008700, 0xD7005F, 0x0087AF, 0xAF8700, 0x875FD7)
 _GROUPS_ON_LIGHT += (0x00875F, 0x875F00, 0xAF00AF, 0x5F8700, 0xD70000, 0x5F5F87)
 
 
@@ -119,6 +119,13 @@ class Look:
             channel, background = inks >> shift & 255, self.background >> shift & 255
             faded |= (channel + (background - channel) * depth / 2).astype(np.int64) << shift
         return faded
+
+    def filled(self, inks: np.ndarray) -> np.ndarray:
+        """Inks with this look's own text and background colours where they name none, if the terminal has them."""
+        if self.colours < 256:
+            return inks
+        front, back = ink(self.foreground), behind(ink(self.background))
+        return inks | np.where(inks & _SET, 0, front) | np.where(inks & behind(_SET), 0, back)
 
     def scale(self, name: str) -> np.ndarray:
         """`SHADES` inks from low to high: `time`, `size`, `signed`, or `heat` (which starts at the background)."""

@@ -3,6 +3,7 @@
 import unicodedata
 
 from rich.cells import cell_len
+from rich.segment import Segment
 
 _STAND_INS = {
     "-": "─━╌┄–—−╴╶╸╺",
@@ -46,3 +47,7 @@ _TABLE = _Table({ord(character): plain for plain, group in _STAND_INS.items() fo
 
 def to_ascii(text: str) -> str:
     return text if text.isascii() else text.translate(_TABLE)
+
+
+def in_ascii(segments: list[Segment]) -> list[Segment]:
+    return [Segment(to_ascii(text), style, control) for text, style, control in segments]

@@ -10,7 +10,7 @@ from djia_tui.render.chart import Axis, Chart, Curve, chart, outline
 from djia_tui.render.heat import density, heat_legend, heat_map
 from djia_tui.render.look import BOLD, Look
 from djia_tui.render.numbers import measure
-from djia_tui.render.strip import ruler_over_time
+from djia_tui.render.strip import ruler_over_time, windows_under
 from djia_tui.render.ticks import date_ticks, log_ticks, percent_label, plain_label, round_ticks
 
 MARGIN = 6

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from rich.console import RenderableType
+from rich.padding import Padding
 from rich.text import Text
 
 from djia_tui.analysis.cut import Cut
@@ -39,7 +40,7 @@ def picture(findings: Findings, view: View, width: int, height: int, look: Look)
     cut, result = findings.cut, findings.result
     own = measure_line(result.own_measure, findings.measure(result.own_measure), look)
     selected = view.selection.mask(cut) if view.selection else None
-    colouring = COLOURINGS[view.colour](findings, view.clusters, look)
+    colouring = COLOURINGS[view.colour].build(findings, view.clusters, look)
     jumps = [jump.window for jump in biggest_jumps(findings.shape.points, result.distances)]
     scatter = Scatter(findings.shape, colouring, width - 2, height - 2, look, view.camera, selected, view.path, jumps)
     drawn = scatter.marked(view.window_in(cut) if view.cursor else None)
@@ -63,11 +64,10 @@ def notes(sentences: Iterable[str], look: Look) -> Iterator[Text]:
 
 def tables(findings: Findings, view: View, width: int, look: Look) -> Iterator[RenderableType]:
     cut = findings.cut
-    yield from ("", measures_table(findings.quality, look), "", periods_table(cut, width, look))
-    if (events := events_table(cut, look)).rows:
-        yield from ("", events)
+    shown = [measures_table(findings.quality, look), periods_table(cut, width, look), events_table(cut, look)]
     if findings.result.tree is not None or view.clusters or view.colour == "cluster":
-        yield from ("", clusters_table(cut, clusters_of(cut, findings.labels(view.clusters)), look, episodes=5))
+        shown.append(clusters_table(cut, clusters_of(cut, findings.labels(view.clusters)), look, episodes=5))
+    yield from (Padding(table, (1, 0, 0, 0), expand=False) for table in shown if table.rows)
     if findings.result.notes:
         yield from ("", *notes(findings.result.notes, look))
 
@@ -75,7 +75,10 @@ def tables(findings: Findings, view: View, width: int, look: Look) -> Iterator[R
 def description(described: dict[str, Any], look: Look) -> Iterator[RenderableType]:
     span = described["span"]
     calendar = f"Monday to Friday, {span['filled']:,} missing days filled in a straight line"
-    facts = {"series": described["name"], "observed": f"{described['rows']:,} rows, {described['first']} → {described['last']}"}
+    facts = {
+        "series": described["name"],
+        "observed": f"{described['rows']:,} rows, {described['first']} → {described['last']}",
+    }
     used = {
         "span": f"{span['length']:,} rows, {span['first']} → {span['last']}",
         "calendar": calendar if described["calendar"] == "weekdays" else "row by row, nothing filled",

@@ -43,7 +43,8 @@ def svg(canvas: Canvas, look: Look, title: str = "") -> str:
     paths = (f'<path {how} d="{"".join(parts)}"/>' for group in (backgrounds, shapes) for how, parts in group.items())
     return "\n".join(
         [
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}">',
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+            f'viewBox="0 0 {width} {height}">',
             f"<title>{escape(printable(title))}</title>",
             f'<rect width="{width}" height="{height}" rx="6" fill="#{look.background:06x}"/>',
             f'<g transform="translate({MARGIN} {MARGIN})" font-family="{_FONT}" font-size="13">',

@@ -16,6 +16,9 @@ from djia_tui.render.words import letters_of
 from djia_tui.series.summary import Summary
 
 Measures = Mapping[str, float | None]
+HEADING_ROWS = 2
+AGREEMENT = "agreement"
+"""The column of how far a picture's neighbourhoods agree with the first one's."""
 COMPARED = ("stress", "sammon_stress", "cophenetic", "kl", "cross_entropy", "trustworthiness", "period_agreement")
 _HEADINGS = {
     "normalised_stress": "norm.\nstress",
@@ -25,7 +28,7 @@ _HEADINGS = {
     "trustworthiness": "trustwor-\nthiness",
     "continuity": "conti-\nnuity",
     "period_agreement": "period\nagreement",
-    "agreement": "like\nfirst",
+    AGREEMENT: "like\nfirst",
 }
 
 
@@ -76,9 +79,8 @@ def comparison_table(
     look: Look,
     marked: int | None = None,
     sorted_by: str | None = None,
-    rivals: Sequence[Measures] | None = None,
 ) -> Table:
-    """A row has measures, or a word on why not. The best of each column is starred, among `rivals` if given."""
+    """A row has measures, or a word on why not. The best of each column is starred."""
     roomy = width >= 16 * len(names) + 20
 
     def heading(name: str) -> str:
@@ -87,7 +89,7 @@ def comparison_table(
         arrow = "" if name not in MEASURES else "↓" if MEASURES[name].lower_is_better else "↑"
         return (words.upper() if name == sorted_by else words) + arrow
 
-    rivals = [found for _, found in rows if not isinstance(found, str)] if rivals is None else rivals
+    rivals = [found for _, found in rows if not isinstance(found, str)]
     best = {}
     for name in MEASURES.keys() & names:
         if len(values := [value for found in rivals if (value := found.get(name)) is not None]) > 1:
@@ -125,7 +127,16 @@ def periods_table(cut: Cut, width: int, look: Look, marked: int | None = None) -
     titles = min(22, max(len(period.title) for period in periods))
     titles = titles if spare >= titles + 10 or cut.periods.source == "file" else 0
     spark = min(24, spare - titles - bool(titles))
-    headings = ["", "start", "end", "windows", "return" if cut.grid.positive else "change", "a year", "volat.", "drawdown"]
+    headings = [
+        "",
+        "start",
+        "end",
+        "windows",
+        "return" if cut.grid.positive else "change",
+        "a year",
+        "volat.",
+        "drawdown",
+    ]
     built = table(look, *headings, *["price"] * (spark >= 4), *[""] * bool(titles), left=(0, 1, 2, 8, 9))
     if titles:
         built.columns[-1].max_width = max(4, min(titles, spare))
@@ -143,15 +154,19 @@ def periods_table(cut: Cut, width: int, look: Look, marked: int | None = None) -
     return built
 
 
-def events_table(cut: Cut, look: Look, marked: int | None = None) -> Table:
+def events_table(cut: Cut, look: Look, marked: int | None = None, only_marked: bool = False) -> Table:
     """Each period's events on its own lines."""
     built = Table.grid(padding=(0, 1))
     for index, period in enumerate(cut.periods.items):
-        if events := cut.period_events(period):
+        if (index == marked or not only_marked) and (events := cut.period_events(period)):
             ink = PLAIN if marked in (None, index) else look.muted
             listed = text(" · ", look.faint).join(text(f"{date[:4]} {event}", ink) for date, event in events)
             built.add_row(text(period.letter, look.group(index) | BOLD | REVERSE * (index == marked)), listed)
     return built
+
+
+def cluster_rows(cluster: Group, episodes: int) -> int:
+    return 1 + min(len(cluster.episodes), episodes + 1)
 
 
 def clusters_table(cut: Cut, clusters: Sequence[Group], look: Look, episodes: int, marked: int | None = None) -> Table:
@@ -163,7 +178,9 @@ def clusters_table(cut: Cut, clusters: Sequence[Group], look: Look, episodes: in
         mark, shown = REVERSE * (index == marked), cluster.longest(cut, episodes)
         built.add_row(
             text(CLUSTER_LETTERS[index], look.group(index) | BOLD | mark),
-            text(f"{counted(len(cluster.windows), 'window')} in {counted(len(cluster.episodes), 'episode')}", BOLD | mark),
+            text(
+                f"{counted(len(cluster.windows), 'window')} in {counted(len(cluster.episodes), 'episode')}", BOLD | mark
+            ),
             signed(cluster.mean_change, cut.grid.positive, look),
             text("a window", look.muted),
             text(move(cluster.volatility, cut.grid.positive, signed=False), BOLD),

@@ -80,13 +80,15 @@ def command_line(series: Series, view: View) -> str:
     flags = origin | {name: as_text(value) for name, value in changed.items() if settings.applies(name)}
     flags |= {"colour": view.colour if view.colour != View.colour else None, "clusters": view.clusters}
     words = ["djia-tui", *filter(None, [flags.pop("path")])]
-    return printable(shlex.join(words + [word for name, value in flags.items() if value for word in (flag(name), str(value))]))
+    return printable(
+        shlex.join(words + [word for name, value in flags.items() if value for word in (flag(name), str(value))])
+    )
 
 
 def _of(kind: type, least: float = -math.inf, most: float = math.inf) -> Callable[[Any], Any]:
     def read(value: Any) -> Any:
         value = float(value) if kind is float and type(value) is int else value
-        if type(value) is not kind or (kind in (int, float) and not least <= value <= most):
+        if type(value) is not kind or (isinstance(value, int | float) and not least <= value <= most):
             raise ValueError(f"{str(value)[:40]!r} is out of place")
         return value
 

@@ -1,0 +1,254 @@
+"""The Textual app: it passes keys and clicks to the key table and the views, and shows what they draw."""
+
+import asyncio
+import signal
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from inspect import isawaitable
+from typing import Any, ClassVar
+
+from rich.console import RenderableType
+from textual import events
+from textual._compositor import ChopsUpdate
+from textual.app import App, ComposeResult
+from textual.await_complete import AwaitComplete
+from textual.binding import BindingType
+from textual.command import CommandPalette
+from textual.filter import LineFilter
+from textual.message import Message
+from textual.screen import Screen
+from textual.timer import Timer
+from textual.widgets import Input, OptionList
+
+from djia_tui.errors import ChoiceNeeded, InputError
+from djia_tui.progress import Watch
+from djia_tui.render.look import Look
+from djia_tui.series.dated import Origin, Series
+from djia_tui.tui import asking, cursor
+from djia_tui.tui.display import Display
+from djia_tui.tui.form import Form
+from djia_tui.tui.jobs import FRAME_SECONDS, Task, Waiting, explained
+from djia_tui.tui.key_table import FORM_HINTS, footer_rows, shared_keys
+from djia_tui.tui.keys import Action, Row, action_for
+from djia_tui.tui.palette import Commands
+from djia_tui.tui.pane import Pane, trimmed
+from djia_tui.tui.session import Session
+from djia_tui.tui.theme import AsciiOnly, theme_of
+
+_FORM_KEYS = ("left", "right", "up", "down", "enter", " ", "tab", "escape")
+
+
+class Finished(Message):
+    """Some background work is done."""
+
+    def can_replace(self, message: Message) -> bool:
+        return isinstance(message, Finished)
+
+
+class Explorer(App[str]):
+    """Its result is the reason, if it had to give up."""
+
+    CSS_PATH = "app.tcss"
+    COMMANDS: ClassVar = {Commands}
+    BINDINGS: ClassVar[list[BindingType]] = []
+    AUTO_FOCUS = None
+    ALLOW_SELECT = False
+
+    def __init__(
+        self,
+        session: Session,
+        read: Callable[[Origin], Series],
+        dark: bool = True,
+        ascii: bool = False,
+        question: tuple[Origin, ChoiceNeeded] | None = None,
+        warm_up: Callable[[Callable[[str], None]], None] | None = None,
+    ) -> None:
+        """`warm_up` runs on a thread once the first picture is up, and may say what it is doing."""
+        self._ascii_filters = [AsciiOnly()] * ascii
+        super().__init__()
+        self.session, self.read, self.display_state = session, read, Display(session)
+        self.look = Look(dark, 0, ascii) if self.no_color else Look.of(self.console, dark, ascii)
+        self.keys = shared_keys(self)
+        self._shared = [row for group in self.keys.values() for row in group]
+        self.pane = Pane()
+        self.form: Form | None = None
+        self.animation_level = "none"
+        self.playing = False
+        self._question, self._warm_up = question, warm_up
+        self._chores: dict[Task, tuple[str, Callable[[Task], None]]] = {}
+        self._activity, self._form_due = "", False
+        self._tick: Timer | None = None
+        self._pressed_at: tuple[int, int] | None = None
+        self._apply_theme()
+
+    @property
+    def rows(self) -> list[Row]:
+        """The key table as it stands: the view's own keys, then the shared ones."""
+        return [*self.display_state.page.keys(), *self._shared]
+
+    @property
+    def busy(self) -> bool:
+        return bool(self.session.jobs.running or self._chores)
+
+    def compose(self) -> ComposeResult:
+        yield self.pane
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *self._ascii_filters]
+
+    def on_mount(self) -> None:
+        self.session.jobs.finished = self._wake
+        if not self.is_headless:
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, self.exit)
+        if self._question:
+            asking.for_choice(self, *self._question)
+        self.redraw()
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def on_finished(self) -> None:
+        for task in [task for task in self._chores if task.done.is_set()]:
+            self._chores.pop(task)[1](task)
+        self.redraw()
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key) and not event.is_forwarded and (action := self._action_for(event)):
+            await self.perform(action.run)
+        else:
+            await super().on_event(event)
+
+    async def perform(self, run: Callable[[], object]) -> None:
+        self.session.say("")
+        try:
+            if isawaitable(outcome := run()):
+                await outcome
+        except Waiting:
+            self.session.say("That needs a result that is still being worked out.")
+        except Exception as error:
+            self.display_state.faults += [error] * (not isinstance(error, InputError))
+            self.session.say(str(explained(error)), warns=True)
+        self.redraw()
+
+    def redraw(self) -> None:
+        display = self.display_state
+        if not self._screen_stack or self._exit:
+            return
+        display.width, display.height = self.size
+        display.editing = bool(self.form and self.form.has_focus_within)
+        display.activity = next((words for words, _ in self._chores.values()), self._activity)
+        hints = footer_rows(display.page.keys(), self._shared, self.session.view.tab == "map")
+        self.pane.show(display.draw(self.look, FORM_HINTS if display.editing else hints), self.look)
+        if self.form:
+            self.form.display = display.has_form
+            self.form.follow(display.problem)
+        if self.session.opened and (display.picture or display.problem or display.slow):
+            self._after_first_picture()
+        if (self.busy or self.playing) and not self._tick:
+            self._tick = self.set_timer(FRAME_SECONDS, self._on_tick)
+
+    def open(self, series: Series) -> None:
+        self.session.open(series)
+        self.display_state.forget_pictures()
+
+    def give_up(self, reason: str) -> None:
+        """With no series to fall back on, there is nothing to stay for."""
+        if not self.session.opened:
+            self.exit(reason)
+
+    def in_background(self, words: str, work: Callable[[Watch], Any], then: Callable[[Task], None]) -> None:
+        """Work that no drawing asks for, and so none cancels."""
+        task = Task(work, self._wake)
+        task.awaited, self._chores[task] = True, (words, then)
+        self._wake()
+
+    async def toggle_form(self) -> None:
+        form = await self._mounted_form()
+        if form.has_focus_within:
+            form.action_leave()
+        else:
+            form.display = True
+            form.follow(self.display_state.problem)
+            form.enter()
+
+    def toggle_play(self) -> None:
+        self.playing = not self.playing
+        if self.playing and self.session.window == len(self.session.cut) - 1:
+            cursor.move_to(self.session, 0)
+
+    def toggle_theme(self) -> None:
+        self.look = replace(self.look, dark=not self.look.dark)
+        self._apply_theme()
+
+    def toggle_animation(self) -> None:
+        self.session.animation = not self.session.animation
+        self.session.say("Maps settle as you watch." if self.session.animation else "Maps appear when they are done.")
+
+    async def on_mouse_down(self, event: events.MouseDown) -> None:
+        if event.widget is self.pane:
+            self.screen.set_focus(None)
+            self._pressed_at = at = (int(event.screen_x), int(event.screen_y))
+            await self.perform(lambda: self.display_state.click(*at))
+
+    async def on_mouse_move(self, event: events.MouseMove) -> None:
+        start, at = self._pressed_at, (int(event.screen_x), int(event.screen_y))
+        if start and event.button and event.widget is self.pane and at != start:
+            await self.perform(lambda: self.display_state.drag(start, at))
+
+    def on_mouse_up(self) -> None:
+        self._pressed_at = None
+
+    def pop_screen(self) -> AwaitComplete:
+        self._wake()  # a dialog may have changed something
+        return super().pop_screen()
+
+    def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
+        super()._display(screen, trimmed(renderable) if isinstance(renderable, ChopsUpdate) else renderable)
+
+    def _action_for(self, event: events.Key) -> Action | None:
+        name = event.character if event.is_printable and event.character else event.key
+        if name == "ctrl+p" and isinstance(self.screen, CommandPalette):
+            return Action([name], "Close the palette", self.screen.dismiss)
+        in_dialog, typing = len(self.screen_stack) > 1, isinstance(self.focused, Input | OptionList)
+        if name != "ctrl+c" and (
+            in_dialog or typing or not self.session.opened or (self.focused and name in _FORM_KEYS)
+        ):
+            return None
+        return action_for(name, self.rows)
+
+    def _wake(self) -> None:
+        self.post_message(Finished())
+
+    def _on_tick(self) -> None:
+        self._tick = None
+        if self.playing:
+            self.playing = cursor.play_on(self.session)
+        self.redraw()
+
+    def _after_first_picture(self) -> None:
+        """What would delay the first picture waits until it is up."""
+        if self.display_state.has_form and not self._form_due:
+            self._form_due = True
+            self.call_after_refresh(self._mounted_form)
+        if warm_up := self._warm_up:
+            self._warm_up = None
+            thread = threading.Thread(target=warm_up, args=(self._set_activity,), name="warm-up", daemon=True)
+            self.call_after_refresh(thread.start)
+
+    def _set_activity(self, words: str) -> None:
+        self._activity = words
+        self._wake()
+
+    async def _mounted_form(self) -> Form:
+        if self.form is None:
+            form = Form(self.session, self.redraw)
+            await self.screen_stack[0].mount(form)
+            self.form = form
+            self.redraw()
+        return self.form
+
+    def _apply_theme(self) -> None:
+        theme = theme_of(self.look)
+        self.register_theme(theme)
+        self.theme = theme.name

@@ -1,0 +1,147 @@
+"""The actions that open a dialog."""
+
+import itertools
+from collections.abc import Awaitable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from djia_tui.analysis.description import describe
+from djia_tui.analysis.findings import Findings, on_the_spot
+from djia_tui.errors import ChoiceNeeded, InputError
+from djia_tui.files import require_free, write_files
+from djia_tui.progress import Watch
+from djia_tui.render import report
+from djia_tui.render.export import NAMES, export_texts
+from djia_tui.render.inspector import window_dates
+from djia_tui.render.look import BOLD
+from djia_tui.render.numbers import measure
+from djia_tui.render.tables import text
+from djia_tui.render.view import command_line
+from djia_tui.series.dated import Origin, Series
+from djia_tui.settings import SPECS, as_text
+from djia_tui.text import printable
+from djia_tui.tui import cursor
+from djia_tui.tui.dialogs import Ask, Pick, Reading
+from djia_tui.tui.help import help_parts
+from djia_tui.tui.jobs import Task, if_ready
+from djia_tui.tui.picker import FilePicker
+from djia_tui.tui.side import jumps_of, notes_of
+
+if TYPE_CHECKING:
+    from djia_tui.tui.app import Explorer
+
+
+def for_date(app: "Explorer") -> Awaitable[object]:
+    return app.push_screen(
+        Ask("Go to", "A date such as 2008-10-10, 2008-10 or 2008.", partial(cursor.go_to, app.session))
+    )
+
+
+def for_range(app: "Explorer") -> Awaitable[object]:
+    words = "A year or month such as 2008, or two dates such as 2007-10 2009-03."
+    return app.push_screen(Ask("Select", words, partial(cursor.select_dates, app.session)))
+
+
+def for_setting(app: "Explorer", name: str) -> Awaitable[object]:
+    session, spec = app.session, SPECS[name]
+    now = as_text(getattr(session.view.settings, name))
+    return app.push_screen(Ask(spec.title, spec.help, lambda value: session.change(**{name: value}), now))
+
+
+def for_place(app: "Explorer") -> Awaitable[object]:
+    session, cut = app.session, app.session.cut
+    true = session.findings.distances[session.window]
+    places = [
+        (int(near), f"nearest {rank}", f"distance {measure(float(true[near]))}")
+        for rank, near in enumerate(session.nearest, 1)
+    ]
+    jumps = if_ready(lambda: jumps_of(session)) or []
+    places += [(jump.window + 1, "jump into", f"×{measure(jump.drawn)} the median step") for jump in jumps]
+    lines = [
+        f"{kind}  {window_dates(cut, window)}  {cut.period(window).letter}  {size}" for window, kind, size in places
+    ]
+    if not places:
+        raise InputError("There is no other window to go to.")
+
+    def go(choice: int | None) -> None:
+        if choice is not None:
+            cursor.move_to(session, places[choice][0])
+
+    words = "The cursor's nearest windows by the true distance, then the path's biggest jumps."
+    return app.push_screen(Pick("Go to", words, lines), go)
+
+
+def for_export(app: "Explorer") -> Awaitable[object]:
+    session, picture, look = app.session, app.display_state.picture, app.look
+    if picture is None:
+        raise InputError("There is no finished picture to export.")
+    series, view = session.series, replace(session.view)
+
+    def export(typed: str, overwrite: bool = False) -> None:
+        folder = Path(typed).expanduser()
+        require_free(folder, NAMES, overwrite=True)
+
+        def write(watch: Watch) -> None:
+            findings = Findings(series, view.settings, on_the_spot(watch))
+            write_files(folder, export_texts(findings, view, picture, look), overwrite)
+
+        def written(task: Task) -> None:
+            session.say(str(task.error or f"Wrote {len(NAMES)} files to {printable(str(folder))}."), bool(task.error))
+
+        if not overwrite and any((folder / name).exists() for name in NAMES):
+            question = Pick("Overwrite?", f"{printable(typed)} holds an export already.", ["Keep it", "Overwrite it"])
+            app.call_after_refresh(app.push_screen, question, lambda choice: export(typed, True) if choice else None)
+        else:
+            app.in_background("exporting", write, written)
+
+    free = next(name for number in itertools.count(1) if not Path(name := f"djia-tui-{number}").exists())
+    return app.push_screen(Ask("Export", f"A folder for {', '.join(NAMES)}.", export, free))
+
+
+def for_file(app: "Explorer") -> Awaitable[object]:
+    return app.push_screen(FilePicker(), lambda origin: open_origin(app, origin) if origin else None)
+
+
+def open_origin(app: "Explorer", origin: Origin) -> None:
+    def loaded(task: Task) -> None:
+        if isinstance(task.value, Series):
+            app.open(task.value)
+        elif isinstance(task.error, ChoiceNeeded):
+            for_choice(app, origin, task.error)
+        else:
+            app.push_screen(Reading("Cannot open it", [str(task.error)]), lambda _: app.give_up(str(task.error)))
+
+    app.in_background("reading the file", lambda _: app.read(origin), loaded)
+
+
+def for_choice(app: "Explorer", origin: Origin, question: ChoiceNeeded) -> None:
+    def chosen(choice: int | None) -> None:
+        if choice is None:
+            app.give_up(str(question))
+        else:
+            open_origin(app, replace(origin, **{str(question.setting): question.choices[choice]}))
+
+    app.push_screen(Pick("Which one?", str(question), [printable(choice) for choice in question.choices]), chosen)
+
+
+def show_data(app: "Explorer") -> Awaitable[object]:
+    session = app.session
+    described = describe(session.series, session.view.settings)
+    described["notes"] = list(dict.fromkeys([*described["notes"], *notes_of(session)]))
+    return app.push_screen(Reading("The data", list(report.description(described, app.look))))
+
+
+def show_command(app: "Explorer") -> Awaitable[object]:
+    line = command_line(app.session.series, app.session.view)
+    app.copy_to_clipboard(line)
+    words = (
+        "It is on the clipboard too, if your terminal allows that. For the cursor and selection as well, export (e)."
+    )
+    return app.push_screen(Reading("Command line", [text(line, BOLD), "", text(words, app.look.muted)]))
+
+
+def show_help(app: "Explorer") -> Awaitable[object]:
+    parts = help_parts(app.display_state.page, app.keys, app.size.width, app.look)
+    return app.push_screen(Reading("Help", list(parts), wide=True))

@@ -1,0 +1,78 @@
+"""What surrounds a view: the header, the status line and the footer."""
+
+from collections.abc import Mapping, Sequence
+
+from djia_tui.render.canvas import Canvas, Line, clipped, width_of
+from djia_tui.render.inspector import window_line
+from djia_tui.render.look import BOLD, PLAIN, REVERSE, Look
+from djia_tui.render.numbers import counted
+from djia_tui.render.words import span_phrases
+from djia_tui.tui.jobs import if_ready
+from djia_tui.tui.keys import Row
+from djia_tui.tui.session import Session
+from djia_tui.tui.side import notes_of
+from djia_tui.tui.views.page import Page
+
+ALWAYS_HINTED = 2  # the last rows of the footer: help and quit
+
+
+def header(session: Session, pages: Mapping[str, Page], current: Page, width: int, look: Look) -> Canvas:
+    canvas = Canvas(width, 2)
+    name = clipped(session.series.name, max(8, width // 3))
+    x = canvas.line(1, 0, [("djia-tui  ", look.accent | BOLD), (name, BOLD)])
+    for index, phrase in enumerate(if_ready(lambda: span_phrases(session.cut)) or ()):
+        if x + len(phrase) + 3 <= width:
+            x = canvas.text(x, 0, (" · " if index else "  ") + phrase, look.muted)
+    for (left, right), page in zip(tab_places(pages, current, width), pages.values(), strict=True):
+        number = list(pages.values()).index(page) + 1
+        name = f" {page.title}" * (right - left > 3)
+        if page is current:
+            canvas.text(left - 1, 1, f" {number}{name} ", look.accent | REVERSE | BOLD)
+        else:
+            canvas.line(left, 1, [(str(number), look.accent), (name, look.muted)])
+    return canvas
+
+
+def tab_places(pages: Mapping[str, Page], current: Page, width: int) -> list[tuple[int, int]]:
+    """The first column of each tab, and the one after its last. Names go when they cannot fit."""
+    sizes = [2 + len(page.title) for page in pages.values()]
+    gap = 2 if sum(sizes) + 2 * len(sizes) <= width else 1
+    if sum(sizes) + len(sizes) > width:
+        sizes = [size if page is current else 1 for size, page in zip(sizes, pages.values(), strict=True)]
+    lefts = [1 + sum(sizes[:index]) + gap * index for index in range(len(sizes))]
+    return [(left, left + size) for left, size in zip(lefts, sizes, strict=True)]
+
+
+def status(session: Session, page: Page, inspected: bool, activity: str, width: int, look: Look) -> Canvas:
+    """The latest message; else the cursor's window, if no inspector shows it; else how to read the view."""
+    canvas, selection = Canvas(width, 1), session.view.selection
+    if session.message:
+        canvas.line(1, 0, [(session.message, look.warning if session.warns else PLAIN)])
+        return canvas
+    notes = [] if inspected else notes_of(session)
+    asides = [
+        (f"  {activity}" * bool(activity), look.muted),
+        (f"  {selection.label} selected" if selection and not inspected else "", look.accent),
+        (f"  {counted(len(notes), 'note')}: I" * bool(notes), look.warning),
+    ]
+    line: Line = [(page.caption, look.muted)]
+    if page.prompt or session.anchor:
+        line = [(page.prompt or "Move the cursor to stretch the range, then press r.", look.accent)]
+    elif page.inspected and not inspected:
+        line = if_ready(lambda: window_line(session.cut, session.window, look)) or line
+    aside = min(width_of(asides), width // 2)
+    canvas.line(1, 0, line, width - aside - 2)
+    canvas.line(width - aside - 1, 0, asides, aside)
+    return canvas
+
+
+def footer(rows: Sequence[Row], width: int, look: Look) -> Canvas:
+    """As many hints as fit, in order, and always the last two."""
+    hints = [[(f" {row.short_label} ", look.accent | BOLD), (f"{row.hint} ", look.muted)] for row in rows]
+    canvas, x = Canvas(width, 1), 0
+    last = [piece for hint in hints[-ALWAYS_HINTED:] for piece in hint]
+    for hint in hints[:-ALWAYS_HINTED]:
+        if x + width_of(hint) + width_of(last) <= width:
+            x = canvas.line(x, 0, hint)
+    canvas.line(max(0, width - width_of(last)), 0, last)
+    return canvas

@@ -1,0 +1,89 @@
+"""Moving the cursor and selecting, which all views share."""
+
+import re
+
+import numpy as np
+
+from djia_tui.analysis.selection import Selection
+from djia_tui.errors import InputError
+from djia_tui.series.dates import rows_between, shown, typed_date
+from djia_tui.tui.jobs import if_ready
+from djia_tui.tui.session import Session
+
+PLAY_STEPS = 300
+
+
+def move_to(session: Session, window: int) -> None:
+    cut = session.cut
+    session.view.cursor = shown(cut.dates[min(max(window, 0), len(cut) - 1)])
+    if session.anchor:
+        _select_from_anchor(session, session.anchor)
+
+
+def step(session: Session, windows: int) -> None:
+    move_to(session, session.window + windows)
+
+
+def play_on(session: Session) -> bool:
+    """One step of playing through history, and whether there is more to come."""
+    if (cut := if_ready(lambda: session.cut)) is None:
+        return False
+    step(session, max(1, len(cut) // PLAY_STEPS))
+    return session.window < len(cut) - 1
+
+
+def stride(session: Session, direction: int) -> None:
+    step(session, direction * max(2, len(session.cut) // 25))
+
+
+def step_period(session: Session, direction: int) -> None:
+    """To the first window of the next or the previous period."""
+    starts = np.flatnonzero(np.diff(session.cut.period_of, prepend=-1))
+    place = int(np.searchsorted(starts, session.window, "right")) - 1 + direction
+    move_to(session, int(starts[place]) if 0 <= place < len(starts) else session.window)
+
+
+def go_to(session: Session, text: str) -> None:
+    """To a day, or to the middle of a month or year."""
+    typed_date(text, "The date")
+    dates = session.cut.grid.dates
+    rows = rows_between(dates, text, text)
+    if rows.stop == 0 or rows.start == len(dates):
+        raise InputError(f"{text} lies outside the span, {shown(dates[0])} to {shown(dates[-1])}.")
+    move_to(session, int(session.cut.windows_at(dates[(rows.start + rows.stop) // 2])))
+
+
+def mark_range(session: Session) -> None:
+    if session.anchor:
+        session.anchor = None
+    else:
+        session.anchor = shown(session.cut.dates[session.window])
+        _select_from_anchor(session, session.anchor)
+
+
+def select_dates(session: Session, text: str) -> None:
+    """One date, month or year, or two of them."""
+    dates = re.findall(r"\d[\d-]*\d(?:[T ]\d\d:[\d:]+)?", text.replace("..", " "))
+    if not 1 <= len(dates) <= 2:
+        raise InputError("Write one or two dates, such as 2008, or 2007-10 2009-03.")
+    ends = sorted(dates, key=lambda date: typed_date(date, "A date"))
+    selection = Selection(" to ".join(ends), ((ends[0], ends[-1]),), (ends[0], ends[-1]))
+    if not len(windows := np.flatnonzero(selection.mask(session.cut))):
+        raise InputError(f"No window lies in {selection.label}.")
+    select(session, selection)
+    move_to(session, int(windows[len(windows) // 2]))
+
+
+def select_period(session: Session) -> None:
+    select(session, Selection.of_period(session.cut, session.cut.period(session.window)))
+
+
+def select(session: Session, selection: Selection | None) -> None:
+    session.view.selection, session.anchor = selection, None
+
+
+def _select_from_anchor(session: Session, anchor: str) -> None:
+    cut = session.cut
+    first, last = sorted([int(cut.windows_at(np.datetime64(anchor))), session.window])
+    ranges = Selection.of_windows("", cut, np.arange(first, last + 1)).ranges
+    session.view.selection = Selection("range", ranges, (cut.start(first), cut.end(last)))

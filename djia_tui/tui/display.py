@@ -1,0 +1,140 @@
+"""The whole screen as one canvas: which view is up, and where it and the panels go."""
+
+import time
+
+from djia_tui.errors import InputError
+from djia_tui.render.canvas import Canvas
+from djia_tui.render.look import Look
+from djia_tui.tui import chrome
+from djia_tui.tui.jobs import Fault, Waiting, explained, if_ready
+from djia_tui.tui.keys import Row
+from djia_tui.tui.session import Session
+from djia_tui.tui.side import inspector
+from djia_tui.tui.stepping import after
+from djia_tui.tui.views import PAGES
+from djia_tui.tui.views.grids import GRIDS
+from djia_tui.tui.views.page import Page
+from djia_tui.tui.waiting import explain, show_progress
+
+FORM_WIDTH, INSPECTOR_WIDTH = 28, 31
+TOP, BOTTOM = 2, 2
+ROOM_FOR_INSPECTOR, ROOM_FOR_BOTH = 110, 136
+LEAST_WIDTH, LEAST_HEIGHT = 20, 6
+SLOW_SECONDS = 1.5
+
+
+class Display:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.pages = {name: page(session) for name, page in PAGES.items()}
+        self.width = self.height = 0
+        self.editing = False
+        self.picture: Canvas | None = None
+        """The view as last drawn, if that was finished and current."""
+        self.problem: InputError | None = None
+        self.slow = False
+        """Whether the view has kept its user waiting for a while."""
+        self.faults: list[Exception] = []
+        self.activity = ""
+        """What is going on in the background, apart from the jobs."""
+        self._form: bool | None = None
+        self._inspector: bool | None = None
+
+    @property
+    def page(self) -> Page:
+        return self.pages.get(self.session.view.tab, self.pages["map"])
+
+    @property
+    def has_form(self) -> bool:
+        return self.editing or (self.width >= ROOM_FOR_BOTH if self._form is None else self._form)
+
+    @property
+    def has_inspector(self) -> bool:
+        return self.width >= ROOM_FOR_INSPECTOR if self._inspector is None else self._inspector
+
+    @property
+    def left(self) -> int:
+        return FORM_WIDTH * self.has_form
+
+    def show(self, tab: str) -> None:
+        self.session.view.tab = tab
+
+    def next_grid(self) -> None:
+        view = self.session.view
+        self.show_grid(after(tuple(GRIDS), view.grid, 1) if view.tab == "compare" else view.grid)
+
+    def show_grid(self, grid: str) -> None:
+        view = self.session.view
+        view.tab, view.grid, view.panel = "compare", grid, 0
+
+    def toggle_panels(self) -> None:
+        self._form = self._inspector = not (self.has_form or self.has_inspector)
+
+    def toggle_inspector(self) -> None:
+        self._inspector = not self.has_inspector
+
+    def forget_pictures(self) -> None:
+        for page in self.pages.values():
+            page.last = None
+
+    def click(self, x: int, y: int) -> None:
+        if y == TOP - 1:
+            for name, (left, right) in zip(
+                self.pages, chrome.tab_places(self.pages, self.page, self.width), strict=True
+            ):
+                if left <= x < right:
+                    self.show(name)
+        elif self._holds(x, y):
+            self.page.click(x - self.left, y - TOP)
+
+    def drag(self, start: tuple[int, int], end: tuple[int, int]) -> None:
+        if self._holds(*start):
+            self.page.drag((start[0] - self.left, start[1] - TOP), (end[0] - self.left, end[1] - TOP))
+
+    def draw(self, look: Look, hints: list[Row]) -> Canvas:
+        session, screen = self.session, Canvas(self.width, self.height)
+        self.picture = self.problem = None
+        if session.opened:
+            with session.jobs.drawing():
+                try:
+                    self._draw_all(screen, look, hints)
+                except Exception as error:
+                    self.faults.append(error)
+                    explain(screen, explained(error), look)
+        return screen
+
+    def _holds(self, x: int, y: int) -> bool:
+        picture = self.picture
+        return picture is not None and 0 <= x - self.left < picture.width and 0 <= y - TOP < picture.height
+
+    def _draw_all(self, screen: Canvas, look: Look, hints: list[Row]) -> None:
+        session, page = self.session, self.page
+        if_ready(lambda: session.cut)
+        if_ready(lambda: session.findings.result)  # so that a look at another view does not cancel it
+        inspected = page.inspected and self.has_inspector and self.width - self.left > INSPECTOR_WIDTH + LEAST_WIDTH
+        width, height = self.width - self.left - INSPECTOR_WIDTH * inspected, self.height - TOP - BOTTOM
+        screen.paste(chrome.header(session, self.pages, page, self.width, look))
+        screen.paste(chrome.footer(hints, self.width, look), 0, self.height - 1)
+        if width < LEAST_WIDTH or height < LEAST_HEIGHT:
+            screen.line(self.left, TOP, [("Too small to draw.", look.warning)])
+            return
+        screen.paste(self._view(page, width, height, look), self.left, TOP)
+        if inspected:
+            screen.paste(inspector(session, page.advice, INSPECTOR_WIDTH, height, look), self.left + width, TOP)
+        activity = [each.carry_on() for each in self.pages.values()]
+        status = chrome.status(session, page, inspected, "".join(activity) or self.activity, self.width, look)
+        screen.paste(status, 0, self.height - BOTTOM)
+
+    def _view(self, page: Page, width: int, height: int, look: Look) -> Canvas:
+        try:
+            self.picture = page.last = page.draw(width, height, look)
+            return self.picture
+        except Waiting as waiting:
+            canvas = page.meanwhile(waiting.task, width, height, look)
+            self.slow = time.monotonic() - waiting.task.began > SLOW_SECONDS
+            show_progress(canvas, waiting.task, self.session.view.settings, look)
+        except InputError as error:
+            self.problem, canvas = error, page.faded(width, height, look)
+            self.faults += [error] * isinstance(error, Fault)
+            explain(canvas, error, look)
+        return canvas

@@ -1,0 +1,161 @@
+"""The form. It shows the session's settings and changes them; it keeps none of its own."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import HorizontalGroup, Vertical, VerticalGroup, VerticalScroll
+from textual.content import Content
+from textual.timer import Timer
+from textual.widget import Widget
+from textual.widgets import Input, Label, Select, Static
+
+from djia_tui.errors import InputError
+from djia_tui.tui.dialogs import line_input
+from djia_tui.tui.fields import OTHER, Field, fields_of
+from djia_tui.tui.session import Session
+from djia_tui.tui.stepping import after
+
+TYPING_PAUSE = 0.4
+
+
+class FieldRow(VerticalGroup):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("left", "step(-1)"), Binding("right", "step(1)")]
+
+    def __init__(self, field: Field, session: Session, changed: Callable[[], None]) -> None:
+        super().__init__(id=field.name)
+        self.field, self._session, self._changed = field, session, changed
+        self._shown, self._refused, self._said = field.value(), "", ""
+        self._pause: Timer | None = None
+        self._error = Static(classes="error")
+        options = [(choice.title, name) for name, choice in field.choices.items()]
+        self.entry: Input | Select[str] = (
+            Select(options, allow_blank=False, value=self._shown, compact=True) if options else line_input(self._shown)
+        )
+
+    @property
+    def help(self) -> str:
+        return self.field.choices[self._shown].help if self.field.choices else self.field.help
+
+    def compose(self) -> ComposeResult:
+        yield HorizontalGroup(Label(self.field.title), self.entry)
+        yield self._error
+
+    def follow(self, problem: InputError | None) -> None:
+        """Shows the current value, unless it has not changed: the user may be in the middle of typing another."""
+        entry, value = self.entry, self.field.value()
+        if value != self._shown:
+            self._shown, self._refused = value, ""
+            with self.prevent(Input.Changed, Select.Changed):
+                entry.value = value
+        if isinstance(entry, Input):
+            entry.placeholder = self.field.placeholder()
+        message = self._refused or (str(problem) if problem and problem.setting == self.field.name else "")
+        if message != self._said:
+            self._said, self._error.display = message, bool(message)
+            self._error.update(Content(message))
+
+    def on_select_changed(self, event: Select.Changed) -> None:
+        # A list also announces its first value, which may be out of date by the time it is heard.
+        if self.has_focus_within and event.value == self.entry.value != self._shown:
+            self._enter(str(event.value))
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        self._stop_pause()
+        if event.input.has_focus:
+            self._pause = self.set_timer(TYPING_PAUSE, self._enter_text)
+
+    def on_input_submitted(self) -> None:
+        self._enter_text()
+        if not self._refused:
+            self.screen.set_focus(None)
+
+    def on_input_blurred(self) -> None:
+        self._enter_text()
+
+    def action_step(self, direction: int) -> None:
+        if self.field.choices:
+            self._enter(after([name for name in self.field.choices if name != OTHER], self._shown, direction))
+
+    def _stop_pause(self) -> None:
+        if self._pause:
+            self._pause.stop()
+
+    def _enter_text(self) -> None:
+        self._pause = None
+        if (text := str(self.entry.value).strip()) != self._shown or self._refused:
+            self._enter(text)
+
+    def _enter(self, text: str) -> None:
+        try:
+            self._session.change(**self.field.changes(text))
+            self._refused, self._shown = "", text if self.field.choices else self.field.value()
+            if self.field.choices:
+                self._shown = ""  # so that the list takes whatever the settings now amount to
+                self.follow(None)
+        except InputError as error:
+            self._refused = str(error)
+        self._changed()
+
+
+class Form(Vertical):
+    BORDER_TITLE = "Settings"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down", "move(1)", priority=True),
+        Binding("up", "move(-1)", priority=True),
+        Binding("escape", "leave"),
+    ]
+
+    def __init__(self, session: Session, changed: Callable[[], None]) -> None:
+        super().__init__()
+        self._session, self._changed = session, changed
+        self._fields = list(fields_of(session))
+        self._rows: dict[str, FieldRow] = {}
+        self._list, self._help = VerticalScroll(can_focus=False), Static(classes="help")
+        self._helping = ""
+
+    def compose(self) -> ComposeResult:
+        self._rows = {field.name: self._row(field) for field in self._fields if field.applies()}
+        with self._list:
+            yield from self._rows.values()
+        yield self._help
+
+    def follow(self, problem: InputError | None) -> None:
+        """A field's widgets are made when it first applies, because each takes some milliseconds."""
+        previous: Widget | None = None
+        for field in self._fields:
+            applies = field.applies()
+            if applies and field.name not in self._rows:
+                self._rows[field.name] = self._row(field)
+                self._list.mount(self._rows[field.name], after=previous)
+            if row := self._rows.get(field.name):
+                row.display, previous = applies or row.has_focus_within, row
+                if row.is_mounted:
+                    row.follow(problem)
+        focused = next((row for row in self._rows.values() if row.has_focus_within), None)
+        if (words := focused.help if focused else "Press s to edit.") != self._helping:
+            self._helping = words
+            self._help.update(Content(words))
+
+    def enter(self) -> None:
+        self.screen.set_focus(self._rows["normalise"].entry)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "move" or not any(select.expanded for select in self.query(Select))
+
+    def action_move(self, direction: int) -> None:
+        (self.screen.focus_next if direction > 0 else self.screen.focus_previous)()
+
+    def action_leave(self) -> None:
+        self.screen.set_focus(None)
+
+    def on_descendant_focus(self, _: events.DescendantFocus) -> None:
+        self._changed()
+
+    def on_descendant_blur(self, _: events.DescendantBlur) -> None:
+        self._changed()
+
+    def _row(self, field: Field) -> FieldRow:
+        return FieldRow(field, self._session, self._changed)

@@ -1,0 +1,136 @@
+"""Background work, asked for by key.
+
+Each drawing asks for what it needs, so nothing computed for other settings can reach the screen, and work that the
+latest drawing did not ask for is cancelled.
+"""
+
+import threading
+import time
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import numpy as np
+
+from djia_tui.errors import OUT_OF_MEMORY, InputError
+from djia_tui.progress import Cancelled, Progress, Watch
+
+T = TypeVar("T")
+PATIENCE = 0.015
+"""Seconds that one drawing waits for new work, so that what is cached shows with no flicker."""
+FRAME_SECONDS = 0.1
+MOST_KEPT = 200
+
+
+class Task:
+    def __init__(self, work: Callable[[Watch], Any], finished: Callable[[], None], lasting: bool = False) -> None:
+        self.lasting = lasting
+        self.progress = Progress("Working")
+        self.frame: np.ndarray | None = None
+        self.value: Any = None
+        self.error: InputError | None = None
+        self.done = threading.Event()
+        self.cancelled = self.awaited = False
+        self.began = self._framed = time.monotonic()
+        threading.Thread(target=self._run, args=(work, finished), name="job", daemon=True).start()
+
+    def result(self) -> Any:
+        if not self.done.is_set():
+            raise Waiting(self)
+        if self.error:
+            raise self.error.with_traceback(None)
+        return self.value
+
+    def _watch(self, progress: Progress) -> None:
+        if self.cancelled:
+            raise Cancelled
+        self.progress = Progress(progress.stage, progress.done)
+        if progress.frame and time.monotonic() - self._framed >= FRAME_SECONDS:
+            self.frame, self._framed = progress.frame(), time.monotonic()
+
+    def _run(self, work: Callable[[Watch], Any], finished: Callable[[], None]) -> None:
+        try:
+            self.value = work(self._watch)
+        except Cancelled:
+            self.error = InputError("The work was stopped.")
+        except Exception as error:
+            self.error = explained(error)
+        self.done.set()
+        if self.awaited and not self.cancelled:
+            finished()
+
+
+class Waiting(Exception):
+    """What was asked for is still being worked out."""
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
+
+
+class Fault(InputError):
+    """An error of the program's own, which the explorer shows and survives."""
+
+
+def explained(error: Exception) -> InputError:
+    if isinstance(error, InputError):
+        return error.with_traceback(None)  # its frames may hold large arrays
+    if isinstance(error, MemoryError):
+        return InputError(OUT_OF_MEMORY)
+    return Fault(f"This failed through a fault in djia-tui ({type(error).__name__}: {error}). Try other settings.")
+
+
+def if_ready(get: Callable[[], T]) -> T | None:
+    try:
+        return get()
+    except Fault:
+        raise
+    except (Waiting, InputError):
+        return None
+
+
+class Jobs:
+    """Used from one thread. `finished` is called on another, when work that a drawing lacked is done."""
+
+    def __init__(self) -> None:
+        self.finished: Callable[[], None] = lambda: None
+        self._tasks: dict[Hashable, Task] = {}
+        self._wanted: set[Hashable] = set()
+        self._patient_until: float | None = None
+
+    @property
+    def running(self) -> list[Task]:
+        return [task for task in self._tasks.values() if not task.done.is_set()]
+
+    @contextmanager
+    def drawing(self) -> Iterator[None]:
+        self._wanted.clear()
+        self._patient_until = None
+        try:
+            yield
+        finally:
+            self._patient_until = None
+            unwanted = [key for key in self._tasks if key not in self._wanted]
+            worth_keeping = [key for key in unwanted if self._tasks[key].lasting and self._tasks[key].value is not None]
+            for key in set(unwanted) - set(worth_keeping[-MOST_KEPT:]):
+                self._tasks.pop(key).cancelled = True
+
+    def need(self, key: Hashable, work: Callable[[Watch], T], lasting: bool = False) -> T:
+        """The work's value. A lasting one is small, and is kept after drawings stop asking for it."""
+        return self.task(key, work, lasting).result()
+
+    def task(self, key: Hashable, work: Callable[[Watch], Any], lasting: bool = False) -> Task:
+        self._wanted.add(key)
+        if (task := self._tasks.get(key)) is None:
+            task = self._tasks[key] = Task(work, lambda: self.finished(), lasting)
+            self._patient_until = self._patient_until or time.monotonic() + PATIENCE
+            task.done.wait(self._patient_until - time.monotonic())
+            task.awaited = True
+        return task
+
+    def has_finished(self, key: Hashable) -> bool:
+        return key in self._tasks and self._tasks[key].done.is_set()
+
+    def clear(self) -> None:
+        for task in self._tasks.values():
+            task.cancelled = True
+        self._tasks.clear()

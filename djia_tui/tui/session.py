@@ -1,0 +1,119 @@
+"""The explorer's state: a series, a view of it, and what has been worked out. Nothing here needs Textual."""
+
+from collections.abc import Callable, Hashable
+from functools import partial
+from typing import Any, TypeVar
+
+import numpy as np
+
+from djia_tui.analysis.cells import essential
+from djia_tui.analysis.chance import Chance, chance_test
+from djia_tui.analysis.cut import Cut
+from djia_tui.analysis.findings import Findings
+from djia_tui.analysis.stretches import nearest_windows
+from djia_tui.render.colouring import COLOURINGS, Colouring
+from djia_tui.render.look import Look
+from djia_tui.render.view import View
+from djia_tui.series.dated import Series
+from djia_tui.settings import Settings
+from djia_tui.tui.jobs import Jobs, Task, if_ready
+
+T = TypeVar("T")
+
+
+class Session:
+    series: Series
+
+    def __init__(self, view: View) -> None:
+        self.view, self.jobs = view, Jobs()
+        self.opened = False
+        self.history: list[Settings] = []
+        self.anchor: str | None = None
+        """The date at which a range that is still being selected began."""
+        self.message, self.warns = "", False
+        self.animation = True
+        self._memos: dict[str, tuple[Hashable, Any]] = {}
+
+    def open(self, series: Series) -> None:
+        """Starts on its picture at once. A second series keeps the settings that do not depend on dates or length."""
+        if self.opened:
+            settings = self.view.settings.changed(window=None, start=None, end=None, periods=None, period_count=None)
+            self.view = View(settings, self.view.tab, colour=self.view.colour, switches=self.view.switches)
+        self.series, self.opened, self.anchor = series, True, None
+        for kept in (self.jobs, self.history, self._memos):
+            kept.clear()
+        if_ready(lambda: self.findings.result)
+
+    def say(self, message: str, warns: bool = False) -> None:
+        self.message, self.warns = message, warns
+
+    def adopt(self, settings: Settings) -> None:
+        if settings != self.view.settings:
+            self.history.append(self.view.settings)
+            self._switch_to(settings)
+
+    def change(self, **changes: Any) -> None:
+        self.adopt(self.view.settings.changed(**changes))
+
+    def go_back(self) -> None:
+        if self.history:
+            self._switch_to(self.history.pop())
+        else:
+            self.say("There are no earlier settings to go back to.")
+
+    def flip(self, switch: str) -> None:
+        self.view.switches ^= {switch}
+
+    def memo(self, name: str, inputs: Hashable, build: Callable[[], T]) -> T:
+        """The last thing built under a name, until its inputs or the settings change."""
+        if name not in self._memos or self._memos[name][0] != inputs:
+            self._memos[name] = (inputs, build())
+        return self._memos[name][1]
+
+    @property
+    def findings(self) -> Findings:
+        return Findings(self.series, self.view.settings, self.jobs.need)
+
+    @property
+    def cut(self) -> Cut:
+        return self.findings.cut
+
+    @property
+    def window(self) -> int:
+        return self.view.window_in(self.cut)
+
+    @property
+    def selected(self) -> np.ndarray | None:
+        selection = self.view.selection
+        return self.memo("selected", selection, lambda: selection.mask(self.cut)) if selection else None
+
+    @property
+    def nearest(self) -> np.ndarray:
+        """The cursor's nearest windows by the true distance; none until the distances are known."""
+        distances, window = if_ready(lambda: self.findings.distances), self.window
+        if distances is None:
+            return np.empty(0, int)
+        return self.memo("nearest", window, lambda: nearest_windows(self.cut, distances, window))
+
+    def colouring(self, look: Look) -> Colouring:
+        view = self.view
+        build = partial(COLOURINGS[view.colour].build, self.findings, view.clusters, look)
+        return self.memo("colouring", (view.colour, view.clusters, look), build)
+
+    def chance(self, settings: Settings) -> Task:
+        series = self.series
+        return self.jobs.task(chance_key(settings), lambda watch: chance_test(series, settings, watch), lasting=True)
+
+    @property
+    def known_chance(self) -> Chance | None:
+        settings = self.view.settings
+        return self.chance(settings).value if self.jobs.has_finished(chance_key(settings)) else None
+
+    def _switch_to(self, settings: Settings) -> None:
+        self.view.settings, self.view.refolded = settings, frozenset()
+        self._memos.clear()
+
+
+def chance_key(settings: Settings) -> Hashable:
+    """Equal for settings that differ only in how the distances are drawn."""
+    return "chance", essential(settings.changed(method="average", periods=None, period_count=None)), settings.seed

@@ -1,0 +1,68 @@
+"""One-key changes of the settings and the colours."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from djia_tui.analysis.cut import USUAL_WINDOW
+from djia_tui.presets import PRESETS
+from djia_tui.render.colouring import COLOURINGS
+from djia_tui.render.numbers import counted
+from djia_tui.render.words import settings_title
+from djia_tui.settings import SPECS, Settings, titled
+from djia_tui.tui.jobs import if_ready
+from djia_tui.tui.session import Session
+
+
+def after(values: Sequence[Any], current: Any, direction: int) -> Any:
+    """The next or previous of some values, round and round; from the nearer end if `current` is not one of them."""
+    place = values.index(current) if current in values else -(direction > 0)
+    return values[(place + direction) % len(values)]
+
+
+def step_setting(session: Session, name: str, direction: int) -> None:
+    spec, current = SPECS[name], getattr(session.view.settings, name)
+    if current is None:
+        current = if_ready(lambda: session.cut.window) or USUAL_WINDOW
+    choose(session, name, after(tuple(spec.choices) or sorted({*spec.steps, current}), current, direction))
+
+
+def choose(session: Session, name: str, value: Any) -> None:
+    spec = SPECS[name]
+    session.change(**{name: value})
+    words = f"{spec.title} {titled(name, value)}. {spec.choices[value].help if spec.choices else spec.help}"
+    session.say(words if session.view.settings.applies(name) else "Trees are flat; the next map will have it.")
+
+
+def preset_of(settings: Settings, kind: str, window: int | None = None) -> str | None:
+    """The preset that these settings amount to. `window` is the one in use, where the settings leave it open."""
+    values = settings.to_dict() | {"window": settings.window or window}
+    return next((name for name, preset in PRESETS[kind].items() if preset.changes.items() <= values.items()), None)
+
+
+def step_preset(session: Session, kind: str, direction: int) -> None:
+    current = preset_of(session.view.settings, kind, if_ready(lambda: session.cut.window))
+    choose_preset(session, kind, after(tuple(PRESETS[kind]), current, direction))
+
+
+def choose_preset(session: Session, kind: str, name: str) -> None:
+    preset = PRESETS[kind][name]
+    session.change(**preset.changes)
+    session.say(f"{preset.title}. {preset.help}")
+
+
+def step_colour(session: Session, direction: int) -> None:
+    choose_colour(session, after(tuple(COLOURINGS), session.view.colour, direction))
+
+
+def choose_colour(session: Session, name: str) -> None:
+    session.view.colour = name
+    session.say(f"Colour by {name}. {COLOURINGS[name].help}")
+
+
+def toggle_pin(session: Session) -> None:
+    view = session.view
+    was_pinned = view.settings in view.pins
+    view.pins = tuple(pin for pin in view.pins if pin != view.settings) + (view.settings,) * (not was_pinned)
+    view.grid, view.panel = "pinned", 0
+    done = "Unpinned" if was_pinned else "Pinned"
+    session.say(f"{done} {settings_title(view.settings)}. Press 3 to compare the {counted(len(view.pins), 'pin')}.")

@@ -1,0 +1,78 @@
+"""Is the picture more than chance?"""
+
+from collections.abc import Hashable
+
+from djia_tui.presets import QUESTIONS
+from djia_tui.render.canvas import Canvas, stacked
+from djia_tui.render.diagnostics import remark
+from djia_tui.render.insight import chance_panel, questions_table
+from djia_tui.render.look import Look
+from djia_tui.render.words import settings_title
+from djia_tui.tui.keys import Row, key
+from djia_tui.tui.session import chance_key
+from djia_tui.tui.stepping import preset_of, step_preset
+from djia_tui.tui.views.page import Page
+
+MOST_BARS = 12
+
+
+class ChancePage(Page):
+    title = "Chance"
+    reading = (
+        "Memory is how closely windows resemble the one after them: 1 is always nearest, and 0.5 is no nearer than any "
+        "other. The grey bars are the memory of 199 copies of the series with its moves in shuffled order. If the real "
+        "value lies among them, a random walk would draw the same picture. p is the share of copies at least as high; "
+        "below 0.05 counts as more than chance. The test goes on while you look at other views."
+    )
+    _started: Hashable = None
+    _stopped: Hashable = None
+
+    @property
+    def caption(self) -> str:
+        return "If the real value lies among the shuffled ones, a random walk would draw the same picture."
+
+    def keys(self) -> list[Row]:
+        return [
+            key(
+                "a",
+                "Next question: level, pattern, regime",
+                lambda: step_preset(self.session, "question", 1),
+                "question",
+            ),
+            key("t", "Compare the map with those of shuffled copies", self._show_copies, "shuffled maps"),
+            key("enter", "Cancel the test, or start it again", self._toggle, "cancel"),
+        ]
+
+    def draw(self, width: int, height: int, look: Look) -> Canvas:
+        session, settings = self.session, self.view.settings
+        if self._stopped == chance_key(settings) and not session.known_chance:
+            return remark("The test was cancelled. Enter starts it again.", width, height, look.muted)
+        self._started = chance_key(settings)
+        chance, others = session.chance(settings).result(), {}
+        for name, question in QUESTIONS.items():
+            task = session.chance(settings.changed(**question.changes))
+            others[name] = task.value or ("does not apply" if task.error else "testing…")
+            if not task.done.is_set():
+                break
+
+        def build() -> Canvas:
+            table = Canvas.of(questions_table(others, preset_of(settings, "question"), width - 4, look), width - 4)
+            lower = Canvas(width - 2, table.height).paste(table, 1).framed(look, "Three questions")
+            bars = min(MOST_BARS, max(1, height - lower.height - 8))
+            title = settings_title(settings, ("normalise", "distance"))
+            return Canvas(width, height).paste(stacked(chance_panel(chance, title, width, bars, look), lower))
+
+        return session.memo("chance", (chance, tuple(others.values()), width, height, look), build)
+
+    def carry_on(self) -> str:
+        settings = self.view.settings
+        if self._started != chance_key(settings) or (task := self.session.chance(settings)).done.is_set():
+            return ""
+        return f"chance test {task.progress.done or 0:.0%}"
+
+    def _toggle(self) -> None:
+        this = chance_key(self.view.settings)
+        self._started, self._stopped = None, None if self._stopped == this else this
+
+    def _show_copies(self) -> None:
+        self.view.tab, self.view.grid, self.view.panel = "compare", "shuffled", 0

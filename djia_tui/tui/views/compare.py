@@ -1,0 +1,210 @@
+"""Several pictures side by side, with a table of their measures."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from djia_tui.analysis.cells import Cell
+from djia_tui.geometry.measures import MEASURES
+from djia_tui.geometry.methods import METHODS
+from djia_tui.render.camera import Camera
+from djia_tui.render.canvas import Canvas, Line, width_of
+from djia_tui.render.colouring import Colouring, by_time
+from djia_tui.render.diagnostics import remark
+from djia_tui.render.inspector import window_line
+from djia_tui.render.look import BOLD, REVERSE, Look
+from djia_tui.render.panels import arrangement, boxes
+from djia_tui.render.report import map_legend
+from djia_tui.render.scatter import Scatter
+from djia_tui.render.tables import AGREEMENT, COMPARED, Measures, comparison_table
+from djia_tui.render.words import measure_line
+from djia_tui.tui import cursor
+from djia_tui.tui.jobs import Task
+from djia_tui.tui.keys import Row, key, pair, ways
+from djia_tui.tui.stepping import after
+from djia_tui.tui.views.grids import GRIDS, Entry, Grid, cell_in, figures_in, tasks_of
+from djia_tui.tui.views.map import turn_or_pan
+from djia_tui.tui.views.page import Page
+from djia_tui.tui.waiting import unfinished
+
+TABLE = "table"
+ROOM_FOR_TABLE = 30
+
+
+class ComparePage(Page):
+    title = "Compare"
+    reading = (
+        "Each panel is one set of settings. Panels are turned and mirrored to match the first, and share the cursor, "
+        "the selection and the colours. In the table, 'like first' is the share of each window's 5 neighbours that are "
+        "its neighbours in the first panel too: near 1, the change made no difference. ★ marks the best of a column. "
+        "Stresses and trustworthiness judge a panel against its own distances, so they cannot rank distances."
+    )
+    _columns = 1
+    _order: Sequence[int] = ()
+    _plots: Sequence[tuple[int, int, int, Cell, Scatter]] = ()
+
+    @property
+    def caption(self) -> str:
+        return f"{self._grid.help} 'like first' is the share of neighbours that a panel has in common with the first."
+
+    def keys(self) -> list[Row]:
+        return [
+            pair("G ctrl+g", "Next/previous grid", self._step_grid, "grid"),
+            ways("h j/down k/up l", "Choose a panel", self._choose, "panel"),
+            key("enter", "Make the panel's settings the current ones", self._adopt, "use"),
+            key("t", "Switch between the panels and the whole table", lambda: self.session.flip(TABLE), "table"),
+            pair("> <", "Next/previous column to sort by", self._sort, "sort"),
+            ways("H J K L", "Turn 3-D panels", lambda across, down: turn_or_pan(self.view, True, across, down)),
+            key(["delete", "backspace"], "Unpin the panel", self._unpin),
+        ]
+
+    def draw(self, width: int, height: int, look: Look) -> Canvas:
+        canvas, entries, self._plots = Canvas(width, height), self._grid.entries(self.session), []
+        canvas.line(1, 0, self._grid_line(width - 2, look))
+        if not entries:
+            words = "Nothing is pinned. In any view, P pins the current settings; change them and pin again."
+            return canvas.paste(remark(words, width, height - 1, look.muted), 0, 1)
+        tasks = tasks_of(self.session, entries)
+        self.view.panel = min(self.view.panel, len(entries) - 1)
+        self._columns = 1
+        if TABLE in self.view.switches:
+            return canvas.paste(self._table(entries, tasks, width, height - 1, look), 0, 1)
+        table = self._table(entries, tasks, width, height // 3, look) if height >= ROOM_FOR_TABLE else Canvas(0, 0)
+        canvas.paste(self._panels(entries, tasks, width, height - 1 - table.height, look), 0, 1)
+        return canvas.paste(table, 0, height - table.height)
+
+    def click(self, x: int, y: int) -> None:
+        for index, left, top, cell, scatter in self._plots:
+            at = x - left - 1, y - top - 2
+            if 0 <= at[0] < scatter.canvas.width and 0 <= at[1] < scatter.canvas.height:
+                self.view.panel = index
+                cursor.move_to(self.session, int(self.session.cut.windows_at(cell.cut.dates[scatter.nearest(*at)])))
+
+    @property
+    def _grid(self) -> Grid:
+        return GRIDS.get(self.view.grid, GRIDS["methods"])
+
+    def _grid_line(self, width: int, look: Look) -> Line:
+        chosen = look.accent | REVERSE | BOLD
+        line = [(f" {grid.title} ", chosen if grid is self._grid else look.muted) for grid in GRIDS.values()]
+        fitting = line if width_of(line) + 2 <= width else [(f" {self._grid.title} ", chosen)]
+        return [("G ", look.accent | BOLD), *fitting]
+
+    def _panels(self, entries: list[Entry], tasks: list[Task | None], width: int, height: int, look: Look) -> Canvas:
+        view, cells, canvas = self.view, [cell_in(task) for task in tasks], Canvas(width, height)
+        self._columns, rows = arrangement(len(entries), width, height - 1)
+        self._order, each = range(len(entries)), self._columns * rows
+        shown = self._order[view.panel // each * each :][:each]
+        shared, plots = self._shared_colouring(entries, look), []
+        for index, (x, y, *size) in zip(shown, boxes(self._columns, rows, width, height - 1), strict=False):
+            cell, inner, aside = cells[index], (size[0] - 2, size[1] - 2), []
+            if cell:
+                scatter = self._scatter(index, cell, cells[0], shared, inner, look)
+                body = scatter.marked(self._window_in(cell))
+                own = METHODS[cell.settings.method].measure
+                aside = list(measure_line(own, cell.quality[own], look))
+                plots.append((index, x, y, cell, scatter))
+            else:
+                body = unfinished(tasks[index], *inner, look)
+            ink = look.accent if index == view.panel else None
+            mark = "▸ " * (index == view.panel)
+            canvas.paste(body.framed(look, mark + entries[index].label, foot=aside, ink=ink), x, y)
+        self._plots = plots
+        legend = (
+            map_legend(view.colour, shared.legend) if shared else map_legend("time", self._by_time(None, look).legend)
+        )
+        page = f"  page {view.panel // each + 1}/{-(-len(entries) // each)}" * (len(entries) > each)
+        where = window_line(self.session.cut, self.session.window, look)
+        canvas.line(1, height - 1, [*legend, (page, look.accent), ("   ", 0), *where])
+        return canvas
+
+    def _shared_colouring(self, entries: list[Entry], look: Look) -> Colouring | None:
+        """The current picture's colours, unless some panel shows other prices or dates; then only time is shared."""
+        now = self.view.settings
+        alike = all(not e.copy and (e.settings.start, e.settings.end) == (now.start, now.end) for e in entries)
+        return self.session.colouring(look) if alike else None
+
+    def _by_time(self, cell: Cell | None, look: Look) -> Colouring:
+        dates = self.session.series.dates if self.view.grid == "pinned" else self.session.cut.grid.dates
+        return by_time(cell.cut if cell else self.session.cut, look, dates[[0, -1]])
+
+    def _scatter(
+        self, index: int, cell: Cell, first: Cell | None, shared: Colouring | None, size: tuple[int, int], look: Look
+    ) -> Scatter:
+        view, session = self.view, self.session
+        camera = Camera(view.camera.yaw, view.camera.pitch)
+
+        def build() -> Scatter:
+            colouring = (
+                shared.of_windows(session.cut.windows_at(cell.cut.dates)) if shared else self._by_time(cell, look)
+            )
+            selected = view.selection.mask(cell.cut) if view.selection else None
+            return Scatter(cell.aligned_to(first) if first else cell.shape, colouring, *size, look, camera, selected)
+
+        return session.memo(f"panel {index}", (cell, first, shared, size, look, camera, view.selection), build)
+
+    def _window_in(self, cell: Cell) -> int | None:
+        date, dates = self.session.cut.dates[self.session.window], cell.cut.grid.dates
+        return int(cell.cut.windows_at(date)) if dates[0] <= date <= dates[-1] else None
+
+    def _table(self, entries: list[Entry], tasks: list[Task | None], width: int, most: int, look: Look) -> Canvas:
+        view, first = self.view, cell_in(tasks[0])
+
+        def figures(index: int, task: Task | None) -> Measures | str:
+            cell, found = cell_in(task), figures_in(task)
+            if cell is None or first is None or isinstance(found, str):
+                return found
+            return found | self.session.memo(
+                f"like {index}", (cell, first), lambda: {AGREEMENT: cell.agreement_with(first)}
+            )
+
+        found = [figures(index, task) for index, task in enumerate(tasks)]
+        order = sorted(range(len(entries)), key=lambda index: _rank(found[index], view.sort))
+        if TABLE in view.switches:
+            self._order = order
+
+        def build() -> Canvas:
+            names = [name for name in (*COMPARED, AGREEMENT) if any(name in f for f in found if not isinstance(f, str))]
+            rows, marked = [(entries[index].label, found[index]) for index in order], order.index(view.panel)
+            table = Canvas.of(
+                comparison_table(rows, names or [AGREEMENT], width - 2, look, marked, view.sort), width - 2
+            )
+            heading = table.height - len(rows)
+            page = table.scrolled(min(most, table.height), heading + marked, look, heading)
+            return Canvas(width, page.height).paste(page, 1)
+
+        return self.session.memo(TABLE, (repr(found), tuple(entries), width, most, look, view.panel, view.sort), build)
+
+    def _step_grid(self, direction: int) -> None:
+        self.view.grid, self.view.panel = after(tuple(GRIDS), self.view.grid, direction), 0
+
+    def _choose(self, across: int, down: int) -> None:
+        if self.view.panel in self._order:
+            place = self._order.index(self.view.panel) + across + down * self._columns
+            self.view.panel = self._order[min(max(place, 0), len(self._order) - 1)]
+
+    def _adopt(self) -> None:
+        for entry in self._grid.entries(self.session)[self.view.panel :][:1]:
+            if entry.copy:
+                self.session.say("That is a shuffled copy; its settings are the current ones.")
+            else:
+                self.session.adopt(entry.settings)
+                self.view.tab = "map"
+
+    def _sort(self, direction: int) -> None:
+        found = [figures_in(task) for task in tasks_of(self.session, self._grid.entries(self.session))]
+        names = [name for name in COMPARED if any(name in each for each in found if not isinstance(each, str))]
+        self.view.sort = after([None, *names, AGREEMENT], self.view.sort, direction)
+        if self.last and self.last.height < ROOM_FOR_TABLE:
+            self.view.switches |= {TABLE}
+
+    def _unpin(self) -> None:
+        view = self.view
+        if view.grid == "pinned":
+            view.pins = view.pins[: view.panel] + view.pins[view.panel + 1 :]
+
+
+def _rank(found: Measures | str, name: str | None) -> float:
+    """The best first, and those with no such figure last."""
+    value = None if isinstance(found, str) or name is None else found.get(name)
+    return np.inf if value is None else value if name in MEASURES and MEASURES[name].lower_is_better else -value

@@ -1,0 +1,108 @@
+"""The sets of settings that can be compared, and their cells as they finish."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from djia_tui.analysis.cells import Cell, cell_of, combinations, essential, lanes
+from djia_tui.analysis.chance import shuffled_copy
+from djia_tui.presets import EXPERIMENTS, PAPER_DISTANCES, PAPER_METHODS, QUESTIONS
+from djia_tui.progress import Watch
+from djia_tui.render.words import differing, settings_title
+from djia_tui.series.dated import Series
+from djia_tui.settings import SPECS, Settings
+from djia_tui.tui.jobs import Task
+from djia_tui.tui.session import Session
+
+SEEDS, COPIES = 6, 5
+
+
+@dataclass(frozen=True)
+class Entry:
+    label: str
+    settings: Settings
+    copy: int = 0
+    """The number of a shuffled copy of the series; 0 is the real one."""
+
+
+@dataclass(frozen=True)
+class Grid:
+    title: str
+    help: str
+    entries: Callable[[Session], list[Entry]]
+
+
+def labelled(grid: Sequence[Settings]) -> list[Entry]:
+    names = differing(grid) or ("method", "distance", "normalise")
+    return [Entry(settings_title(each, [name for name in names if each.applies(name)]), each) for each in grid]
+
+
+def varying(name: str, values: Sequence[object]) -> Callable[[Session], list[Entry]]:
+    def entries(session: Session) -> list[Entry]:
+        return [
+            Entry(settings_title(each, [name]), each) for each in combinations(session.view.settings, **{name: values})
+        ]
+
+    return entries
+
+
+def _presets(kind: str, session: Session) -> list[Entry]:
+    presets, base = {"experiment": EXPERIMENTS, "question": QUESTIONS}[kind], session.view.settings
+    return [Entry(preset.title, base.changed(**preset.changes)) for preset in presets.values()]
+
+
+def _seeds(session: Session) -> list[Entry]:
+    base = session.view.settings
+    return varying("seed", [(base.seed + step) % 2**32 for step in range(SEEDS)])(session)
+
+
+def _shuffled(session: Session) -> list[Entry]:
+    real = session.view.settings
+    # A copy is judged by the real series' periods, unless those were detected.
+    copied = real.changed(periods="paper") if session.cut.periods.source == "paper" else real
+    return [Entry("real", real), *(Entry(f"shuffled {number}", copied, number) for number in range(1, COPIES + 1))]
+
+
+GRIDS = {
+    "methods": Grid("methods", "The paper's four methods on the same distances.", varying("method", PAPER_METHODS)),
+    "paper distances": Grid(
+        "4 distances", "Does the distance matter? The paper's four.", varying("distance", PAPER_DISTANCES)
+    ),
+    "distances": Grid("all", "Does the distance matter? All eleven.", varying("distance", SPECS["distance"].usual)),
+    "normalisations": Grid(
+        "normalise", "Each normalisation asks another question.", varying("normalise", SPECS["normalise"].usual)
+    ),
+    "experiments": Grid("E1–E12", "The paper's windows and overlaps.", partial(_presets, "experiment")),
+    "seeds": Grid("seeds", "What changes with the seed is not in the data. Only t-SNE and UMAP use one.", _seeds),
+    "shuffled": Grid("shuffled", "What the shuffled copies show too is no finding.", _shuffled),
+    "pinned": Grid("pinned", "The settings that you pinned with P.", lambda session: labelled(session.view.pins)),
+}
+
+
+def tasks_of(session: Session, entries: Sequence[Entry]) -> list[Task | None]:
+    """Each entry's task, whose value is its cell; None for those whose turn has not come."""
+    tasks: list[Task | None] = [None] * len(entries)
+    for lane in lanes([entry.settings for entry in entries]):
+        busy = False
+        for index in lane:
+            entry = entries[index]
+            key = ("cell", essential(entry.settings), entry.copy, entry.copy and entry.settings.seed)
+            if not busy or session.jobs.has_finished(key):
+                task = tasks[index] = session.jobs.task(key, partial(_cell, session.series, entry), lasting=True)
+                busy |= not task.done.is_set()
+    return tasks
+
+
+def cell_in(task: Task | None) -> Cell | None:
+    return task.value if task else None
+
+
+def figures_in(task: Task | None) -> dict[str, float | None] | str:
+    """A finished cell's measures, or a word on why there are none."""
+    if task is None:
+        return "waiting"
+    return task.value.quality if task.value else "failed" if task.error else f"{task.progress.done or 0:.0%}"
+
+
+def _cell(series: Series, entry: Entry, watch: Watch) -> Cell:
+    return cell_of(shuffled_copy(series, entry.settings, entry.copy) if entry.copy else series, entry.settings, watch)

@@ -1,0 +1,192 @@
+"""The map, or a tree method's unrooted tree, over the price."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from djia_tui.analysis.selection import Selection
+from djia_tui.analysis.shape import Shape
+from djia_tui.geometry.measures import MEASURES
+from djia_tui.geometry.methods import METHODS
+from djia_tui.render.camera import Camera
+from djia_tui.render.canvas import Canvas, Line, stacked
+from djia_tui.render.colouring import Colouring, by_time
+from djia_tui.render.look import REVERSE, Look
+from djia_tui.render.report import map_legend, map_title
+from djia_tui.render.scatter import Scatter
+from djia_tui.render.strip import PriceStrip, windows_under
+from djia_tui.render.view import View
+from djia_tui.render.words import measure_line
+from djia_tui.tui import cursor
+from djia_tui.tui.jobs import Task, Waiting, if_ready
+from djia_tui.tui.keys import Row, key, pair, ways
+from djia_tui.tui.side import jumps_of
+from djia_tui.tui.views.page import Page
+
+TURN, PAN, ZOOM = 6.0, 0.2, 1.5
+Cell = tuple[int, int]
+
+
+def turn_or_pan(view: View, three_d: bool, across: int, down: int) -> None:
+    camera = view.camera
+    view.camera = camera.turned(-TURN * across, TURN * down) if three_d else camera.panned(PAN * across, -PAN * down)
+
+
+class MapPage(Page):
+    title = "Map"
+    inspected = True
+    reading = (
+        "Each point is one window of the series, and windows that are alike lie close. The axes mean nothing. "
+        "Letters mark the periods, ◉ is the cursor, and 1 to 5 are its nearest windows by the true distance: where "
+        "they lie far from it, the map misleads. With a tree method, distance runs along the branches, not across "
+        "the gaps. By price level, any trending series draws a path, even a shuffled one; view 9 tests that."
+    )
+    _scatter: Scatter | None = None
+    _box: tuple[Cell, Cell] | None = None
+
+    @property
+    def caption(self) -> str:
+        method = METHODS[self.view.settings.method]
+        return f"{method.title}: {method.help}"
+
+    @property
+    def advice(self) -> str:
+        if self.view.settings.normalise in ("zscore", "log", "none"):
+            return "By price level, even a shuffled series draws a path. Press a for other questions, or 9 to test it."
+        return "Near points are alike; the axes mean nothing. Press 9 to test it against chance."
+
+    @property
+    def prompt(self) -> str:
+        return "Move the corner with h j k l (H J K L go faster), then press B." * bool(self._box)
+
+    def keys(self) -> list[Row]:
+        return [
+            ways("h j/down k/up l", "Move the cursor on the map", self._walk, "move"),
+            ways("H J K L", "Turn a 3-D map, or pan a flat one", self._turn, "turn" * self._three_d),
+            ways("shift+left shift+down shift+up shift+right", "Pan", self._pan),
+            pair("+/= -", "Zoom/unzoom at the cursor", self._zoom),
+            key("0", "Reset the zoom and the turn", lambda: setattr(self.view, "camera", Camera())),
+            key("p", "Show the path through time, and its jumps", self._toggle_path),
+            key("B", "Start or end a box selection", self._toggle_box),
+        ]
+
+    def draw(self, width: int, height: int, look: Look) -> Canvas:
+        session, view, self._scatter = self.session, self.view, None
+        shape, colouring, result = session.findings.shape, session.colouring(look), session.findings.result
+        inputs = (width, height, look, colouring, view.camera, view.selection, view.path)
+        scatter = self._scatter = session.memo("map", inputs, lambda: self._plot(shape, colouring, width, height, look))
+        canvas = scatter.marked(session.window, session.nearest)
+        if self._box:
+            (left, top), (right, bottom) = np.sort(self._box, 0).tolist()
+            canvas.inks[top : bottom + 1, [left, right]] = canvas.inks[[top, bottom], left:right] = (
+                look.accent | REVERSE
+            )
+        try:
+            own = measure_line(result.own_measure, session.findings.measure(result.own_measure), look)
+        except Waiting:
+            own = [(f"{MEASURES[result.own_measure].title} …", look.muted)]
+        return self._framed(canvas, colouring, own, height, look)
+
+    def meanwhile(self, task: Task, width: int, height: int, look: Look) -> Canvas:
+        """The optimiser's latest frame; or the last picture; or, the first time, the price."""
+        session = self.session
+        if (cut := if_ready(lambda: session.cut)) is None:
+            return self.faded(width, height, look)
+        colouring = session.memo("time", look, lambda: by_time(cut, look))
+        points = task.frame
+        if points is not None and session.animation and len(points) == len(cut):
+            inputs = (width, height, look, id(points), self.view.camera)
+            scatter = session.memo("frame", inputs, lambda: self._plot(Shape(points), colouring, width, height, look))
+            return self._framed(scatter.canvas, colouring, [], height, look)
+        if self.last:
+            return self.faded(width, height, look)
+        price = PriceStrip(cut, colouring, width - 2, height - 2, look, None)
+        return price.canvas.framed(look, "Price", foot=map_legend("time", colouring.legend))
+
+    def click(self, x: int, y: int) -> None:
+        if scatter := self._scatter:
+            on_map = y <= scatter.canvas.height
+            under = windows_under(self.session.cut, x - 1, scatter.canvas.width)
+            cursor.move_to(self.session, scatter.nearest(x - 1, y - 1) if on_map else int(under))
+
+    def drag(self, start: Cell, end: Cell) -> None:
+        if self._scatter and start[1] <= self._scatter.canvas.height:
+            self._select_box((start[0] - 1, start[1] - 1), (end[0] - 1, end[1] - 1))
+        else:
+            self.click(*end)
+
+    def clear(self) -> None:
+        self._box = None
+        super().clear()
+
+    @property
+    def _three_d(self) -> bool:
+        return self.view.settings.parameters.get("dims") == 3
+
+    def _plot(self, shape: Shape, colouring: Colouring, width: int, height: int, look: Look) -> Scatter:
+        view, jumps = self.view, if_ready(lambda: jumps_of(self.session)) if self.view.path else None
+        size = width - 2, height - 2 - _strip_height(height)
+        steps = [jump.window for jump in jumps or ()]
+        scatter = Scatter(shape, colouring, *size, look, view.camera, self.session.selected, view.path, steps)
+        if self._box and not (np.array(self._box) < size).all():
+            self._box = None
+        return scatter
+
+    def _framed(self, canvas: Canvas, colouring: Colouring, aside: Line, height: int, look: Look) -> Canvas:
+        session, size = self.session, (canvas.width, _strip_height(height))
+        if size[1]:
+            inputs = (size, look, colouring, self.view.selection)
+            strip = session.memo(
+                "strip", inputs, lambda: PriceStrip(session.cut, colouring, *size, look, session.selected)
+            )
+            canvas = stacked(canvas, strip.marked(session.window))
+        name = self.view.colour if aside else "time"
+        return canvas.framed(look, map_title(self.view), aside, map_legend(name, colouring.legend))
+
+    def _walk(self, across: int, down: int) -> None:
+        if self._scatter and self._box:
+            fixed, (x, y) = self._box
+            size = self._scatter.canvas.width - 1, self._scatter.canvas.height - 1
+            self._box = fixed, (min(max(x + 2 * across, 0), size[0]), min(max(y + down, 0), size[1]))
+            self._select_box(*self._box)
+        elif self._scatter:
+            cursor.move_to(self.session, self._scatter.towards(self.session.window, across, down))
+
+    def _turn(self, across: int, down: int) -> None:
+        if self._box:
+            self._walk(4 * across, 4 * down)
+        else:
+            turn_or_pan(self.view, self._three_d, across, down)
+
+    def _pan(self, across: int, down: int) -> None:
+        turn_or_pan(self.view, False, across, down)
+
+    def _zoom(self, direction: int) -> None:
+        if self._scatter:
+            self.view.camera = self.view.camera.zoomed(ZOOM**direction, self._scatter.places[self.session.window])
+
+    def _toggle_path(self) -> None:
+        self.view.path = not self.view.path
+        self.session.say("The path joins windows in time order. Press f to visit its biggest jumps." * self.view.path)
+
+    def _toggle_box(self) -> None:
+        if self._box or not self._scatter:
+            self._box = None
+            return
+        window = self.session.window
+        if not self._scatter.visible[window]:
+            across, up = self._scatter.places[window].tolist()
+            self.view.camera = replace(self.view.camera, across=across, up=up)
+            self.session.say("The cursor was out of sight. Press B again to start the box there.")
+            return
+        self._box = (self._scatter.cell(window),) * 2
+        self._select_box(*self._box)
+
+    def _select_box(self, corner: Cell, opposite: Cell) -> None:
+        if self._scatter:
+            inside = np.flatnonzero(self._scatter.inside(corner, opposite))
+            cursor.select(self.session, Selection.of_windows("box", self.session.cut, inside) if len(inside) else None)
+
+
+def _strip_height(height: int) -> int:
+    return 0 if height < 14 else 3 if height < 28 else 5

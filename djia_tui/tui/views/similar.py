@@ -1,0 +1,72 @@
+"""When did the market last look like the window at the cursor?"""
+
+from djia_tui.analysis.similar import DEFAULTS, Similar, similar_stretches
+from djia_tui.errors import InputError
+from djia_tui.render.canvas import Canvas, stacked
+from djia_tui.render.insight import matches_table, outcomes, similar_panel
+from djia_tui.render.look import Look
+from djia_tui.render.tables import HEADING_ROWS
+from djia_tui.series.dates import shown
+from djia_tui.tui import cursor
+from djia_tui.tui.keys import Row, key, pair
+from djia_tui.tui.views.page import Page
+
+OWN_DISTANCE = "own distance"
+
+
+class SimilarPage(Page):
+    title = "Similar"
+    reading = (
+        "The ten earlier stretches most like the window at the cursor, from every start day, drawn over it and carried "
+        "on for one more window. Nothing after the cursor's window is used. They are matched by shape, unless t "
+        "switches to the current normalisation and distance. Set what followed them against what followed all "
+        "stretches: ten cases are few, and this is history, not a forecast."
+    )
+    _marked = 0
+
+    @property
+    def caption(self) -> str:
+        return "Earlier stretches like the cursor's window, and what followed. Move the cursor, or press g for a date."
+
+    def keys(self) -> list[Row]:
+        return [
+            pair("j/down k/up", "Next/previous match", self._step, "match"),
+            key("enter", "Move the cursor to the match", self._visit, "visit"),
+            key("t", "Match by shape, or by the current distance", lambda: self.session.flip(OWN_DISTANCE), "match by"),
+        ]
+
+    def draw(self, width: int, height: int, look: Look) -> Canvas:
+        found = self._found
+        marked = self._marked = min(self._marked, len(found.matches) - 1)
+
+        def build() -> Canvas:
+            summary = Canvas.of(outcomes(found, look), width - 2)
+            table = Canvas.of(matches_table(found, width - 2, look, marked), width - 2)
+            rows = min(table.height, max(HEADING_ROWS + 1, (height - summary.height) * 2 // 5))
+            words = stacked(table.scrolled(rows, HEADING_ROWS + marked, look, HEADING_ROWS), summary)
+            chart = similar_panel(found, width, max(2, height - words.height), look, marked)
+            return Canvas(width, height).paste(chart).paste(words, 1, chart.height)
+
+        return self.session.memo("similar", (found, width, height, look, marked), build)
+
+    @property
+    def _found(self) -> Similar:
+        session, cut, series = self.session, self.session.cut, self.session.series
+        chosen = {} if OWN_DISTANCE in self.view.switches else DEFAULTS
+        settings = self.view.settings.changed(window=cut.window, **chosen)
+        # The last window may stop short of the last row, and it is the latest days that people ask about.
+        date = shown(cut.grid.dates[-1]) if session.window == len(cut) - 1 else cut.end(session.window)
+        return session.jobs.need(
+            ("similar", settings, date), lambda watch: similar_stretches(series, settings, date, watch=watch)
+        )
+
+    def _step(self, direction: int) -> None:
+        self._marked = (self._marked + direction) % len(self._found.matches)
+
+    def _visit(self) -> None:
+        found, cut = self._found, self.session.cut
+        middle = found.grid.dates[found.matches[self._marked].first + found.window // 2]
+        if middle < cut.grid.dates[0]:
+            raise InputError("That match is before the span. To reach it, set the form's span to everything.")
+        cursor.move_to(self.session, int(cut.windows_at(middle)))
+        self.view.tab = "map"

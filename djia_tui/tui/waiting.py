@@ -1,0 +1,46 @@
+"""What is shown in place of a picture that is not ready, or cannot be made."""
+
+import time
+
+from djia_tui.errors import InputError
+from djia_tui.progress import compiling
+from djia_tui.render.canvas import Canvas, Line
+from djia_tui.render.diagnostics import remark
+from djia_tui.render.inspector import box, wrapped
+from djia_tui.render.look import PLAIN, Look
+from djia_tui.render.numbers import bar
+from djia_tui.render.words import settings_title
+from djia_tui.settings import Settings
+from djia_tui.tui.jobs import Task
+
+QUIET_SECONDS = 0.15
+
+
+def _progress_line(task: Task, width: int, look: Look) -> Line:
+    done, seconds = task.progress.done, f" {time.monotonic() - task.began:.0f} s"
+    if compiling.is_set():
+        return [("Compiling, once for this install", PLAIN), (seconds, look.muted)]
+    full, empty = bar(done or 0, max(0, min(24, width - len(task.progress.stage) - 7)))
+    return [(f"{task.progress.stage} ", PLAIN), (full, look.accent), (empty, look.faint), (seconds, look.muted)]
+
+
+def show_progress(canvas: Canvas, task: Task, settings: Settings, look: Look) -> None:
+    if time.monotonic() - task.began > QUIET_SECONDS:
+        width = min(66, canvas.width - 2)
+        drawn = box(
+            settings_title(settings), [(_progress_line(task, width - 4, look), [])], width, look, ink=look.accent
+        )
+        canvas.paste(drawn, (canvas.width - width) // 2, 0)
+
+
+def explain(canvas: Canvas, error: InputError, look: Look) -> None:
+    width = min(66, canvas.width - 2)
+    drawn = box("Cannot draw this", wrapped(str(error), width, PLAIN), width, look, "u goes back", look.bad)
+    canvas.paste(drawn, (canvas.width - width) // 2, 0)
+
+
+def unfinished(task: Task | None, width: int, height: int, look: Look) -> Canvas:
+    """A panel's worth of words on a task that has failed, is running, or has yet to start."""
+    if task is None or task.error:
+        return remark(str(task.error) if task else "waiting", width, height, look.bad if task else look.faint)
+    return remark("".join(words for words, _ in _progress_line(task, width - 2, look)), width, height, look.muted)
