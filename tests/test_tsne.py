@@ -16,7 +16,7 @@ from djia_tui.geometry.maps import tsne as tsne_module
 from djia_tui.geometry.maps.affinities import affinities
 from djia_tui.geometry.maps.grouping import grouped_repulsion, room_for_groups
 from djia_tui.geometry.maps.repulsion import exact_repulsion
-from djia_tui.geometry.maps.settling import at_rest, schedule, settle
+from djia_tui.geometry.maps.settling import LONGEST_STEP, at_rest, schedule, settle
 from djia_tui.geometry.maps.tsne import tsne
 from djia_tui.geometry.matrices import read_only
 from djia_tui.progress import Cancelled, unwatched
@@ -161,7 +161,9 @@ def test_a_step_goes_down_the_gradient_and_notes_the_loss_without_exaggeration(d
     downhill = -slow_forces((4 * p - w / w.sum()) * w, points)
     step_sizes = motion.velocity.T / downhill
     assert (step_sizes > 0).all()
-    assert step_sizes == pytest.approx(step_sizes[:, ::-1], rel=0.01)
+    uncapped = step_sizes[np.abs(motion.velocity).max(axis=0) < LONGEST_STEP]
+    assert len(uncapped) > 50 and uncapped == pytest.approx(uncapped[:, ::-1], rel=0.01)
+    assert np.abs(motion.velocity).max() == LONGEST_STEP
     assert losses[0] == pytest.approx(slow_kl(p, points), rel=1e-5)
 
 

@@ -57,7 +57,7 @@ def grouped_repulsion(axes: np.ndarray, push: np.ndarray, groups: Groups) -> flo
             push[0, order[i]] += sum_x
             push[1, order[i]] += sum_y
             push[-1, order[i]] += sum_z
-            total += closeness - 1.0  # less the point itself
+            total += float(closeness) - 1  # less the point itself
     return total
 
 

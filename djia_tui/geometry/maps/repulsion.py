@@ -34,5 +34,5 @@ def exact_repulsion(axes: np.ndarray, push: np.ndarray) -> float:
         push_x[i] += sum_x
         push_y[i] += sum_y
         push_z[i] += sum_z
-        total += closeness
+        total += float(closeness)
     return 2 * total

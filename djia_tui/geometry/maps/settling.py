@@ -18,7 +18,7 @@ _RATE = 0.65
 """Just under 2/3, where the stiffest links would start to oscillate."""
 _SLACK = 0.2
 """Stands in for the stiffness of the push, as a share of the most that a typical point's links can have."""
-_LONGEST_STEP = 0.5
+LONGEST_STEP = 0.5
 """Under the width of the Student-t kernel, so that a close encounter cannot fling a point away."""
 _GROWTH = 0.7
 _FASTEST_GROWTH = 0.1
@@ -103,7 +103,7 @@ def _move(motion: Motion, closeness: float, exaggeration: float, momentum: float
         for i in range(n):
             force = push[axis, i] / closeness - exaggeration * pull[axis, i]
             outward += force * axes[axis, i]
-            move = _within(_RATE * force / (exaggeration * stiffness[i] + _SLACK / n), _LONGEST_STEP)
+            move = _within(_RATE * force / (exaggeration * stiffness[i] + _SLACK / n), LONGEST_STEP)
             velocity[axis, i] = momentum * velocity[axis, i] + move
             axes[axis, i] += momentum * velocity[axis, i] + move
             push[axis, i] = pull[axis, i] = 0
