@@ -1,17 +1,16 @@
-"""How every numba kernel is compiled, cached and kept from running into another."""
+"""How every numba kernel is compiled and cached."""
 
 import contextlib
-import functools
-import threading
+import os
+import tempfile
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numba
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
-
-# Two threads in parallel kernels at once abort the process under numba's workqueue layer.
-_all_cores = threading.Lock()
 
 
 class _QuickCache(FunctionCache):
@@ -27,21 +26,35 @@ class _QuickCache(FunctionCache):
             super().save_overload(sig, data)
 
 
-def kernel(parallel: bool = False, **options: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """Compiles at first call, without the GIL. A parallel kernel can be called from Python only."""
+def kernel(**options: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Compiles at first call, and runs without the GIL.
+
+    Kernels keep to one thread and `blocks` shares them out: two of numba's parallel kernels at once can abort a process.
+    """
 
     def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
-        compiled = numba.njit(nogil=True, error_model="numpy", parallel=parallel, **options)(function)
-        with contextlib.suppress(RuntimeError):  # nowhere is writable, so each process compiles for itself
-            compiled._cache = _QuickCache(function)
-        if not parallel:
-            return compiled
-
-        @functools.wraps(function)
-        def one_at_a_time(*arguments: Any) -> Any:
-            with _all_cores:
-                return compiled(*arguments)
-
-        return one_at_a_time
+        compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
+        with contextlib.suppress(RuntimeError, OSError):  # nowhere is writable, so each process compiles for itself
+            compiled._cache = _cache_for(function)
+        return compiled
 
     return decorate
+
+
+@cache
+def temporary_cache() -> str:
+    """A folder that lasts between runs, unless someone else could write to it: numba runs what it finds there."""
+    folder = Path(tempfile.gettempdir(), f"djia-tui-numba-{os.getuid()}")
+    with contextlib.suppress(FileExistsError):
+        folder.mkdir(mode=0o700)
+    found = folder.lstat()
+    private = found.st_uid == os.getuid() and not found.st_mode & 0o077
+    return str(folder) if private else tempfile.mkdtemp(prefix="djia-tui-numba-")
+
+
+def _cache_for(function: Callable[..., Any]) -> _QuickCache:
+    try:
+        return _QuickCache(function)
+    except RuntimeError:  # neither the install nor the home folder is writable
+        vars(numba.config)["CACHE_DIR"] = temporary_cache()
+        return _QuickCache(function)

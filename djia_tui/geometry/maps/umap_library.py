@@ -1,17 +1,15 @@
 """Every use of umap-learn. Only the child process imports this."""
 
-import contextlib
 import importlib
 import io
 import os
-import tempfile
 import threading
 from collections.abc import Callable
-from pathlib import Path
 
 import numba
 import numpy as np
 
+from djia_tui.geometry.kernels import temporary_cache
 from djia_tui.geometry.maps.umap_messages import Embedding, Job
 
 COMPILED_MODULES = ("umap.utils", "umap.layouts", "umap.umap_")
@@ -26,7 +24,7 @@ def load() -> None:
     try:
         _import_umap()
     except RuntimeError:  # numba found nowhere to keep its cache
-        _configure_numba(NUMBA_CACHE_DIR=_temporary_cache())
+        _configure_numba(NUMBA_CACHE_DIR=temporary_cache())
         _import_umap()
 
     from tqdm.auto import tqdm
@@ -47,16 +45,6 @@ def _import_umap() -> None:
     _configure_numba(NUMBA_DISABLE_JIT="0")
     for name in COMPILED_MODULES:
         importlib.reload(importlib.import_module(name))
-
-
-def _temporary_cache() -> str:
-    """A folder that lasts between runs, unless someone else could write to it: numba runs what it finds there."""
-    folder = Path(tempfile.gettempdir(), f"djia-tui-numba-{os.getuid()}")
-    with contextlib.suppress(FileExistsError):
-        folder.mkdir(mode=0o700)
-    found = folder.lstat()
-    private = found.st_uid == os.getuid() and not found.st_mode & 0o077
-    return str(folder) if private else tempfile.mkdtemp(prefix="djia-tui-numba-")
 
 
 def rehearse(size: int) -> None:
