@@ -6,7 +6,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
 
 from djia_tui.errors import InputError
-from djia_tui.geometry.maps.duplicates import merge_duplicates
+from djia_tui.geometry.maps.duplicates import duplicate_groups
 from djia_tui.geometry.matrices import checked, sample_pairs
 from djia_tui.geometry.neighbours import agreement, nearest, ranks_in
 
@@ -88,17 +88,17 @@ def test_agreement_is_the_share_of_like_neighbours():
 @pytest.mark.parametrize("kind", ["tied", "zero"])
 def test_duplicates_merge_into_their_first(kind):
     matrix = matrix_of(kind, 300)
-    merged = merge_duplicates(matrix)
-    np.testing.assert_array_equal(merged.groups, connected_components(matrix == 0)[1])
-    np.testing.assert_array_equal(merged.distances[np.ix_(merged.groups, merged.groups)], matrix)
+    firsts, groups = duplicate_groups(matrix)
+    np.testing.assert_array_equal(groups, connected_components(matrix == 0)[1])
+    np.testing.assert_array_equal(matrix[np.ix_(firsts[groups], firsts[groups])], matrix)
 
 
 def test_a_chain_of_zeros_is_one_group():
     matrix = 1 - np.eye(4)
     matrix[0, 3] = matrix[3, 0] = matrix[1, 3] = matrix[3, 1] = 0
-    assert merge_duplicates(matrix).groups.tolist() == [0, 0, 1, 0]
+    assert duplicate_groups(matrix)[1].tolist() == [0, 0, 1, 0]
 
 
-def test_no_duplicates_means_no_copy():
-    matrix = matrix_of("random", 30)
-    assert merge_duplicates(matrix).distances is matrix
+def test_neighbours_among_some_windows_are_those_of_their_own_matrix():
+    matrix, some = matrix_of("random", 2000), np.flatnonzero(np.arange(2000) % 7)
+    np.testing.assert_array_equal(nearest(matrix, 4, among=some), nearest(matrix[np.ix_(some, some)], 4))

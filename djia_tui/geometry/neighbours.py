@@ -8,15 +8,25 @@ from djia_tui.geometry.matrices import read_only
 from djia_tui.progress import Watch, unwatched
 
 
-def nearest(matrix: np.ndarray, k: int, watch: Watch = unwatched) -> tuple[np.ndarray, np.ndarray]:
-    """The N×k indices and distances of each row's nearest others, in ascending order; ties go to the earlier."""
-    n = len(matrix)
+def nearest(
+    matrix: np.ndarray, k: int, watch: Watch = unwatched, among: np.ndarray | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """The N×k indices and distances of each row's nearest others, in ascending order; ties go to the earlier.
+
+    With `among`, some rows in ascending order, it is as if the matrix had only those rows and columns.
+    """
+    n = len(matrix if among is None else among)
     if not 0 <= k < n:
         raise InputError(f"Each of {n:,} windows has at most {n - 1:,} neighbours, not {k:,}. Ask for fewer.")
-    blocks = row_blocks(n, n + 100 * k, 2 * BLOCK_WORK)
-    found = each_block(lambda rows: nearest_in(matrix[rows], rows.start, k), blocks, "Nearest windows", watch)
-    indices = np.concatenate(found)
-    return indices, np.take_along_axis(matrix, indices, axis=1)
+
+    def find(some: slice) -> tuple[np.ndarray, np.ndarray]:
+        rows = matrix[some] if among is None or n == len(matrix) else matrix[among[some]].take(among, axis=1)
+        indices = nearest_in(rows, some.start, k)
+        return indices, np.take_along_axis(rows, indices, axis=1)
+
+    found = each_block(find, row_blocks(n, len(matrix) + 100 * k, 2 * BLOCK_WORK), "Nearest windows", watch)
+    indices, distances = map(np.concatenate, zip(*found, strict=True))
+    return indices, distances
 
 
 def nearest_in(rows: np.ndarray, first: int, k: int) -> np.ndarray:

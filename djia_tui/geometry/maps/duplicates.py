@@ -1,32 +1,11 @@
 """Windows at distance 0 from each other, which should share one point of a map."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from djia_tui.geometry.blocks import BLOCK_WORK, each_block, row_blocks
-from djia_tui.geometry.matrices import read_only
 from djia_tui.progress import Progress, Watch, unwatched
 
 _STAGE = "Finding duplicates"
-
-
-@dataclass(frozen=True)
-class Merged:
-    distances: np.ndarray
-    """Between the groups' first windows. It is the matrix itself where there are no duplicates."""
-    groups: np.ndarray
-    """Each window's row in `distances`, so `points[groups]` gives every window its point."""
-
-
-def merge_duplicates(matrix: np.ndarray, watch: Watch = unwatched) -> Merged:
-    firsts, groups = duplicate_groups(matrix, watch=watch)
-    if len(firsts) == len(matrix):
-        return Merged(matrix, groups)
-    distinct = np.empty((len(firsts), len(firsts)), matrix.dtype)
-    blocks = row_blocks(len(firsts), len(matrix))
-    each_block(lambda rows: np.copyto(distinct[rows], matrix[firsts[rows]].take(firsts, axis=1)), blocks, _STAGE, watch)
-    return Merged(read_only(distinct), groups)
 
 
 def duplicate_groups(

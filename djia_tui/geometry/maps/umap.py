@@ -5,7 +5,7 @@ from numbers import Integral, Real
 import numpy as np
 
 from djia_tui.errors import InputError
-from djia_tui.geometry.maps.duplicates import merge_duplicates
+from djia_tui.geometry.maps.duplicates import duplicate_groups
 from djia_tui.geometry.maps.fit import Fit
 from djia_tui.geometry.maps.umap_entropy import cross_entropy
 from djia_tui.geometry.maps.umap_messages import Job, Status
@@ -31,19 +31,19 @@ def umap(
         raise InputError(f"neighbours must be a whole number, 2 or more, not {neighbours!r}.", "neighbours")
     if not (isinstance(min_dist, Real) and 0 <= min_dist <= 1):
         raise InputError(f"min_dist must be a number from 0 to 1, not {min_dist!r}.", "min_dist")
-    merged = merge_duplicates(distances, watch)
-    size, distinct = len(distances), len(merged.distances)
+    firsts, groups = duplicate_groups(distances, watch=watch)
+    size, distinct = len(distances), len(firsts)
     _require_enough(size, distinct, neighbours)
     if distinct * neighbours > MOST_EDGES:
         raise InputError(
             f"With N = {size:,} windows, neighbours can be at most {MOST_EDGES // distinct:,}. Use fewer.", "neighbours"
         )
 
-    others, gaps = nearest(merged.distances, neighbours - 1, watch)
+    others, gaps = nearest(distances, neighbours - 1, watch, among=firsts)
     # Edge strengths do not depend on a row's scale, and umap-learn works in single precision.
     gaps = np.column_stack([np.zeros(distinct), gaps / gaps[:, -1:]]).astype(np.float32)
     table = np.column_stack([np.arange(distinct), others])
-    embedding = driver.run(Job(table, gaps, _landmarks(merged.distances), dims, float(min_dist), seed), watch)
+    embedding = driver.run(Job(table, gaps, _landmarks(distances, firsts), dims, float(min_dist), seed), watch)
 
     notes = []
     if embedding.pieces > 1:
@@ -54,7 +54,7 @@ def umap(
     if distinct < size:
         notes.append(f"Windows at distance 0 share a point: {size:,} windows make {distinct:,} points.")
     return Fit(
-        embedding.points.astype(float)[merged.groups],
+        embedding.points.astype(float)[groups],
         notes=notes,
         measures={"cross_entropy": lambda _, watch: cross_entropy(embedding, watch)},
         free_scale=True,
@@ -92,8 +92,9 @@ def _require_enough(size: int, distinct: int, neighbours: int) -> None:
     )
 
 
-def _landmarks(distances: np.ndarray) -> np.ndarray:
+def _landmarks(distances: np.ndarray, windows: np.ndarray) -> np.ndarray:
     """Each window's rank by distance from a few others, scaled so that no two windows are more than 2 apart."""
-    size = len(distances)
-    ranks = distances[np.linspace(0, size - 1, LANDMARKS, dtype=int)].argsort(kind="stable").argsort()
+    size = len(windows)
+    few = windows[np.linspace(0, size - 1, LANDMARKS, dtype=int)]
+    ranks = distances[np.ix_(few, windows)].argsort(kind="stable").argsort()
     return ranks.T * (2 / size / LANDMARKS**0.5)
