@@ -16,7 +16,7 @@ Result = TypeVar("Result")
 
 BLOCK_WORK = 2**20
 """The entries that one block visits: about a millisecond of work."""
-_TILE_COLUMNS, _DIAGONAL_ROWS = 320, 48
+_TILE_COLUMNS, _DIAGONAL_ROWS = 640, 68
 _WORTH_THREADS = 3
 _MOST_THREADS = 8
 

@@ -39,7 +39,7 @@ NINE = tuple(DISTANCES)[:9]
 
 _STAGE = "Distances"
 _MOST_IN_DOUBLE = 5000
-_STRIP_ROWS, _STRIP_WORK = 320, 64 * BLOCK_WORK
+_STRIP_ROWS, _STRIP_WORK = 272, 64 * BLOCK_WORK
 
 
 def matrix_dtype(n: int) -> np.dtype:
@@ -136,7 +136,8 @@ def _matrix(windows: np.ndarray, name: str, watch: Watch) -> np.ndarray:
                 mirror(matrix, some.start, some.stop, others.start, min(others.stop, some.start))
 
     strips = row_blocks(n, max(n * length, _STRIP_WORK // _STRIP_ROWS), _STRIP_WORK)
-    each_block(fill, strips[::-1], _STAGE, watch)  # longest first, so that the threads finish together
+    # Top first, so that tiles are mirrored into memory that is already mapped.
+    each_block(fill, strips, _STAGE, lambda progress: watch(Progress(_STAGE, (progress.done or 0) ** 2)))
     if not 1e-15 < max(windows.max(), -windows.min()) < 1e15:
         # One row in double precision shows distances that single precision has rounded to 0.
         most = np.maximum(largest(matrix, watch), _row(windows[:1], windows, name).max())

@@ -60,14 +60,10 @@ class PairSum:
 
 @kernel()
 def mirror(matrix: np.ndarray, top: int, bottom: int, left: int, right: int) -> None:
-    """Copies a tile across the diagonal, four columns at a time so that each read from memory serves several."""
-    for j in range(left, right, 4):
-        b, c, d = min(j + 1, right - 1), min(j + 2, right - 1), min(j + 3, right - 1)
-        first, second = matrix[j, top:bottom], matrix[b, top:bottom]
-        third, fourth = matrix[c, top:bottom], matrix[d, top:bottom]
-        for i in range(bottom - top):
-            row = matrix[np.uint64(top + i)]
-            first[i], second[i], third[i], fourth[i] = row[j], row[b], row[c], row[d]
+    """Copies a tile across the diagonal."""
+    for j in range(left, right):
+        for i in range(top, bottom):
+            matrix[np.uint64(j), np.uint64(i)] = matrix[np.uint64(i), np.uint64(j)]
 
 
 @PairSum

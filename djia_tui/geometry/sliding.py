@@ -27,7 +27,7 @@ def distances_to_last(
 ) -> np.ndarray:
     """For the first `count` windows, a block at a time, so that they are never all in memory."""
     if (normalise, distance) == ("shape", "euclidean"):
-        fixed, blocks = read_only(values), row_blocks(count, window)
+        fixed, blocks = read_only(values), row_blocks(count, window, BLOCK_WORK // 4)
         return np.concatenate(
             each_block(lambda some: _between_shapes(fixed, window, some.start, some.stop), blocks, _STAGE, watch)
         )
