@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -130,6 +131,14 @@ class Cut:
 
     def period_events(self, period: Period) -> list[tuple[str, str]]:
         return self.events(period.first, period.last - (period is not self.periods.items[-1]))
+
+    def period_records(self) -> list[dict[str, Any]]:
+        return [
+            {"name": period.name, "letter": period.letter, "windows": int(size)}
+            | summary.to_dict()
+            | {"events": [{"date": date, "event": event} for date, event in self.period_events(period)]}
+            for period, size, summary in zip(self.periods.items, self.period_sizes, self.period_summaries, strict=True)
+        ]
 
     def windows_at(self, dates: np.ndarray | np.datetime64) -> np.ndarray:
         """For each date, the window whose middle is nearest."""

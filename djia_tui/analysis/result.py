@@ -74,7 +74,6 @@ class Result:
     def to_dict(self) -> dict[str, Any]:
         cut, grid = self.cut, self.cut.grid
         points = [None] * len(cut) if self.points is None else self.points.tolist()
-        periods = zip(cut.periods.items, cut.period_sizes, cut.period_summaries, strict=True)
         return {
             "format": FORMAT,
             "settings": self.settings.to_dict(),
@@ -91,11 +90,6 @@ class Result:
                 for i, point in enumerate(points)
             ],
             "quality": dict(self.quality),
-            "periods": [
-                {"name": period.name, "letter": period.letter, "windows": int(size)}
-                | summary.to_dict()
-                | {"events": [{"date": date, "event": event} for date, event in cut.period_events(period)]}
-                for period, size, summary in periods
-            ],
+            "periods": cut.period_records(),
             "notes": list(self.notes),
         }

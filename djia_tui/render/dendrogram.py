@@ -18,10 +18,15 @@ _JUNCTIONS = np.array([ord(character) for character in " │││─╯╮┤�
 MARGIN_ROWS = 3  # the heading and the axis
 
 
-def open_joins(tree: Tree, rows: int, refolded: Set[int] = frozenset()) -> frozenset[int]:
-    """The highest joins, as many as make `rows` branches, with the user's own openings and (negative) closings."""
-    highest = frozenset(range(max(tree.size, tree.root + 2 - rows), tree.root + 1))
-    return frozenset(join for join in highest | refolded if join >= tree.size and -join not in refolded)
+def open_joins(tree: Tree, clusters: int, rows: int, refolded: Set[int] = frozenset()) -> frozenset[int]:
+    """The joins that make `rows` branches, with the user's own openings and (negative) closings.
+
+    Those above the cut come first, then those that hide the most: a high join over many windows.
+    """
+    hidden = tree.heights[tree.size :] * np.sqrt(tree.counts[tree.size :])
+    hidden[max(0, tree.size - clusters) :] = np.inf
+    chosen = tree.size + np.argsort(hidden, kind="stable")[::-1][: max(clusters, rows) - 1]
+    return frozenset(join for join in {*chosen.tolist(), *refolded} if join >= tree.size and -join not in refolded)
 
 
 class Dendrogram:
@@ -53,7 +58,7 @@ class Dendrogram:
         self.row_of[tree.order] = np.repeat(np.arange(len(self.tips)), tree.counts[self.tips])
 
         self._labels = tree.cut(clusters)
-        self._above_cut = open_joins(tree, clusters)
+        self._above_cut = open_joins(tree, clusters, clusters)
         self._dates = len(cut.start(0)) if width >= 90 or cut.grid.dates.dtype != "datetime64[D]" else 7
         self._timeline = width // 6 if width >= 70 else 0
         self.reach = max(4, width - 2 * self._dates - 24 - self._timeline)

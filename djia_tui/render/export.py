@@ -1,5 +1,6 @@
 """The files of an export."""
 
+from djia_tui.analysis.cut import Cut
 from djia_tui.analysis.findings import Findings
 from djia_tui.files import csv_text, table_text
 from djia_tui.render.canvas import Canvas
@@ -25,17 +26,22 @@ def export_texts(findings: Findings, view: View, picture: Canvas, look: Look) ->
         | {"period": window["period"], "cluster": CLUSTER_LETTERS[label], "selected": int(chosen)}
         for window, label, chosen in zip(report["windows"], labels, selected, strict=True)
     ]
-    periods = [
-        period | {"events": "; ".join(f"{event['date']} {event['event']}" for event in period["events"])}
-        for period in report["periods"]
-    ]
     texts = (
         svg(picture, look, f"{cut.series.name}: {settings_title(view.settings)}"),
         (to_ascii(str(picture)) if look.ascii else str(picture)) + "\n",
         table_text(windows),
         findings.tree.newick([shown(date) for date in cut.grid.dates[cut.firsts]]) + "\n",
         csv_text([("measure", "value"), *report["quality"].items()]),
-        table_text(periods),
+        periods_text(cut),
         view.to_json(cut.series),
     )
     return dict(zip(NAMES, texts, strict=True))
+
+
+def periods_text(cut: Cut) -> str:
+    return table_text(
+        [
+            period | {"events": "; ".join(f"{event['date']} {event['event']}" for event in period["events"])}
+            for period in cut.period_records()
+        ]
+    )

@@ -96,9 +96,9 @@ def _spread(values: np.ndarray) -> float:
 
 
 def matches_table(found: Similar, width: int, look: Look, marked: int | None = None) -> Table:
-    spark = min(40, width - 2 * len(found.start) - 30)
+    spark = min(40, width - 2 * len(found.start) - 35)
     after = f"next {found.horizon:,}"
-    built = table(look, "", "start", "end", "distance", after, *["stretch┊after"] * (spark > 12), left=(1, 2, 5), gap=1)
+    built = table(look, "", "start", "end", "distance", after, *["stretch┊after"] * (spark > 12), left=(1, 2, 5), gap=2)
     before = spark * found.window // (found.window + found.horizon)
     for index, match in enumerate(found.matches):
         mark = REVERSE if index == marked else PLAIN

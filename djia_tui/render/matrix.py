@@ -7,7 +7,7 @@ from djia_tui.render.canvas import Canvas
 from djia_tui.render.heat import heat_legend, heat_map
 from djia_tui.render.look import BOLD, REVERSE, Look
 from djia_tui.render.numbers import measure
-from djia_tui.render.strip import period_ruler
+from djia_tui.render.strip import period_ruler, periods_along
 from djia_tui.render.ticks import date_ticks
 
 SAMPLES = 4  # a pixel is the mean of this many rows by this many columns
@@ -46,9 +46,10 @@ class MatrixPicture:
         self.legend = heat_legend(f"far {measure(far)}+", "0 near", look)
 
         self.canvas = Canvas(width, height).paste(heat, self.left, 1)
-        self.canvas.paste(period_ruler(cut, cut.period_of[across], look), self.left, 0)
-        for y, period in enumerate(cut.period_of[down].tolist()):
-            new = y == 0 or period != cut.period_of[down[y - 1]]
+        top, side = (periods_along(cut, len(axis)) if in_time else cut.period_of[axis] for axis in (across, down))
+        self.canvas.paste(period_ruler(cut, top, look), self.left, 0)
+        for y, period in enumerate(side.tolist()):
+            new = y == 0 or period != side[y - 1]
             mark = cut.periods.items[period].letter if new else "│"
             self.canvas.text(self.left - 2, y + 1, mark, look.group(period) | BOLD * new)
         for place, label in row_dates.items():

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 UNDEFINED = "–"
-_BARS = "▁▂▃▄▅▆▇█"
+_BARS = "▁▂▃▄▅▆▇"  # a full block would run into the row above
 
 
 def measure(value: float | None) -> str:

@@ -38,7 +38,7 @@ def price_figure(cut: Cut, width: int, height: int, look: Look, log: bool = Fals
 def distribution_figure(cut: Cut, width: int, height: int, look: Look) -> Figure:
     left = 11 * width // 20
     windows = _window_histograms(cut, left - 2, height - 2, look)
-    legend = heat_legend("rare", "common", look, 0.2)
+    legend = [*heat_legend("rare", "common", look, 0.2), ("  edge rows hold the rest" * (left > 52), look.muted)]
     canvas = beside(
         windows.canvas.framed(look, f"{_moves_name(cut)} in each window", foot=legend),
         _tails_panel(cut, width - left, height, look),

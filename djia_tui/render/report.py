@@ -48,7 +48,7 @@ def picture(findings: Findings, view: View, width: int, height: int, look: Look)
     if result.tree is None:
         return drawn
     clusters = findings.cluster_count(view.clusters)
-    opened = open_joins(result.tree, max(clusters, height - 2 - MARGIN_ROWS), view.refolded)
+    opened = open_joins(result.tree, clusters, height - 2 - MARGIN_ROWS, view.refolded)
     tree = Dendrogram(result.tree, cut, opened, clusters, width - 2, look, selected)
     page = tree.page(0, len(tree.tips) + MARGIN_ROWS)
     return stacked(drawn, page.framed(look, "Dendrogram", own, cut_line(clusters, findings.suggested_cut, look)))
@@ -69,7 +69,8 @@ def tables(findings: Findings, view: View, width: int, look: Look) -> Iterator[R
         shown.append(clusters_table(cut, clusters_of(cut, findings.labels(view.clusters)), look, episodes=5))
     yield from (Padding(table, (1, 0, 0, 0), expand=False) for table in shown if table.rows)
     if findings.result.notes:
-        yield from ("", *notes(findings.result.notes, look))
+        yield ""
+        yield from notes(findings.result.notes, look)
 
 
 def description(described: dict[str, Any], look: Look) -> Iterator[RenderableType]:

@@ -11,7 +11,7 @@ from djia_tui.render.colouring import Colouring
 from djia_tui.render.look import BOLD, REVERSE, Look
 
 CELLS_A_POINT = 3  # with less room than this, points are drawn in braille
-_BY_NEARNESS = np.array([ord(mark) for mark in "·•●"])
+_BY_NEARNESS = np.array([ord(mark) for mark in "••●"])
 _LABEL_PLACES = sorted(
     ((x, y) for x in range(-6, 7) for y in range(-3, 4)), key=lambda at: (at[0] ** 2 + 4.4 * at[1] ** 2, -at[0], at[1])
 )
@@ -103,7 +103,8 @@ class Scatter:
             characters[cell] = np.array([ord(glyph) for glyph in colouring.glyphs + "·"])[code]
             inks |= np.array([look.faint, 0, BOLD * (nearness is not None)])[size]
         elif look.ascii or CELLS_A_POINT * len(windows) <= canvas.characters.size:
-            characters[cell] = _BY_NEARNESS[np.where(code == unlit, np.minimum(size, 1), size)]
+            characters[cell] = _BY_NEARNESS[np.where(code == unlit, 0, size)]
+            inks = look.receded(inks, 0.7 * (size == 0))
         else:
             characters[cell] = SPACE
             x, y = self.dots[windows].astype(np.intp).T

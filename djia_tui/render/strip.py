@@ -19,10 +19,17 @@ def period_ruler(cut: Cut, periods: np.ndarray, look: Look) -> Canvas:
     return ruler
 
 
+def periods_along(cut: Cut, cells: int) -> np.ndarray:
+    """The period of each cell of a time axis. Where there is room, a short period borrows a cell for its letter."""
+    starts = np.array([period.first for period in cut.periods.items]) * cells // len(cut.grid)
+    if 3 * len(starts) <= cells:
+        turn = np.arange(len(starts))
+        starts = np.minimum(np.maximum.accumulate(starts - turn), cells - len(starts)) + turn
+    return np.searchsorted(starts, np.arange(cells), "right") - 1
+
+
 def ruler_over_time(cut: Cut, width: int, look: Look) -> Canvas:
-    # Each period claims the column it starts in, so that a short one keeps its letter.
-    columns = np.array([period.first for period in cut.periods.items]) * width // len(cut.grid)
-    return period_ruler(cut, np.searchsorted(columns, np.arange(width), "right") - 1, look)
+    return period_ruler(cut, periods_along(cut, width), look)
 
 
 class PriceStrip:

@@ -33,7 +33,7 @@ _HEADINGS = {
 
 
 def text(words: str, ink: int = PLAIN) -> Text:
-    return Text(words, style_of(ink))
+    return Text.assemble((words, style_of(ink)))  # as a span, so that text joined to it does not take its style
 
 
 def table(look: Look, *headings: str, left: Iterable[int] = (0,), gap: int = 1) -> Table:
@@ -81,11 +81,11 @@ def comparison_table(
     sorted_by: str | None = None,
 ) -> Table:
     """A row has measures, or a word on why not. The best of each column is starred."""
-    roomy = width >= 16 * len(names) + 20
+    titles = {name: MEASURES[name].title if name in MEASURES else _HEADINGS[name].replace("\n", " ") for name in names}
+    roomy = width >= sum(max(11, len(title) + 3) for title in titles.values()) + max(len(row[0]) for row in rows)
 
     def heading(name: str) -> str:
-        title = MEASURES[name].title if name in MEASURES else _HEADINGS[name].replace("\n", " ")
-        words = title if roomy else _HEADINGS.get(name, "\n" + title)
+        words = titles[name] if roomy else _HEADINGS.get(name, "\n" + titles[name])
         arrow = "" if name not in MEASURES else "↓" if MEASURES[name].lower_is_better else "↑"
         return (words.upper() if name == sorted_by else words) + arrow
 
@@ -123,7 +123,8 @@ def _summary_cells(summary: Summary, look: Look) -> list[Text]:
 def periods_table(cut: Cut, width: int, look: Look, marked: int | None = None) -> Table:
     """Sparklines, titles and events come in as the width allows."""
     periods, summaries = cut.periods.items, cut.period_summaries
-    spare = width - 2 * len(summaries[0].start) - 45
+    gap = 1 + (width >= 110)
+    spare = width - 2 * len(summaries[0].start) - 36 - 9 * gap
     titles = min(22, max(len(period.title) for period in periods))
     titles = titles if spare >= titles + 10 or cut.periods.source == "file" else 0
     spark = min(24, spare - titles - bool(titles))
@@ -137,7 +138,7 @@ def periods_table(cut: Cut, width: int, look: Look, marked: int | None = None) -
         "volat.",
         "drawdown",
     ]
-    built = table(look, *headings, *["price"] * (spark >= 4), *[""] * bool(titles), left=(0, 1, 2, 8, 9))
+    built = table(look, *headings, *["price"] * (spark >= 4), *[""] * bool(titles), left=(0, 1, 2, 8, 9), gap=gap)
     if titles:
         built.columns[-1].max_width = max(4, min(titles, spare))
     for index, (period, summary) in enumerate(zip(periods, summaries, strict=True)):

@@ -26,6 +26,10 @@ def settings_title(settings: Settings, names: Sequence[str] = ("method", "distan
     return " · ".join(setting_phrase(name, settings) for name in names)
 
 
+def experiment_title(name: str, settings: Settings) -> str:
+    return f"{name} · {settings_title(settings, ('window', 'overlap'))}"
+
+
 def differing(grid: Sequence[Settings]) -> list[str]:
     """The settings whose values tell a grid's members apart."""
     names = sorted(SPECS, key=lambda name: name != "method")

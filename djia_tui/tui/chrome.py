@@ -23,11 +23,12 @@ def header(session: Session, pages: Mapping[str, Page], current: Page, width: in
     for index, phrase in enumerate(if_ready(lambda: span_phrases(session.cut)) or ()):
         if x + len(phrase) + 3 <= width:
             x = canvas.text(x, 0, (" · " if index else "  ") + phrase, look.muted)
-    for (left, right), page in zip(tab_places(pages, current, width), pages.values(), strict=True):
-        number = list(pages.values()).index(page) + 1
+    places = tab_places(pages, current, width)
+    pad = " " * (places[1][0] - places[0][1] > 1)
+    for number, ((left, right), page) in enumerate(zip(places, pages.values(), strict=True), 1):
         name = f" {page.title}" * (right - left > 3)
         if page is current:
-            canvas.text(left - 1, 1, f" {number}{name} ", look.accent | REVERSE | BOLD)
+            canvas.text(left - len(pad), 1, f"{pad}{number}{name}{pad}", look.accent | REVERSE | BOLD)
         else:
             canvas.line(left, 1, [(str(number), look.accent), (name, look.muted)])
     return canvas
@@ -72,7 +73,8 @@ def footer(rows: Sequence[Row], width: int, look: Look) -> Canvas:
     canvas, x = Canvas(width, 1), 0
     last = [piece for hint in hints[-ALWAYS_HINTED:] for piece in hint]
     for hint in hints[:-ALWAYS_HINTED]:
-        if x + width_of(hint) + width_of(last) <= width:
-            x = canvas.line(x, 0, hint)
+        if x + width_of(hint) + width_of(last) > width:
+            break
+        x = canvas.line(x, 0, hint)
     canvas.line(max(0, width - width_of(last)), 0, last)
     return canvas

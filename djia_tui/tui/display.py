@@ -10,13 +10,11 @@ from djia_tui.tui.jobs import Fault, Waiting, explained, if_ready
 from djia_tui.tui.keys import Row
 from djia_tui.tui.session import Session
 from djia_tui.tui.side import inspector
-from djia_tui.tui.stepping import after
 from djia_tui.tui.views import PAGES
-from djia_tui.tui.views.grids import GRIDS
 from djia_tui.tui.views.page import Page
 from djia_tui.tui.waiting import explain, show_progress
 
-FORM_WIDTH, INSPECTOR_WIDTH = 28, 31
+FORM_WIDTH, INSPECTOR_WIDTH = 30, 31
 TOP, BOTTOM = 2, 2
 ROOM_FOR_INSPECTOR, ROOM_FOR_BOTH = 110, 136
 LEAST_WIDTH, LEAST_HEIGHT = 20, 6
@@ -58,10 +56,6 @@ class Display:
 
     def show(self, tab: str) -> None:
         self.session.view.tab = tab
-
-    def next_grid(self) -> None:
-        view = self.session.view
-        self.show_grid(after(tuple(GRIDS), view.grid, 1) if view.tab == "compare" else view.grid)
 
     def show_grid(self, grid: str) -> None:
         view = self.session.view

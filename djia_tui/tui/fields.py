@@ -1,7 +1,7 @@
 """The form's fields: what each shows of the settings, and what an entry in it changes."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -86,7 +86,8 @@ def _weight(session: Session, index: int) -> Field:
 
 
 def _preset(session: Session, kind: str, help: str) -> Field:
-    choices = {**PRESETS[kind], OTHER: Preset("–", help, {})}
+    choices = {name: replace(preset, title=name) for name, preset in PRESETS[kind].items()}
+    choices[OTHER] = Preset("–", help, {})
 
     def current() -> str:
         return preset_of(session.view.settings, kind, if_ready(lambda: session.cut.window)) or OTHER

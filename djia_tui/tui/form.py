@@ -65,7 +65,7 @@ class FieldRow(VerticalGroup):
     def on_input_changed(self, event: Input.Changed) -> None:
         self._stop_pause()
         if event.input.has_focus:
-            self._pause = self.set_timer(TYPING_PAUSE, self._enter_text)
+            self._pause = self.set_timer(TYPING_PAUSE, lambda: self.call_later(self._enter_text))
 
     def on_input_submitted(self) -> None:
         self._enter_text()
@@ -84,17 +84,15 @@ class FieldRow(VerticalGroup):
             self._pause.stop()
 
     def _enter_text(self) -> None:
-        self._pause = None
+        self._stop_pause()
         if (text := str(self.entry.value).strip()) != self._shown or self._refused:
             self._enter(text)
 
     def _enter(self, text: str) -> None:
         try:
             self._session.change(**self.field.changes(text))
-            self._refused, self._shown = "", text if self.field.choices else self.field.value()
-            if self.field.choices:
-                self._shown = ""  # so that the list takes whatever the settings now amount to
-                self.follow(None)
+            # Text stays as typed, while a list takes whatever the settings now amount to.
+            self._refused, self._shown = "", str(self.entry.value) if self.field.choices else self.field.value()
         except InputError as error:
             self._refused = str(error)
         self._changed()
@@ -135,7 +133,7 @@ class Form(Vertical):
                 if row.is_mounted:
                     row.follow(problem)
         focused = next((row for row in self._rows.values() if row.has_focus_within), None)
-        if (words := focused.help if focused else "Press s to edit.") != self._helping:
+        if (words := focused.help if focused else "Press s to edit these.") != self._helping:
             self._helping = words
             self._help.update(Content(words))
 

@@ -23,7 +23,7 @@ RECIPES = {
 def help_parts(page: Page, shared: Mapping[str, Sequence[Row]], width: int, look: Look) -> Iterator[RenderableType]:
     def keys(title: str, rows: Sequence[Row]) -> RenderableType:
         table = Table.grid(padding=(0, 2))
-        table.add_column(width=9, no_wrap=True)
+        table.add_column(width=10, no_wrap=True)
         for row in rows:
             table.add_row(text(row.label, look.accent | BOLD), text(row.help))
         return Group(text(title, BOLD), table, text(""))

@@ -9,7 +9,7 @@ from djia_tui.tui.keys import Action, Row, key, pair
 if TYPE_CHECKING:
     from djia_tui.tui.app import Explorer
 
-_FIRST_HINTS = ("normalise", "window", "distance", "method", "time")
+_FIRST_HINTS = ("normalise", "window", "distance", "method", "time", "panels")
 _IN_FORM = {"up down": "field", "left right": "choice", "enter": "list, or done", "s": "back", "?": "help", "q": "quit"}
 FORM_HINTS = [
     Row(hint, [Action([name], hint, lambda: None) for name in keys.split()], hint) for keys, hint in _IN_FORM.items()
@@ -49,7 +49,6 @@ def shared_keys(app: "Explorer") -> dict[str, list[Row]]:
             key(["s", "tab"], "Edit all settings in the form", app.toggle_form, "form"),
             key("u", "Back to the previous settings", session.go_back, "back"),
             key("P", "Pin these settings, to compare", partial(stepping.toggle_pin, session)),
-            key("G", "Compare the next grid of settings", layout.next_grid),
         ],
         "Cursor and selection": [
             pair("left right", "Previous/next window", partial(cursor.step, session), "time", first=-1),

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 _SHOWN = {"left": "←", "right": "→", "up": "↑", "down": "↓", " ": "space", "pageup": "pgup", "pagedown": "pgdn"}
+_SHOWN |= {"shift+left": "shift+←", "shift+down": "shift+↓", "shift+up": "shift+↑", "shift+right": "shift+→"}
 _WAYS = {"left": (-1, 0), "down": (0, 1), "up": (0, -1), "right": (1, 0)}
 
 
@@ -29,7 +30,10 @@ class Row:
 
     @property
     def label(self) -> str:
-        return " ".join(action.label for action in self.actions)
+        labels = [action.label for action in self.actions]
+        if labels[0].startswith("shift+"):
+            return "shift+" + "".join(label[-1] for label in labels)
+        return " ".join(labels) if len(labels) <= 4 else f"{labels[0]} to {labels[-1]}"
 
     @property
     def short_label(self) -> str:

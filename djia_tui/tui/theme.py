@@ -27,9 +27,11 @@ def theme_of(look: Look) -> Theme:
         foreground=code(look.foreground),
         background=code(look.background),
         surface=code(look.background),
-        panel=code(look.background),
+        panel="#3a3a3a" if look.dark else "#dadada",
         dark=look.dark,
-        variables={"border-blurred": code(look.faint), "text-muted": code(look.muted)},
+        variables=dict.fromkeys(("border-blurred", "scrollbar"), code(look.faint))
+        | dict.fromkeys(("block-cursor-foreground", "scrollbar-background"), code(look.background))
+        | {"text-muted": code(look.muted)},
     )
 
 

@@ -6,6 +6,7 @@ from djia_tui.presets import QUESTIONS
 from djia_tui.render.canvas import Canvas, stacked
 from djia_tui.render.diagnostics import remark
 from djia_tui.render.insight import chance_panel, questions_table
+from djia_tui.render.inspector import box, wrapped
 from djia_tui.render.look import Look
 from djia_tui.render.words import settings_title
 from djia_tui.tui.keys import Row, key
@@ -13,7 +14,7 @@ from djia_tui.tui.session import chance_key
 from djia_tui.tui.stepping import preset_of, step_preset
 from djia_tui.tui.views.page import Page
 
-MOST_BARS = 12
+MOST_BARS = 16
 
 
 class ChancePage(Page):
@@ -29,7 +30,7 @@ class ChancePage(Page):
 
     @property
     def caption(self) -> str:
-        return "If the real value lies among the shuffled ones, a random walk would draw the same picture."
+        return "If the real value lies among the bars, a random walk draws the same picture."
 
     def keys(self) -> list[Row]:
         return [
@@ -60,7 +61,9 @@ class ChancePage(Page):
             lower = Canvas(width - 2, table.height).paste(table, 1).framed(look, "Three questions")
             bars = min(MOST_BARS, max(1, height - lower.height - 8))
             title = settings_title(settings, ("normalise", "distance"))
-            return Canvas(width, height).paste(stacked(chance_panel(chance, title, width, bars, look), lower))
+            canvas = stacked(chance_panel(chance, title, width, bars, look), lower)
+            reading = box("How to read it", wrapped(self.reading, width, look.muted), width, look)
+            return Canvas(width, height).paste(stacked(canvas, *[reading] * (canvas.height + reading.height <= height)))
 
         return session.memo("chance", (chance, tuple(others.values()), width, height, look), build)
 

@@ -45,11 +45,11 @@ class ComparePage(Page):
 
     @property
     def caption(self) -> str:
-        return f"{self._grid.help} 'like first' is the share of neighbours that a panel has in common with the first."
+        return self._grid.help
 
     def keys(self) -> list[Row]:
         return [
-            pair("G ctrl+g", "Next/previous grid", self._step_grid, "grid"),
+            key("G", "Next grid", self._next_grid, "grid"),
             ways("h j/down k/up l", "Choose a panel", self._choose, "panel"),
             key("enter", "Make the panel's settings the current ones", self._adopt, "use"),
             key("t", "Switch between the panels and the whole table", lambda: self.session.flip(TABLE), "table"),
@@ -175,8 +175,8 @@ class ComparePage(Page):
 
         return self.session.memo(TABLE, (repr(found), tuple(entries), width, most, look, view.panel, view.sort), build)
 
-    def _step_grid(self, direction: int) -> None:
-        self.view.grid, self.view.panel = after(tuple(GRIDS), self.view.grid, direction), 0
+    def _next_grid(self) -> None:
+        self.view.grid, self.view.panel = after(tuple(GRIDS), self.view.grid, 1), 0
 
     def _choose(self, across: int, down: int) -> None:
         if self.view.panel in self._order:

@@ -6,9 +6,9 @@ from functools import partial
 
 from djia_tui.analysis.cells import Cell, cell_of, combinations, essential, lanes
 from djia_tui.analysis.chance import shuffled_copy
-from djia_tui.presets import EXPERIMENTS, PAPER_DISTANCES, PAPER_METHODS, QUESTIONS
+from djia_tui.presets import EXPERIMENTS, PAPER_DISTANCES, PAPER_METHODS
 from djia_tui.progress import Watch
-from djia_tui.render.words import differing, settings_title
+from djia_tui.render.words import differing, experiment_title, settings_title
 from djia_tui.series.dated import Series
 from djia_tui.settings import SPECS, Settings
 from djia_tui.tui.jobs import Task
@@ -46,9 +46,9 @@ def varying(name: str, values: Sequence[object]) -> Callable[[Session], list[Ent
     return entries
 
 
-def _presets(kind: str, session: Session) -> list[Entry]:
-    presets, base = {"experiment": EXPERIMENTS, "question": QUESTIONS}[kind], session.view.settings
-    return [Entry(preset.title, base.changed(**preset.changes)) for preset in presets.values()]
+def _experiments(session: Session) -> list[Entry]:
+    grid = combinations(session.view.settings, experiment=EXPERIMENTS)
+    return [Entry(experiment_title(name, each), each) for name, each in zip(EXPERIMENTS, grid, strict=True)]
 
 
 def _seeds(session: Session) -> list[Entry]:
@@ -66,13 +66,19 @@ def _shuffled(session: Session) -> list[Entry]:
 GRIDS = {
     "methods": Grid("methods", "The paper's four methods on the same distances.", varying("method", PAPER_METHODS)),
     "paper distances": Grid(
-        "4 distances", "Does the distance matter? The paper's four.", varying("distance", PAPER_DISTANCES)
+        "4 distances",
+        "Does the distance matter? Not if 'like first' in the table is near 1.",
+        varying("distance", PAPER_DISTANCES),
     ),
-    "distances": Grid("all", "Does the distance matter? All eleven.", varying("distance", SPECS["distance"].usual)),
+    "distances": Grid(
+        "all 11",
+        "All eleven. 'like first' is the share of neighbours shared with the first.",
+        varying("distance", SPECS["distance"].usual),
+    ),
     "normalisations": Grid(
         "normalise", "Each normalisation asks another question.", varying("normalise", SPECS["normalise"].usual)
     ),
-    "experiments": Grid("E1–E12", "The paper's windows and overlaps.", partial(_presets, "experiment")),
+    "experiments": Grid("E1–E12", "The paper's windows and overlaps.", _experiments),
     "seeds": Grid("seeds", "What changes with the seed is not in the data. Only t-SNE and UMAP use one.", _seeds),
     "shuffled": Grid("shuffled", "What the shuffled copies show too is no finding.", _shuffled),
     "pinned": Grid("pinned", "The settings that you pinned with P.", lambda session: labelled(session.view.pins)),

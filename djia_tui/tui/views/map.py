@@ -46,8 +46,7 @@ class MapPage(Page):
 
     @property
     def caption(self) -> str:
-        method = METHODS[self.view.settings.method]
-        return f"{method.title}: {method.help}"
+        return METHODS[self.view.settings.method].help
 
     @property
     def advice(self) -> str:
@@ -137,11 +136,22 @@ class MapPage(Page):
         if size[1]:
             inputs = (size, look, colouring, self.view.selection)
             strip = session.memo(
-                "strip", inputs, lambda: PriceStrip(session.cut, colouring, *size, look, session.selected)
+                "strip",
+                inputs,
+                lambda: PriceStrip(session.cut, colouring, size[0], size[1] - (size[1] > 3), look, session.selected),
             )
-            canvas = stacked(canvas, strip.marked(session.window))
+            canvas = stacked(canvas, Canvas(0, size[1] > 3), strip.marked(session.window))
         name = self.view.colour if aside else "time"
-        return canvas.framed(look, map_title(self.view), aside, map_legend(name, colouring.legend))
+        framed = canvas.framed(look, map_title(self.view), aside, map_legend(name, colouring.legend))
+        if size[1] > 3:
+            framed.text(0, height - 1 - size[1], f"├{'─' * canvas.width}┤", look.faint)
+            framed.label(
+                2,
+                height - 1 - size[1],
+                [("price, log scale" if session.cut.grid.positive else "value", look.muted)],
+                20,
+            )
+        return framed
 
     def _walk(self, across: int, down: int) -> None:
         if self._scatter and self._box:
@@ -189,4 +199,4 @@ class MapPage(Page):
 
 
 def _strip_height(height: int) -> int:
-    return 0 if height < 14 else 3 if height < 28 else 5
+    return 0 if height < 14 else 3 if height < 28 else 6

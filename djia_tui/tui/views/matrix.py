@@ -23,7 +23,7 @@ class MatrixPage(Page):
 
     @property
     def caption(self) -> str:
-        return "Strong cells are near pairs. Blocks on the diagonal are spells that stayed alike."
+        return "Strong cells are near pairs. A block on the diagonal stayed alike."
 
     def keys(self) -> list[Row]:
         return [key("t", "Switch between time order and tree order", lambda: self.session.flip(TREE_ORDER), "order")]

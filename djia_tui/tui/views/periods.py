@@ -25,7 +25,7 @@ class PeriodsPage(Page):
 
     @property
     def caption(self) -> str:
-        return "Return is first close to last; volatility is a year's; drawdown is the worst fall from a peak."
+        return "Volatility is a year's; drawdown is the worst fall from a peak."
 
     def keys(self) -> list[Row]:
         return [

@@ -35,9 +35,7 @@ class QualityPage(Page):
 
     @property
     def caption(self) -> str:
-        return (
-            "★ is the best of a column. Stresses judge all distances; trustworthiness only the near ones. ? explains."
-        )
+        return "★ is the best of a column, and ↑ ↓ say which way is better. ? explains each."
 
     def keys(self) -> list[Row]:
         return [
@@ -54,7 +52,8 @@ class QualityPage(Page):
         table = self._table(width, height, look)
         if height - table.height >= LEAST_CHART_HEIGHT:
             return stacked(table, self._diagnostics(width, height - table.height, look))
-        return Canvas(width, height).paste(table)
+        more = "Press t for the Shepard diagram, stress by dimension and the loss curve."
+        return stacked(table, remark(more, width, height - table.height, look.muted))
 
     def _table(self, width: int, height: int, look: Look) -> Canvas:
         settings, entries = self.view.settings, varying("method", tuple(METHODS))(self.session)

@@ -26,7 +26,7 @@ class SeriesPage(Page):
     @property
     def caption(self) -> str:
         if HISTOGRAMS in self.view.switches:
-            return "Dots outside the normal curve are fat tails. A normal distribution has a kurtosis of 3."
+            return "Dots outside the normal curve are fat tails. Its own kurtosis is 3."
         return "The closes by period, and the moves between them. Wide bands are turbulent times."
 
     def keys(self) -> list[Row]:

@@ -26,7 +26,7 @@ class SimilarPage(Page):
 
     @property
     def caption(self) -> str:
-        return "Earlier stretches like the cursor's window, and what followed. Move the cursor, or press g for a date."
+        return "Earlier stretches like the cursor's window. Move it, or press g for a date."
 
     def keys(self) -> list[Row]:
         return [

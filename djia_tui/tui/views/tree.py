@@ -35,7 +35,7 @@ class TreePage(Page):
 
     @property
     def caption(self) -> str:
-        return "The farther left two branches meet, the more they differ. Thick lines are folded branches."
+        return "The farther left branches meet, the more they differ. Thick ones are folded."
 
     def keys(self) -> list[Row]:
         return [
@@ -83,7 +83,7 @@ class TreePage(Page):
         tree, clusters = session.findings.tree, session.findings.cluster_count(view.clusters)
 
         def build() -> Dendrogram:
-            opened = open_joins(tree, max(clusters, height - MARGIN_ROWS), view.refolded)
+            opened = open_joins(tree, clusters, height - MARGIN_ROWS, view.refolded)
             return Dendrogram(tree, session.cut, opened, clusters, width, look, session.selected)
 
         return session.memo("dendrogram", (self._size, clusters, view.refolded, view.selection), build)

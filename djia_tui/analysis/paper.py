@@ -1,0 +1,56 @@
+"""The paper's figures as grids of settings, all computed together."""
+
+from dataclasses import dataclass
+
+from djia_tui.analysis import pipeline
+from djia_tui.analysis.cells import Cell, cells_of, combinations, essential
+from djia_tui.analysis.chance import Chance, chance_test
+from djia_tui.analysis.cut import Cut
+from djia_tui.errors import InputError
+from djia_tui.presets import EXPERIMENTS, PAPER_DISTANCES, PAPER_METHODS, QUESTIONS
+from djia_tui.progress import Watch, unwatched
+from djia_tui.series.bundled import djia
+from djia_tui.settings import Settings
+
+BASE = Settings(window=60, dims=3)
+
+
+def by_distance(method: str) -> list[Settings]:
+    return combinations(BASE, method=[method], distance=PAPER_DISTANCES)
+
+
+def by_experiment(method: str) -> list[Settings]:
+    return combinations(BASE, method=[method], experiment=EXPERIMENTS)
+
+
+FIGURES = {
+    3: by_distance("nj"),
+    4: by_distance("sammon"),
+    5: combinations(BASE, method=("nj", "sammon"), distance=["correlation"]),
+    6: by_distance("tsne"),
+    7: by_distance("umap"),
+} | {number: by_experiment(method) for number, method in enumerate(PAPER_METHODS, 8)}
+"""Each figure's panels. Figures 1 and 2 show the series itself."""
+
+
+@dataclass(frozen=True)
+class Paper:
+    cut: Cut
+    cells: dict[Settings, Cell]
+    chances: dict[str, Chance]
+    """By question."""
+
+    def of(self, grid: list[Settings]) -> list[Cell]:
+        return [self.cells[essential(settings)] for settings in grid]
+
+
+def compute_paper(watch: Watch = unwatched) -> Paper:
+    series = djia()
+    grid = list(dict.fromkeys(essential(settings) for panels in FIGURES.values() for settings in panels))
+    cells = {}
+    for index, cell in cells_of(series, grid, watch):
+        if isinstance(cell, InputError):
+            raise cell
+        cells[grid[index]] = cell
+    chances = {name: chance_test(series, BASE.changed(**preset.changes), watch) for name, preset in QUESTIONS.items()}
+    return Paper(pipeline.cut(series, BASE), cells, chances)
