@@ -16,7 +16,9 @@ CLOSES = [1002.25, 1003.75, 999.5]
 
 def table(top, pattern, bottom=""):
     """`pattern` for each day, with {d} its date and {c} its close."""
-    return top + "".join(pattern.format(d=day, c=close) + "\n" for day, close in zip(DAYS, CLOSES, strict=True)) + bottom
+    return (
+        top + "".join(pattern.format(d=day, c=close) + "\n" for day, close in zip(DAYS, CLOSES, strict=True)) + bottom
+    )
 
 
 def read(folder, text, **settings):
@@ -32,7 +34,9 @@ def assert_usual(series):
 
 PLAIN = table("Date,Close\n", "{d},{c}")
 BARS = [(1001, 1004, 1000), (1002.5, 1005, 1001), (1003.5, 1004, 998)]
-HEADERLESS = [f"{day},{o},{h},{low},{close},{70 * o % 97}" for day, (o, h, low), close in zip(DAYS, BARS, CLOSES, strict=True)]
+HEADERLESS = [
+    f"{day},{o},{h},{low},{close},{70 * o % 97}" for day, (o, h, low), close in zip(DAYS, BARS, CLOSES, strict=True)
+]
 LAYOUTS = {
     "plain": PLAIN,
     "byte-order mark and returns": "\ufeff" + PLAIN.replace("\n", "\r\n"),
@@ -74,6 +78,31 @@ LAYOUTS = {
     "French": table("date\touv\thaut\tclot\tvol\tdevise\t\n", "{d}\t1\t2\t{c}\t3\tEUR\t"),
     "Japanese": table("日付,始値,終値\n", "{d},1,{c}"),
     "a series and its volume": table("Date,DJIA,Volume\n", "{d},{c},5"),
+    "footnotes in the headings": table(
+        "Date\tClose Close price adjusted for splits.\tAdj Close Adjusted close price adjusted for splits, dividends "
+        "and other distributions.\n",
+        "{d}\t1\t{c}",
+    ),
+    "adjusted, in German": table("Datum;Schlusskurs;Bereinigter Schlusskurs\n", "{d};1;{c}"),
+    "adjusted, in French": table("Date;Clôture*;Clôture ajustée**\n", "{d};1;{c}"),
+    "adjusted, run together": table("date,close,closeadj,closeunadj\n", "{d},1,{c},2"),
+    "adjustments that are no prices": table("date,close,adjusted,adjustment,adj_factor\n", "{d},{c},True,1,2"),
+    "columns worked out from the close": table("Date,Price,Close Return,Adj Return,Log Close\n", "{d},{c},1,2,3"),
+    "yesterday's close": table("Date,Last,Close Yesterday\n", "{d},{c},1"),
+    "adjusted for inflation": table("Date,Price,Inflation Adjusted Price\n", "{d},{c},1"),
+    "a fund": table("Scheme Code;Net Asset Value;Sale Price;Date\n", "1234;{c};1;{d}"),
+    "statistical codes": table("FREQ,TIME_PERIOD,OBS_VALUE,DECIMALS\n", "D,{d},{c},4"),
+    "one ticker in every heading": table("Index,AB.Open,AB.Close,AB.Adjusted,signal\n", "{d},1,2,{c},3"),
+    "numbered headings": table("date,1. open,4. close,5. adjusted close\n", "{d},1,2,{c}"),
+    "row numbers under a row's heading": "Price,Date,Close\nTicker,,AB\n"
+    + "".join(f"{row},{DAYS[row]},{CLOSES[row]}\n" for row in range(3)),
+    "a year in the footer": PLAIN + "\n(c) 2021,\n",
+    "remark set apart among the rows": PLAIN.replace("2020-01-14", "\nMarket shut,holidays\n2020-01-14"),
+    "line break in the middle of the file": PLAIN.replace("Close", "Close,Note").replace(
+        "1003.75", '1003.75,"' + "word\n" * 40 + '"'
+    ),
+    "tabs, with commas in dates and numbers": "Date\tOpen\tClose\nJan 2, 2020\t1,001.5\t1,002.25\n"
+    "Jan 3, 2020\t1,001.5\t1,003.75\nJan 14, 2020\t1,001.5\t999.5\n",
 }
 
 
@@ -86,18 +115,33 @@ SEVERAL = {
     "wide": (table("Date,AAA,LOW\n", "{d},{c},5"), ["AAA", "LOW"]),
     "numbers as tickers": (table("Date,7203,6758\n", "{d},{c},5"), ["7203", "6758"]),
     "one name has price in it": (table("Date,Gold Price,Silver\n", "{d},{c},5"), ["Gold Price", "Silver"]),
+    "tickers in the headings": (table("Date,Close_A,Close_B,Open_A\n", "{d},{c},5,1"), ["Close_A", "Close_B"]),
+    "only one is adjusted": (table("Date,A Adj Close,A Close,B Close\n", "{d},{c},1,5"), ["A Adj Close", "B Close"]),
+    "a close and a price": (table("Date,SPX Close,Gold Price\n", "{d},{c},5"), ["SPX Close", "Gold Price"]),
+    "a fund's two prices": (table("Date,NAV,Market Price\n", "{d},{c},5"), ["NAV", "Market Price"]),
+    "long with names first": (table("Name,Symbol,Date,Close\n", "Gold,AU,{d},{c}\nTin,SN,{d},5"), ["AU", "SN"]),
+    "long with row ids": (table("RowId,Date,Id,Close\n", "{c}_1,{d},11,{c}\n{c}_2,{d},22,5"), ["11", "22"]),
     "bid and ask": (table("Date,Bid,Ask\n", "{d},{c},5"), ["Bid", "Ask"]),
     "no header": (table("", "{d},{c},5"), ["column 2", "column 3"]),
     "same heading twice": (table("Date,Close,Close\n", "{d},{c},5"), ["column 2", "column 3"]),
     "tickers below": (table("Price,Close,Close,Open,Open\nTicker,A,B,A,B\nDate,,,,\n", "{d},{c},5,1,2"), ["A", "B"]),
-    "tickers above, merged": (table(",A US,,B US,\nDates,PX_OPEN,PX_LAST,PX_OPEN,PX_LAST\n", "{d},1,{c},2,5"), ["A US", "B US"]),
+    "tickers above, merged": (
+        table(",A US,,B US,\nDates,PX_OPEN,PX_LAST,PX_OPEN,PX_LAST\n", "{d},1,{c},2,5"),
+        ["A US", "B US"],
+    ),
     "blocks side by side": (table("A,,,B,\nDate,Last,,Date,Last\n", "{d},{c},,{d},5"), ["A", "B"]),
     "long": (table("Date,Ticker,Open,Close\n", "{d},A,1,{c}\n{d},B,1,5"), ["A", "B"]),
     "long under any heading": (table("Date,Metal,USD\n", "{d},gold,{c}\n{d},tin,5"), ["gold", "tin"]),
     "long with codes": (table("PERMNO,date,PRC\n", "10107,{d},{c}\n14593,{d},5"), ["10107", "14593"]),
-    "long with a ticker like a heading": (table("Date,Ticker,Low,Close\n", "{d},LOW,1,{c}\n{d},B,1,5"), ["Close: LOW", "B"]),
+    "long with a ticker like a heading": (
+        table("Date,Ticker,Low,Close\n", "{d},LOW,1,{c}\n{d},B,1,5"),
+        ["Close: LOW", "B"],
+    ),
     "long and wide": (table("Date,Ticker,X,Y\n", "{d},A,{c},1\n{d},B,5,2"), ["X: A", "X: B", "Y: A", "Y: B"]),
-    "long twice over": (table("Date,Ticker,Side,Value\n", "{d},A,bid,{c}\n{d},A,ask,5\n{d},B,bid,5"), ["A bid", "A ask", "B bid"]),
+    "long twice over": (
+        table("Date,Ticker,Side,Value\n", "{d},A,bid,{c}\n{d},A,ask,5\n{d},B,bid,5"),
+        ["A bid", "A ask", "B bid"],
+    ),
     "on its side": ("Country Name," + ",".join(DAYS) + "\nChad,1002.25,1003.75,999.5\nPeru,5,5,5\n", ["Chad", "Peru"]),
 }
 
@@ -137,6 +181,7 @@ def test_an_unknown_column_lists_those_there_are(tmp_path):
         (LAYOUTS["a series and its volume"], None, "DJIA"),
         (LAYOUTS["previous close and last"], None, "AB"),
         (SEVERAL["long"][0], "a", "A"),
+        (SEVERAL["tickers in the headings"][0], "b", "B"),
         (SEVERAL["tickers above, merged"][0], "B US", "B US"),
     ],
 )
@@ -162,7 +207,9 @@ def test_facts_say_what_was_chosen_and_skipped(tmp_path):
 
 @pytest.mark.parametrize("heading", [",Mkt", ",Other"])
 def test_a_second_table_is_left_unread_and_noted(tmp_path, heading):
-    series = read(tmp_path, f"About\n\n,Mkt\n192607,2.9\n192608,2.6\n192609,0.3\n\n Annual\n{heading}\n1927,29.4\n1928,35.3\n")
+    series = read(
+        tmp_path, f"About\n\n,Mkt\n192607,2.9\n192608,2.6\n192609,0.3\n\n Annual\n{heading}\n1927,29.4\n1928,35.3\n"
+    )
     assert series.dates.astype(str).tolist() == ["1926-07-01", "1926-08-01", "1926-09-01"]
     assert series.notes == ("Another table starts at line 9, and was not read.",)
 

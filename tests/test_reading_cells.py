@@ -37,6 +37,8 @@ def dates_of(folder, cells, header="Date", **settings):
         "2020-01-02 00:00:00+09:00|2020-12-14 00:00:00-05:00",
         "1/2/2020 12:00:00 AM|12/14/2020 12:00:00 AM",
         "Thu Jan 02 2020 00:00:00 GMT+0530 (India Standard Time)|Mon Dec 14 2020 00:00:00 GMT+0530 (India Standard Time)",
+        "20200102 00:00:00 US/Eastern|20201214 00:00:00 US/Eastern",
+        "January 2, 2020 at 12:00 AM|December 14, 2020 at 12:00 AM",
         "1577923200|1607904000",
         "1577923200000|1607904000000",
         "1577923200000000000|1607904000000000000",
@@ -49,7 +51,17 @@ def test_days(tmp_path, cells):
 
 @pytest.mark.parametrize(
     "cells",
-    ["1995-01|1995-10", "199501|199510", "1995.01|1995.1", "1995M01|1995M10", "Jan-95|Oct-95", "1995 JAN|1995 OCT", "1995Q1|1995Q4", "Q1 1995|Q4 1995", "01/1995|10/1995"],
+    [
+        "1995-01|1995-10",
+        "199501|199510",
+        "1995.01|1995.1",
+        "1995M01|1995M10",
+        "Jan-95|Oct-95",
+        "1995 JAN|1995 OCT",
+        "1995Q1|1995Q4",
+        "Q1 1995|Q4 1995",
+        "01/1995|10/1995",
+    ],
 )
 def test_months_and_quarters(tmp_path, cells):
     assert dates_of(tmp_path, cells) == "1995-01-01|1995-10-01"
@@ -90,7 +102,10 @@ def test_the_hour_that_repeats_in_autumn(tmp_path):
 def test_two_digit_years_are_never_in_the_future(tmp_path):
     past, future = date.today() - timedelta(20), date.today() + timedelta(20)
     cells = f"{future:%d/%m/%y}|{past:%d/%m/%y}"
-    assert [int(day[:4]) for day in dates_of(tmp_path, cells, date_order="dmy").split("|")] == [future.year - 100, past.year]
+    assert [int(day[:4]) for day in dates_of(tmp_path, cells, date_order="dmy").split("|")] == [
+        future.year - 100,
+        past.year,
+    ]
 
 
 def test_two_digit_years_over_more_than_a_century(tmp_path):
@@ -130,6 +145,8 @@ def series_of(folder, cells, separator="\t"):
         "$1,234.50|-$2.00",
         "R$ 1.234,50|R$ -2,00",
         "1234.5 USD|-2 USD",
+        "USD1234.5|-USD2.0",
+        "'1234.5|'-2",
         "1.2345e3|-2E+00",
         "+1234.5%|-2%",
         "1.2345K|-2",
@@ -153,9 +170,7 @@ def test_numbers(tmp_path, cells):
     ],
 )
 def test_the_whole_column_settles_what_a_mark_means(tmp_path, cells, values):
-    series = series_of(tmp_path, cells, ",")
-    assert series.values.tolist() == values
-    assert not any("thousands" in note for note in series.notes)
+    assert series_of(tmp_path, cells).values.tolist() == values
 
 
 def test_other_columns_settle_what_a_mark_means(tmp_path):
@@ -163,7 +178,33 @@ def test_other_columns_settle_what_a_mark_means(tmp_path):
     assert series.values.tolist() == [119380, 119508]
 
 
-def test_a_mark_that_nothing_settles_is_noted(tmp_path):
-    series = series_of(tmp_path, "1,125|1,130", ";")
-    assert series.values.tolist() == [1.125, 1.13]
-    assert "'1,125' has decimals or thousands" in series.notes[0]
+@pytest.mark.parametrize(
+    ("cells", "separator", "values"),
+    [("1,125|1,130", ";", [1.125, 1.13]), ("1.125|1.130", ";", [1.125, 1.13]), ("1,125|1,130", ",", [1125, 1130])],
+)
+def test_the_separator_settles_what_a_mark_means(tmp_path, cells, separator, values):
+    assert series_of(tmp_path, cells, separator).values.tolist() == values
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("Datum;Kurs\n2020-01-14;1.125\n2020-01-15;1.130\n", [1.125, 1125]),
+        ("Date,Close\n14.01.2020,1.125\n15.01.2020,1.130\n", [1.125, 1125]),
+        ("Date\tClose\n2020-01-14\t1,125\n2020-01-15\t1,130\n", [1125, 1.125]),
+    ],
+)
+def test_a_mark_that_nothing_settles_is_asked_about(tmp_path, text, values):
+    with pytest.raises(ChoiceNeeded, match=r"line 2, '1.125' may have decimals or thousands") as question:
+        read(tmp_path, text)
+    assert [read(tmp_path, text, column=choice).values[0] for choice in question.value.choices] == values
+
+
+def test_hours_in_a_column_of_their_own(tmp_path):
+    expected = "2020-01-14T00:00:00|2020-01-14T09:00:00|2020-01-14T23:00:00"
+    assert dates_of(tmp_path, "14/1/2020\t0|14/1/2020\t9|14/1/2020\t23", "Fecha\tHora") == expected
+    assert dates_of(tmp_path, "2020-01-14 12-AM|2020-01-14 09-AM|2020-01-14 11-PM") == expected
+
+
+def test_quarters_in_a_column_of_their_own(tmp_path):
+    assert dates_of(tmp_path, "1995\tQ3|1995\tQ4|1996\tQ1", "Year\tQuarter") == "1995-07-01|1995-10-01|1996-01-01"

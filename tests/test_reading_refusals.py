@@ -73,6 +73,8 @@ def test_an_open_quotation_mark_swallows_no_rows(tmp_path, position):
         ("<html><body>Too many requests</body></html>", "No table"),
         ("Open,Close\n1001.5,1002.25\n1002.5,1003.75\n", "No table"),
         (table("Date,Open,Close\n", "{d},{c},"), "every one is blank"),
+        (table("Date,Price,Volume\n", "{d},{c} lei,7"), "line 2, '1002.25 lei' is not a number"),
+        (table("Date,Gold,Volume\n", "{d},{c} oz,7"), "line 2, '1002.25 oz' is not a number"),
         (table("Date,Close\n", "{d},1,002"), "line 2, there are 3 fields"),
         (table("Date,Close,\n", "{d},{c},") + "2020-01-15,1,2.5\n", "line 5, '2.5' is under no heading"),
         (PLAIN.replace("2020-01-03", ""), "line 3, '' is not a date"),

@@ -30,20 +30,21 @@ def decimal_marks(layout: Layout, value: int) -> tuple[str | None, str]:
     others = (text for column in layout.other_columns()[:20] for text in layout.cells(column))
     shown = numbers.evident_mark(layout.cells(value)) or numbers.evident_mark(others)
     commas = any("," in text for text in layout.cells(value))
-    return shown, "," if commas and _points_may_group(layout) else "."
+    return shown, "," if commas and layout.table.separator == ";" else "."
 
 
 def has_custom(layout: Layout, text: str) -> bool:
     """Whether custom settles a cell like 1,234 or 1.234 where no other cell does."""
-    if "," not in text:
-        return not _points_may_group(layout)
-    return layout.table.separator == ";" or (layout.table.separator == "," and not _points_may_group(layout))
+    if "," in text and layout.table.separator != ",":
+        return layout.table.separator == ";"
+    return not _points_may_group(layout)
 
 
 def _points_may_group(layout: Layout) -> bool:
     """Whether the file has the marks of a country that writes 1.234,5."""
     dotted = re.match(r"\d\d?\.\d\d?\.\d", cell(layout.sample[0], layout.dates.index))
-    return layout.table.separator == ";" or dotted is not None
+    english = re.search(r"(?i)date|time", layout.title(layout.dates.index))
+    return bool(dotted or (layout.table.separator == ";" and not english))
 
 
 def read(layout: Layout, value: int, date_order: str | None) -> Body:

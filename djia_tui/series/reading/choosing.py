@@ -108,7 +108,8 @@ def _options(layout: Layout, several_tables: bool) -> list[Option]:
         labels = [text for row in tickers + telling if (text := cell(row, column))]
         owners = [owner] if (owner := words.owner(title)) and rank <= Rank.PRICE else []
         own = [title, *labels, *owners, *(f"{label} {title}" for label in labels[:1]), f"column {column + 1}"]
-        names = [*own[:-1], *table, *(JOIN.join([*table, name]) for name in own)]
+        plain = words.rank(title) <= Rank.PRICE and not labels + owners  # a sheet says more than "Close" does
+        names = [*(table if plain else ()), *own[:-1], *table, *(JOIN.join([*table, name]) for name in own)]
         subjects = [] if title == own[-1] or words.names_field(title) or title.lower() in _GENERIC else [title]
         subjects += [text for row in tickers if (text := cell(row, column))] + owners
         reason = _REASONS.get(Rank(min(rank, Rank.OTHER)), "the only column of values")
@@ -130,8 +131,12 @@ def _rank(layout: Layout, column: int) -> int | None:
     if not layout.holds_numbers(column) and not (rank <= Rank.PRICE and _has_digits(layout, column)):
         return None
     whole = [int(text) for text in texts[:100] if text.isdecimal() and len(text) < 10]
-    counts_rows = column < layout.dates.index and rank == Rank.OTHER and len(whole) == len(texts[:100])
-    if counts_rows and all(abs(later - earlier) == 1 for earlier, later in pairwise(whole)):
+    counts_rows = column < layout.dates.index and rank >= Rank.PRICE and len(whole) == len(texts[:100])
+    if (
+        counts_rows
+        and (rank > Rank.PRICE or whole[:1] == [0])
+        and all(abs(later - earlier) == 1 for earlier, later in pairwise(whole))
+    ):
         return _LAST_RESORT
     is_code = words.names_only(title, words.KEY) and column < layout.width - 1 and len(whole) == len(texts[:100])
     return _LAST_RESORT if is_code or words.names_only(title, words.DATE) else rank

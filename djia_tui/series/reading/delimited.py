@@ -4,7 +4,8 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property, partial
 from itertools import islice
 
 import numpy as np
@@ -154,8 +155,9 @@ class Delimited(Table):
 
     def _read(self, start: int, kinds: dict[int, str], **options: object) -> dict[int, np.ndarray]:
         names = [f"c{column}" for column in range(max(kinds) + 1)]
-        frame = pd.read_csv(
-            _Body(self.separator.join(names).encode() + b"\n", self.data, self._offset(start)),
+        header, rows = self.separator.join(names).encode() + b"\n", memoryview(self.data)
+        read = partial(
+            pd.read_csv,
             sep=self.separator,
             usecols=[names[column] for column in kinds],
             dtype={names[column]: kind for column, kind in kinds.items()},
@@ -165,21 +167,34 @@ class Delimited(Table):
             skipinitialspace=self._padded,
             **options,
         )
-        return {column: np.ascontiguousarray(frame[names[column]].to_numpy(), kind) for column, kind in kinds.items()}
+        begin = self._offset(start)
+        middle = self.data.find(b"\n", (begin + len(rows)) // 2) + 1 or len(rows)
+        try:
+            with ThreadPoolExecutor() as pool:
+                frames = list(pool.map(read, [_Body(header, rows[begin:middle]), _Body(header, rows[middle:])]))
+        except pd.errors.ParserError:  # the middle may be inside a quoted cell
+            frames = [read(_Body(header, rows[begin:]))]
+        return {
+            column: np.concatenate([np.asarray(frame[names[column]].to_numpy(), kind) for frame in frames])
+            for column, kind in kinds.items()
+        }
 
 
 class _Body(io.RawIOBase):
     """A header of our own and then the data rows, without a copy of the file."""
 
-    def __init__(self, header: bytes, data: bytes, offset: int) -> None:
-        self._header, self._rows = io.BytesIO(header), io.BytesIO(data)
-        self._rows.seek(offset)
+    def __init__(self, header: bytes, rows: memoryview) -> None:
+        self._header, self._rows = io.BytesIO(header), rows
 
     def readable(self) -> bool:
         return True
 
     def read(self, size: int = -1) -> bytes:
-        return self._header.read(size) or self._rows.read(size)
+        if header := self._header.read(size):
+            return header
+        block = self._rows if size < 0 else self._rows[:size]
+        self._rows = self._rows[len(block) :]
+        return bytes(block)
 
 
 def _cut_short(cells: np.ndarray) -> bool:

@@ -40,7 +40,8 @@ def remarks(layout: Layout, date: int, value: int, dated: np.ndarray, blank: np.
 def _is_heading(layout: Layout, row: list[str], position: int, dated: np.ndarray) -> bool:
     """Whether a row of words opens another table, rather than being a remark in this one."""
     labels = sum(map(is_label, row))
-    set_apart = position > 0 and not dated[position - 1]
+    first = cell(row, layout.dates.index)
+    set_apart = position > 0 and not dated[position - 1] and (not first or words.names_dates(first))
     return not row[0].startswith("#") and (sum(map(words.names_field, row)) > 0 or set_apart) and labels > 0
 
 

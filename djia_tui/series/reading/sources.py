@@ -48,7 +48,8 @@ def unpacked(data: bytes) -> dict[str, bytes]:
     try:
         for signature, opener in _COMPRESSIONS.items():
             if data.startswith(signature):
-                return {"": _drain(opener(io.BytesIO(data)), len(data))}  # type: ignore[operator]
+                packed = io.BytesIO(data)
+                return {"": _drain(opener(packed), packed)}  # type: ignore[operator]
         if not data.startswith(_ZIP) or is_workbook(data):
             return {"": data}
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -71,10 +72,10 @@ def is_workbook(data: bytes) -> bool:
     return any(entry.filename in ("[Content_Types].xml", "content.xml") for entry in entries)
 
 
-def _drain(stream: IO[bytes], packed: int = 0) -> bytes:
+def _drain(stream: IO[bytes], packed: IO[bytes] | None = None) -> bytes:
     collected = io.BytesIO()
     while block := stream.read(1 << 22):
-        require_within_limit(collected.tell() + len(block), packed)
+        require_within_limit(collected.tell() + len(block), packed.tell() if packed else 0)
         collected.write(block)
     return collected.getvalue()
 

@@ -55,8 +55,8 @@ def unstack(layout: Layout, keys: dict[int, np.ndarray], stamps: np.ndarray) -> 
         joined = _joined(stack, codes, names)
         left = _repeats(stamps, joined.codes) if remaining else 0
         # A remark that happens to differ between two rows of one date does not make them two series.
-        numbers_rows = len(names) == len(stamps) and layout.holds_numbers(column)
-        splits = remaining - left > (0 if named else len(stamps) / 5) and not numbers_rows
+        is_row_id = len(names) == len(stamps) and any(map(str.isdigit, names[0]))
+        splits = remaining - left > (0 if named else len(stamps) / 5) and not is_row_id
         if splits or (_is_named(layout, column) and not stack.names and 2 * len(names) <= len(stamps)):
             stack, remaining = Stack(joined.names, joined.codes, repeats > left), left
     return stack

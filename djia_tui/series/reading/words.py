@@ -58,7 +58,7 @@ _BAR = _words(
     "bas apertura abertura máximo máxima mínimo mínima max min anterior veille "
     "yesterday"
 )
-_DERIVED = _words("return returns ret log ln lag diff sma ema predicted inflation unadjusted unadj")
+_DERIVED = _words("return returns ret log ln lag diff sma ema mavg predicted inflation unadjusted unadj")
 _AMOUNT = _words(
     "volume vol volumen volumi wolumen umsatz turnover qty quantity trades shares tickvol openint change chg var "
     "variation variação pct split splits factor dividend dividends объём 成交量 出来高 거래량"
