@@ -51,7 +51,6 @@ def rows(full):
     for cut in SIZES.values():
         # openTSNE's FFT method has a fixed cost that pays off only above about 10,000 points.
         yield compared(cut, 2, BARNES_HUT | SCIKIT_LEARN, 5)
-    for cut in SIZES.values():
-        yield compared(cut, 3, BARNES_HUT | SCIKIT_LEARN if full else BARNES_HUT, None)
-    if full:
-        yield compared(LARGE, 2, BARNES_HUT | FFT, 2)
+    yield compared(LARGE, 2, BARNES_HUT | FFT, 2)
+    for cut in SIZES.values() if full else ():
+        yield compared(cut, 3, BARNES_HUT | SCIKIT_LEARN, None)
