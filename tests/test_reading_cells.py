@@ -36,7 +36,7 @@ def dates_of(folder, cells, header="Date", **settings):
         "2020-01-02T00:00:00.000Z|2020-12-14T00:00:00.000Z",
         "2020-01-02 00:00:00+09:00|2020-12-14 00:00:00-05:00",
         "1/2/2020 12:00:00 AM|12/14/2020 12:00:00 AM",
-        "Thu Jan 02 2020 00:00:00 GMT+0530 (India Standard Time)|Mon Dec 14 2020 00:00:00 GMT+0530 (India Standard Time)",
+        "Thu Jan 02 2020 00:00:00 GMT+0530 (India Standard Time)|Mon Dec 14 2020 00:00:00 GMT+0530 (IST)",
         "20200102 00:00:00 US/Eastern|20201214 00:00:00 US/Eastern",
         "January 2, 2020 at 12:00 AM|December 14, 2020 at 12:00 AM",
         "1577923200|1607904000",

@@ -17,7 +17,7 @@ def minute_bars():
     close = (5000 * np.exp(np.cumsum(random.normal(0, 2e-4, ROWS)))).round(2)
     dates = pd.date_range("2020-01-01", periods=ROWS, freq="min", unit="s")
     volume = random.integers(0, 100_000, ROWS)
-    return pd.DataFrame(dict(Date=dates, Open=close, High=close, Low=close, Close=close, Volume=volume))
+    return pd.DataFrame({"Date": dates, "Open": close, "High": close, "Low": close, "Close": close, "Volume": volume})
 
 
 def dated(path, date_format, **options):

@@ -139,4 +139,5 @@ def _rank(layout: Layout, column: int) -> int | None:
     ):
         return _LAST_RESORT
     is_code = words.names_only(title, words.KEY) and column < layout.width - 1 and len(whole) == len(texts[:100])
-    return _LAST_RESORT if is_code or words.names_only(title, words.DATE) else rank
+    is_date_part = words.names_only(title, words.DATE) and all(text.removesuffix(".0").isdecimal() for text in texts)
+    return _LAST_RESORT if is_code or is_date_part else rank

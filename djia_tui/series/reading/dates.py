@@ -81,9 +81,11 @@ def with_clock(dates: Dates, cells: np.ndarray, known: list[tuple[Group, Spellin
     else:
         stamps = dates.stamps + times.view("m8[s]")
     for group, found in known:
-        if span := found.fraction:
+        if decimals := found.fraction:
             stamps = stamps.astype("M8[us]", copy=False)
-            stamps[group.where] += (group.integers(span) * 10 ** (6 - span.stop + span.start)).astype("m8[us]")
+            stamps[group.where] += (group.integers(decimals) * 10 ** (6 - decimals.stop + decimals.start)).astype(
+                "m8[us]"
+            )
     if any(found.offset for _, found in known):
         return Dates(stamps, f"{dates.description}, as written before the UTC offset", offsets.view("m8[s]"))
     return Dates(stamps, dates.description)

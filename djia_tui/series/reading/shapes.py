@@ -37,7 +37,7 @@ class Group:
 
     def integers(self, span: slice) -> np.ndarray:
         digits = self.digits[span]
-        total = np.zeros(len(self.rows), np.int32 if len(digits) < 10 else np.int64)
+        total: np.ndarray = np.zeros(len(self.rows), np.int32 if len(digits) < 10 else np.int64)
         for digit in digits:
             total *= 10
             total += digit

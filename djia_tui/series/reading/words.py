@@ -31,13 +31,14 @@ DATE = (YEAR | MONTH | DAY | TIME) | _words(
     "période periodo zeitraum séance дата 日期 交易日期 日付 年月日 날짜 일자 tradedate yyyymmdd dtyyyymmdd"
 )
 KEY = _words(
-    "ticker tickers symbol symbole símbolo simbolo sym tic ric isin cusip permno secid id code codigo codneg instrument "
-    "security stock asset pair series ativo papel name 代码 股票代码 コード"
+    "ticker tickers symbol symbole símbolo simbolo sym tic ric isin cusip permno secid id code codigo codneg "
+    "instrument security stock asset pair series ativo papel name 代码 股票代码 コード"
 )
 _ADJUSTED = _words(
     "adj adjusted adjustment adjclose closeadj ajustado ajustada ajusté ajustée aggiustata rettificata bereinigt "
     "bereinigter ber 調整後終値 수정종가"
 )
+_NEVER_ALONE = _words("adjustment ber")
 _CLOSE = _words(
     "close closing schluss schlusskurs schlusspreis clôture clot cierre fechamento fecho chiusura slot slotkoers "
     "zamknięcie zamknięcia stängning stängningskurs slutkurs sluttkurs lukkekurs kapanış закрытие закрытия "
@@ -50,7 +51,7 @@ _PRICE = _words(
 )
 _PRICE_PHRASES = [_words(phrase) for phrase in ("net asset value", "obs value", "lần cuối", "اخر سعر")]
 _FILLER = _words(
-    "px trade traded trdprc market eod share per split splits dividend dividends and de di du der "
+    "px trade traded trdprc market official eod share per split splits dividend dividends and de di du der "
     "usd eur gbp jpy chf cad aud inr brl cny rs us r in 元"
 )
 _BAR = _words(
@@ -58,7 +59,7 @@ _BAR = _words(
     "bas apertura abertura máximo máxima mínimo mínima max min anterior veille "
     "yesterday"
 )
-_DERIVED = _words("return returns ret log ln lag diff sma ema mavg predicted inflation unadjusted unadj")
+_DERIVED = _words("return returns ret log ln lag diff sma ema mavg predicted inflation seasonally unadjusted unadj")
 _AMOUNT = _words(
     "volume vol volumen volumi wolumen umsatz turnover qty quantity trades shares tickvol openint change chg var "
     "variation variação pct split splits factor dividend dividends объём 成交量 出来高 거래량"
@@ -116,7 +117,7 @@ def rank(header: str) -> Rank:
         return Rank.AMOUNT
     if words & (_BAR | _DERIVED | _AMOUNT - _FILLER | TIME | {"date"}):
         return Rank.OTHER
-    if words & _ADJUSTED and (words & (_CLOSE | _PRICE) or (len(words) <= 2 and "adjustment" not in words)):
+    if words & _ADJUSTED and (words & (_CLOSE | _PRICE) or (len(words) <= 2 and not words & _NEVER_ALONE)):
         return Rank.ADJUSTED
     if words & _CLOSE:
         return Rank.CLOSE
@@ -127,11 +128,15 @@ def rank(header: str) -> Rank:
 def owner(header: str) -> str:
     """Whose price a header names, as "Close_MSFT" and "Gold Price" do, or empty."""
     words = _split(header)
-    if not words & (_ADJUSTED | _CLOSE | _PRICE) or words & (_BAR | _DERIVED | _AMOUNT - _FILLER):
+    known = _ADJUSTED | _CLOSE | _PRICE
+    if not words & known or words & (_BAR | _DERIVED | _AMOUNT - _FILLER):
         return ""
-    known = _ADJUSTED | _CLOSE | _PRICE | _FILLER
     rest = _WORD.sub(lambda word: "" if fold(word[0]) in known else word[0], _spaced(header))
-    return rest.strip(" _.,:/*'()[]<>-") if _WORD.search(rest) and words not in _PRICE_PHRASES else ""
+    return (
+        " ".join(rest.split()).strip(" _.,:/*'()[]<>-")
+        if _split(rest) - _FILLER and words not in _PRICE_PHRASES
+        else ""
+    )
 
 
 def names_field(header: str) -> bool:
