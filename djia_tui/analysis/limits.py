@@ -4,17 +4,19 @@ import math
 from contextlib import suppress
 from pathlib import Path
 
-import numpy as np
-
 from djia_tui.errors import InputError
-from djia_tui.geometry.distances import matrix_dtype
+from djia_tui.geometry.distances import NINE, matrix_dtype
 from djia_tui.geometry.methods import METHODS
 from djia_tui.geometry.windows import step_for, window_count
 from djia_tui.settings import Settings
 
 MOST_WINDOWS = 20_000
+MATRIX_CACHE = 1_000_000_000
+"""The bytes of distance matrices that are kept for reuse."""
 ALWAYS_FITS = 100_000_000
 HEADROOM = 400_000_000  # for the libraries and kernels that are still to load
+OWN_PROCESS = 300_000_000
+_MARGIN = 0.9  # so that a suggestion still fits when a little less is free
 _CGROUP_FILES = (("memory.max", "memory.current"), ("memory/memory.limit_in_bytes", "memory/memory.usage_in_bytes"))
 
 
@@ -39,30 +41,42 @@ def available_memory() -> int:
 
 
 def memory_needed(count: int, window: int, settings: Settings, have_matrix: bool = False) -> int:
-    working = max(METHODS[settings.method].copies, settings.distance == "generalized" and not have_matrix)
-    matrices = working + (not have_matrix)
-    return int(matrices * count**2 * np.dtype(matrix_dtype(count)).itemsize + 3 * 8 * count * window)
+    """The peak, in bytes, of making the distances and then the picture."""
+    method, matrix = METHODS[settings.method], count**2 * matrix_dtype(count).itemsize
+    # A setting of `count` or more is for the method to refuse, in its own words.
+    per_window = sum(size * min(getattr(settings, name), count) for name, size in method.bytes_per.items())
+    working = int(method.copies * 4 * count**2 + per_window * count)
+    if have_matrix:
+        return working
+    if settings.applies("weights"):  # the cache keeps what parts it can; any others are held one at a time
+        kept = min(len(NINE), MATRIX_CACHE // max(matrix, 1))
+        working = kept * matrix + max(working, matrix if kept < len(NINE) else 0)
+    return matrix + working + 3 * 8 * count * window
 
 
 def require_few_enough(length: int, window: int, settings: Settings) -> None:
     count = window_count(length, window, step_for(window, settings.overlap))
     if count > MOST_WINDOWS:
         problem = f"This gives {count:,} windows, and the limit is {MOST_WINDOWS:,}."
-        raise _refusal(problem, length, window, settings, math.inf)
+        raise _refusal(problem, length, window, settings, _room(settings))
 
 
 def require_memory(length: int, window: int, settings: Settings, have_matrix: bool = False) -> None:
     count = window_count(length, window, step_for(window, settings.overlap))
     needed = memory_needed(count, window, settings, have_matrix)
-    if needed > ALWAYS_FITS and needed > (room := available_memory() - HEADROOM):
-        problem = f"{count:,} windows need {needed / 1e9:.1f} GB of memory, and {max(room, 0) / 1e9:.1f} GB is free."
-        raise _refusal(problem, length, window, settings, max(room, ALWAYS_FITS))
+    if needed > ALWAYS_FITS and needed > (room := _room(settings)):
+        problem = f"{count:,} windows need {needed / 1e9:.2f} GB of memory, and {room / 1e9:.2f} GB is free."
+        raise _refusal(problem, length, window, settings, room)
 
 
-def _refusal(problem: str, length: int, window: int, settings: Settings, room: float) -> InputError:
+def _room(settings: Settings) -> int:
+    return max(0, available_memory() - HEADROOM - OWN_PROCESS * METHODS[settings.method].own_process)
+
+
+def _refusal(problem: str, length: int, window: int, settings: Settings, room: int) -> InputError:
     def fits(window: int, overlap: float) -> bool:
         count = window_count(length, window, step_for(window, overlap))
-        return 0 < count <= MOST_WINDOWS and memory_needed(count, window, settings) <= room
+        return 0 < count <= MOST_WINDOWS and memory_needed(count, window, settings) <= max(_MARGIN * room, ALWAYS_FITS)
 
     overlaps = (share / 100 for share in range(99, -1, -1) if share / 100 < settings.overlap)
     longer = (math.ceil(window * 1.05**power) for power in range(1, 300))

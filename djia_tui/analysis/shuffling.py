@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from djia_tui.errors import InputError
 from djia_tui.series.calendar import Grid
 from djia_tui.series.dates import days_between
 
@@ -18,7 +19,10 @@ class Shuffler:
     def __init__(self, grid: Grid, seed: int) -> None:
         self._grid, self._seed = grid, seed
         self.dates, levels = grid.dates[grid.observed], grid.levels[grid.observed]
-        self._steps = np.diff(levels, prepend=0)
+        with np.errstate(over="ignore"):
+            self._steps = np.diff(levels, prepend=0)
+            if np.isinf(np.abs(self._steps).sum()):
+                raise InputError("The series' moves are too large to add up in another order. Scale its values down.")
         interval = np.busday_count if grid.unit == "weekday" else days_between
         intervals = interval(self.dates[:-1], self.dates[1:])
         kinds = np.rint(2 * np.log2(intervals / np.quantile(intervals, 0.5, method="lower")))

@@ -162,9 +162,10 @@ def _require_in_range(most: float, dtype: np.dtype, name: str, n: int) -> None:
     limits = np.finfo(dtype)
     least = float(limits.tiny / limits.eps) if dtype == np.float32 else 0.0
     if most != 0 and not least <= most <= float(limits.max):
+        size, limit = ("small", least) if most < 1 else ("large", limits.max)
         raise InputError(
-            f"The {DISTANCES[name].title} distances of these {n:,} windows are too {'small' if most < 1 else 'large'} "
-            f"to store (the limits are {least:.0e} and {limits.max:.0e}). Normalise the values, with zscore say.",
+            f"The {DISTANCES[name].title} distances of these {n:,} windows are too {size} to store "
+            f"(the limit is {limit:.0e}). Normalise the values, with zscore say.",
             "normalise",
         )
 

@@ -1,7 +1,7 @@
 """The registry of maps and trees. Their code loads on first use, because it brings numba."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from pkgutil import resolve_name
 from typing import Any
 
@@ -17,7 +17,9 @@ class Method:
     parameters: tuple[str, ...] = ()
     """The settings that it takes."""
     copies: float = 0.0
-    """Its working memory, in distance matrices."""
+    """Its peak working memory, in N×N matrices of single precision."""
+    bytes_per: Mapping[str, int] = field(default_factory=dict)
+    """Further working memory, for each window and each unit of one of its settings."""
     own_process: bool = False
 
     def load(self) -> Callable[..., Any]:
@@ -31,6 +33,7 @@ MAPS = {
         "maps.tsne:tsne",
         "kl",
         ("dims", "perplexity", "exaggeration", "seed"),
+        bytes_per={"perplexity": 200},
     ),
     "umap": Method(
         "UMAP",
@@ -38,6 +41,7 @@ MAPS = {
         "maps.umap:umap",
         "cross_entropy",
         ("dims", "neighbours", "min_dist", "seed"),
+        bytes_per={"neighbours": 130},
         own_process=True,
     ),
     "sammon": Method(

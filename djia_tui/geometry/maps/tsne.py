@@ -22,7 +22,7 @@ from djia_tui.progress import Progress, Watch, unwatched
 MOST_EXACT = 5000
 """Above this many windows, far groups of points push as one."""
 _MOST_NEIGHBOURS = 4_000_000
-"""Windows times perplexity. The links of this many take about 1 GB to work out."""
+"""Windows times perplexity. The links of this many take most of a gigabyte to work out."""
 _STEPS = 301
 _GROUPED_STEPS = 501
 _LANDMARKS = 64
