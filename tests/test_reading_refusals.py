@@ -81,6 +81,7 @@ def test_an_open_quotation_mark_swallows_no_rows(tmp_path, position):
         (PLAIN.replace("1002.25", "$1002.25").replace("999.5", "€999.5"), "line 4, '€999.5' has a unit"),
         ("Date,Close\n13/01/2020,1\n14/01/2020,2\n01/15/2020,3\n", "line 4, '01/15/2020' is no date"),
         ("Date,Close\n01/02/2020,1\n01/03/2020,2\n13-01-2020,3\n", "line 4, '13-01-2020' is not a date like"),
+        ("Year,Quarter,Value\n2000,Q1,1\n200020212000,Q3,2\n2000,Q4,3\n", "line 3"),
         ("Date,Close\nJan 02,1\nJan 03,2\nJan 04,3\n", "without a year"),
         ("time,close\n1577923200000,1\n1578009600000,2\n1578096000000000,3\n", "line 4"),
         (PLAIN.encode("utf-16"), "not UTF-8"),

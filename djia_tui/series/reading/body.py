@@ -50,7 +50,7 @@ def _points_may_group(layout: Layout) -> bool:
 def read(layout: Layout, value: int, date_order: str | None) -> Body:
     when = layout.date_columns(value)
     time, keys, spare = layout.time_column(when[0]), key_columns(layout, value), screening.spare_column(layout)
-    counted = layout.dates.numeric and counts.are_counts(layout.cells(when[0]))
+    counted = layout.dates.numeric and len(when) == 1 and counts.are_counts(layout.cells(when[0]))
     shown, customary = decimal_marks(layout, value)
     hints: dict[int, Hint] = {column: "text" for column in (*when, time, *keys, spare) if column is not None}
     hints[value] = _number_hint(layout, value, shown)
@@ -64,7 +64,7 @@ def read(layout: Layout, value: int, date_order: str | None) -> Body:
         cells = np.where(_blank(cells), b"", cells + np.bytes_(b"-") + np.strings.strip(columns[part]))
     spelt = dates.spell(cells) if cells.dtype.kind == "S" and not counted else []
     dated = _dated(cells, spelt)
-    positions, end = np.arange(len(cells)), len(cells)
+    positions, end = np.arange(len(cells), dtype=np.int32), len(cells)
     skipped: list[int] = []
     try:
         if not dated.all():

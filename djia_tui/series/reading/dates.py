@@ -64,31 +64,30 @@ def with_clock(dates: Dates, cells: np.ndarray, known: list[tuple[Group, Spellin
     """Add the times of day that the cells hold."""
     if not any(found.clock for _, found in known):
         return dates
-    times, offsets = np.zeros((2, len(cells)), np.int64)
+    times = np.zeros(len(cells), np.int32)
+    offsets = np.zeros(len(cells), "m8[s]") if any(found.offset for _, found in known) else None
     for group, found in known:
-        seconds = np.zeros(len(group.rows), np.int32)
         for name, (span, size) in found.clock.items():
             count, twelve_hour = group.integers(span), name == "hour" and found.half
             if (wrong := count > (12 if twelve_hour else _CLOCK_LIMITS[name])).any():
                 row = group.rows[wrong.argmax()]
                 raise BadCell(row, f"{quoted(cells[row])} has no such time of day. Correct it.")
-            seconds += (count % 12 + 12 * (found.half == "p") if twelve_hour else count) * size
-        times[group.where] = seconds
-        if found.offset:
-            offsets[group.where] = sum(group.integers(span) * size for span, size in found.offset)
+            times[group.where] += (count % 12 + 12 * (found.half == "p") if twelve_hour else count) * size
+        if offsets is not None:
+            offsets.view(np.int64)[group.where] = sum(group.integers(span) * size for span, size in found.offset)
     if dates.stamps.dtype == "M8[D]":
-        stamps = (dates.stamps.view(np.int64) * 86400 + times).view("M8[s]")
+        ticks = dates.stamps.view(np.int64) * 86400  # numpy's own conversion is several times slower
+        ticks += times
+        stamps = ticks.view("M8[s]")
     else:
-        stamps = dates.stamps + times.view("m8[s]")
+        stamps = dates.stamps + times.astype("m8[s]")
     for group, found in known:
         if decimals := found.fraction:
             stamps = stamps.astype("M8[us]", copy=False)
             stamps[group.where] += (group.integers(decimals) * 10 ** (6 - decimals.stop + decimals.start)).astype(
                 "m8[us]"
             )
-    if any(found.offset for _, found in known):
-        return Dates(stamps, f"{dates.description}, as written before the UTC offset", offsets.view("m8[s]"))
-    return Dates(stamps, dates.description)
+    return Dates(stamps, dates.description + ", as written before the UTC offset" * (offsets is not None), offsets)
 
 
 def _settle(form: str, parts: np.ndarray, wanted: str | None, cells: np.ndarray) -> tuple[str, np.ndarray]:

@@ -69,7 +69,7 @@ class Delimited(Table):
         if (ends & inside).any() or np.count_nonzero(ends) != length - alike + 1:
             return self._count_slowly(start)
         widths = np.diff(np.flatnonzero(ends[ends | ((codes == separator) & ~inside)]), prepend=-1).astype(np.int32)
-        return np.append(np.full(alike - 1, widths[0]), widths)
+        return np.pad(widths, (alike - 1, 0), "edge")
 
     def row(self, index: int) -> list[str]:
         if index < len(self.head):

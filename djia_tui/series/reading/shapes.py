@@ -66,7 +66,7 @@ def groups(cells: np.ndarray) -> Iterator[Group]:
         starts.append(begin + (own := _run_starts(zeroed)))
         firsts.append(zeroed[own].view(cells.dtype)[:, 0])
     codes, shapes = _coded(np.concatenate(starts), np.concatenate(firsts), len(cells))
-    members = [np.arange(len(cells))]
+    members = [np.arange(len(cells), dtype=np.int32)]
     if len(shapes) > 1:
         members = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
     for shape, rows in zip(shapes, members, strict=True):
@@ -85,7 +85,8 @@ def _characters(cells: np.ndarray) -> np.ndarray:
 def _run_starts(characters: np.ndarray) -> np.ndarray:
     """The rows that differ from the one before, compared up to eight bytes at a time."""
     words = characters.view(f"u{math.gcd(characters.shape[1], 8)}")
-    changed = np.arange(len(words)) == 0
+    changed = np.zeros(len(words), bool)
+    changed[:1] = True
     for differs in (words[1:] != words[:-1]).T:
         changed[1:] |= differs
     return np.flatnonzero(changed)

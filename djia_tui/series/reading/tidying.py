@@ -21,7 +21,7 @@ def tidy(
     notes: tuple[str, ...] = (),
 ) -> Series:
     """`values` has NaN for blanks, and `place` says where the user finds the row at a position."""
-    facts, rows, blank = dict(facts), np.arange(len(values)), np.isnan(values)
+    facts, rows, blank = dict(facts), np.arange(len(values), dtype=np.int32), np.isnan(values)
     if blank.all():
         raise InputError("There are no values to read: every one is blank. Choose another column or series.")
     if blank.any():
