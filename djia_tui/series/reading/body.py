@@ -64,7 +64,7 @@ def read(layout: Layout, value: int, date_order: str | None) -> Body:
         cells = np.where(_blank(cells), b"", cells + np.bytes_(b"-") + np.strings.strip(columns[part]))
     spelt = dates.spell(cells) if cells.dtype.kind == "S" and not counted else []
     dated = _dated(cells, spelt)
-    positions, end = np.arange(len(cells), dtype=np.int32), len(cells)
+    positions, end = np.arange(len(cells)), len(cells)
     skipped: list[int] = []
     try:
         if not dated.all():
