@@ -66,7 +66,7 @@ def test_many_pairs_are_sampled_evenly_and_repeatably():
 
 @pytest.mark.parametrize("dtype", [np.float64, np.float32])
 @pytest.mark.parametrize("kind", ["random", "tied", "zero"])
-@pytest.mark.parametrize(("n", "k"), [(1, 0), (2, 1), (64, 63), (129, 5), (900, 40)])
+@pytest.mark.parametrize(("n", "k"), [(1, 0), (2, 1), (64, 63), (129, 5), (900, 40), (900, 300), (300, 299)])
 def test_neighbours_and_ranks_match_a_stable_sort(n, k, kind, dtype):
     matrix = matrix_of(kind, n).astype(dtype)
     order = np.argsort(matrix - np.eye(n), axis=1, kind="stable")[:, 1:]

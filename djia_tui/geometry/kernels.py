@@ -29,11 +29,12 @@ class _QuickCache(FunctionCache):
 def kernel(**options: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """Compiles at first call, and runs without the GIL.
 
-    Kernels keep to one thread and `blocks` shares them out: two of numba's parallel kernels at once can abort a process.
+    `blocks` shares the work among cores, because two of numba's parallel kernels at once can abort the process.
     """
+    options["no_cfunc_wrapper"] = True  # no C code calls a kernel, so that entry need not be compiled
 
     def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
-        compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
+        compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
         with contextlib.suppress(RuntimeError, OSError):  # nowhere is writable, so each process compiles for itself
             compiled._cache = _cache_for(function)
         return compiled

@@ -7,6 +7,8 @@ from djia_tui.geometry.blocks import BLOCK_WORK, each_block, row_blocks
 from djia_tui.geometry.matrices import read_only
 from djia_tui.progress import Watch, unwatched
 
+_MOST_BY_INSERTION = 250  # its time grows as the square of the number kept
+
 
 def nearest(
     matrix: np.ndarray, k: int, watch: Watch = unwatched, among: np.ndarray | None = None
@@ -34,7 +36,12 @@ def nearest_in(rows: np.ndarray, first: int, k: int) -> np.ndarray:
     from djia_tui.geometry.ranking import select_nearest
 
     indices = np.empty((len(rows), k), np.int64)
-    if k:
+    if k > _MOST_BY_INSERTION:
+        for i, row in enumerate(rows):
+            near = np.flatnonzero(row <= np.partition(row, k)[k])
+            near = near[near != first + i]
+            indices[i] = near[np.argsort(row[near], kind="stable")[:k]]
+    elif k:
         select_nearest(read_only(rows), first, indices, np.empty(k, rows.dtype))
     return indices
 

@@ -101,7 +101,10 @@ class Tree:
         """Each leaf's min(k, N - 1) nearest by tree distance. Ties favour neither time order nor the distances."""
         from djia_tui.geometry.trees import paths
 
-        return paths.nearest_leaves(paths.paths_of(self.record), min(k, self.size - 1), watch)
+        measured, key = self.record.measured, f"{k} neighbours"
+        if key not in measured:
+            measured[key] = read_only(paths.nearest_leaves(paths.paths_of(self.record), min(k, self.size - 1), watch))
+        return measured[key]
 
     def measure(self, name: str, watch: Watch = unwatched) -> float | None:
         require_one_of("measure", name, self.measure_names)
