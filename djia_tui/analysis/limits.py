@@ -16,6 +16,7 @@ MATRIX_CACHE = 1_000_000_000
 ALWAYS_FITS = 100_000_000
 HEADROOM = 400_000_000  # for the libraries and kernels that are still to load
 OWN_PROCESS = 300_000_000
+_TRIFLE = 10_000_000
 _MARGIN = 0.9  # so that a suggestion still fits when a little less is free
 _CGROUP_FILES = (("memory.max", "memory.current"), ("memory/memory.limit_in_bytes", "memory/memory.usage_in_bytes"))
 
@@ -76,7 +77,7 @@ def _room(settings: Settings) -> int:
 def _refusal(problem: str, length: int, window: int, settings: Settings, room: int) -> InputError:
     def fits(window: int, overlap: float) -> bool:
         count = window_count(length, window, step_for(window, overlap))
-        return 0 < count <= MOST_WINDOWS and memory_needed(count, window, settings) <= max(_MARGIN * room, ALWAYS_FITS)
+        return 0 < count <= MOST_WINDOWS and memory_needed(count, window, settings) <= max(_MARGIN * room, _TRIFLE)
 
     overlaps = (share / 100 for share in range(99, -1, -1) if share / 100 < settings.overlap)
     longer = (math.ceil(window * 1.05**power) for power in range(1, 300))
