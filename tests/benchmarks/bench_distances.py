@@ -21,3 +21,6 @@ def rows(full):
         equal = name not in SCIPY_NAMES or np.allclose(squareform(matrix), condensed, rtol=1e-12, atol=0)
         target = 3 if (n, name) == (3193, "canberra") else None
         yield Row(f"{name} distances, N = {n:,}", ours, peer, f"pdist's {metric}", target, equal_quality=equal)
+        if target:
+            peer, _ = timed(lambda cut=cut, metric=metric: squareform(pdist(cut, metric)), repeats)
+            yield Row(f"{name} as a square, N = {n:,}", ours, peer, "pdist and squareform", None)
