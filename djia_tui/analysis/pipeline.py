@@ -1,13 +1,12 @@
 """From a series and settings to a result, with each stage cached by its own inputs."""
 
 from collections.abc import Hashable
-from pathlib import Path
 
 import numpy as np
 
 from djia_tui.analysis.cache import Cache
 from djia_tui.analysis.cut import Cut, default_window, require_windows
-from djia_tui.analysis.limits import require_few_enough, require_memory
+from djia_tui.analysis.limits import MATRIX_CACHE, require_few_enough, require_memory
 from djia_tui.analysis.result import Result
 from djia_tui.errors import InputError
 from djia_tui.geometry.distances import distance_matrix, generalized, scaled_weights
@@ -22,7 +21,7 @@ from djia_tui.series.periods import periods_of
 from djia_tui.settings import Settings
 
 # Apart, so that a few large matrices cannot push out the many small pictures that took longer to make.
-_matrices = Cache(1_000_000_000)
+_matrices = Cache(MATRIX_CACHE)
 _pictures = Cache(100_000_000)
 _grids = Cache(200_000_000)
 
@@ -43,7 +42,7 @@ def cut(series: Series, settings: Settings) -> Cut:
     require_windows(rows, window, settings.normalise)
     require_few_enough(len(rows), window, settings)
     choice = (settings.periods, settings.period_count)
-    if settings.periods and Path(settings.periods).expanduser().exists():
+    if settings.periods not in (None, "paper", "auto"):
         periods = periods_of(series, rows, *choice)  # a file may have been edited
     else:
         key = (_grid_key(series, rows), series.bundled, choice)

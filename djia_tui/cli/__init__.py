@@ -6,7 +6,7 @@ import sys
 from contextlib import suppress
 from typing import NoReturn
 
-BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
+BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 1
 
 
 def main() -> NoReturn:

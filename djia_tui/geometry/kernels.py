@@ -9,8 +9,29 @@ from pathlib import Path
 from typing import Any
 
 import numba
+from numba.core import event
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
+
+from djia_tui.progress import compiling
+
+
+class _Compilations(event.Listener):
+    """Numba compiles one function at a time, and those that it calls within that."""
+
+    depth = 0
+
+    def on_start(self, event: event.Event) -> None:
+        self.depth += 1
+        compiling.set()
+
+    def on_end(self, event: event.Event) -> None:
+        self.depth -= 1
+        if not self.depth:
+            compiling.clear()
+
+
+event.register("numba:compile", _Compilations())
 
 
 class _QuickCache(FunctionCache):

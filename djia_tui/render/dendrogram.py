@@ -21,12 +21,16 @@ MARGIN_ROWS = 3  # the heading and the axis
 def open_joins(tree: Tree, clusters: int, rows: int, refolded: Set[int] = frozenset()) -> frozenset[int]:
     """The joins that make `rows` branches, with the user's own openings and (negative) closings.
 
-    Those above the cut come first, then those that hide the most: a high join over many windows.
+    Those above the cut come first, then those that show the most: high ones, between large branches.
     """
-    hidden = tree.heights[tree.size :] * np.sqrt(tree.counts[tree.size :])
-    hidden[max(0, tree.size - clusters) :] = np.inf
-    chosen = tree.size + np.argsort(hidden, kind="stable")[::-1][: max(clusters, rows) - 1]
-    return frozenset(join for join in {*chosen.tolist(), *refolded} if join >= tree.size and -join not in refolded)
+    chosen = set(range(max(tree.size, tree.root + 2 - clusters), tree.root + 1))
+    shows = tree.heights[tree.size :] * tree.counts[tree.children].prod(1) ** 0.25
+    folded = {int(node) for node in tree.cut_nodes(clusters) if node >= tree.size}
+    while folded and len(chosen) < rows - 1:
+        join = max(folded, key=lambda node: (shows[node - tree.size], node))
+        chosen.add(join)
+        folded ^= {join, *(child for child in tree.children[join - tree.size].tolist() if child >= tree.size)}
+    return frozenset(join for join in chosen | refolded if join >= tree.size and -join not in refolded)
 
 
 class Dendrogram:

@@ -31,7 +31,7 @@ def percent(share: float | None, signed: bool = False) -> str:
 
 def move(value: float | None, ratios: bool, signed: bool = True) -> str:
     """A return, or a change in the series' own units where ratios mean nothing."""
-    return percent(value, signed) if ratios else "+" * (signed and (value or 0) > 0) + measure(value)
+    return percent(value, signed) if ratios else ("+" if signed and (value or 0) > 0 else "") + measure(value)
 
 
 def counted(count: int, noun: str) -> str:

@@ -75,7 +75,7 @@ def tables(findings: Findings, view: View, width: int, look: Look) -> Iterator[R
 
 def description(described: dict[str, Any], look: Look) -> Iterator[RenderableType]:
     span = described["span"]
-    calendar = f"Monday to Friday, {span['filled']:,} missing days filled in a straight line"
+    calendar = f"Monday to Friday, {counted(span['filled'], 'missing day')} filled in a straight line"
     facts = {
         "series": described["name"],
         "observed": f"{described['rows']:,} rows, {described['first']} → {described['last']}",

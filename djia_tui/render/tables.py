@@ -98,6 +98,8 @@ def comparison_table(
     def cell(name: str, found: Measures) -> Text:
         if name in best and found.get(name) == best[name]:
             return text("★" + measure(found[name]), look.good | BOLD)
+        if name == AGREEMENT and found.get(name) is not None:
+            return text(f"{found[name]:.2f}")
         return text(measure(found[name])) if name in found else text("·", look.faint)
 
     built = table(look, "", *map(heading, names), gap=1 + (width >= 12 * len(names) + 14))

@@ -50,7 +50,8 @@ class Grid:
         rows = np.flatnonzero(self.observed)
         moves = np.full(len(self), np.nan)
         if len(rows) > 1:
-            moves[rows[1:]] = np.diff(self.levels[rows]) * np.sqrt(_rows_a_year(self.dates[rows]))
+            with np.errstate(over="ignore"):
+                moves[rows[1:]] = np.diff(self.levels[rows]) * np.sqrt(_rows_a_year(self.dates[rows]))
         return moves
 
     def row_at(self, date: np.datetime64) -> int:

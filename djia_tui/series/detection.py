@@ -2,8 +2,6 @@
 
 import numpy as np
 
-from djia_tui.geometry.normalise import standardised
-
 CANDIDATES = 500
 
 
@@ -16,7 +14,8 @@ def piece_starts(levels: np.ndarray, count: int) -> np.ndarray:
     length = len(levels)
     shortest = max(2, length // 250)
     count = max(1, min(count, length // shortest))
-    x, y = np.linspace(-1, 1, length), standardised(levels)
+    x, y = np.linspace(-1, 1, length), levels / (np.abs(levels).max() or 1)
+    y -= y.mean()
     sums = [np.append(0, np.cumsum(term)) for term in (x, y, x * x, x * y, y * y)]
 
     spacing = -(-length // CANDIDATES)

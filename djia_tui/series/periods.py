@@ -1,6 +1,7 @@
 """The periods of a span: the paper's, detected ones, or a user's."""
 
 import csv
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from string import ascii_lowercase, ascii_uppercase
@@ -60,7 +61,7 @@ def periods_of(series: Series, grid: Grid, choice: str | None = None, count: int
         marks = [(row(start), name, name, title if series.bundled else "") for start, name, title in table]
         marks.append((rows_between(grid.dates, None, bundled.PAPER_END).stop, ">", "after", "after"))
         return _from_marks("paper", grid, marks)
-    named = zip(_read_periods(Path(choice).expanduser()), LETTERS, strict=False)
+    named = zip(_read_periods(Path(os.path.expanduser(choice))), LETTERS, strict=False)
     return _from_marks("file", grid, [(row(start), letter, name, name) for (start, name), letter in named])
 
 
@@ -89,7 +90,7 @@ def _read_periods(path: Path) -> list[tuple[str, str]]:
         if path.stat().st_size > LARGEST_FILE:
             raise InputError(f"{where} is over 1 MB. It should hold a few start,name rows.", "periods")
         lines = path.read_text("utf-8-sig").splitlines()
-    except (OSError, UnicodeError) as error:
+    except (OSError, ValueError) as error:
         reason = error.strerror if isinstance(error, OSError) else "it is not UTF-8 text"
         raise InputError(f"{where} cannot be read: {reason}. Give paper, auto or a file.", "periods") from error
 

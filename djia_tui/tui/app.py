@@ -1,10 +1,10 @@
 """The Textual app: it passes keys and clicks to the key table and the views, and shows what they draw."""
 
 import asyncio
+import os
 import signal
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from inspect import isawaitable
 from typing import Any, ClassVar
 
@@ -21,14 +21,14 @@ from textual.screen import Screen
 from textual.timer import Timer
 from textual.widgets import Input, OptionList
 
-from djia_tui.errors import ChoiceNeeded, InputError
+from djia_tui.errors import ChoiceNeeded
 from djia_tui.progress import Watch
 from djia_tui.render.look import Look
 from djia_tui.series.dated import Origin, Series
 from djia_tui.tui import asking, cursor
 from djia_tui.tui.display import Display
 from djia_tui.tui.form import Form
-from djia_tui.tui.jobs import FRAME_SECONDS, Task, Waiting, explained
+from djia_tui.tui.jobs import FRAME_SECONDS, Task
 from djia_tui.tui.key_table import FORM_HINTS, footer_rows, shared_keys
 from djia_tui.tui.keys import Action, Row, action_for
 from djia_tui.tui.palette import Commands
@@ -36,6 +36,7 @@ from djia_tui.tui.pane import Pane, trimmed
 from djia_tui.tui.session import Session
 from djia_tui.tui.theme import AsciiOnly, theme_of
 
+TURNS_FOR_WIDGETS = 100  # of the event loop: a key and its answer each bubble up one widget a turn
 _FORM_KEYS = ("left", "right", "up", "down", "enter", " ", "tab", "escape")
 
 
@@ -66,30 +67,30 @@ class Explorer(App[str]):
     ) -> None:
         """`warm_up` runs on a thread once the first picture is up, and may say what it is doing."""
         self._ascii_filters = [AsciiOnly()] * ascii
-        super().__init__()
+        super().__init__(ansi_color="NO_COLOR" in os.environ or None)  # or Textual would draw in greys
         self.session, self.read, self.display_state = session, read, Display(session)
-        self.look = Look(dark, 0, ascii) if self.no_color else Look.of(self.console, dark, ascii)
         self.keys = shared_keys(self)
         self._shared = [row for group in self.keys.values() for row in group]
         self.pane = Pane()
         self.form: Form | None = None
         self.animation_level = "none"
         self.playing = False
+        self.typed: asyncio.Queue[events.Key] = asyncio.Queue()
         self._question, self._warm_up = question, warm_up
         self._chores: dict[Task, tuple[str, Callable[[Task], None]]] = {}
-        self._activity, self._form_due = "", False
+        self._activity, self._form_due, self._mounting = "", False, asyncio.Lock()
         self._tick: Timer | None = None
         self._pressed_at: tuple[int, int] | None = None
-        self._apply_theme()
+        self.wear(Look(dark, 0, ascii) if self.no_color else Look.of(self.console, dark, ascii))
 
     @property
     def rows(self) -> list[Row]:
         """The key table as it stands: the view's own keys, then the shared ones."""
-        return [*self.display_state.page.keys(), *self._shared]
+        return [*self.display_state.page.key_rows(), *self._shared]
 
     @property
-    def busy(self) -> bool:
-        return bool(self.session.jobs.running or self._chores)
+    def running(self) -> list[Task]:
+        return [*self.session.jobs.running, *self._chores]
 
     def compose(self) -> ComposeResult:
         yield self.pane
@@ -99,6 +100,7 @@ class Explorer(App[str]):
 
     def on_mount(self) -> None:
         self.session.jobs.finished = self._wake
+        self.run_worker(self._take_keys())
         if not self.is_headless:
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, self.exit)
         if self._question:
@@ -114,8 +116,8 @@ class Explorer(App[str]):
         self.redraw()
 
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key) and not event.is_forwarded and (action := self._action_for(event)):
-            await self.perform(action.run)
+        if isinstance(event, events.Key) and not event.is_forwarded:
+            self.typed.put_nowait(event)
         else:
             await super().on_event(event)
 
@@ -124,11 +126,8 @@ class Explorer(App[str]):
         try:
             if isawaitable(outcome := run()):
                 await outcome
-        except Waiting:
-            self.session.say("That needs a result that is still being worked out.")
         except Exception as error:
-            self.display_state.faults += [error] * (not isinstance(error, InputError))
-            self.session.say(str(explained(error)), warns=True)
+            self.session.say(str(self.display_state.noted(error)), warns=True)
         self.redraw()
 
     def redraw(self) -> None:
@@ -138,14 +137,14 @@ class Explorer(App[str]):
         display.width, display.height = self.size
         display.editing = bool(self.form and self.form.has_focus_within)
         display.activity = next((words for words, _ in self._chores.values()), self._activity)
-        hints = footer_rows(display.page.keys(), self._shared, self.session.view.tab == "map")
+        hints = footer_rows(display.page.key_rows(), self._shared, self.session.view.tab == "map")
         self.pane.show(display.draw(self.look, FORM_HINTS if display.editing else hints), self.look)
         if self.form:
             self.form.display = display.has_form
             self.form.follow(display.problem)
         if self.session.opened and (display.picture or display.problem or display.slow):
             self._after_first_picture()
-        if (self.busy or self.playing) and not self._tick:
+        if (self.running or self.playing) and not self._tick:
             self._tick = self.set_timer(FRAME_SECONDS, self._on_tick)
 
     def open(self, series: Series) -> None:
@@ -164,7 +163,7 @@ class Explorer(App[str]):
         self._wake()
 
     async def toggle_form(self) -> None:
-        form = await self._mounted_form()
+        form = await self.mounted_form()
         if form.has_focus_within:
             form.action_leave()
         else:
@@ -177,23 +176,24 @@ class Explorer(App[str]):
         if self.playing and self.session.window == len(self.session.cut) - 1:
             cursor.move_to(self.session, 0)
 
-    def toggle_theme(self) -> None:
-        self.look = replace(self.look, dark=not self.look.dark)
-        self._apply_theme()
+    def wear(self, look: Look) -> None:
+        self.look, theme = look, theme_of(look)
+        self.register_theme(theme)
+        self.theme = theme.name
 
     def toggle_animation(self) -> None:
         self.session.animation = not self.session.animation
         self.session.say("Maps settle as you watch." if self.session.animation else "Maps appear when they are done.")
 
     async def on_mouse_down(self, event: events.MouseDown) -> None:
-        if event.widget is self.pane:
+        if self._is_on_pane(event):
             self.screen.set_focus(None)
             self._pressed_at = at = (int(event.screen_x), int(event.screen_y))
             await self.perform(lambda: self.display_state.click(*at))
 
     async def on_mouse_move(self, event: events.MouseMove) -> None:
         start, at = self._pressed_at, (int(event.screen_x), int(event.screen_y))
-        if start and event.button and event.widget is self.pane and at != start:
+        if start and event.button and self._is_on_pane(event) and at != start:
             await self.perform(lambda: self.display_state.drag(start, at))
 
     def on_mouse_up(self) -> None:
@@ -203,8 +203,23 @@ class Explorer(App[str]):
         self._wake()  # a dialog may have changed something
         return super().pop_screen()
 
+    def _is_on_pane(self, event: events.MouseEvent) -> bool:
+        return next(iter(self.screen.get_widgets_at(int(event.screen_x), int(event.screen_y))), (None,))[0] is self.pane
+
     def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
         super()._display(screen, trimmed(renderable) if isinstance(renderable, ChopsUpdate) else renderable)
+
+    async def _take_keys(self) -> None:
+        """One at a time. Over a slow link keys come in bunches, and each must meet the screen the last one left."""
+        while True:
+            event = await self.typed.get()
+            if action := self._action_for(event):
+                await self.perform(action.run)
+            else:
+                await super().on_event(event)
+            for _ in range(TURNS_FOR_WIDGETS if self.focused else 1):
+                await asyncio.sleep(0)
+            self.typed.task_done()
 
     def _action_for(self, event: events.Key) -> Action | None:
         name = event.character if event.is_printable and event.character else event.key
@@ -230,7 +245,7 @@ class Explorer(App[str]):
         """What would delay the first picture waits until it is up."""
         if self.display_state.has_form and not self._form_due:
             self._form_due = True
-            self.call_after_refresh(self._mounted_form)
+            self.call_after_refresh(self.mounted_form)
         if warm_up := self._warm_up:
             self._warm_up = None
             thread = threading.Thread(target=warm_up, args=(self._set_activity,), name="warm-up", daemon=True)
@@ -240,15 +255,11 @@ class Explorer(App[str]):
         self._activity = words
         self._wake()
 
-    async def _mounted_form(self) -> Form:
-        if self.form is None:
-            form = Form(self.session, self.redraw)
-            await self.screen_stack[0].mount(form)
-            self.form = form
-            self.redraw()
-        return self.form
-
-    def _apply_theme(self) -> None:
-        theme = theme_of(self.look)
-        self.register_theme(theme)
-        self.theme = theme.name
+    async def mounted_form(self) -> Form:
+        async with self._mounting:
+            if self.form is None:
+                form = Form(self.session, self.redraw)
+                await self.screen_stack[0].mount(form)
+                self.form = form
+                self.redraw()
+            return self.form

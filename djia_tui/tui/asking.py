@@ -1,6 +1,7 @@
 """The actions that open a dialog."""
 
 import itertools
+import os
 from collections.abc import Awaitable
 from dataclasses import replace
 from functools import partial
@@ -69,7 +70,7 @@ def for_place(app: "Explorer") -> Awaitable[object]:
         if choice is not None:
             cursor.move_to(session, places[choice][0])
 
-    words = "The cursor's nearest windows by the true distance, then the path's biggest jumps."
+    words = "The nearest windows by the true distance, then the path's biggest jumps."
     return app.push_screen(Pick("Go to", words, lines), go)
 
 
@@ -79,25 +80,33 @@ def for_export(app: "Explorer") -> Awaitable[object]:
         raise InputError("There is no finished picture to export.")
     series, view = session.series, replace(session.view)
 
-    def export(typed: str, overwrite: bool = False) -> None:
-        folder = Path(typed).expanduser()
-        require_free(folder, NAMES, overwrite=True)
+    def export(typed: str | None, overwrite: bool = False) -> None:
+        if typed is None:
+            return
+        folder = _folder(typed)
 
         def write(watch: Watch) -> None:
             findings = Findings(series, view.settings, on_the_spot(watch))
             write_files(folder, export_texts(findings, view, picture, look), overwrite)
 
         def written(task: Task) -> None:
-            session.say(str(task.error or f"Wrote {len(NAMES)} files to {printable(str(folder))}."), bool(task.error))
+            session.say(str(task.error or f"Wrote {len(NAMES)} files to {printable(typed)}."), bool(task.error))
 
-        if not overwrite and any((folder / name).exists() for name in NAMES):
+        if not overwrite and any(os.path.lexists(folder / name) for name in NAMES):
             question = Pick("Overwrite?", f"{printable(typed)} holds an export already.", ["Keep it", "Overwrite it"])
-            app.call_after_refresh(app.push_screen, question, lambda choice: export(typed, True) if choice else None)
+            app.push_screen(question, lambda choice: export(typed, True) if choice else None)
         else:
             app.in_background("exporting", write, written)
 
-    free = next(name for number in itertools.count(1) if not Path(name := f"djia-tui-{number}").exists())
-    return app.push_screen(Ask("Export", f"A folder for {', '.join(NAMES)}.", export, free))
+    def check(typed: str) -> None:
+        require_free(_folder(typed), NAMES, overwrite=True)
+
+    free = next(name for number in itertools.count(1) if not os.path.lexists(name := f"djia-tui-{number}"))
+    return app.push_screen(Ask("Export", f"A folder for {', '.join(NAMES)}.", check, free), export)
+
+
+def _folder(typed: str) -> Path:
+    return Path(os.path.expanduser(typed))
 
 
 def for_file(app: "Explorer") -> Awaitable[object]:

@@ -13,8 +13,7 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Input, OptionList, Static
 
-from djia_tui.errors import InputError
-from djia_tui.tui.jobs import Waiting
+from djia_tui.tui.jobs import explained
 
 T = TypeVar("T")
 
@@ -48,7 +47,7 @@ class Dialog(ModalScreen[T | None]):
             self.dismiss(result)
 
 
-class Ask(Dialog[None]):
+class Ask(Dialog[str]):
     """Stays open until `answer` takes the text without an InputError."""
 
     def __init__(self, heading: str, explanation: str, answer: Callable[[str], object], value: str = "") -> None:
@@ -64,11 +63,10 @@ class Ask(Dialog[None]):
         try:
             if text := event.value.strip():
                 self._answer(text)
-        except (InputError, Waiting) as error:
-            problem = "Still working; try again in a moment." if isinstance(error, Waiting) else str(error)
-            self.query_one(".error", Static).update(Content(problem))
+        except Exception as error:
+            self.query_one(".error", Static).update(Content(str(explained(error))))
         else:
-            self.close(None)
+            self.close(text or None)
 
 
 class Pick(Dialog[int]):

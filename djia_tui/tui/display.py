@@ -1,6 +1,7 @@
 """The whole screen as one canvas: which view is up, and where it and the panels go."""
 
 import time
+from collections import deque
 
 from djia_tui.errors import InputError
 from djia_tui.render.canvas import Canvas
@@ -32,7 +33,7 @@ class Display:
         self.problem: InputError | None = None
         self.slow = False
         """Whether the view has kept its user waiting for a while."""
-        self.faults: list[Exception] = []
+        self.faults: deque[Exception] = deque(maxlen=5)
         self.activity = ""
         """What is going on in the background, apart from the jobs."""
         self._form: bool | None = None
@@ -62,7 +63,12 @@ class Display:
         view.tab, view.grid, view.panel = "compare", grid, 0
 
     def toggle_panels(self) -> None:
-        self._form = self._inspector = not (self.has_form or self.has_inspector)
+        """Both together where both fit; else each in turn."""
+        neither = not (self.has_form or self.has_inspector)
+        if self.width >= ROOM_FOR_INSPECTOR:
+            self._form = self._inspector = neither
+        else:
+            self._form, self._inspector = neither, self.has_form
 
     def toggle_inspector(self) -> None:
         self._inspector = not self.has_inspector
@@ -93,9 +99,14 @@ class Display:
                 try:
                     self._draw_all(screen, look, hints)
                 except Exception as error:
-                    self.faults.append(error)
-                    explain(screen, explained(error), look)
+                    explain(screen, self.noted(error), look)
         return screen
+
+    def noted(self, error: Exception) -> InputError:
+        """Any error as one to show. The program's own faults are remembered too."""
+        if isinstance(problem := explained(error), Fault):
+            self.faults.append(error)
+        return problem
 
     def _holds(self, x: int, y: int) -> bool:
         picture = self.picture
@@ -127,8 +138,7 @@ class Display:
             canvas = page.meanwhile(waiting.task, width, height, look)
             self.slow = time.monotonic() - waiting.task.began > SLOW_SECONDS
             show_progress(canvas, waiting.task, self.session.view.settings, look)
-        except InputError as error:
-            self.problem, canvas = error, page.faded(width, height, look)
-            self.faults += [error] * isinstance(error, Fault)
-            explain(canvas, error, look)
+        except Exception as error:
+            self.problem, canvas = self.noted(error), page.faded(width, height, look)
+            explain(canvas, self.problem, look)
         return canvas

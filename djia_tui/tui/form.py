@@ -3,13 +3,11 @@
 from collections.abc import Callable
 from typing import ClassVar
 
-from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup, Vertical, VerticalGroup, VerticalScroll
 from textual.content import Content
 from textual.timer import Timer
-from textual.widget import Widget
 from textual.widgets import Input, Label, Select, Static
 
 from djia_tui.errors import InputError
@@ -29,6 +27,7 @@ class FieldRow(VerticalGroup):
         self.field, self._session, self._changed = field, session, changed
         self._shown, self._refused, self._said = field.value(), "", ""
         self._pause: Timer | None = None
+        self.display = field.applies()
         self._error = Static(classes="error")
         options = [(choice.title, name) for name, choice in field.choices.items()]
         self.entry: Input | Select[str] = (
@@ -108,52 +107,41 @@ class Form(Vertical):
 
     def __init__(self, session: Session, changed: Callable[[], None]) -> None:
         super().__init__()
-        self._session, self._changed = session, changed
-        self._fields = list(fields_of(session))
-        self._rows: dict[str, FieldRow] = {}
-        self._list, self._help = VerticalScroll(can_focus=False), Static(classes="help")
-        self._helping = ""
+        self._changed = changed
+        self._rows = [FieldRow(field, session, changed) for field in fields_of(session)]
+        self._help, self._helping = Static(classes="help"), ""
+
+    @property
+    def _focused_row(self) -> FieldRow | None:
+        return next((row for row in self._rows if row.has_focus_within), None)
 
     def compose(self) -> ComposeResult:
-        self._rows = {field.name: self._row(field) for field in self._fields if field.applies()}
-        with self._list:
-            yield from self._rows.values()
+        yield VerticalScroll(*self._rows, can_focus=False)
         yield self._help
 
     def follow(self, problem: InputError | None) -> None:
-        """A field's widgets are made when it first applies, because each takes some milliseconds."""
-        previous: Widget | None = None
-        for field in self._fields:
-            applies = field.applies()
-            if applies and field.name not in self._rows:
-                self._rows[field.name] = self._row(field)
-                self._list.mount(self._rows[field.name], after=previous)
-            if row := self._rows.get(field.name):
-                row.display, previous = applies or row.has_focus_within, row
-                if row.is_mounted:
-                    row.follow(problem)
-        focused = next((row for row in self._rows.values() if row.has_focus_within), None)
+        focused = self._focused_row
+        for row in self._rows:
+            row.display = row.field.applies() or row is focused
+            row.follow(problem)
         if (words := focused.help if focused else "Press s to edit these.") != self._helping:
             self._helping = words
             self._help.update(Content(words))
 
     def enter(self) -> None:
-        self.screen.set_focus(self._rows["normalise"].entry)
+        self.screen.set_focus(self.get_widget_by_id("normalise", FieldRow).entry)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "move" or not any(select.expanded for select in self.query(Select))
 
     def action_move(self, direction: int) -> None:
-        (self.screen.focus_next if direction > 0 else self.screen.focus_previous)()
+        self.screen.set_focus(after([row for row in self._rows if row.display], self._focused_row, direction).entry)
 
     def action_leave(self) -> None:
         self.screen.set_focus(None)
 
-    def on_descendant_focus(self, _: events.DescendantFocus) -> None:
+    def on_descendant_focus(self) -> None:
         self._changed()
 
-    def on_descendant_blur(self, _: events.DescendantBlur) -> None:
+    def on_descendant_blur(self) -> None:
         self._changed()
-
-    def _row(self, field: Field) -> FieldRow:
-        return FieldRow(field, self._session, self._changed)

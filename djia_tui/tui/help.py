@@ -29,7 +29,7 @@ def help_parts(page: Page, shared: Mapping[str, Sequence[Row]], width: int, look
         return Group(text(title, BOLD), table, text(""))
 
     yield from (text(f"How to read the {page.title} view", BOLD), text(page.reading), "")
-    groups = [keys(f"Keys of the {page.title} view", page.keys()), *(keys(*group) for group in shared.items())]
+    groups = [keys(f"Keys of the {page.title} view", page.key_rows()), *(keys(*group) for group in shared.items())]
     if width >= TWO_COLUMNS:
         columns = Table.grid(padding=(0, 3))
         columns.add_row(Group(*groups[::2]), Group(*groups[1::2]))

@@ -74,6 +74,8 @@ class Fault(InputError):
 def explained(error: Exception) -> InputError:
     if isinstance(error, InputError):
         return error.with_traceback(None)  # its frames may hold large arrays
+    if isinstance(error, Waiting):
+        return InputError("That needs a result that is still being worked out.")
     if isinstance(error, MemoryError):
         return InputError(OUT_OF_MEMORY)
     return Fault(f"This failed through a fault in djia-tui ({type(error).__name__}: {error}). Try other settings.")

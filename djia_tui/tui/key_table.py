@@ -1,5 +1,6 @@
 """The keys that work in every view. Each view adds its own."""
 
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -66,9 +67,9 @@ def shared_keys(app: "Explorer") -> dict[str, list[Row]]:
         "Screen": [
             Row("Show a view", views),
             pair("c C", "Next/previous colouring", partial(stepping.step_colour, session), "colour"),
-            key("b", "Show or hide both side panels", layout.toggle_panels, "panels"),
+            key("b", "Show or hide the side panels", layout.toggle_panels, "panels"),
             key("i", "Show or hide the inspector", layout.toggle_inspector),
-            key("T", "Switch between dark and light", app.toggle_theme),
+            key("T", "Switch between dark and light", lambda: app.wear(replace(app.look, dark=not app.look.dark))),
             key("V", "Turn animation off or on", app.toggle_animation),
         ],
         "Files and help": [

@@ -25,7 +25,7 @@ def commands(app: "Explorer") -> Iterator[Command]:
         yield from ((action.title, f"key: {action.label}", action.run) for action in row.actions)
     for name, spec in SPECS.items():
         if not spec.choices:
-            yield f"Set {spec.title.lower()}…", spec.help, partial(asking.for_setting, app, name)
+            yield f"Set {name.replace('_', ' ')}…", spec.help, partial(asking.for_setting, app, name)
         for value, choice in spec.choices.items():
             yield f"{spec.title}: {choice.title}", choice.help, partial(stepping.choose, session, name, value)
     for kind, presets in PRESETS.items():

@@ -61,8 +61,9 @@ def choose_colour(session: Session, name: str) -> None:
 
 def toggle_pin(session: Session) -> None:
     view = session.view
-    was_pinned = view.settings in view.pins
-    view.pins = tuple(pin for pin in view.pins if pin != view.settings) + (view.settings,) * (not was_pinned)
+    settings = view.settings.changed(window=session.cut.window)
+    was_pinned = settings in view.pins
+    view.pins = tuple(pin for pin in view.pins if pin != settings) + (settings,) * (not was_pinned)
     view.grid, view.panel = "pinned", 0
     done = "Unpinned" if was_pinned else "Pinned"
     session.say(f"{done} {settings_title(view.settings)}. Press 3 to compare the {counted(len(view.pins), 'pin')}.")

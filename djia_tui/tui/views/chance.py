@@ -11,7 +11,7 @@ from djia_tui.render.look import Look
 from djia_tui.render.words import settings_title
 from djia_tui.tui.keys import Row, key
 from djia_tui.tui.session import chance_key
-from djia_tui.tui.stepping import preset_of, step_preset
+from djia_tui.tui.stepping import preset_of
 from djia_tui.tui.views.page import Page
 
 MOST_BARS = 16
@@ -30,16 +30,10 @@ class ChancePage(Page):
 
     @property
     def caption(self) -> str:
-        return "If the real value lies among the bars, a random walk draws the same picture."
+        return "Among the bars, a random walk draws the same picture. a asks another question."
 
-    def keys(self) -> list[Row]:
+    def key_rows(self) -> list[Row]:
         return [
-            key(
-                "a",
-                "Next question: level, pattern, regime",
-                lambda: step_preset(self.session, "question", 1),
-                "question",
-            ),
             key("t", "Compare the map with those of shuffled copies", self._show_copies, "shuffled maps"),
             key("enter", "Cancel the test, or start it again", self._toggle, "cancel"),
         ]

@@ -47,7 +47,7 @@ class ComparePage(Page):
     def caption(self) -> str:
         return self._grid.help
 
-    def keys(self) -> list[Row]:
+    def key_rows(self) -> list[Row]:
         return [
             key("G", "Next grid", self._next_grid, "grid"),
             ways("h j/down k/up l", "Choose a panel", self._choose, "panel"),
@@ -69,7 +69,7 @@ class ComparePage(Page):
         self._columns = 1
         if TABLE in self.view.switches:
             return canvas.paste(self._table(entries, tasks, width, height - 1, look), 0, 1)
-        table = self._table(entries, tasks, width, height // 3, look) if height >= ROOM_FOR_TABLE else Canvas(0, 0)
+        table = self._table(entries, tasks, width, height // 4, look) if height >= ROOM_FOR_TABLE else Canvas(0, 0)
         canvas.paste(self._panels(entries, tasks, width, height - 1 - table.height, look), 0, 1)
         return canvas.paste(table, 0, height - table.height)
 

@@ -38,9 +38,12 @@ def labelled(grid: Sequence[Settings]) -> list[Entry]:
 
 
 def varying(name: str, values: Sequence[object]) -> Callable[[Session], list[Entry]]:
+    """The current value comes first, since the others are compared with the first."""
+
     def entries(session: Session) -> list[Entry]:
+        ordered = sorted(values, key=lambda value: value != getattr(session.view.settings, name))
         return [
-            Entry(settings_title(each, [name]), each) for each in combinations(session.view.settings, **{name: values})
+            Entry(settings_title(each, [name]), each) for each in combinations(session.view.settings, **{name: ordered})
         ]
 
     return entries

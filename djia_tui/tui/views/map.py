@@ -58,7 +58,7 @@ class MapPage(Page):
     def prompt(self) -> str:
         return "Move the corner with h j k l (H J K L go faster), then press B." * bool(self._box)
 
-    def keys(self) -> list[Row]:
+    def key_rows(self) -> list[Row]:
         return [
             ways("h j/down k/up l", "Move the cursor on the map", self._walk, "move"),
             ways("H J K L", "Turn a 3-D map, or pan a flat one", self._turn, "turn" * self._three_d),
@@ -133,17 +133,18 @@ class MapPage(Page):
 
     def _framed(self, canvas: Canvas, colouring: Colouring, aside: Line, height: int, look: Look) -> Canvas:
         session, size = self.session, (canvas.width, _strip_height(height))
+        ruled = int(size[1] > 3)
         if size[1]:
             inputs = (size, look, colouring, self.view.selection)
             strip = session.memo(
                 "strip",
                 inputs,
-                lambda: PriceStrip(session.cut, colouring, size[0], size[1] - (size[1] > 3), look, session.selected),
+                lambda: PriceStrip(session.cut, colouring, size[0], size[1] - ruled, look, session.selected),
             )
-            canvas = stacked(canvas, Canvas(0, size[1] > 3), strip.marked(session.window))
+            canvas = stacked(canvas, Canvas(0, ruled), strip.marked(session.window))
         name = self.view.colour if aside else "time"
         framed = canvas.framed(look, map_title(self.view), aside, map_legend(name, colouring.legend))
-        if size[1] > 3:
+        if ruled:
             framed.text(0, height - 1 - size[1], f"├{'─' * canvas.width}┤", look.faint)
             framed.label(
                 2,

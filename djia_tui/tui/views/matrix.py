@@ -25,7 +25,7 @@ class MatrixPage(Page):
     def caption(self) -> str:
         return "Strong cells are near pairs. A block on the diagonal stayed alike."
 
-    def keys(self) -> list[Row]:
+    def key_rows(self) -> list[Row]:
         return [key("t", "Switch between time order and tree order", lambda: self.session.flip(TREE_ORDER), "order")]
 
     def draw(self, width: int, height: int, look: Look) -> Canvas:

@@ -46,7 +46,7 @@ class Page(ABC):
         """Asks the session for what it needs, and lets Waiting and InputError pass."""
 
     @abstractmethod
-    def keys(self) -> list[Row]:
+    def key_rows(self) -> list[Row]:
         """Its own rows of the key table. They come before the shared ones."""
 
     def meanwhile(self, task: Task, width: int, height: int, look: Look) -> Canvas:

@@ -27,7 +27,7 @@ class PeriodsPage(Page):
     def caption(self) -> str:
         return "Volatility is a year's; drawdown is the worst fall from a peak."
 
-    def keys(self) -> list[Row]:
+    def key_rows(self) -> list[Row]:
         return [
             pair("j/down k/up", "Next/previous period", partial(cursor.step_period, self.session), "period"),
             key("enter", "Select the period and show it on the map", self._show_on_map, "on map"),
@@ -62,7 +62,7 @@ class PeriodsPage(Page):
         events = Canvas.of(events_table(cut, look, marked), width - 4)
         if events.height > room:
             events = Canvas.of(events_table(cut, look, marked, only_marked=True), width - 4)
-        if room < 1 or not events.height:
+        if room < 1 or not cut.series.bundled:
             return Canvas(width, height).paste(upper)
         return stacked(upper, framed(events.scrolled(room, 0, look), "Events"))
 

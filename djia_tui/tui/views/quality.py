@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from djia_tui.analysis.cells import combinations
 from djia_tui.analysis.diagnostics import shepard, stress_by_dimension
 from djia_tui.errors import InputError
 from djia_tui.geometry.maps.layout import Layout
@@ -16,7 +17,7 @@ from djia_tui.render.words import settings_title
 from djia_tui.tui.jobs import Fault, Waiting
 from djia_tui.tui.keys import Row, key, pair
 from djia_tui.tui.stepping import step_setting
-from djia_tui.tui.views.grids import figures_in, tasks_of, varying
+from djia_tui.tui.views.grids import figures_in, labelled, tasks_of
 from djia_tui.tui.views.page import Page
 from djia_tui.tui.waiting import unfinished
 
@@ -37,7 +38,7 @@ class QualityPage(Page):
     def caption(self) -> str:
         return "★ is the best of a column, and ↑ ↓ say which way is better. ? explains each."
 
-    def keys(self) -> list[Row]:
+    def key_rows(self) -> list[Row]:
         return [
             pair("j/down k/up", "Next/previous method", partial(step_setting, self.session, "method"), "method"),
             key(
@@ -56,7 +57,7 @@ class QualityPage(Page):
         return stacked(table, remark(more, width, height - table.height, look.muted))
 
     def _table(self, width: int, height: int, look: Look) -> Canvas:
-        settings, entries = self.view.settings, varying("method", tuple(METHODS))(self.session)
+        settings, entries = self.view.settings, labelled(combinations(self.view.settings, method=METHODS))
         tasks = tasks_of(self.session, entries)
         rows = [(entry.label, figures_in(task)) for entry, task in zip(entries, tasks, strict=True)]
         marked = list(METHODS).index(settings.method)

@@ -29,7 +29,7 @@ class SeriesPage(Page):
             return "Dots outside the normal curve are fat tails. Its own kurtosis is 3."
         return "The closes by period, and the moves between them. Wide bands are turbulent times."
 
-    def keys(self) -> list[Row]:
+    def key_rows(self) -> list[Row]:
         return [
             key(
                 "t", "Switch between the closes and the histograms", lambda: self.session.flip(HISTOGRAMS), "histograms"

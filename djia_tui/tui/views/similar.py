@@ -28,7 +28,7 @@ class SimilarPage(Page):
     def caption(self) -> str:
         return "Earlier stretches like the cursor's window. Move it, or press g for a date."
 
-    def keys(self) -> list[Row]:
+    def key_rows(self) -> list[Row]:
         return [
             pair("j/down k/up", "Next/previous match", self._step, "match"),
             key("enter", "Move the cursor to the match", self._visit, "visit"),

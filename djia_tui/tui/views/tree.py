@@ -35,9 +35,11 @@ class TreePage(Page):
 
     @property
     def caption(self) -> str:
+        if EPISODES in self.view.switches:
+            return "An episode is an unbroken run of a cluster's windows. + and - move the cut."
         return "The farther left branches meet, the more they differ. Thick ones are folded."
 
-    def keys(self) -> list[Row]:
+    def key_rows(self) -> list[Row]:
         return [
             pair("j/down k/up", "Next/previous branch", self._step, "branch"),
             key("h", "Up to the parent branch", self._ascend),

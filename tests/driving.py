@@ -1,0 +1,84 @@
+"""Driving the explorer with Textual's Pilot."""
+
+import asyncio
+import functools
+from contextlib import asynccontextmanager
+from dataclasses import asdict
+
+from textual import events
+
+import djia_tui as dj
+from djia_tui.render.canvas import Canvas
+from djia_tui.render.look import Look, ink_of
+from djia_tui.render.view import View
+from djia_tui.settings import Settings
+from djia_tui.tui.app import Explorer
+from djia_tui.tui.session import Session
+
+
+def in_loop(test):
+    return functools.wraps(test)(lambda *arguments, **named: asyncio.run(test(*arguments, **named)))
+
+
+class Driver:
+    def __init__(self, pilot):
+        self.pilot, self.app, self.session = pilot, pilot.app, pilot.app.session
+
+    @property
+    def view(self):
+        return self.session.view
+
+    @property
+    def canvas(self):
+        """All that is on screen, the form and dialogs included."""
+        canvas = Canvas(*self.app.size)
+        for y, strip in enumerate(self.app.screen._compositor.render_strips()):
+            canvas.line(0, y, [(segment.text, ink_of(segment.style)) for segment in strip])
+        return canvas
+
+    @property
+    def text(self):
+        return str(self.canvas)
+
+    async def send(self, *keys):
+        """Presses keys without waiting for the work that they start."""
+        for key in keys:
+            name = {" ": "space", "?": "question_mark"}.get(key, key)
+            self.app.post_message(events.Key(name, key if len(key) == 1 else None))
+            await self.pilot.pause(0)
+            if self.app.return_code is None:
+                await self.app.typed.join()
+
+    async def press(self, *keys):
+        await self.send(*keys)
+        await self.settle()
+
+    async def settle(self):
+        quiet = 0
+        while quiet < 3 and self.app.return_code is None:
+            if self.session.opened and self.app.display_state.has_form:
+                await self.app.mounted_form()
+            await self.pilot.pause(0)
+            running = self.app.running
+            quiet = 0 if running else quiet + 1
+            for task in running[:1]:
+                assert await asyncio.to_thread(task.done.wait, 300)
+
+
+@asynccontextmanager
+async def explorer(series=None, size=(160, 45), look=None, view=None, question=None, **settings):
+    session = Session(view or View(Settings(**settings)))
+    if question is None:
+        session.open(series or dj.load())
+    look = look or Look()
+    app = Explorer(session, lambda origin: dj.load(**asdict(origin)), look.dark, look.ascii, question)
+    app.wear(look)
+    try:
+        async with app.run_test(size=size) as pilot:
+            driver = Driver(pilot)
+            await driver.settle()
+            yield driver
+    finally:
+        session.jobs.clear()
+    for fault in app.display_state.faults:
+        raise fault
