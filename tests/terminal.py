@@ -56,7 +56,7 @@ class Terminal:
                 return bool(arrived)
         return False
 
-    def wait_for(self, pattern, seconds=200):
+    def wait_for(self, pattern, seconds=90):
         """What has been sent since the last key, once it has a match."""
         deadline = time.monotonic() + seconds
         while not re.search(pattern, self.output[self._pressed_at :]):

@@ -81,6 +81,13 @@ async def test_selections_are_shared_summarised_and_outlive_settings():
 
 
 @in_loop
+async def test_the_periods_most_like_2008_are_the_other_turbulent_ones():
+    async with explorer(method="classical") as ui:
+        await ui.press("a", "a", "R", *"2008", "enter")
+        assert set(re.findall(r"│ (?:like|then) ([A-M]) ", ui.text)) == {"I", "M"}
+
+
+@in_loop
 async def test_every_colouring_has_a_legend():
     async with explorer(method="classical") as ui:
         for name in COLOURINGS:

@@ -82,7 +82,7 @@ def test_the_limit_itself_is_allowed_and_a_remedy_gives_a_map(monkeypatch):
     ids=str,
 )
 def test_the_estimate_is_the_measured_peak(asked, monkeypatch):
-    monkeypatch.setattr("djia_tui.geometry.blocks._threads", lambda: 2)  # each thread has its own scratch space
+    monkeypatch.setattr("djia_tui.geometry.blocks.threads", lambda: 2)  # each thread has its own scratch space
     settings = Settings(window=4, **asked)
     pipeline.compute(walk(400), settings)  # loads the kernels
     peak, _ = peak_of(lambda: pipeline.compute(walk(4 * 3000), settings))

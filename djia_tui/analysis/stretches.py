@@ -8,6 +8,7 @@ from djia_tui.analysis.cut import Cut
 from djia_tui.series.summary import Summary, summarise, volatility_of
 
 LISTED = 5
+MOST_SAMPLED = 200
 
 
 def nearest_windows(cut: Cut, distances: np.ndarray, window: int) -> np.ndarray:
@@ -18,16 +19,17 @@ def nearest_windows(cut: Cut, distances: np.ndarray, window: int) -> np.ndarray:
     return others[close[np.argsort(row[close], kind="stable")[:LISTED]]]
 
 
-def likest_periods(cut: Cut, distances: np.ndarray, selected: np.ndarray) -> list[tuple[int, float]]:
-    """The periods in which a selection's nearest outside windows lie, each with its share of them."""
+def likest_periods(cut: Cut, distances: np.ndarray, selected: np.ndarray) -> list[int]:
+    """The periods outside a selection, the most like it first.
+
+    Windows are ranked by their distance to the nearest selected one, and a period by its mean rank, whatever its size.
+    """
     chosen = np.flatnonzero(selected)
-    outside = np.flatnonzero(np.convolve(selected, np.ones(2 * cut.reach - 1))[cut.reach - 1 :][: len(cut)] == 0)
-    if not (len(chosen) and len(outside)):
+    if not len(chosen):
         return []
-    block = distances[np.ix_(chosen[:: -(-len(chosen) // 100)], outside)]
-    count = min(LISTED, len(outside))
-    votes = np.bincount(cut.period_of[outside[np.argpartition(block, count - 1)[:, :count]]].ravel())
-    return [(int(period), votes[period] / votes.sum()) for period in np.argsort(-votes, kind="stable") if votes[period]]
+    ranks = distances[chosen[:: -(-len(chosen) // MOST_SAMPLED)]].min(0).argsort(kind="stable").argsort()
+    outside = np.setdiff1d(cut.period_of, cut.period_of[chosen]).tolist()
+    return sorted(outside, key=lambda period: ranks[cut.period_of == period].mean())
 
 
 @dataclass(frozen=True)

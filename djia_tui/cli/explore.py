@@ -1,5 +1,6 @@
 """`djia-tui [FILE]`."""
 
+import os
 import sys
 from typing import Annotated, Any
 
@@ -44,13 +45,14 @@ def explore(
     except ChoiceNeeded as choice:
         question = (request.origin, choice)
 
+    os.environ.setdefault("TEXTUAL_FPS", "240")  # a key that follows a repaint waits for the next turn to paint
     # The first picture is being computed while Textual loads.
     from djia_tui.tui.app import Explorer
     from djia_tui.tui.terminal import exit_on_hang_up
-    from djia_tui.tui.warming import warm_umap
+    from djia_tui.tui.warming import after_first_picture
 
     exit_on_hang_up()
-    app = Explorer(session, request.load, not light, ascii, question, warm_umap)
+    app = Explorer(session, request.load, not light, ascii, question, after_first_picture)
     if reason := app.run():
         raise InputError(reason)
     raise typer.Exit(app.return_code or 0)

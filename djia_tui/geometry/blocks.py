@@ -6,6 +6,7 @@ Where the blocks begin depends on the job alone, so sums over them give the same
 import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -16,7 +17,7 @@ Result = TypeVar("Result")
 
 BLOCK_WORK = 2**20
 """The entries that one block visits: about a millisecond of work."""
-_TILE_COLUMNS, _DIAGONAL_ROWS = 640, 68
+_TILE, _DIAGONAL_ROWS = 480, 68
 _WORTH_THREADS = 3
 _MOST_THREADS = 8
 
@@ -44,19 +45,27 @@ def row_blocks(rows: int, width: int | None = None, work: int = BLOCK_WORK) -> l
     return blocks
 
 
+def lower_strips(rows: int, count: int) -> list[slice]:
+    """At most `count` strips that hold equal parts of a square matrix's lower triangle."""
+    edges = sorted({round(rows * (strip / count) ** 0.5) for strip in range(count + 1)})
+    return [slice(*pair) for pair in pairwise(edges)]
+
+
 def lower_tiles(strip: slice) -> Iterator[tuple[slice, slice]]:
     """The rows and columns of tiles that cover a strip up to the diagonal, and as little as possible beyond it."""
-    for left in range(0, strip.start, _TILE_COLUMNS):
-        yield strip, slice(left, min(left + _TILE_COLUMNS, strip.start))
-    for top in range(strip.start, strip.stop, _DIAGONAL_ROWS):
-        bottom = min(top + _DIAGONAL_ROWS, strip.stop)
-        yield slice(top, bottom), slice(strip.start, bottom)
+    for first in range(strip.start, strip.stop, _TILE):
+        band = slice(first, min(first + _TILE, strip.stop))
+        for left in range(0, first, _TILE):
+            yield band, slice(left, min(left + _TILE, first))
+        for top in range(first, band.stop, _DIAGONAL_ROWS):
+            bottom = min(top + _DIAGONAL_ROWS, band.stop)
+            yield slice(top, bottom), slice(first, bottom)
 
 
 def each_block(work: Callable[[slice], Result], blocks: list[slice], stage: str, watch: Watch) -> list[Result]:
     """`work`'s result for every block, in order. It gains from threads as far as it releases the GIL."""
     results = []
-    pool = ThreadPoolExecutor(_threads(), "blocks") if len(blocks) >= _WORTH_THREADS else None
+    pool = ThreadPoolExecutor(threads(), "blocks") if len(blocks) >= _WORTH_THREADS else None
     try:
         for result in pool.map(work, blocks) if pool else map(work, blocks):
             results.append(result)
@@ -67,6 +76,6 @@ def each_block(work: Callable[[slice], Result], blocks: list[slice], stage: str,
     return results
 
 
-def _threads() -> int:
+def threads() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(cores or 1, _MOST_THREADS)

@@ -8,7 +8,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from djia_tui.errors import InputError, require_one_of
-from djia_tui.geometry.blocks import BLOCK_WORK, Pairwise, Tile, each_block, lower_tiles, row_blocks
+from djia_tui.geometry.blocks import (
+    BLOCK_WORK,
+    Pairwise,
+    Tile,
+    each_block,
+    lower_strips,
+    lower_tiles,
+    row_blocks,
+    threads,
+)
 from djia_tui.geometry.matrices import largest, numbers, outlier_ceiling
 from djia_tui.progress import Progress, Watch, unwatched
 
@@ -39,7 +48,7 @@ NINE = tuple(DISTANCES)[:9]
 
 _STAGE = "Distances"
 _MOST_IN_DOUBLE = 5000
-_STRIP_ROWS, _STRIP_WORK = 272, 64 * BLOCK_WORK
+_STRIP_WORK = 32 * BLOCK_WORK
 
 
 def matrix_dtype(n: int) -> np.dtype:
@@ -135,9 +144,10 @@ def _matrix(windows: np.ndarray, name: str, watch: Watch) -> np.ndarray:
                 matrix[some, others] = between(Tile(some, others, matrix[some] if matrix.dtype == float else None))
                 mirror(matrix, some.start, some.stop, others.start, min(others.stop, some.start))
 
-    strips = row_blocks(n, max(n * length, _STRIP_WORK // _STRIP_ROWS), _STRIP_WORK)
+    work = n * n * max(length, 10) // 2
+    strips = lower_strips(n, max(1, min(work // BLOCK_WORK, 2 * threads()), work // _STRIP_WORK))
     # Top first, so that tiles are mirrored into memory that is already mapped.
-    each_block(fill, strips, _STAGE, lambda progress: watch(Progress(_STAGE, (progress.done or 0) ** 2)))
+    each_block(fill, strips, _STAGE, watch)
     if not 1e-15 < max(windows.max(), -windows.min()) < 1e15:
         # One row in double precision shows distances that single precision has rounded to 0.
         most = np.maximum(largest(matrix, watch), _row(windows[:1], windows, name).max())

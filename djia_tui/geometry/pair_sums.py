@@ -12,6 +12,7 @@ Step = Callable[[float, float, float, float, float], float]
 """Takes the total so far, an element of each window (u, v) and the next of each (x, y); gives the new total."""
 
 _GROUP = 10  # the elements that are held in registers together
+_LINE = 8
 _POLE = 1e-8
 
 
@@ -60,8 +61,13 @@ class PairSum:
 
 @kernel()
 def mirror(matrix: np.ndarray, top: int, bottom: int, left: int, right: int) -> None:
-    """Copies a tile across the diagonal."""
-    for j in range(left, right):
+    """Copies a tile across the diagonal, a cache line's worth of columns at a time."""
+    whole = right - (right - left) % _LINE if left < right else right
+    for j in range(left, whole, _LINE):
+        for i in range(top, bottom):
+            for k in range(_LINE):
+                matrix[np.uint64(j + k), np.uint64(i)] = matrix[np.uint64(i), np.uint64(j + k)]
+    for j in range(whole, right):
         for i in range(top, bottom):
             matrix[np.uint64(j), np.uint64(i)] = matrix[np.uint64(i), np.uint64(j)]
 

@@ -110,7 +110,7 @@ def jumps_box(cut: Cut, jumps: Sequence[Jump], width: int, look: Look) -> Canvas
 
 
 def selection_box(
-    cut: Cut, selection: Selection, mask: np.ndarray, likest: Sequence[tuple[int, float]], width: int, look: Look
+    cut: Cut, selection: Selection, mask: np.ndarray, likest: Sequence[int], width: int, look: Look
 ) -> Canvas:
     title = f"Selected: {selection.label}"
     if not mask.any():
@@ -127,8 +127,10 @@ def selection_box(
         rows.append(_figure("drawdown", move(summary.drawdown, summary.ratios), look))
     else:
         rows += _change_rows(cut, group.mean_change, group.volatility, look, ", a window")
-    shares = [((" ", PLAIN), _letter(cut, period, look), (f" {share:.0%}", PLAIN)) for period, share in likest[:3]]
-    rows += [([("like", look.muted)], [piece for share in shares for piece in share])] * bool(shares)
+    for word, index in zip(("like ", "then "), likest, strict=False):
+        summary, name = cut.period_summaries[index], cut.periods.items[index].title
+        name = name or f"{summary.start[:7]} → {summary.end[:7]}"
+        rows.append(([(word, look.muted), _letter(cut, index, look), (f" {name}", PLAIN)], []))
     return box(title, rows, width, look)
 
 

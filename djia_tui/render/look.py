@@ -107,7 +107,7 @@ class Look:
     def group(self, index: int) -> int:
         """The colour of a period or cluster."""
         turn = index % len(_GROUPS_ON_DARK)
-        basic = ("blue", "yellow", "green", "red", "cyan", "magenta")[index % 6]
+        basic = ("cyan", "yellow", "magenta", "green", "red", "blue")[index % 6]
         return self._pick(_GROUPS_ON_DARK[turn], _GROUPS_ON_LIGHT[turn], basic)
 
     def receded(self, inks: np.ndarray, depth: np.ndarray) -> np.ndarray:
@@ -139,7 +139,7 @@ def _scale(look: Look, name: str) -> np.ndarray:
         return np.zeros(SHADES, np.int64)
     if look.colours == 16:
         names = {
-            "time": ("blue", "cyan", "green", "yellow"),
+            "time": ("magenta", "cyan", "green", "yellow"),
             "size": ("blue", "magenta", "red", "yellow"),
             "heat": ("dark", "blue", "magenta", "red", "yellow"),
             "signed": ("red", "grey", "blue"),

@@ -1,7 +1,7 @@
 """A canvas as SVG. Dots, blocks and rules become shapes, so the picture holds in any font and fetches nothing."""
 
 from collections import defaultdict
-from xml.sax.saxutils import escape
+from html import escape
 
 from rich.cells import cell_len
 from rich.style import Style

@@ -4,6 +4,7 @@ import asyncio
 import os
 import signal
 import threading
+import time
 from collections.abc import Callable, Sequence
 from inspect import isawaitable
 from typing import Any, ClassVar
@@ -36,6 +37,7 @@ from djia_tui.tui.pane import Pane, trimmed
 from djia_tui.tui.session import Session
 from djia_tui.tui.theme import AsciiOnly, theme_of
 
+TIME_TO_SEND = 0.02  # another thread writes to the terminal, and must not have to fight for the interpreter
 TURNS_FOR_WIDGETS = 100  # of the event loop: a key and its answer each bubble up one widget a turn
 _FORM_KEYS = ("left", "right", "up", "down", "enter", " ", "tab", "escape")
 
@@ -113,7 +115,7 @@ class Explorer(App[str]):
     def on_finished(self) -> None:
         for task in [task for task in self._chores if task.done.is_set()]:
             self._chores.pop(task)[1](task)
-        self.redraw()
+        self.redraw(patient=False)
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key) and not event.is_forwarded:
@@ -123,6 +125,7 @@ class Explorer(App[str]):
 
     async def perform(self, run: Callable[[], object]) -> None:
         self.session.say("")
+        self.session.touched = time.monotonic()
         try:
             if isawaitable(outcome := run()):
                 await outcome
@@ -130,7 +133,7 @@ class Explorer(App[str]):
             self.session.say(str(self.display_state.noted(error)), warns=True)
         self.redraw()
 
-    def redraw(self) -> None:
+    def redraw(self, patient: bool = True) -> None:
         display = self.display_state
         if not self._screen_stack or self._exit:
             return
@@ -138,12 +141,10 @@ class Explorer(App[str]):
         display.editing = bool(self.form and self.form.has_focus_within)
         display.activity = next((words for words, _ in self._chores.values()), self._activity)
         hints = footer_rows(display.page.key_rows(), self._shared, self.session.view.tab == "map")
-        self.pane.show(display.draw(self.look, FORM_HINTS if display.editing else hints), self.look)
+        self.pane.show(display.draw(self.look, FORM_HINTS if display.editing else hints, patient), self.look)
         if self.form:
             self.form.display = display.has_form
             self.form.follow(display.problem)
-        if self.session.opened and (display.picture or display.problem or display.slow):
-            self._after_first_picture()
         if (self.running or self.playing) and not self._tick:
             self._tick = self.set_timer(FRAME_SECONDS, self._on_tick)
 
@@ -208,6 +209,9 @@ class Explorer(App[str]):
 
     def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
         super()._display(screen, trimmed(renderable) if isinstance(renderable, ChopsUpdate) else renderable)
+        display = self.display_state
+        if renderable and (display.picture or display.problem or display.slow):
+            self._after_first_picture()
 
     async def _take_keys(self) -> None:
         """One at a time. Over a slow link keys come in bunches, and each must meet the screen the last one left."""
@@ -239,17 +243,17 @@ class Explorer(App[str]):
         self._tick = None
         if self.playing:
             self.playing = cursor.play_on(self.session)
-        self.redraw()
+        self.redraw(patient=False)
 
     def _after_first_picture(self) -> None:
         """What would delay the first picture waits until it is up."""
         if self.display_state.has_form and not self._form_due:
             self._form_due = True
-            self.call_after_refresh(self.mounted_form)
+            self.set_timer(TIME_TO_SEND, self.mounted_form)
         if warm_up := self._warm_up:
             self._warm_up = None
             thread = threading.Thread(target=warm_up, args=(self._set_activity,), name="warm-up", daemon=True)
-            self.call_after_refresh(thread.start)
+            self.set_timer(TIME_TO_SEND, thread.start)
 
     def _set_activity(self, words: str) -> None:
         self._activity = words

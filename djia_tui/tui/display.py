@@ -91,11 +91,11 @@ class Display:
         if self._holds(*start):
             self.page.drag((start[0] - self.left, start[1] - TOP), (end[0] - self.left, end[1] - TOP))
 
-    def draw(self, look: Look, hints: list[Row]) -> Canvas:
+    def draw(self, look: Look, hints: list[Row], patient: bool) -> Canvas:
         session, screen = self.session, Canvas(self.width, self.height)
         self.picture = self.problem = None
         if session.opened:
-            with session.jobs.drawing():
+            with session.jobs.drawing(patient):
                 try:
                     self._draw_all(screen, look, hints)
                 except Exception as error:
@@ -120,6 +120,8 @@ class Display:
         width, height = self.width - self.left - INSPECTOR_WIDTH * inspected, self.height - TOP - BOTTOM
         screen.paste(chrome.header(session, self.pages, page, self.width, look))
         screen.paste(chrome.footer(hints, self.width, look), 0, self.height - 1)
+        if self.has_form:  # the form covers this, once its widgets are made
+            screen.paste(Canvas(FORM_WIDTH - 2, height - 2).framed(look, "Settings"), 0, TOP)
         if width < LEAST_WIDTH or height < LEAST_HEIGHT:
             screen.line(self.left, TOP, [("Too small to draw.", look.warning)])
             return

@@ -4,10 +4,12 @@ Each drawing asks for what it needs, so nothing computed for other settings can 
 latest drawing did not ask for is cancelled.
 """
 
+import os
+import sys
 import threading
 import time
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 import numpy as np
@@ -17,9 +19,10 @@ from djia_tui.progress import Cancelled, Progress, Watch
 
 T = TypeVar("T")
 PATIENCE = 0.015
-"""Seconds that one drawing waits for new work, so that what is cached shows with no flicker."""
+"""Seconds that the drawing after a key waits for new work, so that what is cached shows with no flicker."""
 FRAME_SECONDS = 0.1
 MOST_KEPT = 200
+NICENESS = 10
 
 
 class Task:
@@ -31,7 +34,7 @@ class Task:
         self.error: InputError | None = None
         self.done = threading.Event()
         self.cancelled = self.awaited = False
-        self.began = self._framed = time.monotonic()
+        self.began = self.framed = time.monotonic()
         threading.Thread(target=self._run, args=(work, finished), name="job", daemon=True).start()
 
     def result(self) -> Any:
@@ -45,11 +48,12 @@ class Task:
         if self.cancelled:
             raise Cancelled
         self.progress = Progress(progress.stage, progress.done)
-        if progress.frame and time.monotonic() - self._framed >= FRAME_SECONDS:
-            self.frame, self._framed = progress.frame(), time.monotonic()
+        if progress.frame and time.monotonic() - self.framed >= FRAME_SECONDS:
+            self.frame, self.framed = progress.frame(), time.monotonic()
 
     def _run(self, work: Callable[[Watch], Any], finished: Callable[[], None]) -> None:
         try:
+            _give_way()
             self.value = work(self._watch)
         except Cancelled:
             self.error = InputError("The work was stopped.")
@@ -58,6 +62,13 @@ class Task:
         self.done.set()
         if self.awaited and not self.cancelled:
             finished()
+
+
+def _give_way() -> None:
+    """Lets keys be answered while every core is busy. Only on Linux does a thread have a priority of its own."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.nice(NICENESS)
 
 
 class Waiting(Exception):
@@ -104,9 +115,9 @@ class Jobs:
         return [task for task in self._tasks.values() if not task.done.is_set()]
 
     @contextmanager
-    def drawing(self) -> Iterator[None]:
+    def drawing(self, patient: bool) -> Iterator[None]:
         self._wanted.clear()
-        self._patient_until = None
+        self._patient_until = None if patient else time.monotonic()
         try:
             yield
         finally:

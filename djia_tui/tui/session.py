@@ -32,6 +32,8 @@ class Session:
         """The date at which a range that is still being selected began."""
         self.message, self.warns = "", False
         self.animation = True
+        self.touched = 0.0
+        """When the user last did something."""
         self._memos: dict[str, tuple[Hashable, Any]] = {}
 
     def open(self, series: Series) -> None:

@@ -1,5 +1,7 @@
 """The look of Textual's own widgets, matched to that of the canvases."""
 
+from dataclasses import replace
+
 from rich.segment import Segment
 from textual.color import Color
 from textual.filter import LineFilter
@@ -12,7 +14,9 @@ from djia_tui.render.plain import in_ascii
 def theme_of(look: Look) -> Theme:
     """With few colours or none, the terminal keeps its own text and background."""
     if look.colours < 256:
-        return BUILTIN_THEMES["ansi-dark" if look.dark else "ansi-light"]
+        basic = BUILTIN_THEMES["ansi-dark" if look.dark else "ansi-light"]
+        greys = dict.fromkeys(("border-blurred", "scrollbar"), "ansi_bright_black")
+        return replace(basic, primary="ansi_cyan" if look.dark else "ansi_blue", variables=basic.variables | greys)
 
     def code(ink: int) -> str:
         return f"#{ink & 0xFFFFFF:06x}"

@@ -17,6 +17,9 @@ print(f"{'':40}{'ours':>11}{'peer':>11}{'ratio':>8}{'target':>8}")
 short = []
 for name in arguments.names or names:
     for row in importlib.import_module(f"{__package__}.bench_{name}").rows(arguments.full):
+        if row.peer is None:
+            print(f"{row.name:40}{row.ours:8.3g} {row.unit:2}  with --full, beside {row.peer_name}", flush=True)
+            continue
         ratio = row.peer / row.ours
         met = row.equal_quality and ratio >= (row.target or 0)
         target = "" if row.target is None else f"{row.target:.2g}×"

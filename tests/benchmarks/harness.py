@@ -15,7 +15,8 @@ class Row:
 
     name: str
     ours: float
-    peer: float
+    peer: float | None
+    """None if it takes so long that only --full times it."""
     peer_name: str
     target: float | None
     detail: str = ""

@@ -1,5 +1,6 @@
 """The map, or a tree method's unrooted tree, over the price."""
 
+import time
 from dataclasses import replace
 
 import numpy as np
@@ -24,6 +25,7 @@ from djia_tui.tui.side import jumps_of
 from djia_tui.tui.views.page import Page
 
 TURN, PAN, ZOOM = 6.0, 0.2, 1.5
+KEYS_COMING, SLOW_FRAMES = 0.09, 1.0
 Cell = tuple[int, int]
 
 
@@ -42,11 +44,13 @@ class MapPage(Page):
         "the gaps. By price level, any trending series draws a path, even a shuffled one; view 9 tests that."
     )
     _scatter: Scatter | None = None
+    _frame: tuple[np.ndarray | None, float] = (None, 0.0)
     _box: tuple[Cell, Cell] | None = None
 
     @property
     def caption(self) -> str:
-        return METHODS[self.view.settings.method].help
+        method = METHODS[self.view.settings.method]
+        return f"{method.title}: {method.help}"
 
     @property
     def advice(self) -> str:
@@ -92,13 +96,17 @@ class MapPage(Page):
         if (cut := if_ready(lambda: session.cut)) is None:
             return self.faded(width, height, look)
         colouring = session.memo("time", look, lambda: by_time(cut, look))
-        points = task.frame
-        if points is not None and session.animation and len(points) == len(cut):
-            inputs = (width, height, look, id(points), self.view.camera)
+        # A frame takes longer to draw than a key does, so frames slow down while keys are coming.
+        if task.framed - self._frame[1] > SLOW_FRAMES or time.monotonic() - session.touched > KEYS_COMING:
+            self._frame = task.frame, task.framed
+        points, framed = self._frame
+        if points is not None and framed >= task.began and session.animation:
+            inputs = (width, height, look, framed, self.view.camera, self.view.selection)
             scatter = session.memo("frame", inputs, lambda: self._plot(Shape(points), colouring, width, height, look))
-            return self._framed(scatter.canvas, colouring, [], height, look)
+            return self._framed(scatter.marked(session.window), colouring, [], height, look)
         if self.last:
-            return self.faded(width, height, look)
+            inside = Canvas(width - 2, height - 2 - _strip_height(height))
+            return self._framed(inside.paste(self.last.dimmed(look), -1, -1), colouring, [], height, look)
         price = PriceStrip(cut, colouring, width - 2, height - 2, look, None)
         return price.canvas.framed(look, "Price", foot=map_legend("time", colouring.legend))
 

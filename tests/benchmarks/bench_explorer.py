@@ -1,0 +1,78 @@
+"""The explorer on a 160×45 pseudo-terminal at N = 3,193: from a key to the last byte of its frame."""
+
+import random
+import sys
+import time
+
+import numpy as np
+import psutil
+
+from tests.benchmarks.harness import Row
+from tests.terminal import Terminal
+
+FRAME_END = r"\x1b\[1;[12]H$"  # Textual ends each update by putting the terminal's cursor back
+LEFT, PAGE_UP, PAGE_DOWN = "\x1b[D", "\x1b[5~", "\x1b[6~"
+
+
+def settle(terminal):
+    """Until neither the program nor umap-learn's start uses the processor."""
+    program = psutil.Process(terminal.process.pid)
+
+    def used():
+        return sum(sum(process.cpu_times()[:2]) for process in (program, *program.children()))
+
+    before = None
+    while (now := used()) != before:
+        before = now
+        while terminal.read(0.5):
+            pass
+
+
+def answer(terminal, key, pattern=FRAME_END):
+    """The milliseconds and the bytes that a key takes."""
+    time.sleep(random.uniform(0.02, 0.04))  # so that keys do not fall in step with the screen's 60 frames a second
+    while terminal.read(0):
+        pass
+    began = time.perf_counter()
+    terminal.press(key)
+    sent = terminal.wait_for(pattern)
+    return 1000 * (time.perf_counter() - began), len(sent.encode())
+
+
+def usual(terminal, key):
+    settle(terminal)
+    return np.median([answer(terminal, key) for _ in range(40)], axis=0)
+
+
+def strides(terminal, enough):
+    """Latencies of long cursor moves, known by the price strip's marker so that t-SNE's frames do not count."""
+    while not enough():
+        yield from (answer(terminal, key, "▲")[0] for key in (PAGE_UP, PAGE_DOWN))
+
+
+def while_settling(terminal):
+    for key in "nddn" * 4:
+        terminal.press(key)
+        terminal.wait_for(FRAME_END)
+        start = len(terminal.output)
+        yield from strides(terminal, lambda start=start: "KL " in terminal.output[start:])
+
+
+def rows(full):
+    with Terminal(command=(sys.executable, "-m", f"{__package__}.plotext_app")) as terminal:
+        terminal.wait_for("◉")
+        peer, peer_bytes = usual(terminal, LEFT)
+    with Terminal("--experiment", "E12") as terminal:
+        terminal.wait_for("period agreement")
+        move, move_bytes = usual(terminal, LEFT)
+        yield Row("Cursor move", move, peer, "plotext into Static", 5, unit="ms")
+        yield Row("Bytes a cursor move", move_bytes / 1000, peer_bytes / 1000, "plotext into Static", None, unit="kB")
+        terminal.press("v")
+        yield Row("Rotation step", usual(terminal, "L")[0], peer, "plotext into Static", 5, unit="ms")
+        terminal.press("v")
+        settle(terminal)
+        turns = iter([False] * 50 + [True])
+        idle = np.percentile(list(strides(terminal, lambda: next(turns))), 95)
+        busy = list(while_settling(terminal))
+        detail = f"95th percentile of {len(busy)} keys"
+        yield Row("Key latency while t-SNE runs", np.percentile(busy, 95), idle, "idle", 1 / 3, detail, unit="ms")

@@ -1,0 +1,37 @@
+"""The whole `paper` command, beside its 48 experiment panels alone by scikit-bio, scikit-learn and umap-learn."""
+
+import subprocess
+import tempfile
+
+from scipy.spatial.distance import pdist, squareform
+
+from djia_tui.presets import EXPERIMENTS
+from tests.benchmarks.harness import Row, timed, windows
+from tests.terminal import COMMAND
+
+
+def whole_command():
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run([*COMMAND, "paper", "--out", folder], stdout=subprocess.DEVNULL, check=True)
+
+
+def by_libraries(experiments):
+    import skbio
+    import umap
+    from sklearn.manifold import MDS, TSNE
+
+    for preset in experiments:
+        matrix = squareform(pdist(windows(**preset.changes), "canberra"))
+        skbio.tree.nj(skbio.DistanceMatrix(matrix))
+        MDS(3, metric="precomputed", init="classical_mds", n_init=1).fit(matrix)
+        TSNE(3, perplexity=5, early_exaggeration=5, metric="precomputed", init="random", n_jobs=-1).fit(matrix.copy())
+        umap.UMAP(n_neighbors=5, n_components=3, min_dist=0.2, metric="precomputed").fit(matrix)
+
+
+def rows(full):
+    ours, _ = timed(whole_command, repeats=1)
+    peer = None
+    if full:
+        by_libraries([EXPERIMENTS["E1"]])  # so that their imports and compiling are not counted
+        peer, _ = timed(lambda: by_libraries(EXPERIMENTS.values()), repeats=1, warm=False)
+    yield Row("djia-tui paper", ours, peer, "the three libraries", 5)
