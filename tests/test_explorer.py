@@ -1,5 +1,6 @@
 """Settings, the form and background work, as a user meets them."""
 
+import asyncio
 import re
 import threading
 
@@ -84,6 +85,16 @@ async def test_an_invalid_entry_is_explained_beside_its_field_and_the_picture_st
         below = next(y for y, line in enumerate(form) if "Window" in line) + 1
         assert reason in " ".join(" ".join(form[below : below + 2]).split())
         assert ui.text.count("●") > 0.7 * points
+
+
+@in_loop
+async def test_a_typed_value_applies_without_enter(monkeypatch):
+    monkeypatch.setattr("djia_tui.tui.form.TYPING_PAUSE", 0.01)
+    async with explorer(method="classical") as ui, asyncio.timeout(60):
+        await ui.send("s", "down", "7")
+        while ui.view.settings.window != 7:
+            await ui.pilot.pause()
+        assert ui.app.focused
 
 
 @in_loop

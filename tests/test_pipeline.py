@@ -17,7 +17,7 @@ from djia_tui.analysis.cells import cell_of
 from djia_tui.analysis.selection import Selection
 from djia_tui.geometry.methods import METHODS
 from djia_tui.presets import EXPERIMENTS
-from djia_tui.progress import Cancelled
+from djia_tui.progress import Cancelled, Progress
 from djia_tui.settings import Settings
 from tests.samples import AWKWARD, series_of, walk
 
@@ -141,14 +141,15 @@ def test_alignment_undoes_a_turn_and_matches_by_date():
 def test_the_cache_keeps_the_latest_within_its_budget():
     cache = Cache(2500)
     for key in "abcbd":
-        cache.get(key, lambda: np.zeros(125))
+        cache.get(key, lambda _: np.zeros(125))
     assert [key in cache for key in "abcd"] == [False, True, False, True] and cache.nbytes == 2000
 
 
 def test_a_waiting_thread_takes_over_from_a_cancelled_one():
     cache, started, waiting = Cache(1000), threading.Event(), threading.Event()
 
-    def cancelled():
+    def cancelled(watch):
+        watch(Progress("Halfway", 0.5))
         started.set()
         waiting.wait()
         raise Cancelled
@@ -157,8 +158,12 @@ def test_a_waiting_thread_takes_over_from_a_cancelled_one():
         with pytest.raises(Cancelled):
             cache.get("key", cancelled)
 
+    def heard(progress):
+        waiting.set()
+        assert progress == Progress("Halfway", 0.5)
+
     thread = threading.Thread(target=first)
     thread.start()
     started.wait()
-    assert cache.get("key", lambda: np.ones(2), lambda _: waiting.set()).tolist() == [1, 1]
+    assert cache.get("key", lambda _: np.ones(2), heard).tolist() == [1, 1]
     thread.join()

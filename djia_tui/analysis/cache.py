@@ -11,6 +11,17 @@ from djia_tui.progress import Progress, Watch, unwatched
 T = TypeVar("T")
 
 
+class _UnderWay:
+    """A value being computed, and how far that has come, for the threads that wait for it."""
+
+    def __init__(self, watch: Watch) -> None:
+        self.over, self.progress, self._watch = threading.Event(), Progress("Working"), watch
+
+    def report(self, progress: Progress) -> None:
+        self.progress = Progress(progress.stage, progress.done)
+        self._watch(progress)
+
+
 class Cache:
     """Keeps the most recently used values, by their `nbytes`. Values dropped but still in use are found too."""
 
@@ -18,7 +29,7 @@ class Cache:
         self.budget = budget
         self._kept: OrderedDict[Hashable, Any] = OrderedDict()
         self._alive: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
-        self._under_way: dict[Hashable, threading.Event] = {}
+        self._under_way: dict[Hashable, _UnderWay] = {}
         self._lock = threading.Lock()
 
     @property
@@ -28,7 +39,7 @@ class Cache:
 
     def __contains__(self, key: Hashable) -> bool:
         with self._lock:
-            return key in self._alive
+            return key in self._alive or key in self._under_way
 
     def release(self) -> None:
         """Frees the values that nobody else is using."""
@@ -40,7 +51,7 @@ class Cache:
             self._kept.clear()
             self._alive.clear()
 
-    def get(self, key: Hashable, compute: Callable[[], T], watch: Watch = unwatched) -> T:
+    def get(self, key: Hashable, compute: Callable[[Watch], T], watch: Watch = unwatched) -> T:
         """The value for a key. While another thread computes it, this one waits, and takes over if that one stops."""
         while True:
             with self._lock:
@@ -49,19 +60,19 @@ class Cache:
                     return value
                 other = self._under_way.get(key)
                 if other is None:
-                    mine = self._under_way[key] = threading.Event()
+                    mine = self._under_way[key] = _UnderWay(watch)
                     break
-            while not other.wait(0.05):
-                watch(Progress("Working"))
+            while not other.over.wait(0.05):
+                watch(other.progress)
         try:
-            value = compute()
+            value = compute(mine.report)
             with self._lock:
                 self._keep(key, value)
             return value
         finally:
             with self._lock:
                 del self._under_way[key]
-            mine.set()
+            mine.over.set()
 
     def _size(self) -> int:
         return sum(value.nbytes for value in self._kept.values())

@@ -45,7 +45,9 @@ def memory_needed(count: int, window: int, settings: Settings, have_matrix: bool
     """The peak, in bytes, of making the distances and then the picture."""
     method, matrix = METHODS[settings.method], count**2 * matrix_dtype(count).itemsize
     # A setting of `count` or more is for the method to refuse, in its own words.
-    per_window = sum(size * min(getattr(settings, name), count) for name, size in method.bytes_per.items())
+    per_window = sum(
+        size * value for name, size in method.bytes_per.items() if (value := getattr(settings, name)) < count
+    )
     working = int(method.copies * 4 * count**2 + per_window * count)
     if have_matrix:
         return working

@@ -33,7 +33,7 @@ def forget() -> None:
 
 def grid(series: Series, settings: Settings) -> Grid:
     span = span_of(series, settings.start, settings.end)
-    return _grids.get((series.fingerprint, span), lambda: grid_of(series, *span))
+    return _grids.get((series.fingerprint, span), lambda _: grid_of(series, *span))
 
 
 def cut(series: Series, settings: Settings) -> Cut:
@@ -46,7 +46,7 @@ def cut(series: Series, settings: Settings) -> Cut:
         periods = periods_of(series, rows, *choice)  # a file may have been edited
     else:
         key = (_grid_key(series, rows), series.bundled, choice)
-        periods = _grids.get(key, lambda: periods_of(series, rows, *choice))
+        periods = _grids.get(key, lambda _: periods_of(series, rows, *choice))
     step = step_for(window, settings.overlap)
     return Cut(series, rows, periods, window, step, settings.normalise, settings.window is None)
 
@@ -68,7 +68,9 @@ def compute(series: Series, settings: Settings, watch: Watch = unwatched) -> Res
     is_map = settings.method in MAPS
     record = _pictures.get(
         (matrix_key(windows, settings), settings.method, *settings.parameters.values()),
-        lambda: (embed if is_map else cluster)(matrix, settings.method, watch=watch, **settings.parameters).record,
+        lambda inner: (
+            (embed if is_map else cluster)(matrix, settings.method, watch=inner, **settings.parameters).record
+        ),
         watch,
     )
     picture = Layout(matrix, record) if isinstance(record, Record) else Tree(matrix, record)
@@ -87,14 +89,14 @@ def _grid_key(series: Series, rows: Grid) -> Hashable:
 
 
 def _matrix(windows: Cut, settings: Settings, watch: Watch) -> np.ndarray:
-    def part(name: str) -> np.ndarray:
-        return _matrix(windows, settings.changed(distance=name), watch)
+    def measure(inner: Watch) -> np.ndarray:
+        def part(name: str) -> np.ndarray:
+            return _matrix(windows, settings.changed(distance=name), inner)
 
-    def measure() -> np.ndarray:
         if settings.applies("weights"):
-            matrix = generalized(part, settings.weights, watch)
+            matrix = generalized(part, settings.weights, inner)
         else:
-            matrix = distance_matrix(windows.rows, settings.distance, watch=watch)
+            matrix = distance_matrix(windows.rows, settings.distance, watch=inner)
         matrix.flags.writeable = False
         return matrix
 

@@ -15,12 +15,10 @@ from textual._compositor import ChopsUpdate
 from textual.app import App, ComposeResult
 from textual.await_complete import AwaitComplete
 from textual.binding import BindingType
-from textual.command import CommandPalette
 from textual.filter import LineFilter
 from textual.message import Message
 from textual.screen import Screen
 from textual.timer import Timer
-from textual.widgets import Input, OptionList
 
 from djia_tui.errors import ChoiceNeeded
 from djia_tui.progress import Watch
@@ -31,15 +29,14 @@ from djia_tui.tui.display import Display
 from djia_tui.tui.form import Form
 from djia_tui.tui.jobs import FRAME_SECONDS, Task
 from djia_tui.tui.key_table import FORM_HINTS, footer_rows, shared_keys
-from djia_tui.tui.keys import Action, Row, action_for
+from djia_tui.tui.keyboard import take_keys
+from djia_tui.tui.keys import Row
 from djia_tui.tui.palette import Commands
 from djia_tui.tui.pane import Pane, trimmed
 from djia_tui.tui.session import Session
 from djia_tui.tui.theme import AsciiOnly, theme_of
 
 TIME_TO_SEND = 0.02  # another thread writes to the terminal, and must not have to fight for the interpreter
-TURNS_FOR_WIDGETS = 100  # of the event loop: a key and its answer each bubble up one widget a turn
-_FORM_KEYS = ("left", "right", "up", "down", "enter", " ", "tab", "escape")
 
 
 class Finished(Message):
@@ -102,7 +99,7 @@ class Explorer(App[str]):
 
     def on_mount(self) -> None:
         self.session.jobs.finished = self._wake
-        self.run_worker(self._take_keys())
+        self.run_worker(take_keys(self))
         if not self.is_headless:
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, self.exit)
         if self._question:
@@ -163,6 +160,15 @@ class Explorer(App[str]):
         task.awaited, self._chores[task] = True, (words, then)
         self._wake()
 
+    async def mounted_form(self) -> Form:
+        async with self._mounting:
+            if self.form is None:
+                form = Form(self.session, self.redraw)
+                await self.screen_stack[0].mount(form)
+                self.form = form
+                self.redraw()
+            return self.form
+
     async def toggle_form(self) -> None:
         form = await self.mounted_form()
         if form.has_focus_within:
@@ -213,29 +219,6 @@ class Explorer(App[str]):
         if renderable and (display.picture or display.problem or display.slow):
             self._after_first_picture()
 
-    async def _take_keys(self) -> None:
-        """One at a time. Over a slow link keys come in bunches, and each must meet the screen the last one left."""
-        while True:
-            event = await self.typed.get()
-            if action := self._action_for(event):
-                await self.perform(action.run)
-            else:
-                await super().on_event(event)
-            for _ in range(TURNS_FOR_WIDGETS if self.focused else 1):
-                await asyncio.sleep(0)
-            self.typed.task_done()
-
-    def _action_for(self, event: events.Key) -> Action | None:
-        name = event.character if event.is_printable and event.character else event.key
-        if name == "ctrl+p" and isinstance(self.screen, CommandPalette):
-            return Action([name], "Close the palette", self.screen.dismiss)
-        in_dialog, typing = len(self.screen_stack) > 1, isinstance(self.focused, Input | OptionList)
-        if name != "ctrl+c" and (
-            in_dialog or typing or not self.session.opened or (self.focused and name in _FORM_KEYS)
-        ):
-            return None
-        return action_for(name, self.rows)
-
     def _wake(self) -> None:
         self.post_message(Finished())
 
@@ -258,12 +241,3 @@ class Explorer(App[str]):
     def _set_activity(self, words: str) -> None:
         self._activity = words
         self._wake()
-
-    async def mounted_form(self) -> Form:
-        async with self._mounting:
-            if self.form is None:
-                form = Form(self.session, self.redraw)
-                await self.screen_stack[0].mount(form)
-                self.form = form
-                self.redraw()
-            return self.form

@@ -20,7 +20,7 @@ def header(session: Session, pages: Mapping[str, Page], current: Page, width: in
     canvas = Canvas(width, 2)
     name = clipped(session.series.name, max(8, width // 3))
     x = canvas.line(1, 0, [("djia-tui  ", look.accent | BOLD), (name, BOLD)])
-    for index, phrase in enumerate(if_ready(lambda: span_phrases(session.cut)) or ()):
+    for index, phrase in enumerate(span_phrases(cut) if (cut := session.known_cut) else ()):
         if x + len(phrase) + 3 <= width:
             x = canvas.text(x, 0, (" · " if index else "  ") + phrase, look.muted)
     places = tab_places(pages, current, width)

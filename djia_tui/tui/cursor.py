@@ -7,7 +7,6 @@ import numpy as np
 from djia_tui.analysis.selection import Selection
 from djia_tui.errors import InputError
 from djia_tui.series.dates import rows_between, shown, typed_date
-from djia_tui.tui.jobs import if_ready
 from djia_tui.tui.session import Session
 
 PLAY_STEPS = 300
@@ -26,7 +25,7 @@ def step(session: Session, windows: int) -> None:
 
 def play_on(session: Session) -> bool:
     """One step of playing through history, and whether there is more to come."""
-    if (cut := if_ready(lambda: session.cut)) is None:
+    if (cut := session.known_cut) is None:
         return False
     step(session, max(1, len(cut) // PLAY_STEPS))
     return session.window < len(cut) - 1

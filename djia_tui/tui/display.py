@@ -7,7 +7,7 @@ from djia_tui.errors import InputError
 from djia_tui.render.canvas import Canvas
 from djia_tui.render.look import Look
 from djia_tui.tui import chrome
-from djia_tui.tui.jobs import Fault, Waiting, explained, if_ready
+from djia_tui.tui.jobs import Fault, Waiting, explained
 from djia_tui.tui.keys import Row
 from djia_tui.tui.session import Session
 from djia_tui.tui.side import inspector
@@ -114,11 +114,10 @@ class Display:
 
     def _draw_all(self, screen: Canvas, look: Look, hints: list[Row]) -> None:
         session, page = self.session, self.page
-        if_ready(lambda: session.cut)
-        if_ready(lambda: session.findings.result)  # so that a look at another view does not cancel it
         inspected = page.inspected and self.has_inspector and self.width - self.left > INSPECTOR_WIDTH + LEAST_WIDTH
         width, height = self.width - self.left - INSPECTOR_WIDTH * inspected, self.height - TOP - BOTTOM
         screen.paste(chrome.header(session, self.pages, page, self.width, look))
+        session.keep_working()
         screen.paste(chrome.footer(hints, self.width, look), 0, self.height - 1)
         if self.has_form:  # the form covers this, once its widgets are made
             screen.paste(Canvas(FORM_WIDTH - 2, height - 2).framed(look, "Settings"), 0, TOP)
@@ -139,7 +138,7 @@ class Display:
         except Waiting as waiting:
             canvas = page.meanwhile(waiting.task, width, height, look)
             self.slow = time.monotonic() - waiting.task.began > SLOW_SECONDS
-            show_progress(canvas, waiting.task, self.session.view.settings, look)
+            show_progress(canvas, waiting.task, page.heading, look)
         except Exception as error:
             self.problem, canvas = self.noted(error), page.faded(width, height, look)
             explain(canvas, self.problem, look)

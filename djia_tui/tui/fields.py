@@ -10,7 +10,6 @@ from djia_tui.presets import PRESETS, Preset
 from djia_tui.series.bundled import PAPER_END, PAPER_START
 from djia_tui.series.dates import shown
 from djia_tui.settings import SPECS, as_text
-from djia_tui.tui.jobs import if_ready
 from djia_tui.tui.session import Session
 from djia_tui.tui.stepping import preset_of
 
@@ -54,7 +53,8 @@ def _setting(session: Session, name: str) -> Field:
         return settings.periods in (None, "auto") if name == "period_count" else settings.applies(name)
 
     def in_use() -> str:
-        cut = session.cut
+        if (cut := session.known_cut) is None:
+            return ""
         return str(
             {"window": cut.window, "periods": cut.periods.source, "period_count": len(cut.periods.items)}.get(name, "")
         )
@@ -67,7 +67,7 @@ def _setting(session: Session, name: str) -> Field:
         lambda text: {name: text or None},
         spec.choices,
         applies,
-        lambda: if_ready(in_use) or "auto",
+        lambda: in_use() or "auto",
     )
 
 
@@ -89,10 +89,9 @@ def _preset(session: Session, kind: str, help: str) -> Field:
     choices = {name: replace(preset, title=name) for name, preset in PRESETS[kind].items()}
     choices[OTHER] = Preset("–", help, {})
 
-    def current() -> str:
-        return preset_of(session.view.settings, kind, if_ready(lambda: session.cut.window)) or OTHER
-
-    return Field(kind, kind.title(), help, current, lambda name: choices[name].changes, choices)
+    return Field(
+        kind, kind.title(), help, lambda: preset_of(session, kind) or OTHER, lambda name: choices[name].changes, choices
+    )
 
 
 def _spans(session: Session) -> dict[str, Preset]:

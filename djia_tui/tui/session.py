@@ -1,6 +1,7 @@
 """The explorer's state: a series, a view of it, and what has been worked out. Nothing here needs Textual."""
 
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
@@ -11,12 +12,13 @@ from djia_tui.analysis.chance import Chance, chance_test
 from djia_tui.analysis.cut import Cut
 from djia_tui.analysis.findings import Findings
 from djia_tui.analysis.stretches import nearest_windows
+from djia_tui.errors import InputError
 from djia_tui.render.colouring import COLOURINGS, Colouring
 from djia_tui.render.look import Look
 from djia_tui.render.view import View
 from djia_tui.series.dated import Series
 from djia_tui.settings import Settings
-from djia_tui.tui.jobs import Jobs, Task, if_ready
+from djia_tui.tui.jobs import Jobs, Task, Waiting, if_ready
 
 T = TypeVar("T")
 
@@ -44,7 +46,12 @@ class Session:
         self.series, self.opened, self.anchor = series, True, None
         for kept in (self.jobs, self.history, self._memos):
             kept.clear()
-        if_ready(lambda: self.findings.result)
+        self.keep_working()
+
+    def keep_working(self) -> None:
+        """On the main picture, which a look at another view must not cancel."""
+        with suppress(Waiting, InputError):
+            self.findings.result  # noqa: B018
 
     def say(self, message: str, warns: bool = False) -> None:
         self.message, self.warns = message, warns
@@ -79,6 +86,13 @@ class Session:
     @property
     def cut(self) -> Cut:
         return self.findings.cut
+
+    @property
+    def known_cut(self) -> Cut | None:
+        """None while it is being made, or if it cannot be; the view then says why."""
+        with suppress(Waiting, InputError):
+            return self.cut
+        return None
 
     @property
     def window(self) -> int:

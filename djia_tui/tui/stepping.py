@@ -8,8 +8,7 @@ from djia_tui.presets import PRESETS
 from djia_tui.render.colouring import COLOURINGS
 from djia_tui.render.numbers import counted
 from djia_tui.render.words import settings_title
-from djia_tui.settings import SPECS, Settings, titled
-from djia_tui.tui.jobs import if_ready
+from djia_tui.settings import SPECS, titled
 from djia_tui.tui.session import Session
 
 
@@ -22,7 +21,7 @@ def after(values: Sequence[Any], current: Any, direction: int) -> Any:
 def step_setting(session: Session, name: str, direction: int) -> None:
     spec, current = SPECS[name], getattr(session.view.settings, name)
     if current is None:
-        current = if_ready(lambda: session.cut.window) or USUAL_WINDOW
+        current = cut.window if (cut := session.known_cut) else USUAL_WINDOW
     choose(session, name, after(tuple(spec.choices) or sorted({*spec.steps, current}), current, direction))
 
 
@@ -33,15 +32,14 @@ def choose(session: Session, name: str, value: Any) -> None:
     session.say(words if session.view.settings.applies(name) else "Trees are flat; the next map will have it.")
 
 
-def preset_of(settings: Settings, kind: str, window: int | None = None) -> str | None:
-    """The preset that these settings amount to. `window` is the one in use, where the settings leave it open."""
-    values = settings.to_dict() | {"window": settings.window or window}
+def preset_of(session: Session, kind: str) -> str | None:
+    """The preset that the settings amount to."""
+    values = session.view.settings.to_dict() | ({"window": cut.window} if (cut := session.known_cut) else {})
     return next((name for name, preset in PRESETS[kind].items() if preset.changes.items() <= values.items()), None)
 
 
 def step_preset(session: Session, kind: str, direction: int) -> None:
-    current = preset_of(session.view.settings, kind, if_ready(lambda: session.cut.window))
-    choose_preset(session, kind, after(tuple(PRESETS[kind]), current, direction))
+    choose_preset(session, kind, after(tuple(PRESETS[kind]), preset_of(session, kind), direction))
 
 
 def choose_preset(session: Session, kind: str, name: str) -> None:

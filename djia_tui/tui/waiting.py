@@ -9,8 +9,6 @@ from djia_tui.render.diagnostics import remark
 from djia_tui.render.inspector import box, wrapped
 from djia_tui.render.look import PLAIN, Look
 from djia_tui.render.numbers import bar
-from djia_tui.render.words import settings_title
-from djia_tui.settings import Settings
 from djia_tui.tui.jobs import Task
 
 QUIET_SECONDS = 0.15
@@ -24,13 +22,12 @@ def _progress_line(task: Task, width: int, look: Look) -> Line:
     return [(f"{task.progress.stage} ", PLAIN), (full, look.accent), (empty, look.faint), (seconds, look.muted)]
 
 
-def show_progress(canvas: Canvas, task: Task, settings: Settings, look: Look) -> None:
-    if time.monotonic() - task.began > QUIET_SECONDS:
-        width = min(66, canvas.width - 2)
-        drawn = box(
-            settings_title(settings), [(_progress_line(task, width - 4, look), [])], width, look, ink=look.accent
-        )
-        canvas.paste(drawn, (canvas.width - width) // 2, 0)
+def show_progress(canvas: Canvas, task: Task, title: str, look: Look) -> None:
+    """In place of the top border, so that an old title or measure never stands for the new picture's."""
+    slow = time.monotonic() - task.began > QUIET_SECONDS
+    aside = _progress_line(task, max(canvas.width - 44, 2 * canvas.width // 3 - 6), look) if slow else []
+    top = Canvas(canvas.width - 2, 0).framed(look, title, aside)
+    canvas.paste(Canvas(canvas.width, 1).paste(top))
 
 
 def explain(canvas: Canvas, error: InputError, look: Look) -> None:

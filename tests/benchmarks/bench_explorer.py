@@ -58,6 +58,25 @@ def while_settling(terminal):
         yield from strides(terminal, lambda start=start: "KL " in terminal.output[start:])
 
 
+def at_full_size():
+    """200 changes of settings at 15,961 windows. Most cancel the one before; every tenth is left to finish."""
+    rng, peaks, latencies = random.Random(0), [], []
+    with Terminal("--window", "10", "--overlap", "0.9", "--method", "classical") as terminal:
+        program = psutil.Process(terminal.process.pid)
+        terminal.wait_for("norm. stress")
+        for change in range(1, 201):
+            latencies.append(answer(terminal, rng.choice("dDnN"))[0])
+            start, until, peak = len(terminal.output), time.monotonic() + (20 if change % 10 == 0 else 0.2), 0
+            while time.monotonic() < until and "norm. stress" not in terminal.output[start:]:
+                terminal.read(0.02)
+                peak = max(peak, program.memory_info().rss / 1e9)
+            peaks.append(peak)
+    detail = f"a change shows within {np.percentile(latencies, 95):.0f} ms (95th percentile)"
+    return Row(
+        "Peak in changes 101-200, N = 15,961", max(peaks[100:]), max(peaks[:100]), "in 1-100", 0.9, detail, unit="GB"
+    )
+
+
 def rows(full):
     with Terminal(command=(sys.executable, "-m", f"{__package__}.plotext_app")) as terminal:
         terminal.wait_for("◉")
@@ -76,3 +95,4 @@ def rows(full):
         busy = list(while_settling(terminal))
         detail = f"95th percentile of {len(busy)} keys"
         yield Row("Key latency while t-SNE runs", np.percentile(busy, 95), idle, "idle", 1 / 3, detail, unit="ms")
+    yield at_full_size()

@@ -51,7 +51,7 @@ class ChancePage(Page):
                 break
 
         def build() -> Canvas:
-            table = Canvas.of(questions_table(others, preset_of(settings, "question"), width - 4, look), width - 4)
+            table = Canvas.of(questions_table(others, preset_of(session, "question"), width - 4, look), width - 4)
             lower = Canvas(width - 2, table.height).paste(table, 1).framed(look, "Three questions")
             bars = min(MOST_BARS, max(1, height - lower.height - 8))
             title = settings_title(settings, ("normalise", "distance"))

@@ -53,6 +53,10 @@ class MapPage(Page):
         return f"{method.title}: {method.help}"
 
     @property
+    def heading(self) -> str:
+        return map_title(self.view)
+
+    @property
     def advice(self) -> str:
         if self.view.settings.normalise in ("zscore", "log", "none"):
             return "By price level, even a shuffled series draws a path. Press a for other questions, or 9 to test it."
@@ -75,7 +79,11 @@ class MapPage(Page):
 
     def draw(self, width: int, height: int, look: Look) -> Canvas:
         session, view, self._scatter = self.session, self.view, None
-        shape, colouring, result = session.findings.shape, session.colouring(look), session.findings.result
+        shape, result = session.findings.shape, session.findings.result
+        try:
+            colouring, name = session.colouring(look), view.colour
+        except Waiting:
+            colouring, name = self._by_time(look), f"time, until {view.colour} is ready"
         inputs = (width, height, look, colouring, view.camera, view.selection, view.path)
         scatter = self._scatter = session.memo("map", inputs, lambda: self._plot(shape, colouring, width, height, look))
         canvas = scatter.marked(session.window, session.nearest)
@@ -88,14 +96,14 @@ class MapPage(Page):
             own = measure_line(result.own_measure, session.findings.measure(result.own_measure), look)
         except Waiting:
             own = [(f"{MEASURES[result.own_measure].title} …", look.muted)]
-        return self._framed(canvas, colouring, own, height, look)
+        return self._framed(canvas, colouring, height, look, own, name)
 
     def meanwhile(self, task: Task, width: int, height: int, look: Look) -> Canvas:
         """The optimiser's latest frame; or the last picture; or, the first time, the price."""
         session = self.session
-        if (cut := if_ready(lambda: session.cut)) is None:
+        if (cut := session.known_cut) is None:
             return self.faded(width, height, look)
-        colouring = session.memo("time", look, lambda: by_time(cut, look))
+        colouring = self._by_time(look)
         # A frame takes longer to draw than a key does, so frames slow down while keys are coming.
         if task.framed - self._frame[1] > SLOW_FRAMES or time.monotonic() - session.touched > KEYS_COMING:
             self._frame = task.frame, task.framed
@@ -103,12 +111,12 @@ class MapPage(Page):
         if points is not None and framed >= task.began and session.animation:
             inputs = (width, height, look, framed, self.view.camera, self.view.selection)
             scatter = session.memo("frame", inputs, lambda: self._plot(Shape(points), colouring, width, height, look))
-            return self._framed(scatter.marked(session.window), colouring, [], height, look)
+            return self._framed(scatter.marked(session.window), colouring, height, look)
         if self.last:
             inside = Canvas(width - 2, height - 2 - _strip_height(height))
-            return self._framed(inside.paste(self.last.dimmed(look), -1, -1), colouring, [], height, look)
+            return self._framed(inside.paste(self.last.dimmed(look), -1, -1), colouring, height, look)
         price = PriceStrip(cut, colouring, width - 2, height - 2, look, None)
-        return price.canvas.framed(look, "Price", foot=map_legend("time", colouring.legend))
+        return price.canvas.framed(look, foot=map_legend("the price, until the map is ready", colouring.legend))
 
     def click(self, x: int, y: int) -> None:
         if scatter := self._scatter:
@@ -130,6 +138,9 @@ class MapPage(Page):
     def _three_d(self) -> bool:
         return self.view.settings.parameters.get("dims") == 3
 
+    def _by_time(self, look: Look) -> Colouring:
+        return self.session.memo("time", look, lambda: by_time(self.session.cut, look))
+
     def _plot(self, shape: Shape, colouring: Colouring, width: int, height: int, look: Look) -> Scatter:
         view, jumps = self.view, if_ready(lambda: jumps_of(self.session)) if self.view.path else None
         size = width - 2, height - 2 - _strip_height(height)
@@ -139,7 +150,9 @@ class MapPage(Page):
             self._box = None
         return scatter
 
-    def _framed(self, canvas: Canvas, colouring: Colouring, aside: Line, height: int, look: Look) -> Canvas:
+    def _framed(
+        self, canvas: Canvas, colouring: Colouring, height: int, look: Look, aside: Line = (), name: str = "time"
+    ) -> Canvas:
         session, size = self.session, (canvas.width, _strip_height(height))
         ruled = int(size[1] > 3)
         if size[1]:
@@ -150,7 +163,6 @@ class MapPage(Page):
                 lambda: PriceStrip(session.cut, colouring, size[0], size[1] - ruled, look, session.selected),
             )
             canvas = stacked(canvas, Canvas(0, ruled), strip.marked(session.window))
-        name = self.view.colour if aside else "time"
         framed = canvas.framed(look, map_title(self.view), aside, map_legend(name, colouring.legend))
         if ruled:
             framed.text(0, height - 1 - size[1], f"├{'─' * canvas.width}┤", look.faint)

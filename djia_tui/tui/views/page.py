@@ -32,6 +32,11 @@ class Page(ABC):
         """How to read it, in a line."""
 
     @property
+    def heading(self) -> str:
+        """What stands over it while it is being worked out."""
+        return self.title
+
+    @property
     def advice(self) -> str:
         """What the inspector says about it, when it has room."""
         return ""
@@ -54,8 +59,9 @@ class Page(ABC):
         return self.faded(width, height, look)
 
     def faded(self, width: int, height: int, look: Look) -> Canvas:
-        canvas = Canvas(width, height)
-        return canvas.paste(self.last.dimmed(look)) if self.last else canvas
+        if self.last is None:
+            return Canvas(width - 2, height - 2).framed(look)
+        return Canvas(width, height).paste(self.last.dimmed(look))
 
     def carry_on(self) -> str:
         """Asks for any work that should go on while another view is up, and says what that is."""
