@@ -1,6 +1,7 @@
 """Every setting, with its default, range and help. The form, the flags and the JSON derive from this."""
 
 import math
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Self
@@ -144,8 +145,8 @@ def _converted(name: str, value: Any) -> Any:
         text = str(value).strip()
         typed_date(text, name)
         return text
-    if spec.kind == "text":
-        return str(value)
+    if spec.kind == "text":  # a file's path is made whole, so that a stored view opens from any folder
+        return value if value in ("paper", "auto") else os.path.abspath(os.path.expanduser(str(value)))
     number = _number(name, value)
     if spec.kind == "whole" and not number.is_integer():
         raise InputError(f"{name} must be a whole number, not {as_text(number)}.", name)

@@ -157,7 +157,7 @@ async def test_compare_fills_sorts_and_adopts():
     async with explorer(method="classical") as ui:
         await ui.press("3", "G", ">")
         stresses = {
-            d: dj.analyse(method="classical", distance=d).quality["stress"]
+            d: dj.analyse(method="classical", distance=d).quality["normalised_stress"]
             for d in ("canberra", "dice", "euclidean", "generalized")
         }
         listed = re.findall(r"[│╯] (Canberra|Dice|Euclidean|Generalized) +★?[\d,.]+ +★?[\d.]", ui.text)

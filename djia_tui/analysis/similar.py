@@ -184,4 +184,4 @@ def _notes(grid: Grid, date: str | None, distances: np.ndarray, found: int, want
         notes.append("Every stretch is equally far from the query, so these matches are no better than any others.")
     if not grid.positive:
         notes.append("Values reach 0 or below, so changes are in the series' own units.")
-    return [*notes, "This is history, not a forecast: a few look-alikes say little about what comes next."]
+    return [*notes, "This is history, not a forecast: look-alikes say little about what is next."]

@@ -8,7 +8,7 @@ from djia_tui.analysis.cut import Cut
 from djia_tui.series.summary import Summary, summarise, volatility_of
 
 LISTED = 5
-MOST_SAMPLED = 200
+MOST_SAMPLED = 150
 
 
 def nearest_windows(cut: Cut, distances: np.ndarray, window: int) -> np.ndarray:
@@ -20,16 +20,17 @@ def nearest_windows(cut: Cut, distances: np.ndarray, window: int) -> np.ndarray:
 
 
 def likest_periods(cut: Cut, distances: np.ndarray, selected: np.ndarray) -> list[int]:
-    """The periods outside a selection, the most like it first.
+    """The periods outside a selection, nearest first by energy distance, which compares two sets as wholes."""
 
-    Windows are ranked by their distance to the nearest selected one, and a period by its mean rank, whatever its size.
-    """
-    chosen = np.flatnonzero(selected)
-    if not len(chosen):
-        return []
-    ranks = distances[chosen[:: -(-len(chosen) // MOST_SAMPLED)]].min(0).argsort(kind="stable").argsort()
-    outside = np.setdiff1d(cut.period_of, cut.period_of[chosen]).tolist()
-    return sorted(outside, key=lambda period: ranks[cut.period_of == period].mean())
+    def sample(members: np.ndarray) -> np.ndarray:
+        return np.flatnonzero(members)[:: -(-members.sum() // MOST_SAMPLED)]
+
+    def energy(period: int) -> float:
+        theirs = sample(cut.period_of == period)
+        # The selection's own spread is left out, being the same for every period.
+        return 2 * distances[np.ix_(sample(selected), theirs)].mean() - distances[np.ix_(theirs, theirs)].mean()
+
+    return sorted(np.setdiff1d(cut.period_of, cut.period_of[selected]).tolist(), key=energy) if selected.any() else []
 
 
 @dataclass(frozen=True)

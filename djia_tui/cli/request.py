@@ -1,6 +1,5 @@
 """From flags, and perhaps a stored view, to a series and a view of it."""
 
-import os
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -26,8 +25,6 @@ class Request:
         if colour is not None:
             require_one_of("colour", colour, COLOURINGS)
         settings = view.settings.changed(**expanded(options))
-        if settings.periods not in (None, "paper", "auto"):
-            settings = settings.changed(periods=os.path.abspath(os.path.expanduser(settings.periods)))
         if options.get("weights") is not None and not settings.applies("weights"):
             raise InputError("--weights serves only the generalized distance. Add --distance generalized.", "weights")
         self.view = replace(view, settings=settings, colour=colour or view.colour, clusters=clusters or view.clusters)

@@ -50,9 +50,6 @@ class Chart:
     def column(self, x: float) -> int:
         return self.left + int(np.clip(self.x.share(x) * self.width, 0, max(0, self.width - 1)))
 
-    def value_at(self, column: int) -> float:
-        return self.x.low + (column - self.left + 0.5) / max(1, self.width) * (self.x.high - self.x.low)
-
     def fill(self, area: Canvas) -> None:
         self.canvas.paste(area, self.left, 0)
 

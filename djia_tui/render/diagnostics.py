@@ -50,11 +50,16 @@ def shepard_panel(pairs: Shepard, method: str, width: int, height: int, look: Lo
 def stress_panel(curve: StressCurve, width: int, height: int, look: Look) -> Canvas:
     dims, stresses = np.array(DIMENSIONS), np.array(curve.stresses, float)
     x = Axis(0.7, dims[-1] + 0.3, {float(dim): str(dim) for dim in dims})
+    top, most = float(np.nan_to_num(stresses).max()), max(2, height // 3)
+    y = Axis(0, top, round_ticks(0, top, most))
+    if (stresses > 0).all():  # on a linear scale, the first would flatten the rest
+        stresses = np.log(stresses)
+        y = Axis(stresses.min() - 0.3, stresses.max(), log_ticks(stresses.min() - 0.3, stresses.max(), most))
     curves = [Curve(dims, stresses, look.faint), Curve(dims, stresses, look.accent, "●", joined=False)]
-    top = float(np.nan_to_num(stresses).max())
-    drawn = chart(width - 2, height - 2, look, x, Axis(0, top, round_ticks(0, top, max(2, height // 3))), curves)
-    foot = f"{METHODS[curve.method].title}, " + (
-        f"{curve.windows} windows" if curve.windows else MEASURES[curve.measure].title
+    drawn = chart(width - 2, height - 2, look, x, y, curves)
+    foot = (
+        f"{MEASURES[curve.measure].title} of {METHODS[curve.method].title} maps"
+        + f", {curve.windows} windows" * bool(curve.windows)
     )
     return drawn.canvas.framed(look, "Stress by dimension", foot=[(foot, look.muted)])
 

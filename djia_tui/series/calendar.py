@@ -54,10 +54,6 @@ class Grid:
                 moves[rows[1:]] = np.diff(self.levels[rows]) * np.sqrt(_rows_a_year(self.dates[rows]))
         return moves
 
-    def row_at(self, date: np.datetime64) -> int:
-        """The first row at or after a date, or the last row."""
-        return min(int(np.searchsorted(self.dates, date.astype(self.dates.dtype))), len(self) - 1)
-
 
 def span_of(series: Series, start: str | None, end: str | None) -> tuple[str | None, str | None]:
     """The bundled data's span is the paper's at each end that is not given, unless that would leave nothing."""

@@ -1,7 +1,6 @@
 """The periods of a span: the paper's, detected ones, or a user's."""
 
 import csv
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from string import ascii_lowercase, ascii_uppercase
@@ -61,7 +60,7 @@ def periods_of(series: Series, grid: Grid, choice: str | None = None, count: int
         marks = [(row(start), name, name, title if series.bundled else "") for start, name, title in table]
         marks.append((rows_between(grid.dates, None, bundled.PAPER_END).stop, ">", "after", "after"))
         return _from_marks("paper", grid, marks)
-    named = zip(_read_periods(Path(os.path.expanduser(choice))), LETTERS, strict=False)
+    named = zip(_read_periods(Path(choice)), LETTERS, strict=False)
     return _from_marks("file", grid, [(row(start), letter, name, name) for (start, name), letter in named])
 
 

@@ -27,6 +27,8 @@ from djia_tui.tui.views.map import turn_or_pan
 from djia_tui.tui.views.page import Page
 from djia_tui.tui.waiting import unfinished
 
+# Raw stress is in the units of each panel's own distance, so it cannot be compared.
+COLUMNS = ["normalised_stress" if name == "stress" else name for name in COMPARED]
 TABLE = "table"
 ROOM_FOR_TABLE = 30
 
@@ -164,7 +166,7 @@ class ComparePage(Page):
             self._order = order
 
         def build() -> Canvas:
-            names = [name for name in (*COMPARED, AGREEMENT) if any(name in f for f in found if not isinstance(f, str))]
+            names = [name for name in (*COLUMNS, AGREEMENT) if any(name in f for f in found if not isinstance(f, str))]
             rows, marked = [(entries[index].label, found[index]) for index in order], order.index(view.panel)
             table = Canvas.of(
                 comparison_table(rows, names or [AGREEMENT], width - 2, look, marked, view.sort), width - 2
@@ -193,7 +195,7 @@ class ComparePage(Page):
 
     def _sort(self, direction: int) -> None:
         found = [figures_in(task) for task in tasks_of(self.session, self._grid.entries(self.session))]
-        names = [name for name in COMPARED if any(name in each for each in found if not isinstance(each, str))]
+        names = [name for name in COLUMNS if any(name in each for each in found if not isinstance(each, str))]
         self.view.sort = after([None, *names, AGREEMENT], self.view.sort, direction)
         if self.last and self.last.height < ROOM_FOR_TABLE:
             self.view.switches |= {TABLE}

@@ -109,9 +109,12 @@ class TreePage(Page):
 
         def build() -> Canvas:
             clusters = clusters_of(session.cut, labels)
-            listed = max(3, (height - HEADING_ROWS) // len(clusters) - 2)
+            fitting = (
+                n for n in range(height, 3, -1) if sum(cluster_rows(c, n) for c in clusters) <= height - HEADING_ROWS
+            )
+            listed = next(fitting, 3)
             table = Canvas.of(clusters_table(session.cut, clusters, look, listed, marked), width - 2)
-            row = HEADING_ROWS + sum(cluster_rows(cluster, listed) for cluster in clusters[:marked]) + listed // 2
+            row = HEADING_ROWS + sum(cluster_rows(cluster, listed) for cluster in clusters[:marked]) + 1
             return Canvas(width, height).paste(table.scrolled(height, row, look, HEADING_ROWS), 1)
 
         return session.memo(EPISODES, (self._size, self.view.clusters, marked), build)
