@@ -2,6 +2,7 @@
 
 import subprocess
 import tempfile
+import warnings
 
 from scipy.spatial.distance import pdist, squareform
 
@@ -25,7 +26,8 @@ def by_libraries(experiments):
         skbio.tree.nj(skbio.DistanceMatrix(matrix))
         MDS(3, metric="precomputed", init="classical_mds", n_init=1).fit(matrix)
         TSNE(3, perplexity=5, early_exaggeration=5, metric="precomputed", init="random", n_jobs=-1).fit(matrix.copy())
-        umap.UMAP(n_neighbors=5, n_components=3, min_dist=0.2, metric="precomputed").fit(matrix)
+        with warnings.catch_warnings(action="ignore"):
+            umap.UMAP(n_neighbors=5, n_components=3, min_dist=0.2, metric="precomputed").fit(matrix)
 
 
 def rows(full):
