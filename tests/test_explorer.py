@@ -5,6 +5,7 @@ import re
 import threading
 
 import pytest
+from textual import events
 
 import djia_tui as dj
 from djia_tui.analysis import pipeline
@@ -85,6 +86,8 @@ async def test_an_invalid_entry_is_explained_beside_its_field_and_the_picture_st
         below = next(y for y, line in enumerate(form) if "Window" in line) + 1
         assert reason in " ".join(" ".join(form[below : below + 2]).split())
         assert ui.text.count("●") > 0.7 * points
+        await ui.press("enter")
+        assert ui.app.focused is None
 
 
 @in_loop
@@ -210,8 +213,17 @@ async def test_no_two_keys_of_a_view_clash():
 @in_loop
 async def test_the_palette_runs_a_command():
     async with explorer(method="classical") as ui:
-        await ui.send(":", *"Lorentz")
-        while "Adds up the logarithms" not in ui.text:
-            await ui.pilot.pause()
-        await ui.press("enter")
+        for key in (":", *"Lorentz", "enter"):  # in one bunch, as over a slow link
+            ui.app.post_message(events.Key(key, key if len(key) == 1 else None))
+        await ui.press("right")
         assert ui.view.settings.distance == "lorentzian"
+
+
+@in_loop
+async def test_without_colour_a_list_still_marks_its_row():
+    async with explorer(look=Look(colours=0), method="classical") as ui:
+        await ui.press("f", "down")
+        strips = ui.app.screen._compositor.render_strips()
+        assert [part.text[:9] for strip in strips for part in strip if part.style.underline and part.text.strip()] == [
+            "nearest 2"
+        ]

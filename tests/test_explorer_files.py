@@ -2,6 +2,7 @@
 
 import csv
 import shlex
+import threading
 from xml.etree import ElementTree
 
 import pytest
@@ -90,6 +91,16 @@ async def test_an_export_reopens_exactly_and_is_never_overwritten_unasked(tmp_pa
         assert read_view(out / "view.json")[0].settings.distance == "divergence"
     async with explorer(series, view=view) as ui:
         assert ui.text.splitlines()[:-2] == screen
+
+
+@in_loop
+async def test_an_unfinished_grid_is_not_exported(monkeypatch):
+    release = threading.Event()
+    monkeypatch.setattr("djia_tui.tui.views.grids.cell_of", lambda *_: release.wait())
+    async with explorer(method="classical") as ui:
+        await ui.send("3", "e")
+        assert "not finished" in ui.text and len(ui.app.screen_stack) == 1
+    release.set()
 
 
 @in_loop

@@ -45,6 +45,14 @@ async def test_every_screen_at_every_size():
                 assert width < 40 or (ui.app.display_state.picture and "q quit" in ui.text), ui.text
 
 
+@in_loop
+async def test_map_keys_do_not_use_a_picture_that_had_no_room_to_be_redrawn():
+    async with explorer(method="classical") as ui:
+        await ui.pilot.resize_terminal(10, 4)
+        await ui.press("W", "h", "+")
+        assert ui.session.window == 531
+
+
 @pytest.mark.parametrize("look", [Look(ascii=True), Look(colours=0), Look(colours=16), Look(dark=False)])
 @in_loop
 async def test_every_screen_in_every_look(look):

@@ -32,6 +32,8 @@ async def test_the_cursor_moves_by_time_period_and_date_and_keeps_its_date():
             == "L"
             != ui.session.cut.period(ui.session.window - 1).letter
         )
+        await ui.press(*go_to("2008-10-10"), "W", "W")
+        assert "2008-09-29 → 2008-10-10" in ui.text
         await ui.press(*go_to("1850"))
         assert "1850 lies outside the span" in ui.text
 
@@ -66,7 +68,11 @@ async def test_selections_are_shared_summarised_and_outlive_settings():
     async with explorer(method="classical") as ui:
         await ui.press("R", *"2008", "enter")
         closes = dj.load().values[dj.load().dates.astype("datetime64[Y]") == np.datetime64("2008")]
-        assert "Selected: 2008" in ui.text and "2008-01-01 → 2008-12-31" in ui.text
+        assert (
+            "Selected: 2008" in ui.text
+            and "2008-01-02 → 2008-12-31" in ui.text
+            and f"{closes[-1] / closes[0] - 1:.1%}" in ui.text
+        )
         assert f"{(closes / np.maximum.accumulate(closes) - 1).min():.1%}"[:4] in ui.text
         await ui.press("W", "5")
         assert set(ui.session.cut.dates[ui.session.selected].astype("datetime64[Y]").astype(str)) == {"2008"}
@@ -85,6 +91,24 @@ async def test_the_periods_most_like_2008_are_the_other_turbulent_ones():
     async with explorer(method="classical") as ui:
         await ui.press("a", "a", "R", *"2008", "enter")
         assert set(re.findall(r"│ (?:like|then) ([A-M]) ", ui.text)) == {"I", "M"}
+
+
+@in_loop
+async def test_a_selection_greys_the_rest_of_the_matrix_and_changes_no_colour():
+    async with explorer(method="classical") as ui:
+        await ui.press("5", "g", *"2008-06", "enter")
+        before = ui.canvas
+        await ui.press("S")
+        changed = (ui.canvas.characters == ord("▀")) & (ui.canvas.inks != before.inks)
+        red, blue = (ui.canvas.inks[changed] >> shift & 255 for shift in (16, 0))
+        assert changed.sum() > 1000 and np.abs(red - blue).max() <= 1
+
+
+@in_loop
+async def test_a_narrow_table_drops_whole_columns():
+    async with explorer(size=(52, 24), method="classical") as ui:
+        await ui.press("7")
+        assert re.search(r"H 1987-09-22 1999-08-13 +51 +\+327%", ui.text) and "drawdown " not in ui.text[:400]
 
 
 @in_loop

@@ -10,6 +10,7 @@ from djia_tui.analysis.findings import Findings
 from djia_tui.render.canvas import Line
 from djia_tui.render.look import BOLD, SHADES, Look
 from djia_tui.render.numbers import measure, move
+from djia_tui.render.words import brief_date
 from djia_tui.series.dates import days_between, shown
 from djia_tui.series.periods import LETTERS
 
@@ -37,7 +38,7 @@ def by_time(cut: Cut, look: Look, span: np.ndarray | None = None) -> Colouring:
     """`span` has the dates at the ends of the scale, so that several pictures can share one."""
     first, last = cut.grid.dates[[0, -1]] if span is None else span
     days = float(days_between(first, last))
-    ends = (shown(date)[: 4 if days > 3000 else 7 if days > 200 else None] for date in (first, last))
+    ends = (shown(date)[:4] if days > 3000 else brief_date(cut, shown(date)) for date in (first, last))
     return _scaled(cut, days_between(first, cut.dates) / days, "time", *ends, look=look)
 
 

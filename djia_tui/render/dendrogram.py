@@ -24,7 +24,10 @@ def open_joins(tree: Tree, clusters: int, rows: int, refolded: Set[int] = frozen
     Those above the cut come first, then those that show the most: high ones, between large branches.
     """
     chosen = set(range(max(tree.size, tree.root + 2 - clusters), tree.root + 1))
-    shows = tree.heights[tree.size :] * tree.counts[tree.children].prod(1) ** 0.25
+    # A join's height is taken above its own leaves, which under neighbour joining are not all at 0.
+    totals, starts = np.append(0, np.cumsum(tree.heights[tree.order])), tree.record.starts
+    spreads = tree.heights - (totals[starts + tree.counts] - totals[starts]) / tree.counts
+    shows = spreads[tree.size :] * tree.counts[tree.children].prod(1) ** 0.25
     folded = {int(node) for node in tree.cut_nodes(clusters) if node >= tree.size}
     while folded and len(chosen) < rows - 1:
         join = max(folded, key=lambda node: (shows[node - tree.size], node))
@@ -71,6 +74,7 @@ class Dendrogram:
         self.body = self._branches(tree.cut_height(clusters))
         self._write_labels(selected)
         self._axis = self._drawn_axis(ticks)
+        self._axis.text(self._at(tree.cut_height(clusters)), 0, "▲" * (clusters > 1), look.warning)
 
     def children(self, join: int) -> list[int]:
         return self.tree.children[join - self.tree.size].tolist()

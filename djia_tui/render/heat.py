@@ -8,16 +8,16 @@ from djia_tui.render.look import SHADES, Look, behind
 _GREYS = "░▒▓█"
 
 
-def heat_map(levels: np.ndarray, look: Look) -> Canvas:
+def heat_map(levels: np.ndarray, look: Look, scale: str = "heat") -> Canvas:
     """Levels run from 0 to 1, with NaN for nothing, in an even number of rows from the top down."""
     upper, lower = levels[0::2], levels[1::2]
     canvas = Canvas(levels.shape[1], len(upper))
-    inks = look.scale("heat")
+    inks = look.scale(scale)
 
     def shade(values: np.ndarray, count: int) -> np.ndarray:
         return (np.nan_to_num(values) * count).astype(int).clip(0, count - 1)
 
-    if look.ascii or not look.colours:
+    if look.ascii or len(set(inks.tolist())) == 1:
         both = np.fmax(upper, lower)
         greys = np.array([ord(grey) for grey in _GREYS])
         canvas.characters[:] = np.where(np.isnan(both), SPACE, greys[shade(both, len(greys))])

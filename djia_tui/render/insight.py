@@ -85,9 +85,15 @@ def similar_panel(found: Similar, width: int, height: int, look: Look, marked: i
     x = Axis(steps[0], steps[-1], round_ticks(steps[0], steps[-1], max(2, width // 10)))
     drawn = chart(width - 2, height - 2, look, x, y, curves)
     drawn.canvas.column(drawn.column(0), 0, drawn.height, "┊", look.muted)
-    legend = [("━ query  ", look.warning), (f"━ match {marked + 1}  ", look.accent), ("━ others  ", look.faint)]
-    legend.append((f"{found.grid.unit}s from its end" + ", at the query's scale" * rescaled, look.muted))
+    after = move(found.matches[marked].next_return, found.ratios)
+    legend = [
+        ("━ query  ", look.warning),
+        (f"━ match {marked + 1}, then {after}  ", look.accent),
+        ("━ others  ", look.faint),
+    ]
+    legend.append((f"{found.grid.unit}s from its end", look.muted))
     aside = [(settings_title(found.settings, ("normalise", "distance")), look.muted)]
+    aside.append((" · matches rescaled" * rescaled, look.warning))
     return drawn.canvas.framed(look, f"Like {found.start} → {found.end}", aside, legend)
 
 

@@ -13,7 +13,7 @@ from djia_tui.geometry.measures import MEASURES
 from djia_tui.render.canvas import Canvas, Line, width_of
 from djia_tui.render.look import BOLD, PLAIN, REVERSE, Look
 from djia_tui.render.numbers import counted, measure, move, sparkline
-from djia_tui.render.words import letters_of
+from djia_tui.render.words import brief_date, letters_of
 
 Row = tuple[Line, Line]
 """What stands at the left, and what at the right."""
@@ -74,7 +74,7 @@ def window_box(cut: Cut, window: int, width: int, look: Look) -> Canvas:
     values = cut.grid.values[first : last + 1]
     rows: list[Row] = [
         ([(sparkline(values, width - 4), look.accent)], []),
-        ([(measure(values[0]), look.muted)], [(measure(values[-1]), look.muted)]),
+        ([(measure(values[0], 5), look.muted)], [(measure(values[-1], 5), look.muted)]),
         *_change_rows(cut, cut.changes[window], cut.volatilities[window], look),
         ([("period ", look.muted), _letter(cut, cut.period_of[window], look), (f" {period.title}", PLAIN)], []),
     ]
@@ -118,7 +118,7 @@ def selection_box(
     group, summary = Group.of(cut, mask), selection.summary(cut)
     start, end = (summary.start, summary.end) if summary else (cut.start(group.windows[0]), cut.end(group.windows[-1]))
     rows: list[Row] = [
-        ([(f"{start} → {end}", PLAIN)], []),
+        *wrapped(f"{start} → {end}", width, PLAIN),
         _figure(counted(len(group.windows), "window"), counted(len(group.episodes), "episode"), look, look.muted),
         _figure("periods", letters_of(cut, group.windows), look),
     ]
@@ -129,7 +129,7 @@ def selection_box(
         rows += _change_rows(cut, group.mean_change, group.volatility, look, ", a window")
     for word, index in zip(("like ", "then "), likest, strict=False):
         summary, name = cut.period_summaries[index], cut.periods.items[index].title
-        name = name or f"{summary.start[:7]} → {summary.end[:7]}"
+        name = name or f"from {brief_date(cut, summary.start)}"
         rows.append(([(word, look.muted), _letter(cut, index, look), (f" {name}", PLAIN)], []))
     return box(title, rows, width, look)
 

@@ -128,7 +128,7 @@ class Look:
         return inks | np.where(inks & _SET, 0, front) | np.where(inks & behind(_SET), 0, back)
 
     def scale(self, name: str) -> np.ndarray:
-        """`SHADES` inks from low to high: `time`, `size`, `signed`, or `heat` (which starts at the background)."""
+        """`SHADES` inks from low to high: `time`, `size`, `signed`, or `heat` and `grey`, which start dim."""
         return _scale(self, name)
 
 
@@ -136,12 +136,13 @@ class Look:
 def _scale(look: Look, name: str) -> np.ndarray:
     share = np.linspace(0, 1, SHADES)
     if not look.colours:
-        return np.zeros(SHADES, np.int64)
+        return np.full(SHADES, DIM * (name == "grey"), np.int64)
     if look.colours == 16:
         names = {
             "time": ("magenta", "cyan", "green", "yellow"),
             "size": ("blue", "magenta", "red", "yellow"),
             "heat": ("dark", "blue", "magenta", "red", "yellow"),
+            "grey": ("dark",),
             "signed": ("red", "grey", "blue"),
         }[name]
         return np.array([look._basic(names[shade * len(names) // SHADES]) for shade in range(SHADES)])
@@ -151,6 +152,8 @@ def _scale(look: Look, name: str) -> np.ndarray:
         return _oklch(lightness, 0.17, 300 - 205 * share)
     if name == "size":
         return _oklch(lightness, 0.18, 270 + 175 * share)
+    if name == "grey":
+        return _oklch(0.2 + 0.25 * share if look.dark else 0.98 - 0.2 * share, 0.0, share)
     if name == "heat":
         rise = 0.05 + 0.13 * np.minimum(1, 3 * share)
         if look.dark:

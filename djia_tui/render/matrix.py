@@ -9,6 +9,7 @@ from djia_tui.render.look import BOLD, REVERSE, Look
 from djia_tui.render.numbers import measure
 from djia_tui.render.strip import period_ruler, periods_along
 from djia_tui.render.ticks import date_ticks
+from djia_tui.render.words import brief_date
 
 SAMPLES = 4  # a pixel is the mean of this many rows by this many columns
 
@@ -31,7 +32,7 @@ class MatrixPicture:
         self._place = np.argsort(self.order)
         self.height = max(1, height - 3)
         row_dates = date_ticks(cut.dates, 3 * self.height) if in_time else self._sampled(cut, self.height // 2)
-        self.left = 3 + min(10, max(map(len, row_dates.values()), default=0))
+        self.left = 3 + max(map(len, row_dates.values()), default=0)
         self.width = max(1, width - self.left)
         across, down = self._along(self.width), self._along(self.height)
 
@@ -40,8 +41,11 @@ class MatrixPicture:
         shares = (np.minimum(samples, far) / far).reshape(2 * self.height, SAMPLES, self.width, SAMPLES).mean((1, 3))
         heat = heat_map(1 - shares, look)
         if selected is not None:
-            outside = ~(selected[down][:, None] | selected[across])
-            faded = heat_map((1 - shares) / 5, look)
+            rows, columns = selected[down], selected[across]
+            for lit in (rows, columns):  # a short selection may fall between the windows that cells stand for
+                lit[(self._place[selected] * len(lit)) // len(cut)] = True
+            outside = ~(rows[:, None] | columns)
+            faded = heat_map(1 - shares, look, "grey")
             heat.characters[outside], heat.inks[outside] = faded.characters[outside], faded.inks[outside]
         self.legend = heat_legend(f"far {measure(far)}+", "0 near", look)
 
@@ -53,7 +57,7 @@ class MatrixPicture:
             mark = cut.periods.items[period].letter if new else "│"
             self.canvas.text(self.left - 2, y + 1, mark, look.group(period) | BOLD * new)
         for place, label in row_dates.items():
-            self.canvas.text(0, 1 + self._cell(place, self.height), label[-10:], look.muted)
+            self.canvas.text(0, 1 + self._cell(place, self.height), label, look.muted)
         free = 0
         for place, label in (date_ticks(cut.dates, self.width) if in_time else self._sampled(cut, width // 8)).items():
             x = self.left + self._cell(place, self.width)
@@ -87,4 +91,4 @@ class MatrixPicture:
 
     def _sampled(self, cut: Cut, count: int) -> dict[float, str]:
         places = ((np.arange(count) + 0.5) * len(cut) / max(1, count)).astype(int).tolist()
-        return {place: cut.start(self.order[place])[:7] for place in places}
+        return {place: brief_date(cut, cut.start(self.order[place])) for place in places}

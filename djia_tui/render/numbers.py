@@ -8,8 +8,8 @@ UNDEFINED = "–"
 _BARS = "▁▂▃▄▅▆▇"  # a full block would run into the row above
 
 
-def measure(value: float | None) -> str:
-    """Three significant digits or so, with no exponent unless it is shorter."""
+def measure(value: float | None, significant: int = 3) -> str:
+    """That many significant digits or so, with no exponent unless it is shorter."""
     if value is None or not math.isfinite(value):
         return UNDEFINED
     size = abs(value)
@@ -18,7 +18,7 @@ def measure(value: float | None) -> str:
     if not 1e-4 <= size < 1e6:
         digits, exponent = f"{value:.1e}".split("e")
         return f"{digits}e{int(exponent)}"
-    return f"{value:,.{max(0, 2 - math.floor(math.log10(size)))}f}"
+    return f"{value:,.{max(0, significant - 1 - math.floor(math.log10(size)))}f}"
 
 
 def percent(share: float | None, signed: bool = False) -> str:

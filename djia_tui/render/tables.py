@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from rich import box
-from rich.table import Table
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.table import Column, Table
 from rich.text import Text
 
 from djia_tui.analysis.cut import Cut
@@ -17,6 +18,7 @@ from djia_tui.series.summary import Summary
 
 Measures = Mapping[str, float | None]
 HEADING_ROWS = 2
+_LEAST_FOR_WORDS = 10
 AGREEMENT = "agreement"
 """The column of how far a picture's neighbourhoods agree with the first one's."""
 COMPARED = ("stress", "sammon_stress", "cophenetic", "kl", "cross_entropy", "trustworthiness", "period_agreement")
@@ -36,9 +38,23 @@ def text(words: str, ink: int = PLAIN) -> Text:
     return Text.assemble((words, style_of(ink)))  # as a span, so that text joined to it does not take its style
 
 
+class _WholeColumns(Table):
+    """Where it is too wide, its last columns go, since a number cut short reads as another number."""
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        def least(column: Column) -> int:
+            widest = max(console.measure(cell).maximum for cell in (column.header, *column.cells))
+            return min(widest, (column.max_width or widest) if column.no_wrap else _LEAST_FOR_WORDS)
+
+        widths = [least(column) + self.padding[1] + 1 for column in self.columns]
+        while len(widths) > 2 and sum(widths) - self.padding[1] - 1 > options.max_width:
+            del widths[-1], self.columns[-1]
+        return super().__rich_console__(console, options)
+
+
 def table(look: Look, *headings: str, left: Iterable[int] = (0,), gap: int = 1) -> Table:
     """An empty table in the product's style. Columns are right-aligned, but for those in `left`."""
-    built = Table(
+    built = _WholeColumns(
         box=box.SIMPLE_HEAD,
         show_edge=False,
         pad_edge=False,
@@ -185,7 +201,7 @@ def clusters_table(cut: Cut, clusters: Sequence[Group], look: Look, episodes: in
                 f"{counted(len(cluster.windows), 'window')} in {counted(len(cluster.episodes), 'episode')}", BOLD | mark
             ),
             signed(cluster.mean_change, cut.grid.positive, look),
-            text("a window", look.muted),
+            text("← a window", look.muted),
             text(move(cluster.volatility, cut.grid.positive, signed=False), BOLD),
             text(""),
             text(letters_of(cut, cluster.windows)),

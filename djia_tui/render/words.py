@@ -9,7 +9,7 @@ from djia_tui.geometry.measures import MEASURES
 from djia_tui.render.canvas import Line
 from djia_tui.render.look import BOLD, Look
 from djia_tui.render.numbers import counted, measure
-from djia_tui.series.dates import shown
+from djia_tui.series.dates import days_between, shown
 from djia_tui.settings import SPECS, Settings, titled
 
 _SHORT = {"window": "W ", "overlap": "α ", "normalise": "", "distance": "", "method": ""}
@@ -40,12 +40,18 @@ def span_phrases(cut: Cut) -> list[str]:
     """What was cut, the most important first."""
     grid = cut.grid
     return [
-        f"{shown(grid.dates[0])} → {shown(grid.dates[-1])}",
+        f"{shown(grid.dates[0])[:10]} → {shown(grid.dates[-1])[:10]}",
         f"{counted(len(cut), 'window')} of {cut.window:,}",
         f"overlap {round(cut.overlap, 3):g}",
         counted(len(grid), grid.unit) + f" ({grid.filled:,} filled)" * bool(grid.filled),
         f"{cut.left_over:,} left over",
     ]
+
+
+def brief_date(cut: Cut, date: str) -> str:
+    """Just enough of a date to place it within the span."""
+    days = days_between(cut.grid.dates[0], cut.grid.dates[-1])
+    return date[:7] if days > 700 else date[:10] if days > 30 or len(date) == 10 else date[5:16]
 
 
 def measure_line(name: str, value: float | None, look: Look) -> Line:

@@ -18,7 +18,7 @@ from textual.binding import BindingType
 from textual.filter import LineFilter
 from textual.message import Message
 from textual.screen import Screen
-from textual.timer import Timer
+from textual.widgets import Input
 
 from djia_tui.errors import ChoiceNeeded
 from djia_tui.progress import Watch
@@ -28,13 +28,14 @@ from djia_tui.tui import asking, cursor
 from djia_tui.tui.display import Display
 from djia_tui.tui.form import Form
 from djia_tui.tui.jobs import FRAME_SECONDS, Task
-from djia_tui.tui.key_table import FORM_HINTS, footer_rows, shared_keys
+from djia_tui.tui.key_table import LIST_HINTS, TYPING_HINTS, footer_rows, shared_keys
 from djia_tui.tui.keyboard import take_keys
 from djia_tui.tui.keys import Row
 from djia_tui.tui.palette import Commands
 from djia_tui.tui.pane import Pane, trimmed
 from djia_tui.tui.session import Session
 from djia_tui.tui.theme import AsciiOnly, theme_of
+from djia_tui.tui.timing import later
 
 TIME_TO_SEND = 0.02  # another thread writes to the terminal, and must not have to fight for the interpreter
 
@@ -78,14 +79,15 @@ class Explorer(App[str]):
         self._question, self._warm_up = question, warm_up
         self._chores: dict[Task, tuple[str, Callable[[Task], None]]] = {}
         self._activity, self._form_due, self._mounting = "", False, asyncio.Lock()
-        self._tick: Timer | None = None
+        self._tick: asyncio.TimerHandle | None = None
         self._pressed_at: tuple[int, int] | None = None
         self.wear(Look(dark, 0, ascii) if self.no_color else Look.of(self.console, dark, ascii))
 
     @property
     def rows(self) -> list[Row]:
         """The key table as it stands: the view's own keys, then the shared ones."""
-        return [*self.display_state.page.key_rows(), *self._shared]
+        display = self.display_state
+        return self._shared if display.cramped else [*display.page.key_rows(), *self._shared]
 
     @property
     def running(self) -> list[Task]:
@@ -138,12 +140,14 @@ class Explorer(App[str]):
         display.editing = bool(self.form and self.form.has_focus_within)
         display.activity = next((words for words, _ in self._chores.values()), self._activity)
         hints = footer_rows(display.page.key_rows(), self._shared, self.session.view.tab == "map")
-        self.pane.show(display.draw(self.look, FORM_HINTS if display.editing else hints, patient), self.look)
+        if display.editing:
+            hints = TYPING_HINTS if isinstance(self.focused, Input) else LIST_HINTS
+        self.pane.show(display.draw(self.look, hints, patient), self.look)
         if self.form:
             self.form.display = display.has_form
             self.form.follow(display.problem)
         if (self.running or self.playing) and not self._tick:
-            self._tick = self.set_timer(FRAME_SECONDS, self._on_tick)
+            self._tick = later(self, FRAME_SECONDS, self._on_tick)
 
     def open(self, series: Series) -> None:
         self.session.open(series)
@@ -232,11 +236,11 @@ class Explorer(App[str]):
         """What would delay the first picture waits until it is up."""
         if self.display_state.has_form and not self._form_due:
             self._form_due = True
-            self.set_timer(TIME_TO_SEND, self.mounted_form)
+            later(self, TIME_TO_SEND, self.mounted_form)
         if warm_up := self._warm_up:
             self._warm_up = None
             thread = threading.Thread(target=warm_up, args=(self._set_activity,), name="warm-up", daemon=True)
-            self.set_timer(TIME_TO_SEND, thread.start)
+            later(self, TIME_TO_SEND, thread.start)
 
     def _set_activity(self, words: str) -> None:
         self._activity = words

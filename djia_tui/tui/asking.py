@@ -76,8 +76,8 @@ def for_place(app: "Explorer") -> Awaitable[object]:
 
 def for_export(app: "Explorer") -> Awaitable[object]:
     session, picture, look = app.session, app.display_state.picture, app.look
-    if picture is None:
-        raise InputError("There is no finished picture to export.")
+    if picture is None or session.jobs.running:
+        raise InputError("The picture is not finished, so it cannot be exported yet.")
     series, view = session.series, replace(session.view)
 
     def export(typed: str | None, overwrite: bool = False) -> None:
@@ -132,7 +132,14 @@ def for_choice(app: "Explorer", origin: Origin, question: ChoiceNeeded) -> None:
         else:
             open_origin(app, replace(origin, **{str(question.setting): question.choices[choice]}))
 
-    app.push_screen(Pick("Which one?", str(question), [printable(choice) for choice in question.choices]), chosen)
+    app.push_screen(
+        Pick(
+            "Which one?",
+            str(question).partition(" Choose with --")[0],
+            [printable(choice) for choice in question.choices],
+        ),
+        chosen,
+    )
 
 
 def show_data(app: "Explorer") -> Awaitable[object]:

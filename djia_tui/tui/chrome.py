@@ -8,7 +8,7 @@ from djia_tui.render.look import BOLD, PLAIN, REVERSE, Look
 from djia_tui.render.numbers import counted
 from djia_tui.render.words import span_phrases
 from djia_tui.tui.jobs import if_ready
-from djia_tui.tui.keys import Row
+from djia_tui.tui.keys import Row, spelt
 from djia_tui.tui.session import Session
 from djia_tui.tui.side import notes_of
 from djia_tui.tui.views.page import Page
@@ -18,7 +18,7 @@ ALWAYS_HINTED = 2  # the last rows of the footer: help and quit
 
 def header(session: Session, pages: Mapping[str, Page], current: Page, width: int, look: Look) -> Canvas:
     canvas = Canvas(width, 2)
-    name = clipped(session.series.name, max(8, width // 3))
+    name = clipped(session.series.name, max(8, width // 5))
     x = canvas.line(1, 0, [("djia-tui  ", look.accent | BOLD), (name, BOLD)])
     for index, phrase in enumerate(span_phrases(cut) if (cut := session.known_cut) else ()):
         if x + len(phrase) + 3 <= width:
@@ -54,7 +54,7 @@ def status(session: Session, page: Page, inspected: bool, activity: str, width: 
     asides = [
         (f"  {activity}" * bool(activity), look.muted),
         (f"  {selection.label} selected" if selection and not inspected else "", look.accent),
-        (f"  {counted(len(notes), 'note')}: I" * bool(notes), look.warning),
+        (f"  {counted(len(notes), 'note')}: press I" * bool(notes), look.warning),
     ]
     line: Line = [(page.caption, look.muted)]
     if page.prompt or session.anchor:
@@ -69,7 +69,7 @@ def status(session: Session, page: Page, inspected: bool, activity: str, width: 
 
 def footer(rows: Sequence[Row], width: int, look: Look) -> Canvas:
     """As many hints as fit, in order, and always the last two."""
-    hints = [[(f" {row.short_label} ", look.accent | BOLD), (f"{row.hint} ", look.muted)] for row in rows]
+    hints = [[(f" {spelt(row.short_label, look)} ", look.accent | BOLD), (f"{row.hint} ", look.muted)] for row in rows]
     canvas, x = Canvas(width, 1), 0
     last = [piece for hint in hints[-ALWAYS_HINTED:] for piece in hint]
     for hint in hints[:-ALWAYS_HINTED]:

@@ -13,8 +13,11 @@ PLAY_STEPS = 300
 
 
 def move_to(session: Session, window: int) -> None:
-    cut = session.cut
-    session.view.cursor = shown(cut.dates[min(max(window, 0), len(cut) - 1)])
+    _put_on(session, session.cut.dates[min(max(window, 0), len(session.cut) - 1)])
+
+
+def _put_on(session: Session, date: np.datetime64) -> None:
+    session.view.cursor = shown(date)
     if session.anchor:
         _select_from_anchor(session, session.anchor)
 
@@ -49,7 +52,7 @@ def go_to(session: Session, text: str) -> None:
     rows = rows_between(dates, text, text)
     if rows.stop == 0 or rows.start == len(dates):
         raise InputError(f"{text} lies outside the span, {shown(dates[0])} to {shown(dates[-1])}.")
-    move_to(session, int(session.cut.windows_at(dates[(rows.start + rows.stop) // 2])))
+    _put_on(session, dates[(rows.start + rows.stop) // 2])
 
 
 def mark_range(session: Session) -> None:
@@ -66,7 +69,10 @@ def select_dates(session: Session, text: str) -> None:
     if not 1 <= len(dates) <= 2:
         raise InputError("Write one or two dates, such as 2008, or 2007-10 2009-03.")
     ends = sorted(dates, key=lambda date: typed_date(date, "A date"))
-    selection = Selection(" to ".join(ends), ((ends[0], ends[-1]),), (ends[0], ends[-1]))
+    seen = session.cut.grid.dates[session.cut.grid.observed]
+    seen = seen[rows_between(seen, ends[0], ends[-1])]  # so that its return is from one real close to another
+    whole = (shown(seen[0]), shown(seen[-1])) if len(seen) else None
+    selection = Selection(" to ".join(ends), ((ends[0], ends[-1]),), whole)
     if not len(windows := np.flatnonzero(selection.mask(session.cut))):
         raise InputError(f"No window lies in {selection.label}.")
     select(session, selection)

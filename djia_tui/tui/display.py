@@ -31,6 +31,8 @@ class Display:
         self.picture: Canvas | None = None
         """The view as last drawn, if that was finished and current."""
         self.problem: InputError | None = None
+        self.cramped = False
+        """Whether there was no room to draw the view, which its own keys rely on."""
         self.slow = False
         """Whether the view has kept its user waiting for a while."""
         self.faults: deque[Exception] = deque(maxlen=5)
@@ -121,7 +123,8 @@ class Display:
         screen.paste(chrome.footer(hints, self.width, look), 0, self.height - 1)
         if self.has_form:  # the form covers this, once its widgets are made
             screen.paste(Canvas(FORM_WIDTH - 2, height - 2).framed(look, "Settings"), 0, TOP)
-        if width < LEAST_WIDTH or height < LEAST_HEIGHT:
+        self.cramped = width < LEAST_WIDTH or height < LEAST_HEIGHT
+        if self.cramped:
             screen.line(self.left, TOP, [("Too small to draw.", look.warning)])
             return
         screen.paste(self._view(page, width, height, look), self.left, TOP)
@@ -141,5 +144,6 @@ class Display:
             show_progress(canvas, waiting.task, page.heading, look)
         except Exception as error:
             self.problem, canvas = self.noted(error), page.faded(width, height, look)
-            explain(canvas, self.problem, look)
+            way_out = "u goes back" if self.session.history else "m tries another method"
+            explain(canvas, self.problem, look, "" if self.editing else way_out)
         return canvas

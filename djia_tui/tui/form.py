@@ -1,5 +1,6 @@
 """The form. It shows the session's settings and changes them; it keeps none of its own."""
 
+from asyncio import TimerHandle
 from collections.abc import Callable
 from typing import ClassVar
 
@@ -7,7 +8,6 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup, Vertical, VerticalGroup, VerticalScroll
 from textual.content import Content
-from textual.timer import Timer
 from textual.widgets import Input, Label, Select, Static
 
 from djia_tui.errors import InputError
@@ -15,6 +15,7 @@ from djia_tui.tui.dialogs import line_input
 from djia_tui.tui.fields import OTHER, Field, fields_of
 from djia_tui.tui.session import Session
 from djia_tui.tui.stepping import after
+from djia_tui.tui.timing import later
 
 TYPING_PAUSE = 0.4
 
@@ -26,7 +27,7 @@ class FieldRow(VerticalGroup):
         super().__init__(id=field.name)
         self.field, self._session, self._changed = field, session, changed
         self._shown, self._refused, self._said = field.value(), "", ""
-        self._pause: Timer | None = None
+        self._pause: TimerHandle | None = None
         self.display = field.applies()
         self._error = Static(classes="error")
         options = [(choice.title, name) for name, choice in field.choices.items()]
@@ -54,7 +55,7 @@ class FieldRow(VerticalGroup):
         message = self._refused or (str(problem) if problem and problem.setting == self.field.name else "")
         if message != self._said:
             self._said, self._error.display = message, bool(message)
-            self._error.update(Content(message))
+            self._error.update(Content(message.replace(f"{self.field.name} must", "It must")))
 
     def on_select_changed(self, event: Select.Changed) -> None:
         # A list also announces its first value, which may be out of date by the time it is heard.
@@ -64,10 +65,13 @@ class FieldRow(VerticalGroup):
     def on_input_changed(self, event: Input.Changed) -> None:
         self._stop_pause()
         if event.input.has_focus:
-            self._pause = self.set_timer(TYPING_PAUSE, lambda: self.call_later(self._enter_text))
+            self._pause = later(self, TYPING_PAUSE, self._enter_text)
 
     def on_input_submitted(self) -> None:
+        refused_before = self._refused
         self._enter_text()
+        if self._refused and self._refused == refused_before:  # the reason has been seen, so the entry is given up
+            self.entry.value, self._refused = self._shown, ""
         if not self._refused:
             self.screen.set_focus(None)
 
@@ -80,7 +84,7 @@ class FieldRow(VerticalGroup):
 
     def _stop_pause(self) -> None:
         if self._pause:
-            self._pause.stop()
+            self._pause.cancel()
 
     def _enter_text(self) -> None:
         self._stop_pause()

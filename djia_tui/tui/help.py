@@ -7,15 +7,15 @@ from rich.table import Table
 
 from djia_tui.render.look import BOLD, Look
 from djia_tui.render.tables import text
-from djia_tui.tui.keys import Row
+from djia_tui.tui.keys import Row, spelt
 from djia_tui.tui.views.page import Page
 
 TWO_COLUMNS = 124
 RECIPES = {
     "Which periods look like 2008?": "Press a twice, to compare by volatility regime. Press R and type 2008: the "
     "inspector (i) lists the periods most like it and the nearest windows, and f visits them. View 8 matches by shape.",
-    "Does the distance matter?": "Press 3, then G, for the paper's four distances side by side; G again shows all. "
-    "In the table (t), 'like first' near 1 means that it does not.",
+    "Does the distance matter?": "Clear any selection (z). Press 3, then G, for the paper's four distances, and "
+    "again for all. In the table (t), 'like first' near 1 means that it does not. It depends on the question (a).",
     "Is it more than chance?": "Press 9. By price level, shuffled prices draw the same kind of picture.",
 }
 
@@ -23,9 +23,9 @@ RECIPES = {
 def help_parts(page: Page, shared: Mapping[str, Sequence[Row]], width: int, look: Look) -> Iterator[RenderableType]:
     def keys(title: str, rows: Sequence[Row]) -> RenderableType:
         table = Table.grid(padding=(0, 2))
-        table.add_column(width=10, no_wrap=True)
+        table.add_column(min_width=10, no_wrap=True)
         for row in rows:
-            table.add_row(text(row.label, look.accent | BOLD), text(row.help))
+            table.add_row(text(spelt(row.label, look), look.accent | BOLD), text(row.help))
         return Group(text(title, BOLD), table, text(""))
 
     yield from (text(f"How to read the {page.title} view", BOLD), text(page.reading), "")

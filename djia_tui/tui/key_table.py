@@ -11,11 +11,19 @@ if TYPE_CHECKING:
     from djia_tui.tui.app import Explorer
 
 _FIRST_HINTS = ("normalise", "window", "distance", "method", "time", "panels")
-_IN_FORM = {"up down": "field", "left right": "choice", "enter": "list, or done", "s": "back", "?": "help", "q": "quit"}
-FORM_HINTS = [
-    Row(hint, [Action([name], hint, lambda: None) for name in keys.split()], hint) for keys, hint in _IN_FORM.items()
-]
-"""The form's widgets handle these keys themselves."""
+
+
+def _hints(hints: dict[str, str]) -> list[Row]:
+    """For keys that the form's widgets handle themselves."""
+    return [
+        Row(hint, [Action([name], hint, lambda: None) for name in keys.split()], hint) for keys, hint in hints.items()
+    ]
+
+
+LIST_HINTS = _hints(
+    {"up down": "field", "left right": "choice", "enter": "list", "s": "back", "?": "help", "q": "quit"}
+)
+TYPING_HINTS = _hints({"up down": "field", "enter": "done", "ctrl+c": "quit"})
 
 
 def footer_rows(own: list[Row], shared: list[Row], on_map: bool) -> list[Row]:

@@ -22,6 +22,8 @@ _FORM_KEYS = ("left", "right", "up", "down", "enter", " ", "tab", "escape")
 async def take_keys(app: "Explorer") -> None:
     while True:
         event = await app.typed.get()
+        if isinstance(app.screen, CommandPalette):
+            await _ready(app.screen, event.key)
         if action := _action_for(app, event.character if event.is_printable and event.character else event.key):
             await app.perform(action.run)
         else:
@@ -29,6 +31,18 @@ async def take_keys(app: "Explorer") -> None:
         for _ in range(TURNS_FOR_WIDGETS if app.focused else 1):
             await asyncio.sleep(0)
         app.typed.task_done()
+
+
+async def _ready(palette: CommandPalette, key: str) -> None:
+    """It drops keys unless its input has the focus, and until a search ends its first entry is an earlier one's."""
+
+    def searching() -> bool:
+        return any(worker.node is palette and not worker.is_finished for worker in palette.workers)
+
+    while palette.is_active and (not palette.is_mounted or (key == "enter" and searching())):
+        await asyncio.sleep(0.01)
+    for entry in palette.query(Input):
+        palette.set_focus(entry)
 
 
 def _action_for(app: "Explorer", name: str) -> Action | None:

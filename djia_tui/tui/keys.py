@@ -4,7 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-_SHOWN = {"left": "←", "right": "→", "up": "↑", "down": "↓", " ": "space", "pageup": "pgup", "pagedown": "pgdn"}
+from djia_tui.render.look import Look
+
+_ARROWS = {"←": "left", "→": "right", "↑": "up", "↓": "down"}
+_SHOWN = {name: arrow for arrow, name in _ARROWS.items()} | {" ": "space", "pageup": "pgup", "pagedown": "pgdn"}
 _SHOWN |= {"shift+left": "shift+←", "shift+down": "shift+↓", "shift+up": "shift+↑", "shift+right": "shift+→"}
 _WAYS = {"left": (-1, 0), "down": (0, 1), "up": (0, -1), "right": (1, 0)}
 
@@ -60,6 +63,13 @@ def ways(keys: str, help: str, run: Callable[[int, int], object], hint: str = ""
     named = zip(keys.split(), _WAYS.items(), strict=True)
     actions = [Action(names.split("/"), f"{help}: {way}", partial(run, *step)) for names, (way, step) in named]
     return Row(help, actions, hint)
+
+
+def spelt(label: str, look: Look) -> str:
+    """In ASCII an arrow would become a character that is another key."""
+    return (
+        "/".join(_ARROWS[arrow] for arrow in label if arrow in _ARROWS) if look.ascii and label[0] in _ARROWS else label
+    )
 
 
 def action_for(name: str, rows: Sequence[Row]) -> Action | None:

@@ -9,6 +9,8 @@ from djia_tui.render.look import Look
 from djia_tui.tui.jobs import if_ready
 from djia_tui.tui.session import Session
 
+ROOM_FOR_THREE = 27
+
 
 def notes_of(session: Session) -> tuple[str, ...]:
     """All that is known so far."""
@@ -67,7 +69,11 @@ def inspector(session: Session, advice: str, width: int, height: int, look: Look
     # Notes matter more than measures, so if they cannot fit, a line still points to them.
     pointer = words("Notes", "Press I to read them." * bool(notes), look.warning)
     in_full = words("Notes", " ".join(notes), look.warning)
-    for choices in ([window], [selection], [nearest], [jumps], [in_full, pointer], [quality]):
+    parts: list[list[Callable[[], Canvas | None]]]
+    parts = [[window], [selection], [nearest], [jumps], [in_full, pointer], [quality]]
+    if height < ROOM_FOR_THREE and (view.selection or view.path):
+        parts = [[selection], [jumps], [nearest], [window], [in_full, pointer]]
+    for choices in parts:
         for part in choices:
             if (drawn := if_ready(part)) and y + drawn.height <= height:
                 canvas.paste(drawn, 0, y)

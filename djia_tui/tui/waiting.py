@@ -30,9 +30,9 @@ def show_progress(canvas: Canvas, task: Task, title: str, look: Look) -> None:
     canvas.paste(Canvas(canvas.width, 1).paste(top))
 
 
-def explain(canvas: Canvas, error: InputError, look: Look) -> None:
+def explain(canvas: Canvas, error: InputError, look: Look, way_out: str = "") -> None:
     width = min(66, canvas.width - 2)
-    drawn = box("Cannot draw this", wrapped(str(error), width, PLAIN), width, look, "u goes back", look.bad)
+    drawn = box("Cannot draw this", wrapped(str(error), width, PLAIN), width, look, way_out, look.bad)
     canvas.paste(drawn, (canvas.width - width) // 2, 0)
 
 

@@ -35,7 +35,12 @@ class ChancePage(Page):
     def key_rows(self) -> list[Row]:
         return [
             key("t", "Compare the map with those of shuffled copies", self._show_copies, "shuffled maps"),
-            key("enter", "Cancel the test, or start it again", self._toggle, "cancel"),
+            key(
+                "enter",
+                "Cancel the test, or start it again",
+                self._toggle,
+                "" if self.session.known_chance else "cancel",
+            ),
         ]
 
     def draw(self, width: int, height: int, look: Look) -> Canvas:

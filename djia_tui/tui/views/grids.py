@@ -70,7 +70,7 @@ GRIDS = {
     "methods": Grid("methods", "The paper's four methods on the same distances.", varying("method", PAPER_METHODS)),
     "paper distances": Grid(
         "4 distances",
-        "Does the distance matter? Not if 'like first' in the table is near 1.",
+        "The distance matters little if 'like first' (t) is near 1.",
         varying("distance", PAPER_DISTANCES),
     ),
     "distances": Grid(

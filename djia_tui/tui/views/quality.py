@@ -28,9 +28,9 @@ LEAST_CHART_HEIGHT = 11
 class QualityPage(Page):
     title = "Quality"
     reading = (
-        "Every method on the current distances; ★ marks the best of a column, and an arrow says which way is better. "
-        + " ".join(f"{measure.title}: {measure.help}" for measure in MEASURES.values())
-        + " In the Shepard diagram, a faithful picture keeps pairs on one rising line. Stress by dimension shows how "
+        "Every method on the current distances; ★ marks the best of a column, and an arrow says which way is better.\n"
+        + "".join(f"  {measure.title}: {measure.help}\n" for measure in MEASURES.values())
+        + "In the Shepard diagram, a faithful picture keeps pairs on one rising line. Stress by dimension shows how "
         "much a flat map loses. A loss curve that has levelled off means that the optimiser has settled."
     )
 
@@ -53,7 +53,7 @@ class QualityPage(Page):
         table = self._table(width, height, look)
         if height - table.height >= LEAST_CHART_HEIGHT:
             return stacked(table, self._diagnostics(width, height - table.height, look))
-        more = "Press t for the Shepard diagram, stress by dimension and the loss curve."
+        more = "Press t for the Shepard diagram and the other charts."
         return stacked(table, remark(more, width, height - table.height, look.muted))
 
     def _table(self, width: int, height: int, look: Look) -> Canvas:

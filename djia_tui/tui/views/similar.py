@@ -19,14 +19,15 @@ class SimilarPage(Page):
     reading = (
         "The ten earlier stretches most like the window at the cursor, from every start day, drawn over it and carried "
         "on for one more window. Nothing after the cursor's window is used. They are matched by shape, unless t "
-        "switches to the current normalisation and distance. Set what followed them against what followed all "
+        "switches to the current normalisation and distance; by shape, the chart rescales each match to the "
+        "query, and the table has its true return. Set what followed them against what followed all "
         "stretches: ten cases are few, and this is history, not a forecast."
     )
     _marked = 0
 
     @property
     def caption(self) -> str:
-        return "Earlier stretches like the cursor's window. Move it, or press g for a date."
+        return "Earlier stretches like the one at the cursor. Move it, or press g for a date."
 
     def key_rows(self) -> list[Row]:
         return [
