@@ -47,7 +47,7 @@ class Driver:
             self.app.post_message(events.Key(name, key if len(key) == 1 else None))
             await self.pilot.pause(0)
             if self.app.return_code is None:
-                await self.app.typed.join()
+                await asyncio.wait_for(self.app.typed.join(), 120)
 
     async def press(self, *keys):
         await self.send(*keys)

@@ -5,8 +5,11 @@ import random
 
 import pytest
 
+import djia_tui as dj
 from djia_tui.analysis.result import Result
 from djia_tui.render.look import Look
+from djia_tui.render.numbers import measure
+from djia_tui.settings import Settings
 from tests.driving import explorer, in_loop
 from tests.samples import AWKWARD, series_of, walk
 
@@ -29,10 +32,11 @@ async def test_random_keys_and_resizes_while_work_runs(seed, tmp_path, monkeypat
                 await ui.pilot.resize_terminal(*rng.choice(SIZES))
             if rng.random() < 0.04:
                 await ui.app.perform(lambda: ui.app.display_state.click(rng.randrange(160), rng.randrange(45)))
-        await ui.press("escape", "escape", "escape")
+        await ui.send("escape", "escape", "escape")
         await ui.pilot.resize_terminal(160, 45)
+        ui.session.adopt(Settings())  # the keys may have asked for minutes of work
         await ui.press("1")
-        assert ui.app.is_running and (ui.app.display_state.picture or ui.app.display_state.problem)
+        assert f"KL {measure(dj.analyse(ui.session.series).quality['kl'])}" in ui.text
 
 
 @in_loop
