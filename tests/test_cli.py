@@ -137,4 +137,5 @@ def test_ctrl_c_while_reading_ends_quietly(name, tmp_path):
         process.stdin.write(b"Date,Close\n" * 100_000)  # more than a pipe holds, so it has begun to read
         process.stdin.flush()
         process.send_signal(signal.SIGINT)
+        process.stdin.close()  # Ctrl-C ends the whole pipeline
         assert (process.wait(60), process.stderr.read().strip()) == (130, b"")

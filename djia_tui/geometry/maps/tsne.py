@@ -66,7 +66,7 @@ def _check(n: int, perplexity: float, exaggeration: float) -> None:
     for name, value in ("perplexity", perplexity), ("exaggeration", exaggeration):
         if not (isinstance(value, Real) and 1 <= value < math.inf):
             raise InputError(f"{name} must be a number of at least 1, not {value!r}.", name)
-    remedy = "more windows (shorter, or with more overlap) or another method"
+    remedy = "a shorter window, more overlap or another method"
     if n < 3:
         raise InputError(f"t-SNE needs at least 3 windows, not {n}. Use {remedy}.", "window")
     limit = min(n - 1, _MOST_NEIGHBOURS // n)
