@@ -180,10 +180,14 @@ def test_other_columns_settle_what_a_mark_means(tmp_path):
 
 @pytest.mark.parametrize(
     ("cells", "separator", "values"),
-    [("1,125|1,130", ";", [1.125, 1.13]), ("1.125|1.130", ";", [1.125, 1.13]), ("1,125|1,130", ",", [1125, 1130])],
+    [("1.125|1.130", ";", [1.125, 1.13]), ("1,125|1,130", ",", [1125, 1130])],
 )
 def test_the_separator_settles_what_a_mark_means(tmp_path, cells, separator, values):
     assert series_of(tmp_path, cells, separator).values.tolist() == values
+
+
+def test_semicolons_and_the_language_together_settle_a_decimal_comma(tmp_path):
+    assert read(tmp_path, "Datum;Kurs\n2020-01-14;1,125\n2020-01-15;1,130\n").values.tolist() == [1.125, 1.13]
 
 
 @pytest.mark.parametrize(
@@ -191,6 +195,7 @@ def test_the_separator_settles_what_a_mark_means(tmp_path, cells, separator, val
     [
         ("Datum;Kurs\n2020-01-14;1.125\n2020-01-15;1.130\n", [1.125, 1125]),
         ("Date,Close\n14.01.2020,1.125\n15.01.2020,1.130\n", [1.125, 1125]),
+        ("Date;Close\n2020-01-14;1,125\n2020-01-15;1,130\n", [1125, 1.125]),
         ("Date\tClose\n2020-01-14\t1,125\n2020-01-15\t1,130\n", [1125, 1.125]),
     ],
 )

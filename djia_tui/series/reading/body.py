@@ -36,7 +36,7 @@ def decimal_marks(layout: Layout, value: int) -> tuple[str | None, str]:
 def has_custom(layout: Layout, text: str) -> bool:
     """Whether custom settles a cell like 1,234 or 1.234 where no other cell does."""
     if "," in text and layout.table.separator != ",":
-        return layout.table.separator == ";"
+        return layout.table.separator == ";" and _points_may_group(layout)
     return not _points_may_group(layout)
 
 
