@@ -57,6 +57,10 @@ class Canvas:
             self.inks[top:bottom, left:right] = other.inks[source]
         return self
 
+    def padded(self) -> "Canvas":
+        """With a blank column on either side."""
+        return Canvas(self.width + 2, self.height).paste(self, 1)
+
     def scrolled(self, height: int, row: int, look: Look, fixed: int = 0) -> "Canvas":
         """`height` rows around one of them, under the first `fixed`, which stay. An arrow shows that there is more."""
         top = self.top_for(height, row, fixed)

@@ -10,6 +10,7 @@ from rich.text import Text
 from djia_tui.analysis.cut import Cut
 from djia_tui.analysis.stretches import Group
 from djia_tui.geometry.measures import MEASURES
+from djia_tui.render.canvas import Canvas
 from djia_tui.render.colouring import CLUSTER_LETTERS
 from djia_tui.render.look import BOLD, PLAIN, REVERSE, Look, style_of
 from djia_tui.render.numbers import counted, measure, move, sparkline
@@ -127,6 +128,21 @@ def comparison_table(
         else:
             built.add_row(title, *(cell(name, found) for name in names))
     return built
+
+
+def comparison_page(
+    rows: Sequence[tuple[str, Measures | str]],
+    names: Sequence[str],
+    width: int,
+    most: int,
+    look: Look,
+    marked: int,
+    sorted_by: str | None = None,
+) -> Canvas:
+    """The comparison table in at most `most` lines, scrolled to its marked row."""
+    whole = Canvas.of(comparison_table(rows, names, width - 2, look, marked, sorted_by), width - 2)
+    heading = whole.height - len(rows)
+    return whole.scrolled(min(most, whole.height), heading + marked, look, heading).padded()
 
 
 def _summary_cells(summary: Summary, look: Look) -> list[Text]:

@@ -60,10 +60,6 @@ class Display:
     def show(self, tab: str) -> None:
         self.session.view.tab = tab
 
-    def show_grid(self, grid: str) -> None:
-        view = self.session.view
-        view.tab, view.grid, view.panel = "compare", grid, 0
-
     def toggle_panels(self) -> None:
         """Both together where both fit; else each in turn."""
         neither = not (self.has_form or self.has_inspector)

@@ -34,7 +34,7 @@ def commands(app: "Explorer") -> Iterator[Command]:
     for name, scheme in COLOURINGS.items():
         yield f"Colour by {name}", scheme.help, partial(stepping.choose_colour, session, name)
     for name, grid in GRIDS.items():
-        yield f"Compare {name}", grid.help, partial(app.display_state.show_grid, name)
+        yield f"Compare {name}", grid.help, partial(session.show_grid, name)
 
 
 class Commands(Provider):

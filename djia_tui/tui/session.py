@@ -70,6 +70,9 @@ class Session:
         else:
             self.say("There are no earlier settings to go back to.")
 
+    def show_grid(self, grid: str) -> None:
+        self.view.tab, self.view.grid, self.view.panel = "compare", grid, 0
+
     def flip(self, switch: str) -> None:
         self.view.switches ^= {switch}
 

@@ -34,7 +34,12 @@ class ChancePage(Page):
 
     def key_rows(self) -> list[Row]:
         return [
-            key("t", "Compare the map with those of shuffled copies", self._show_copies, "shuffled maps"),
+            key(
+                "t",
+                "Compare the map with those of shuffled copies",
+                lambda: self.session.show_grid("shuffled"),
+                "shuffled maps",
+            ),
             key(
                 "enter",
                 "Cancel the test, or start it again",
@@ -57,7 +62,7 @@ class ChancePage(Page):
 
         def build() -> Canvas:
             table = Canvas.of(questions_table(others, preset_of(session, "question"), width - 4, look), width - 4)
-            lower = Canvas(width - 2, table.height).paste(table, 1).framed(look, "Three questions")
+            lower = table.padded().framed(look, "Three questions")
             bars = min(MOST_BARS, max(1, height - lower.height - 8))
             title = settings_title(settings, ("normalise", "distance"))
             canvas = stacked(chance_panel(chance, title, width, bars, look), lower)
@@ -75,6 +80,3 @@ class ChancePage(Page):
     def _toggle(self) -> None:
         this = chance_key(self.view.settings)
         self._started, self._stopped = None, None if self._stopped == this else this
-
-    def _show_copies(self) -> None:
-        self.view.tab, self.view.grid, self.view.panel = "compare", "shuffled", 0

@@ -16,7 +16,7 @@ from djia_tui.render.look import BOLD, REVERSE, Look
 from djia_tui.render.panels import arrangement, boxes
 from djia_tui.render.report import map_legend
 from djia_tui.render.scatter import Scatter
-from djia_tui.render.tables import AGREEMENT, COMPARED, Measures, comparison_table
+from djia_tui.render.tables import AGREEMENT, COMPARED, Measures, comparison_page
 from djia_tui.render.words import measure_line
 from djia_tui.tui import cursor
 from djia_tui.tui.jobs import Task
@@ -166,19 +166,14 @@ class ComparePage(Page):
             self._order = order
 
         def build() -> Canvas:
-            names = [name for name in (*COLUMNS, AGREEMENT) if any(name in f for f in found if not isinstance(f, str))]
             rows, marked = [(entries[index].label, found[index]) for index in order], order.index(view.panel)
-            table = Canvas.of(
-                comparison_table(rows, names or [AGREEMENT], width - 2, look, marked, view.sort), width - 2
-            )
-            heading = table.height - len(rows)
-            page = table.scrolled(min(most, table.height), heading + marked, look, heading)
-            return Canvas(width, page.height).paste(page, 1)
+            names = _present(found, (*COLUMNS, AGREEMENT)) or [AGREEMENT]
+            return comparison_page(rows, names, width, most, look, marked, view.sort)
 
         return self.session.memo(TABLE, (repr(found), tuple(entries), width, most, look, view.panel, view.sort), build)
 
     def _next_grid(self) -> None:
-        self.view.grid, self.view.panel = after(tuple(GRIDS), self.view.grid, 1), 0
+        self.session.show_grid(after(tuple(GRIDS), self.view.grid, 1))
 
     def _choose(self, across: int, down: int) -> None:
         if self.view.panel in self._order:
@@ -195,8 +190,7 @@ class ComparePage(Page):
 
     def _sort(self, direction: int) -> None:
         found = [figures_in(task) for task in tasks_of(self.session, self._grid.entries(self.session))]
-        names = [name for name in COLUMNS if any(name in each for each in found if not isinstance(each, str))]
-        self.view.sort = after([None, *names, AGREEMENT], self.view.sort, direction)
+        self.view.sort = after([None, *_present(found, COLUMNS), AGREEMENT], self.view.sort, direction)
         if self.last and self.last.height < ROOM_FOR_TABLE:
             self.view.switches |= {TABLE}
 
@@ -204,6 +198,10 @@ class ComparePage(Page):
         view = self.view
         if view.grid == "pinned":
             view.pins = view.pins[: view.panel] + view.pins[view.panel + 1 :]
+
+
+def _present(found: Sequence[Measures | str], names: Sequence[str]) -> list[str]:
+    return [name for name in names if any(name in each for each in found if not isinstance(each, str))]
 
 
 def _rank(found: Measures | str, name: str | None) -> float:

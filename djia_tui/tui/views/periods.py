@@ -48,9 +48,7 @@ class PeriodsPage(Page):
         cut = self.session.cut
 
         def framed(body: Canvas, title: str, aside: str = "") -> Canvas:
-            return (
-                Canvas(width - 2, body.height).paste(body, 1).framed(look, title, [(aside, look.muted)] * bool(aside))
-            )
+            return body.padded().framed(look, title, [(aside, look.muted)] * bool(aside))
 
         table = Canvas.of(periods_table(cut, width - 4, look, marked), width - 4)
         rows = min(table.height, height - 2)

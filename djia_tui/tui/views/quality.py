@@ -12,7 +12,7 @@ from djia_tui.geometry.methods import METHODS
 from djia_tui.render.canvas import Canvas, beside, shares, stacked
 from djia_tui.render.diagnostics import loss_panel, remark, shepard_panel, stress_panel
 from djia_tui.render.look import Look
-from djia_tui.render.tables import COMPARED, comparison_table
+from djia_tui.render.tables import COMPARED, comparison_page
 from djia_tui.render.words import settings_title
 from djia_tui.tui.jobs import Fault, Waiting
 from djia_tui.tui.keys import Row, key, pair
@@ -62,12 +62,7 @@ class QualityPage(Page):
         rows = [(entry.label, figures_in(task)) for entry, task in zip(entries, tasks, strict=True)]
         marked = list(METHODS).index(settings.method)
 
-        def build() -> Canvas:
-            table = Canvas.of(comparison_table(rows, COMPARED, width - 4, look, marked), width - 4)
-            heading = table.height - len(rows)
-            page = table.scrolled(min(table.height, height - 2), heading + marked, look, heading)
-            return Canvas(width - 2, page.height).paste(page, 1)
-
+        build = partial(comparison_page, rows, COMPARED, width - 2, height - 2, look, marked)
         foot = [("Choose a failed method to see why.", look.muted)] * any(task and task.error for task in tasks)
         title = f"All methods · {settings_title(settings, ('distance', 'normalise'))}"
         return self.session.memo("methods", (repr(rows), width, height, look), build).framed(look, title, foot=foot)

@@ -115,7 +115,7 @@ class TreePage(Page):
             listed = next(fitting, 3)
             table = Canvas.of(clusters_table(session.cut, clusters, look, listed, marked), width - 2)
             row = HEADING_ROWS + sum(cluster_rows(cluster, listed) for cluster in clusters[:marked]) + 1
-            return Canvas(width, height).paste(table.scrolled(height, row, look, HEADING_ROWS), 1)
+            return table.scrolled(height, row, look, HEADING_ROWS).padded()
 
         return session.memo(EPISODES, (self._size, self.view.clusters, marked), build)
 
