@@ -10,7 +10,7 @@ from djia_tui.geometry.measures import MEASURES
 from djia_tui.geometry.methods import METHODS
 from djia_tui.render.canvas import Canvas
 from djia_tui.render.chart import Axis, Curve, chart
-from djia_tui.render.heat import density, heat_map
+from djia_tui.render.heat import density, heat_legend, heat_map
 from djia_tui.render.look import Look, style_of
 from djia_tui.render.ticks import log_ticks, round_ticks
 
@@ -42,9 +42,9 @@ def shepard_panel(pairs: Shepard, method: str, width: int, height: int, look: Lo
         drawn.fill(heat_map(density(counts), look))
     cut_off = (pairs.true > x.high).any() or (pairs.drawn > y.high).any()
     aside = ", ".join(["sample"] * pairs.sampled + ["outliers cut"] * bool(cut_off))
-    return drawn.canvas.framed(
-        look, f"Shepard · {METHODS[method].title}", [(aside, look.muted)], [("drawn ↑ by true distance →", look.muted)]
-    )
+    axes = "drawn ↑ by true distance →" if few or width > 56 else "drawn ↑ true →"
+    foot = [(axes, look.muted), *([] if few else heat_legend("  few", "many", look, 0.2))]
+    return drawn.canvas.framed(look, f"Shepard · {METHODS[method].title}", [(aside, look.muted)], foot)
 
 
 def stress_panel(curve: StressCurve, width: int, height: int, look: Look) -> Canvas:
