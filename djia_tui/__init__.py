@@ -3,29 +3,20 @@
 Names load on first use, so importing the package costs almost nothing.
 """
 
-from pkgutil import resolve_name
-from typing import Any
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
+__all__ = ["InputError", "analyse", "chance", "cluster", "distance_matrix", "embed", "load", "similar", "sweep"]
 
-_HOMES = {
-    "InputError": "errors",
-    "analyse": "analysis.api",
-    "chance": "analysis.api",
-    "cluster": "geometry.trees.tree",
-    "distance_matrix": "geometry.distances",
-    "embed": "geometry.maps.layout",
-    "load": "series.loading",
-    "similar": "analysis.api",
-    "sweep": "analysis.sweep",
-}
-__all__ = list(_HOMES)
+if TYPE_CHECKING:
+    from djia_tui.api import InputError, analyse, chance, cluster, distance_matrix, embed, load, similar, sweep
+else:
 
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return resolve_name(f"{__name__}.{_HOMES[name]}:{name}")
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.api"), name)
 
 
 def __dir__() -> list[str]:

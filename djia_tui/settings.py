@@ -4,22 +4,34 @@ import math
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
+from enum import StrEnum, auto
 from typing import Any, Self
 
+from djia_tui.distances.registry import DISTANCES, scaled_weights
 from djia_tui.errors import InputError, require_one_of
-from djia_tui.geometry.distances import DISTANCES, scaled_weights
-from djia_tui.geometry.methods import METHODS
-from djia_tui.geometry.normalise import NORMALISATIONS
-from djia_tui.series.dates import typed_date
+from djia_tui.methods import METHODS
+from djia_tui.presets import expanded
+from djia_tui.series.dates import ROW_NUMBER, typed_date
+from djia_tui.series.panel import Dataset
 from djia_tui.series.periods import LETTERS
+from djia_tui.windows.normalise import NORMALISATIONS
+from djia_tui.windows.objects import ALIGNMENTS, OBJECTS, Objects
+
+
+class ValueType(StrEnum):
+    CHOICE = auto()
+    WHOLE = auto()
+    NUMBER = auto()
+    WEIGHTS = auto()
+    DATE = auto()
+    TEXT = auto()
 
 
 @dataclass(frozen=True)
 class Spec:
     title: str
     help: str
-    kind: str
-    """`choice`, `whole`, `number`, `weights`, `date` or `text`."""
+    kind: ValueType
     choices: Mapping[str, Any] = field(default_factory=dict)
     """Registry rows, each with a title and help."""
     least: float = -math.inf
@@ -33,7 +45,7 @@ class Spec:
         return tuple(self.choices) or self.steps
 
 
-def _setting(default: Any, title: str, kind: str, help: str, **rest: Any) -> Any:
+def _setting(default: Any, title: str, kind: ValueType, help: str, **rest: Any) -> Any:
     return field(default=default, metadata={"spec": Spec(title, help, kind, **rest)})
 
 
@@ -41,11 +53,13 @@ def _setting(default: Any, title: str, kind: str, help: str, **rest: Any) -> Any
 class Settings:
     """Values may be given as text, as typed; they are checked and converted. None means: to suit the series."""
 
-    normalise: str = _setting("zscore", "Normalise", "choice", "What windows are compared by.", choices=NORMALISATIONS)
+    normalise: str = _setting(
+        "zscore", "Normalise", ValueType.CHOICE, "What windows are compared by.", choices=NORMALISATIONS
+    )
     window: int | None = _setting(
         None,
         "Window",
-        "whole",
+        ValueType.WHOLE,
         "Rows in a window: 60, unless the series is short or very long. Longer is smoother.",
         least=2,
         steps=(10, 30, 60, 90),
@@ -53,47 +67,92 @@ class Settings:
     overlap: float = _setting(
         0.0,
         "Overlap",
-        "number",
+        ValueType.NUMBER,
         "The share of a window that the next one repeats. More gives more points.",
         least=0,
         below=1,
         steps=(0.0, 0.2, 0.5),
     )
-    distance: str = _setting("canberra", "Distance", "choice", "How two windows are compared.", choices=DISTANCES)
-    weights: tuple[float, ...] | None = _setting(
-        None, "Weights", "weights", "The generalized distance's nine weights, arccosine to sorensen; equal by default."
+    distance: str = _setting(
+        None, "Distance", ValueType.CHOICE, "How two points are compared: for windows, canberra.", choices=DISTANCES
     )
-    method: str = _setting("tsne", "Method", "choice", "The map or tree to draw.", choices=METHODS)
-    dims: int = _setting(2, "Dimensions", "whole", "A map in 2 or 3 dimensions.", least=2, most=3, steps=(2, 3))
-    perplexity: float = _setting(
-        5.0, "Perplexity", "number", "t-SNE: about how many neighbours each window holds on to.", least=1
+    weights: tuple[float, ...] | None = _setting(
+        None,
+        "Weights",
+        ValueType.WEIGHTS,
+        "The generalized distance's nine weights, arccosine to sorensen; equal by default.",
+    )
+    method: str = _setting("tsne", "Method", ValueType.CHOICE, "The map or tree to draw.", choices=METHODS)
+    dims: int = _setting(2, "Dimensions", ValueType.WHOLE, "A map in 2 or 3 dimensions.", least=2, most=3, steps=(2, 3))
+    perplexity: float | None = _setting(
+        None,
+        "Perplexity",
+        ValueType.NUMBER,
+        "t-SNE: about how many neighbours each point holds on to: 5, unless points are few.",
+        least=1,
     )
     exaggeration: float = _setting(
-        5.0, "Exaggeration", "number", "t-SNE: how hard groups pull together at first.", least=1, most=100
+        5.0, "Exaggeration", ValueType.NUMBER, "t-SNE: how hard groups pull together at first.", least=1, most=100
     )
-    neighbours: int = _setting(5, "Neighbours", "whole", "UMAP: more gives a more global picture.", least=2)
-    min_dist: float = _setting(0.2, "Min. dist.", "number", "UMAP: more spreads tight groups out.", least=0, most=1)
-    seed: int = _setting(0, "Seed", "whole", "The same seed gives the same map.", least=0, most=2**32 - 1)
-    start: str | None = _setting(None, "Start", "date", "First date: by default the file's, or the paper's.")
-    end: str | None = _setting(None, "End", "date", "Last date: by default the file's, or the paper's.")
+    neighbours: int | None = _setting(
+        None,
+        "Neighbours",
+        ValueType.WHOLE,
+        "UMAP: more gives a more global picture: 5, unless points are few.",
+        least=2,
+    )
+    min_dist: float = _setting(
+        0.2, "Min. dist.", ValueType.NUMBER, "UMAP: more spreads tight groups out.", least=0, most=1
+    )
+    seed: int = _setting(0, "Seed", ValueType.WHOLE, "The same seed gives the same map.", least=0, most=2**32 - 1)
+    start: str | None = _setting(None, "Start", ValueType.DATE, "First date: by default the file's, or the paper's.")
+    end: str | None = _setting(None, "End", ValueType.DATE, "Last date: by default the file's, or the paper's.")
     periods: str | None = _setting(
-        None, "Periods", "text", "paper, auto, or a file of start,name rows. The paper's where they apply."
+        None, "Periods", ValueType.TEXT, "paper, auto, or a file of start,name rows. The paper's where they apply."
     )
     period_count: int | None = _setting(
-        None, "Period count", "whole", "How many periods to detect.", least=1, most=len(LETTERS)
+        None, "Period count", ValueType.WHOLE, "How many periods to detect.", least=1, most=len(LETTERS)
+    )
+
+    objects: str = _setting(
+        "windows",
+        "Points",
+        ValueType.CHOICE,
+        "What a point is. For several series, series by default.",
+        choices=OBJECTS,
+    )
+    align: str | None = _setting(
+        None,
+        "Align",
+        ValueType.CHOICE,
+        "The end that windows are counted from: end, but start on the paper's span.",
+        choices=ALIGNMENTS,
+    )
+    as_of: str | None = _setting(
+        None, "As of", ValueType.DATE, "Where points are series, the date on which their trailing window ends."
     )
 
     def __post_init__(self) -> None:
         for item in fields(self):
             value = getattr(self, item.name)
             object.__setattr__(self, item.name, item.default if value is None else _converted(item.name, value))
-        if self.start and self.end and typed_date(self.start, "start") >= typed_date(self.end, "end") + 1:
+        object.__setattr__(self, "distance", self.distance or OBJECTS[self.objects].distance)
+        if self.start and self.end and _is_after(self.start, self.end):
             raise InputError(f"start ({self.start}) is after end ({self.end}). Swap them.", "start")
+
+    @classmethod
+    def of(cls, data: Dataset, **options: Any) -> Self:
+        """From settings and presets by name. Several series are the points, unless a normalisation asks for windows."""
+        given = expanded(options)
+        by_series = len(data.names) > 1 and not any(ALIASES.get(name, name) == "normalise" for name in given)
+        return cls().changed(**{"objects": Objects.SERIES if by_series else None} | given)
 
     def changed(self, **changes: Any) -> Self:
         changes = {ALIASES.get(name, name): value for name, value in changes.items()}
         for name in changes:
             require_one_of("A setting", name, SPECS)
+        if "objects" in changes and Settings(objects=changes["objects"]).objects != self.objects:
+            changes = {"distance": None, "window": None, "as_of": None} | changes  # these meant something else
         return replace(self, **changes)
 
     @property
@@ -102,6 +161,8 @@ class Settings:
         return {name: getattr(self, name) for name in METHODS[self.method].parameters}
 
     def applies(self, name: str) -> bool:
+        if name in OBJECTS[self.objects].ignores:
+            return False
         if name == "weights":
             return self.distance == "generalized"
         return name in self.parameters or not any(name in method.parameters for method in METHODS.values())
@@ -127,34 +188,41 @@ def as_text(value: Any) -> str:
 
 def titled(name: str, value: Any) -> str:
     """A setting's value as it is shown."""
-    return SPECS[name].choices[value].title if SPECS[name].choices else as_text(value)
+    return SPECS[name].choices[value].title if value in SPECS[name].choices else as_text(value)
+
+
+def _is_after(start: str, end: str) -> bool:
+    if ROW_NUMBER.fullmatch(start) and ROW_NUMBER.fullmatch(end):  # years or rows
+        return int(start) > int(end)
+    return bool(typed_date(start, "start") >= typed_date(end, "end") + 1)
 
 
 def _converted(name: str, value: Any) -> Any:
     spec = SPECS[name]
-    if spec.kind == "choice":
+    if spec.kind is ValueType.CHOICE:
         value = value.strip().lower() if isinstance(value, str) else value
         require_one_of(name, value, spec.choices)
-        return value
-    if spec.kind == "weights":
+        return str(value)
+    if spec.kind is ValueType.WEIGHTS:
         parts = value.replace(",", " ").split() if isinstance(value, str) else value
         weights = tuple(_number(name, part) for part in (parts if isinstance(parts, Iterable) else [parts]))
         scaled_weights(weights)
         return weights
-    if spec.kind == "date":
+    if spec.kind is ValueType.DATE:
         text = str(value).strip()
-        typed_date(text, name)
+        if not ROW_NUMBER.fullmatch(text):
+            typed_date(text, name)
         return text
-    if spec.kind == "text":  # a file's path is made whole, so that a stored view opens from any folder
+    if spec.kind is ValueType.TEXT:  # a file's path is made whole, so that a stored view opens from any folder
         return value if value in ("paper", "auto") else os.path.abspath(os.path.expanduser(str(value)))
     number = _number(name, value)
-    if spec.kind == "whole" and not number.is_integer():
+    if spec.kind is ValueType.WHOLE and not number.is_integer():
         raise InputError(f"{name} must be a whole number, not {as_text(number)}.", name)
     if not (spec.least <= number <= spec.most and number < spec.below):
         limits = (("at least", spec.least), ("at most", spec.most), ("below", spec.below))
         allowed = " and ".join(f"{words} {limit}" for words, limit in limits if math.isfinite(limit))
         raise InputError(f"{name} must be {allowed}, not {as_text(number)}.", name)
-    return int(number) if spec.kind == "whole" else number
+    return int(number) if spec.kind is ValueType.WHOLE else number
 
 
 def _number(name: str, value: Any) -> float:

@@ -1,6 +1,7 @@
 """Text from outside, made safe to show."""
 
 import unicodedata
+from collections.abc import Sequence
 
 # Controls, format characters (bidi overrides), surrogates from undecodable file names, line and paragraph separators.
 _UNSAFE = frozenset({"Cc", "Cf", "Cs", "Zl", "Zp"})
@@ -15,3 +16,8 @@ def printable(text: str) -> str:
         for character in text
         if character.isspace() or unicodedata.category(character) not in _UNSAFE
     )
+
+
+def listed(names: Sequence[str], most: int = 8) -> str:
+    """The first few names, and a count of the rest."""
+    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)

@@ -3,8 +3,8 @@
 import asyncio
 from pathlib import Path
 
-from djia_tui.render.look import Look
-from djia_tui.render.svg import svg
+from djia_tui.render.terminal.svg import svg
+from djia_tui.render.theme import Theme
 from tests.driving import explorer
 
 LARGE, SMALL = (160, 45), (80, 24)
@@ -33,11 +33,13 @@ SHOTS = {
 
 
 async def take(name, size, settings, keys):
-    async with explorer(size=size, look=Look(), **settings) as ui:
+    async with explorer(size=size, theme=Theme(), **settings) as ui:
         for key in keys:
             await ui.press(key)
         await ui.pilot.pause()
-        Path(__file__).with_name(f"{name}.svg").write_text(svg(ui.canvas, ui.app.look, f"djia-tui: {name}"), "utf-8")
+        Path(__file__).with_name(f"{name}.svg").write_text(
+            svg(ui.canvas, ui.app.canvas_theme, f"djia-tui: {name}"), "utf-8"
+        )
 
 
 for name, shot in SHOTS.items():

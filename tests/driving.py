@@ -8,9 +8,9 @@ from dataclasses import asdict
 from textual import events
 
 import djia_tui as dj
-from djia_tui.render.canvas import Canvas
-from djia_tui.render.look import Look, ink_of
-from djia_tui.render.view import View
+from djia_tui.render.terminal.canvas import Canvas
+from djia_tui.render.theme import Theme, from_rich
+from djia_tui.render.view_state import ViewState
 from djia_tui.settings import Settings
 from djia_tui.tui.app import Explorer
 from djia_tui.tui.session import Session
@@ -33,7 +33,7 @@ class Driver:
         """All that is on screen, the form and dialogs included."""
         canvas = Canvas(*self.app.size)
         for y, strip in enumerate(self.app.screen._compositor.render_strips()):
-            canvas.line(0, y, [(segment.text, ink_of(segment.style)) for segment in strip])
+            canvas.line(0, y, [(segment.text, from_rich(segment.style)) for segment in strip])
         return canvas
 
     @property
@@ -66,13 +66,13 @@ class Driver:
 
 
 @asynccontextmanager
-async def explorer(series=None, size=(160, 45), look=None, view=None, question=None, **settings):
-    session = Session(view or View(Settings(**settings)))
+async def explorer(series=None, size=(160, 45), theme=None, view=None, question=None, **settings):
+    session = Session(view or ViewState(Settings(**settings)))
     if question is None:
         session.open(series or dj.load())
-    look = look or Look()
-    app = Explorer(session, lambda origin: dj.load(**asdict(origin)), look.dark, look.ascii, question)
-    app.wear(look)
+    theme = theme or Theme()
+    app = Explorer(session, lambda origin: dj.load(**asdict(origin)), theme.dark, theme.ascii, question)
+    app.wear(theme)
     try:
         async with app.run_test(size=size) as pilot:
             driver = Driver(pilot)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from djia_tui.series.dated import Series
+from djia_tui.series.series import Series
 
 
 def series_of(values, name="sample", start="2001-01-01"):

@@ -11,14 +11,22 @@ import djia_tui
 
 ROOT = Path(djia_tui.__file__).parent
 BELOW = {
-    "geometry": set(),
-    "series": set(),
-    "analysis": {"series", "geometry"},
-    "render": {"analysis", "series", "geometry"},
-    "tui": {"render", "analysis", "series", "geometry"},
-    "cli": {"tui", "render", "analysis", "series", "geometry"},
+    "runtime": set(),
+    "series": {"runtime"},
+    "windows": {"runtime", "series"},
+    "distances": {"runtime", "windows"},
+    "embedding": {"runtime", "distances"},
+    "hierarchy": {"runtime", "distances"},
 }
-HOMES = {"textual": {"tui"}, "typer": {"cli"}, "plotext": {"render"}, "rich": {"render", "tui", "cli"}}
+for upper in ("analysis", "render", "storage", "tui", "cli"):
+    BELOW[upper] = set(BELOW)
+HOMES = {
+    "textual": {"tui"},
+    "typer": {"cli"},
+    "plotext": {"render"},
+    "matplotlib": {"render"},
+    "rich": {"render", "tui", "cli"},
+}
 
 
 def imported_by(path):
@@ -41,8 +49,8 @@ def test_a_layer_imports_only_those_below_it(layer):
     ("code", "absent"),
     [
         ("import djia_tui as dj; dj.load()", "textual numba sklearn umap pandas"),
-        ("import djia_tui as dj; dj.analyse().quality", "textual sklearn umap pandas plotext"),
-        ("import djia_tui.tui.app, djia_tui.cli.commands", "numba scipy sklearn umap pandas plotext"),
+        ("import djia_tui as dj; dj.analyse().quality", "textual sklearn umap pandas plotext matplotlib"),
+        ("import djia_tui.tui.app, djia_tui.cli.commands", "numba scipy sklearn umap pandas plotext matplotlib"),
     ],
 )
 def test_heavy_libraries_load_only_when_needed(code, absent):

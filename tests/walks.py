@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from djia_tui.series.dated import Series
+from djia_tui.series.series import Series
 
 
 def on_weekdays(values, name="walk"):

@@ -3,19 +3,19 @@
 from typing import Any
 
 from djia_tui.analysis import pipeline
-from djia_tui.analysis.cut import default_window
 from djia_tui.analysis.result import FORMAT
-from djia_tui.series.dated import Series
 from djia_tui.series.dates import shown
+from djia_tui.series.panel import Dataset
 from djia_tui.settings import Settings
+from djia_tui.windows.slicing import default_window
 
 
-def describe(series: Series, settings: Settings) -> dict[str, Any]:
+def describe(series: Dataset, settings: Settings) -> dict[str, Any]:
     grid = pipeline.grid(series, settings)
     return {
         "format": FORMAT,
         "name": series.name,
-        "rows": len(series.values),
+        "rows": len(series.dates),
         "first": shown(series.dates[0]),
         "last": shown(series.dates[-1]),
         "reading": series.facts,

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from djia_tui.analysis.result import Result
-from djia_tui.geometry.maps.layout import embed
-from djia_tui.geometry.matrices import sample_pairs
-from djia_tui.geometry.methods import METHODS
-from djia_tui.progress import Progress, Watch, unwatched
+from djia_tui.distances.matrices import sample_pairs
+from djia_tui.distances.protocol import Distances
+from djia_tui.embedding.embedding import embed
+from djia_tui.methods import METHODS
+from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 
 MOST_PAIRS = 200_000
 MOST_WINDOWS = 1000
@@ -32,21 +33,24 @@ class StressCurve:
 
 
 def shepard(result: Result) -> Shepard:
-    count = len(result.cut)
+    count = len(result.window_set)
     i, j = sample_pairs(count, MOST_PAIRS)
-    return Shepard(result.distances[i, j], result.picture.pair_distances(i, j), len(i) < count * (count - 1) // 2)
+    return Shepard(
+        result.pairwise.pairs(i, j), result.embedding.pair_distances(i, j), len(i) < count * (count - 1) // 2
+    )
 
 
-def stress_by_dimension(distances: np.ndarray, method: str, watch: Watch = unwatched) -> StressCurve:
+def stress_by_dimension(distances: Distances, method: str, callback: ProgressCallback = no_callback) -> StressCurve:
     """By the given method if it minimises a stress, else by metric MDS, on evenly spaced windows if there are many."""
     method = method if METHODS[method].measure.endswith("stress") else "mds"
     name, every = METHODS[method].measure, -(-len(distances) // MOST_WINDOWS)
-    matrix = np.ascontiguousarray(distances[::every, ::every], float)
+    some = np.arange(0, len(distances), every)
+    matrix = distances.pairs(some[:, None], some).astype(float)
 
     def stress(dims: int) -> float | None:
         def report(progress: Progress) -> None:
-            watch(Progress("Stress by dimension", (dims - 1) / len(DIMENSIONS)))
+            callback(Progress("Stress by dimension", (dims - 1) / len(DIMENSIONS)))
 
-        return embed(matrix, method, dims, watch=report).measure(name, report)
+        return embed(matrix, method, dims, callback=report).measure(name, report)
 
     return StressCurve(method, name, [stress(dims) for dims in DIMENSIONS], len(matrix) if every > 1 else None)

@@ -6,16 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from djia_tui.analysis.cut import Cut
-from djia_tui.analysis.shape import Shape
-from djia_tui.geometry.distances import distance_notes
-from djia_tui.geometry.maps.layout import NEIGHBOURS, Layout
-from djia_tui.geometry.methods import METHODS
-from djia_tui.geometry.neighbours import agreement
-from djia_tui.geometry.trees.tree import Tree
-from djia_tui.progress import Watch, unwatched
+from djia_tui.analysis.unusual import Unusual, unusual_of
+from djia_tui.distances.knn import agreement
+from djia_tui.distances.protocol import Distances
+from djia_tui.embedding.coordinates import Coordinates
+from djia_tui.embedding.embedding import NEIGHBOURS, Embedding
+from djia_tui.hierarchy.tree import Tree
+from djia_tui.methods import METHODS
+from djia_tui.runtime.progress import ProgressCallback, no_callback
+from djia_tui.series.basket import Basket
 from djia_tui.series.dates import shown
 from djia_tui.settings import Settings
+from djia_tui.windows.window_set import WindowSet
 
 FORMAT = 1
 
@@ -23,45 +25,64 @@ FORMAT = 1
 @dataclass(frozen=True, eq=False)
 class Result:
     settings: Settings
-    cut: Cut
-    distances: np.ndarray
-    picture: Layout | Tree
+    window_set: WindowSet
+    pairwise: Distances
+    embedding: Embedding | Tree
 
     def __repr__(self) -> str:
-        return f"<Result: {self.settings.method} of {len(self.cut):,} windows of {self.cut.series.name}>"
+        points = self.window_set
+        return f"<Result: {self.settings.method} of {len(points):,} {points.kind.title} of {points.series.name}>"
 
     @cached_property
     def windows(self) -> np.ndarray:
-        return self.cut.rows
+        """The feature vectors, one row a point."""
+        return self.window_set.features
+
+    @property
+    def distances(self) -> np.ndarray:
+        """The N×N matrix. Raises InputError above 20,000 windows."""
+        return self.pairwise.dense()
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The series that each point is of."""
+        return tuple(map(self.window_set.name, range(len(self.window_set))))
+
+    def neighbours(self, k: int = NEIGHBOURS) -> np.ndarray:
+        """N×k indices of each point's nearest by the true distance, nearest first."""
+        return self.pairwise.neighbours(k).indices
 
     @property
     def points(self) -> np.ndarray | None:
-        return self.picture.points if isinstance(self.picture, Layout) else None
+        return self.embedding.points if isinstance(self.embedding, Embedding) else None
 
     @property
     def tree(self) -> Tree | None:
-        return self.picture if isinstance(self.picture, Tree) else None
+        return self.embedding if isinstance(self.embedding, Tree) else None
 
     @cached_property
-    def shape(self) -> Shape:
-        if isinstance(self.picture, Layout):
-            return Shape(self.picture.points)
-        nodes = self.picture.unrooted()
-        return Shape(nodes[: len(self.cut)], nodes[len(self.cut) :], self.picture.parents[:-1])
+    def coordinates(self) -> Coordinates:
+        if isinstance(self.embedding, Embedding):
+            return Coordinates(self.embedding.points)
+        nodes = self.embedding.unrooted()
+        return Coordinates(nodes[: len(self.window_set)], nodes[len(self.window_set) :], self.embedding.parents[:-1])
 
     @property
     def own_measure(self) -> str:
         return METHODS[self.settings.method].measure
 
-    def measure(self, name: str, watch: Watch = unwatched) -> float | None:
+    def measure(self, name: str, callback: ProgressCallback = no_callback) -> float | None:
         if name != "period_agreement":
-            return self.picture.measure(name, watch)
-        if len(self.cut) < 2:
+            return self.embedding.measure(name, callback)
+        if len(self.window_set) < 2 or not self.window_set.timed:
             return None
-        return agreement(self.cut.period_of, self.picture.neighbours(NEIGHBOURS, watch))
+        return agreement(self.window_set.period_of, self.embedding.neighbours(NEIGHBOURS, callback))
 
-    def measures(self, watch: Watch = unwatched) -> dict[str, float | None]:
-        return {name: self.measure(name, watch) for name in (*self.picture.measure_names, "period_agreement")}
+    def measures(self, callback: ProgressCallback = no_callback) -> dict[str, float | None]:
+        return {
+            name: self.measure(name, callback)
+            for name in (*self.embedding.measure_names, *["period_agreement"] * self.window_set.timed)
+        }
 
     @cached_property
     def quality(self) -> dict[str, float | None]:
@@ -69,27 +90,36 @@ class Result:
 
     @cached_property
     def notes(self) -> tuple[str, ...]:
-        return (*self.cut.notes, *distance_notes(self.distances), *self.picture.notes)
+        return (*self.window_set.notes, *self.pairwise.notes, *self.embedding.notes)
+
+    def unusual(self, callback: ProgressCallback = no_callback) -> Unusual:
+        return unusual_of(self.window_set, self.pairwise, callback)
 
     def to_dict(self) -> dict[str, Any]:
-        cut, grid = self.cut, self.cut.grid
-        points = [None] * len(cut) if self.points is None else self.points.tolist()
+        window_set, grid, unusual = self.window_set, self.window_set.grid, self.unusual()
+        points = [None] * len(window_set) if self.points is None else self.points.tolist()
+
+        def dated(index: int) -> dict[str, str]:
+            name = {"series": window_set.name(index)} if len(window_set.names) > 1 else {}
+            return name | {"start": window_set.start(index), "end": window_set.end(index)}
+
         return {
             "format": FORMAT,
             "settings": self.settings.to_dict(),
             "series": {
-                "name": cut.series.name,
+                "name": window_set.series.name,
                 "length": len(grid),
                 "filled": grid.filled,
                 "first": shown(grid.dates[0]),
                 "last": shown(grid.dates[-1]),
-            },
-            "windowing": {"step": cut.step, "overlap": cut.overlap, "left_over": cut.left_over},
+            }
+            | ({"names": list(grid.names)} if isinstance(grid, Basket) else {}),
+            "windowing": {"step": window_set.step, "overlap": window_set.overlap, "left_over": window_set.left_over},
             "windows": [
-                {"start": cut.start(i), "end": cut.end(i), "period": cut.period(i).name, "point": point}
-                for i, point in enumerate(points)
+                dated(i) | {"period": window_set.period(i).name, "point": point} for i, point in enumerate(points)
             ],
+            "unusual": [dated(i) | {"score": float(unusual.scores[i])} for i in unusual.top],
             "quality": dict(self.quality),
-            "periods": cut.period_records(),
+            "periods": window_set.period_records(),
             "notes": list(self.notes),
         }

@@ -6,15 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from djia_tui.analysis.cut import default_window, require_windows
 from djia_tui.analysis.result import FORMAT
 from djia_tui.errors import InputError
-from djia_tui.progress import Watch, unwatched
+from djia_tui.runtime.progress import ProgressCallback, no_callback
 from djia_tui.series.calendar import Grid, grid_of
-from djia_tui.series.dated import Series
 from djia_tui.series.dates import rows_between, shown, typed_date
+from djia_tui.series.series import Series
 from djia_tui.series.summary import change_between
 from djia_tui.settings import Settings
+from djia_tui.windows.slicing import default_window
+from djia_tui.windows.window_set import require_windows
 
 DEFAULTS = {"normalise": "shape", "distance": "euclidean"}
 SETTINGS_USED = ("normalise", "window", "distance", "weights", "start", "end")
@@ -104,10 +105,10 @@ def similar_stretches(
     date: str | None = None,
     horizon: int | None = None,
     count: int = 10,
-    watch: Watch = unwatched,
+    callback: ProgressCallback = no_callback,
 ) -> Similar:
     """The stretches most like the window that ends on `date`, or on the last observed row before it."""
-    from djia_tui.geometry.sliding import distances_to_last
+    from djia_tui.distances.distance_profile import distances_to_last
 
     date = None if date is None else str(date).strip()
     grid = _grid_until(series, settings, date)
@@ -123,7 +124,7 @@ def similar_stretches(
         )
     require_windows(grid, window, settings.normalise)
     distances = distances_to_last(
-        grid.values, window, eligible, settings.normalise, settings.distance, settings.weights, watch
+        grid.values, window, eligible, settings.normalise, settings.distance, settings.weights, callback
     )
     lasts = np.arange(eligible) + window - 1
     with np.errstate(over="ignore"):

@@ -2,20 +2,16 @@
 
 import inspect
 from collections.abc import Callable, Iterable
+from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from djia_tui.presets import PRESETS
+from djia_tui.series.series import Kind, Origin
 from djia_tui.settings import ALIASES, SPECS, Settings, as_text, flag
 
-File = Annotated[
-    str | None, typer.Argument(metavar="[FILE]", help="A price file, or - for standard input. By default, the DJIA.")
-]
-Column = Annotated[str | None, typer.Option(metavar="NAME", help="The header or ticker to read, of several.")]
-DateOrder = Annotated[str | None, typer.Option(metavar="dmy|mdy|ymd", help="Settles dates such as 01/02/2024.")]
-Ticker = Annotated[str | None, typer.Option(metavar="SYMBOL", help="Download this symbol through yfinance.")]
 Json = Annotated[bool, typer.Option("--json", help="Print strict JSON instead.")]
 Ascii = Annotated[bool, typer.Option("--ascii", help="Draw with ASCII only, for fonts without braille.")]
 Light = Annotated[bool, typer.Option("--light", help="Colours for a light background.")]
@@ -31,6 +27,39 @@ Clusters = Annotated[
 ]
 
 Command = Callable[..., None]
+
+
+DateOrder = Annotated[str | None, typer.Option(metavar="dmy|mdy|ymd", help="Settles dates such as 01/02/2024.")]
+_FILES = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[FILE…]", help="Price files, or - for standard input. By default, the DJIA."),
+]
+_READING = {
+    "column": ("NAME", "The header or ticker to read, of several; a list such as A,B; or all."),
+    "date_order": ("dmy|mdy|ymd", "Settles dates such as 01/02/2024."),
+    "encoding": ("NAME", "The text's encoding, if it is not UTF-8: utf-16, cp1252, gbk, shift_jis…"),
+    "kind": ("|".join(Kind), "What the values are. By default, judged from the header and the values."),
+    "ticker": ("SYMBOL", "Download this symbol, or a list such as A,B, through yfinance."),
+    "sample": ("NAME", "Bundled data: currencies."),
+}
+
+
+def origin_flags(command: Command) -> Command:
+    """Replaces a command's first parameter, an Origin, with the files and the flags that say how to read them."""
+
+    @wraps(command)
+    def with_origin(files: list[str] | None, **options: Any) -> None:
+        path = tuple(files) if files and len(files) > 1 else files[0] if files else None
+        command(Origin(path, **{name: options.pop(name) for name in _READING}), **options)
+
+    kind, signature = inspect.Parameter.KEYWORD_ONLY, inspect.signature(command)
+    types: dict[str, Any] = {"files": _FILES}
+    for name, (metavar, help) in _READING.items():
+        types[name] = Annotated[str | None, typer.Option(flag(name), metavar=metavar, help=help)]
+    flags = [inspect.Parameter(name, kind, default=None, annotation=annotation) for name, annotation in types.items()]
+    own = [parameter.replace(kind=kind) for parameter in list(signature.parameters.values())[1:]]
+    vars(with_origin)["__signature__"] = signature.replace(parameters=flags + own)
+    return with_origin
 
 
 def setting_flags(names: Iterable[str] = (*SPECS, *PRESETS), **defaults: str) -> Callable[[Command], Command]:

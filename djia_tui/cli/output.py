@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from djia_tui.progress import Progress, Watch, unwatched
+from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -26,30 +26,30 @@ class Output:
     def __init__(self, ascii: bool = False, light: bool = False) -> None:
         from rich.console import Console
 
-        from djia_tui.render.look import Look
+        from djia_tui.render.theme import Theme
 
         self.console = Console(highlight=False, markup=False, emoji=False)
         if not self.console.is_terminal and self.console.width == 80:
             self.console.width = PIPED_WIDTH
-        self.look = Look.of(self.console, dark=not light, ascii=ascii or self.console.options.ascii_only)
+        self.theme = Theme.of(self.console, dark=not light, ascii=ascii or self.console.options.ascii_only)
         self.width = self.console.width
 
     def show(self, *renderables: "RenderableType") -> None:
-        from djia_tui.render.plain import to_ascii
+        from djia_tui.render.terminal.ascii import to_ascii
 
         for renderable in renderables:
             with self.console.capture() as captured:
                 self.console.print(renderable)
             text = "\n".join(line.rstrip(" ") for line in captured.get().split("\n"))
-            sys.stdout.write(to_ascii(text) if self.look.ascii else text)
+            sys.stdout.write(to_ascii(text) if self.theme.ascii else text)
         sys.stdout.flush()
 
 
 @contextmanager
-def progress_bar() -> Iterator[Watch]:
+def progress_bar() -> Iterator[ProgressCallback]:
     """A watcher that draws a bar on a terminal's standard error, once the work has lasted a moment."""
     if not sys.stderr.isatty():
-        yield unwatched
+        yield no_callback
         return
     from rich import progress as bars
     from rich.console import Console
@@ -58,14 +58,14 @@ def progress_bar() -> Iterator[Watch]:
     bar = bars.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
     task, began = bar.add_task(""), time.monotonic()
 
-    def watch(progress: Progress) -> None:
+    def callback(progress: Progress) -> None:
         # A full bar would stop the clock, and another stage may follow.
         bar.update(task, description=progress.stage, completed=99.9 * (progress.done or 0))
         if time.monotonic() - began > QUIET_SECONDS:
             bar.start()
 
     try:
-        yield watch
+        yield callback
     finally:
         if bar.live.is_started:
             bar.stop()

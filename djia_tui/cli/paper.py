@@ -10,16 +10,16 @@ def paper(
     out: flags.Out = None, overwrite: flags.Overwrite = False, ascii: flags.Ascii = False, light: flags.Light = False
 ) -> None:
     """Draw the paper's figures and tables, and test its claims."""
-    from djia_tui.analysis.paper import compute_paper
-    from djia_tui.files import require_free, write_files
-    from djia_tui.render.look import Look
-    from djia_tui.render.paper import FILES, paper_files, paper_report
+    from djia_tui.analysis.paper.reproduction import compute_paper
+    from djia_tui.render.terminal.paper import FILES, paper_files, paper_report
+    from djia_tui.render.theme import Theme
+    from djia_tui.storage.files import require_free, write_files
 
     if out:
         require_free(out, FILES, overwrite)
-    with progress_bar() as watch:
-        computed = compute_paper(watch)
+    with progress_bar() as callback:
+        computed = compute_paper(callback)
     if out:
-        write_files(out, paper_files(computed, Look(dark=not light)), overwrite)
+        write_files(out, paper_files(computed, Theme(dark=not light)), overwrite)
     output = Output(ascii, light)
-    output.show(*paper_report(computed, min(output.width, WIDEST), output.look))
+    output.show(*paper_report(computed, min(output.width, WIDEST), output.theme))

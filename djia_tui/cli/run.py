@@ -6,21 +6,20 @@ import typer
 
 from djia_tui.cli import options as flags
 from djia_tui.cli.output import Output, print_json, progress_bar
+from djia_tui.series.series import Origin
 
 EXPORT_SIZE = 120, 36
 
 
+@flags.origin_flags
 @flags.setting_flags()
 def run(
-    file: flags.File = None,
+    origin: Origin,
     json: flags.Json = False,
     chance: Annotated[bool, typer.Option("--chance", help="Also test the windows against shuffled copies.")] = False,
     out: flags.Out = None,
     overwrite: flags.Overwrite = False,
     view: flags.SavedView = None,
-    column: flags.Column = None,
-    date_order: flags.DateOrder = None,
-    ticker: flags.Ticker = None,
     colour: flags.Colour = None,
     clusters: flags.Clusters = None,
     ascii: flags.Ascii = False,
@@ -28,46 +27,45 @@ def run(
     **options: Any,
 ) -> None:
     """Print one analysis: its plot and tables."""
-    from djia_tui.analysis.chance import chance_test
-    from djia_tui.analysis.findings import Findings, on_the_spot
-    from djia_tui.cli.request import Request
-    from djia_tui.files import require_free, write_files
-    from djia_tui.render import report
-    from djia_tui.render.export import NAMES, export_texts
-    from djia_tui.render.look import Look
+    from djia_tui.analysis.chance.permutation_test import chance_test
+    from djia_tui.analysis.lazy_result import LazyResult, on_the_spot
+    from djia_tui.cli.invocation import Invocation
+    from djia_tui.render.terminal import report
+    from djia_tui.render.theme import Theme
     from djia_tui.render.words import settings_title
-    from djia_tui.series.dated import Origin
+    from djia_tui.storage.exports import NAMES, export_texts
+    from djia_tui.storage.files import require_free, write_files
 
-    request = Request(Origin(file, column, date_order, ticker), view, colour, clusters, options)
+    invocation = Invocation(origin, view, colour, clusters, options)
     if out:
         require_free(out, NAMES, overwrite)
-    series, shown, output = request.load(), request.view, Output(ascii, light)
+    series, shown, output = invocation.load(), invocation.view, Output(ascii, light)
 
-    with progress_bar() as watch:
-        findings = Findings(series, shown.settings, on_the_spot(watch))
-        tested = chance_test(series, shown.settings, watch) if chance else None
+    with progress_bar() as callback:
+        lazy = LazyResult(series, shown.settings, on_the_spot(callback))
+        tested = chance_test(series, shown.settings, callback) if chance else None
         if out or json:
-            findings.quality  # noqa: B018 (with a progress bar; `to_dict` then finds them known)
+            lazy.quality  # noqa: B018 (with a progress bar; `to_dict` then finds them known)
         if out:
-            look = Look(dark=not light, ascii=ascii)
-            picture = report.picture(findings, shown, *EXPORT_SIZE, look)
-            write_files(out, export_texts(findings, shown, picture, look), overwrite)
+            theme = Theme(dark=not light, ascii=ascii)
+            picture = report.picture(lazy, shown, *EXPORT_SIZE, theme)
+            write_files(out, export_texts(lazy, shown, picture, theme), overwrite)
         if json:
-            printed = findings.result.to_dict() | ({"chance": tested.to_dict()} if tested else {})
+            printed = lazy.result.to_dict() | ({"chance": tested.to_dict()} if tested else {})
         else:
-            width, look = output.width, output.look
+            width, theme = output.width, output.theme
             height = min(max(output.console.height - 4, 20), max(20, width // 3)) if output.console.is_terminal else 32
             parts: list[Any] = [
-                report.heading(findings.cut, look),
-                report.picture(findings, shown, width, height, look),
+                report.heading(lazy.window_set, theme),
+                report.picture(lazy, shown, width, height, theme),
             ]
-            parts += report.tables(findings, shown, width, look)
+            parts += report.tables(lazy, shown, width, theme)
     if json:
         print_json(printed)
         return
     output.show(*parts)
     if tested:
-        from djia_tui.render.insight import chance_panel
+        from djia_tui.render.terminal.chance import chance_panel
 
         title = settings_title(shown.settings, ("normalise", "distance"))
-        output.show("", chance_panel(tested, title, min(output.width, 100), 5, output.look))
+        output.show("", chance_panel(tested, title, min(output.width, 100), 5, output.theme))

@@ -1,5 +1,6 @@
 """`djia-tui similar`."""
 
+from dataclasses import asdict
 from typing import Annotated, Any
 
 import typer
@@ -7,11 +8,13 @@ import typer
 from djia_tui.analysis.similar import DEFAULTS, SETTINGS_USED
 from djia_tui.cli import options as flags
 from djia_tui.cli.output import Output, print_json, progress_bar
+from djia_tui.series.series import Origin
 
 
+@flags.origin_flags
 @flags.setting_flags((*SETTINGS_USED, "question"), **DEFAULTS)
 def similar(
-    file: flags.File = None,
+    origin: Origin,
     date: Annotated[
         str | None, typer.Option(metavar="DATE", help="The query's last day; by default the latest.")
     ] = None,
@@ -19,9 +22,6 @@ def similar(
         int | None, typer.Option(metavar="N", help="Rows to follow each match; by default a window.")
     ] = None,
     json: flags.Json = False,
-    column: flags.Column = None,
-    date_order: flags.DateOrder = None,
-    ticker: flags.Ticker = None,
     ascii: flags.Ascii = False,
     light: flags.Light = False,
     **options: Any,
@@ -33,17 +33,17 @@ def similar(
     from djia_tui.settings import Settings
 
     settings = Settings().changed(**DEFAULTS | expanded(options))
-    series = load(file, column, date_order, ticker)
-    with progress_bar() as watch:
-        found = similar_stretches(series, settings, date, horizon, watch=watch)
+    series = load(**asdict(origin))
+    with progress_bar() as callback:
+        found = similar_stretches(series, settings, date, horizon, callback=callback)
     if json:
         print_json(found.to_dict())
         return
 
-    from djia_tui.render.insight import matches_table, outcomes, similar_panel
-    from djia_tui.render.report import notes
+    from djia_tui.render.terminal.report import notes
+    from djia_tui.render.terminal.similar import matches_table, outcomes, similar_panel
 
     output = Output(ascii, light)
-    width, look = min(output.width, 120), output.look
-    output.show(similar_panel(found, width, 20, look), matches_table(found, width, look), "", outcomes(found, look))
-    output.show(*notes(found.notes[:-1], look))
+    width, theme = min(output.width, 120), output.theme
+    output.show(similar_panel(found, width, 20, theme), matches_table(found, width, theme), "", outcomes(found, theme))
+    output.show(*notes(found.notes[:-1], theme))

@@ -7,7 +7,7 @@ import typer
 from djia_tui.cli.options import Ascii, DateOrder, Json, Light, Out, Overwrite, setting_flags
 from djia_tui.cli.output import Output, print_json, progress_bar
 from djia_tui.errors import InputError
-from djia_tui.geometry.measures import MEASURES
+from djia_tui.measures import MEASURES
 
 Files = Annotated[list[str] | None, typer.Argument(metavar="FILE", help="Price files. By default, the DJIA.")]
 Columns = Annotated[str | None, typer.Option(metavar="NAME,…", help="Headers or tickers to read, or all.")]
@@ -49,20 +49,20 @@ def sweep(
     \b
     djia-tui sweep --distance all --window 30,60,90 --method sammon,tsne
     """
-    from djia_tui.analysis.sweep import sweep as run_sweep
-    from djia_tui.render.sweep import sweep_report
+    from djia_tui.analysis.sweep.runner import sweep as run_sweep
+    from djia_tui.render.terminal.sweep import sweep_report
 
     reading: dict[str, Any] = {"column": column, "date_order": date_order, "ticker": ticker}
     writing: dict[str, Any] = {"out": out, "resume": resume, "overwrite": overwrite}
-    with progress_bar() as watch:
+    with progress_bar() as callback:
         done = run_sweep(
-            files, chance=chance, sort=sort, scheduler=scheduler, watch=watch, **reading | writing | options
+            files, chance=chance, sort=sort, scheduler=scheduler, callback=callback, **reading | writing | options
         )
     worked = any(row.quality for row in done.rows)
     if json:
         print_json(done.to_dict())
     elif worked or len({row.error for row in done.rows}) > 1:
         output = Output(ascii, light)
-        output.show(*sweep_report(done, output.look, output.width))
+        output.show(*sweep_report(done, output.theme, output.width))
     if not worked:
         raise InputError(f"Every row failed. {done.rows[0].error}")

@@ -6,7 +6,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from djia_tui.series.dated import Origin, Series
+from djia_tui.series.series import Origin, Series
 
 PAPER_START, PAPER_END = "1959-12-28", "2021-03-12"
 

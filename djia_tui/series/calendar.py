@@ -1,14 +1,14 @@
 """The rows that windows are cut from: a span of a series, on a weekday grid where it is daily."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from djia_tui.errors import InputError
 from djia_tui.series.bundled import PAPER_END, PAPER_START
-from djia_tui.series.dated import Series
-from djia_tui.series.dates import days_between, rows_between, shown
+from djia_tui.series.dates import days_between, is_dated, rows_between, shown
+from djia_tui.series.series import Kind, Series
 
 LONGEST_FILLED_GAP = 10
 YEAR = 365.25
@@ -22,6 +22,7 @@ class Grid:
     """False for the rows that were interpolated."""
     unit: str = "row"
     notes: tuple[str, ...] = ()
+    kind: Kind = Kind.PRICES
 
     def __len__(self) -> int:
         return len(self.values)
@@ -31,13 +32,22 @@ class Grid:
         return 4 * self.values.nbytes
 
     @property
+    def dated(self) -> bool:
+        return is_dated(self.dates)
+
+    @property
+    def members(self) -> tuple["Grid", ...]:
+        """The rows of each series on this calendar."""
+        return (self,)
+
+    @property
     def filled(self) -> int:
         return len(self) - int(self.observed.sum())
 
     @cached_property
     def positive(self) -> bool:
         """Whether ratios of values mean anything."""
-        return bool(self.values.min() > 0)
+        return self.kind is not Kind.LEVELS and bool(self.values.min() > 0)
 
     @cached_property
     def levels(self) -> np.ndarray:
@@ -75,12 +85,12 @@ def grid_of(series: Series, start: str | None = None, end: str | None = None) ->
             "start",
         )
     days = dates.astype("datetime64[D]")
-    if np.is_busday(days).all():
+    if is_dated(dates) and np.is_busday(days).all():
         position = np.busday_count(days[0], days)
         gaps = np.diff(position)
         if gaps.min() == 1 and 2 * np.count_nonzero(gaps == 1) >= len(gaps):
-            return _weekday_grid(days, values, gaps)
-    return Grid(dates, values, np.ones(len(dates), bool))
+            return replace(_weekday_grid(days, values, gaps), kind=series.kind)
+    return Grid(dates, values, np.ones(len(dates), bool), kind=series.kind)
 
 
 def _weekday_grid(days: np.ndarray, values: np.ndarray, gaps: np.ndarray) -> Grid:

@@ -1,11 +1,13 @@
-"""Dates as users type them and as we show them."""
+"""Times as users type them and as we show them. A time axis holds dates or, for an undated series, row numbers."""
 
 import re
+from typing import Any
 
 import numpy as np
 
 from djia_tui.errors import InputError
 
+ROW_NUMBER = re.compile(r"[0-9]{1,12}")
 _TYPED = re.compile(r"\d{4}(-\d\d(-\d\d([T ]\d\d:\d\d(:\d\d(\.\d{1,9})?)?)?)?)?")
 
 
@@ -19,16 +21,31 @@ def typed_date(text: str, setting: str) -> np.datetime64:
     raise InputError(f"{setting} cannot be {text!r}. Write a date such as 2008-10-10, 2008-10 or 2008.", setting)
 
 
+def is_dated(times: np.ndarray | np.generic) -> bool:
+    return times.dtype.kind == "M"
+
+
+def typed_time(text: str, axis: np.ndarray, setting: str) -> Any:
+    """A date or a row number, whichever the axis holds."""
+    if is_dated(axis):
+        return typed_date(text, setting)
+    if not ROW_NUMBER.fullmatch(text):
+        raise InputError(f"{setting} cannot be {text!r}. This series has no dates, so write a row number.", setting)
+    return np.int64(text)
+
+
 def rows_between(dates: np.ndarray, start: str | None, end: str | None) -> slice:
     """The rows from the beginning of `start` to the end of `end`."""
 
     def position(date: np.datetime64) -> int:
+        if not is_dated(dates):
+            return int(np.searchsorted(dates, date))
         # Seconds hold any typed year; finer units would overflow.
         return int(np.searchsorted(dates.astype("datetime64[s]", copy=False), date.astype("datetime64[s]")))
 
     return slice(
-        position(typed_date(start, "start")) if start else 0,
-        position(typed_date(end, "end") + 1) if end else len(dates),
+        position(typed_time(start, dates, "start")) if start else 0,
+        position(typed_time(end, dates, "end") + 1) if end else len(dates),
     )
 
 
@@ -39,4 +56,5 @@ def shown(date: np.datetime64) -> str:
 
 
 def days_between(earlier: np.ndarray | np.datetime64, later: np.ndarray | np.datetime64) -> np.ndarray:
-    return np.asarray((later - earlier) / np.timedelta64(1, "D"))
+    """Rows, on an axis of row numbers."""
+    return np.asarray((later - earlier) / (np.timedelta64(1, "D") if is_dated(later) else 1))

@@ -2,11 +2,11 @@
 
 import os
 from pathlib import PurePath
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from djia_tui.errors import InputError, require_one_of
 from djia_tui.series.bundled import djia
-from djia_tui.series.dated import Origin, Series
+from djia_tui.series.series import Origin, Series
 from djia_tui.text import printable
 
 if TYPE_CHECKING:
@@ -23,6 +23,9 @@ def load(
     column: str | None = None,
     date_order: str | None = None,
     ticker: str | None = None,
+    encoding: str | None = None,
+    kind: str | None = None,
+    sample: str | None = None,
 ) -> Series:
     """The series in a file ("-" is standard input), a ticker's latest closes, or else the bundled DJIA."""
     if path is not None and ticker is not None:
@@ -34,20 +37,27 @@ def load(
             raise InputError(f"--{setting.replace('_', '-')} applies to a file. Name one, or leave it out.", setting)
     if ticker is None:
         return djia()
-    from djia_tui.series.ticker import fetch
+    from djia_tui.series.readers.ticker import fetch
 
     return fetch(ticker)
 
 
+def as_series(series: Any) -> Series:
+    """A Series as it is; None for the bundled DJIA; a path; or a pandas Series."""
+    if isinstance(series, Series):
+        return series
+    return load(series) if series is None or isinstance(series, str | os.PathLike) else from_pandas(series)
+
+
 def from_pandas(series: "pd.Series") -> Series:
     """A pandas Series with a date index, treated as a file's rows are."""
-    from djia_tui.series.reading import memory
+    from djia_tui.series.readers import from_pandas as memory
 
     return memory.read(series)
 
 
 def _from_file(path: str | os.PathLike[str], column: str | None, date_order: str | None) -> Series:
-    from djia_tui.series.reading import files, sources
+    from djia_tui.series.readers import files, sources
 
     if not isinstance(path, str | os.PathLike) or not (given := os.fsdecode(path)) or "\0" in given:
         raise InputError(f"A file is named by its path, and this {type(path).__name__} is not one.")

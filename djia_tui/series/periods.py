@@ -10,9 +10,9 @@ import numpy as np
 from djia_tui.errors import InputError
 from djia_tui.series import bundled
 from djia_tui.series.calendar import Grid
-from djia_tui.series.dated import Series
+from djia_tui.series.change_points import change_points, default_count
 from djia_tui.series.dates import rows_between, typed_date
-from djia_tui.series.detection import default_count, piece_starts
+from djia_tui.series.panel import Dataset
 from djia_tui.text import printable
 
 LETTERS = ascii_uppercase + ascii_lowercase
@@ -42,14 +42,14 @@ class Periods:
         return np.searchsorted([period.first for period in self.items], rows, "right") - 1
 
 
-def periods_of(series: Series, grid: Grid, choice: str | None = None, count: int | None = None) -> Periods:
+def periods_of(series: Dataset, grid: Grid, choice: str | None = None, count: int | None = None) -> Periods:
     """`choice` is `paper`, `auto` or a file; by default the paper's where they apply and no count is asked for."""
     if choice is None:
         span = (str(grid.dates[0]), str(grid.dates[-1]))
         as_in_paper = series.bundled and span == (bundled.PAPER_START, bundled.PAPER_END)
         choice = "paper" if as_in_paper and count is None else "auto"
     if choice == "auto":
-        starts = piece_starts(grid.levels, count or default_count(len(grid)))
+        starts = change_points(grid.levels, count or default_count(len(grid)))
         return _from_marks("auto", grid, [(int(row), a, a, "") for row, a in zip(starts, LETTERS, strict=False)])
 
     def row(start: str) -> int:
@@ -64,7 +64,7 @@ def periods_of(series: Series, grid: Grid, choice: str | None = None, count: int
     return _from_marks("file", grid, [(row(start), letter, name, name) for (start, name), letter in named])
 
 
-def events_between(series: Series, first: np.datetime64, last: np.datetime64) -> list[tuple[str, str]]:
+def events_between(series: Dataset, first: np.datetime64, last: np.datetime64) -> list[tuple[str, str]]:
     """The DJIA's events from `first` to `last`. Other series have none."""
     if not series.bundled:
         return []

@@ -21,21 +21,23 @@ from textual.screen import Screen
 from textual.widgets import Input
 
 from djia_tui.errors import ChoiceNeeded
-from djia_tui.progress import Watch
-from djia_tui.render.look import Look
-from djia_tui.series.dated import Origin, Series
-from djia_tui.tui import asking, cursor
+from djia_tui.render.theme import Theme
+from djia_tui.runtime.progress import ProgressCallback
+from djia_tui.series.panel import Dataset
+from djia_tui.series.series import Origin
+from djia_tui.tui import cursor
 from djia_tui.tui.display import Display
-from djia_tui.tui.form import Form
-from djia_tui.tui.jobs import FRAME_SECONDS, Task
-from djia_tui.tui.key_table import LIST_HINTS, TYPING_HINTS, footer_rows, shared_keys
-from djia_tui.tui.keyboard import take_keys
-from djia_tui.tui.keys import Row
-from djia_tui.tui.palette import Commands
-from djia_tui.tui.pane import Pane, trimmed
+from djia_tui.tui.input import prompts
+from djia_tui.tui.input.binding import KeyGroup
+from djia_tui.tui.input.dispatch import take_keys
+from djia_tui.tui.input.keymap import LIST_HINTS, TYPING_HINTS, footer_rows, shared_keys
+from djia_tui.tui.input.palette import Commands
+from djia_tui.tui.jobs import FRAME_SECONDS, Job
 from djia_tui.tui.session import Session
-from djia_tui.tui.theme import AsciiOnly, theme_of
+from djia_tui.tui.theme import AsciiOnly, textual_theme
 from djia_tui.tui.timing import later
+from djia_tui.tui.widgets.form import Form
+from djia_tui.tui.widgets.pane import Pane, trimmed
 
 TIME_TO_SEND = 0.02  # another thread writes to the terminal, and must not have to fight for the interpreter
 
@@ -59,7 +61,7 @@ class Explorer(App[str]):
     def __init__(
         self,
         session: Session,
-        read: Callable[[Origin], Series],
+        read: Callable[[Origin], Dataset],
         dark: bool = True,
         ascii: bool = False,
         question: tuple[Origin, ChoiceNeeded] | None = None,
@@ -77,20 +79,20 @@ class Explorer(App[str]):
         self.playing = False
         self.typed: asyncio.Queue[events.Key] = asyncio.Queue()
         self._question, self._warm_up = question, warm_up
-        self._chores: dict[Task, tuple[str, Callable[[Task], None]]] = {}
+        self._chores: dict[Job, tuple[str, Callable[[Job], None]]] = {}
         self._activity, self._form_due, self._mounting = "", False, asyncio.Lock()
         self._tick: asyncio.TimerHandle | None = None
         self._pressed_at: tuple[int, int] | None = None
-        self.wear(Look(dark, 0, ascii) if self.no_color else Look.of(self.console, dark, ascii))
+        self.wear(Theme(dark, 0, ascii) if self.no_color else Theme.of(self.console, dark, ascii))
 
     @property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[KeyGroup]:
         """The key table as it stands: the view's own keys, then the shared ones."""
         display = self.display_state
-        return self._shared if display.cramped else [*display.page.key_rows(), *self._shared]
+        return self._shared if display.cramped else [*display.page.key_groups(), *self._shared]
 
     @property
-    def running(self) -> list[Task]:
+    def running(self) -> list[Job]:
         return [*self.session.jobs.running, *self._chores]
 
     def compose(self) -> ComposeResult:
@@ -105,7 +107,7 @@ class Explorer(App[str]):
         if not self.is_headless:
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, self.exit)
         if self._question:
-            asking.for_choice(self, *self._question)
+            prompts.for_choice(self, *self._question)
         self.redraw()
 
     def on_resize(self) -> None:
@@ -139,17 +141,17 @@ class Explorer(App[str]):
         display.width, display.height = self.size
         display.editing = bool(self.form and self.form.has_focus_within)
         display.activity = next((words for words, _ in self._chores.values()), self._activity)
-        hints = footer_rows(display.page.key_rows(), self._shared, self.session.view.tab == "map")
+        hints = footer_rows(display.page.key_groups(), self._shared, self.session.view.tab == "map")
         if display.editing:
             hints = TYPING_HINTS if isinstance(self.focused, Input) else LIST_HINTS
-        self.pane.show(display.draw(self.look, hints, patient), self.look)
+        self.pane.show(display.draw(self.canvas_theme, hints, patient), self.canvas_theme)
         if self.form:
             self.form.display = display.has_form
             self.form.follow(display.problem)
         if (self.running or self.playing) and not self._tick:
             self._tick = later(self, FRAME_SECONDS, self._on_tick)
 
-    def open(self, series: Series) -> None:
+    def open(self, series: Dataset) -> None:
         self.session.open(series)
         self.display_state.forget_pictures()
 
@@ -158,9 +160,9 @@ class Explorer(App[str]):
         if not self.session.opened:
             self.exit(reason)
 
-    def in_background(self, words: str, work: Callable[[Watch], Any], then: Callable[[Task], None]) -> None:
+    def in_background(self, words: str, work: Callable[[ProgressCallback], Any], then: Callable[[Job], None]) -> None:
         """Work that no drawing asks for, and so none cancels."""
-        task = Task(work, self._wake)
+        task = Job(work, self._wake)
         task.awaited, self._chores[task] = True, (words, then)
         self._wake()
 
@@ -184,13 +186,13 @@ class Explorer(App[str]):
 
     def toggle_play(self) -> None:
         self.playing = not self.playing
-        if self.playing and self.session.window == len(self.session.cut) - 1:
+        if self.playing and self.session.window == len(self.session.window_set) - 1:
             cursor.move_to(self.session, 0)
 
-    def wear(self, look: Look) -> None:
-        self.look, theme = look, theme_of(look)
-        self.register_theme(theme)
-        self.theme = theme.name
+    def wear(self, theme: Theme) -> None:
+        self.canvas_theme, for_widgets = theme, textual_theme(theme)
+        self.register_theme(for_widgets)
+        self.theme = for_widgets.name
 
     def toggle_animation(self) -> None:
         self.session.animation = not self.session.animation

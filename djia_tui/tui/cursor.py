@@ -4,16 +4,21 @@ import re
 
 import numpy as np
 
-from djia_tui.analysis.selection import Selection
 from djia_tui.errors import InputError
 from djia_tui.series.dates import rows_between, shown, typed_date
 from djia_tui.tui.session import Session
+from djia_tui.windows.selection import Selection
 
 PLAY_STEPS = 300
 
 
 def move_to(session: Session, window: int) -> None:
-    _put_on(session, session.cut.dates[min(max(window, 0), len(session.cut) - 1)])
+    window_set = session.window_set
+    window = min(max(window, 0), len(window_set) - 1)
+    if len(window_set.names) > 1:
+        session.view.cursor_series = window_set.name(window)
+    if window_set.timed:
+        _put_on(session, window_set.dates[window])
 
 
 def _put_on(session: Session, date: np.datetime64) -> None:
@@ -28,19 +33,19 @@ def step(session: Session, windows: int) -> None:
 
 def play_on(session: Session) -> bool:
     """One step of playing through history, and whether there is more to come."""
-    if (cut := session.known_cut) is None:
+    if (window_set := session.known_window_set) is None:
         return False
-    step(session, max(1, len(cut) // PLAY_STEPS))
-    return session.window < len(cut) - 1
+    step(session, max(1, len(window_set) // PLAY_STEPS))
+    return session.window < len(window_set) - 1
 
 
 def stride(session: Session, direction: int) -> None:
-    step(session, direction * max(2, len(session.cut) // 25))
+    step(session, direction * max(2, len(session.window_set) // 25))
 
 
 def step_period(session: Session, direction: int) -> None:
     """To the first window of the next or the previous period."""
-    starts = np.flatnonzero(np.diff(session.cut.period_of, prepend=-1))
+    starts = np.flatnonzero(np.diff(session.window_set.period_of, prepend=-1))
     place = int(np.searchsorted(starts, session.window, "right")) - 1 + direction
     move_to(session, int(starts[place]) if 0 <= place < len(starts) else session.window)
 
@@ -48,7 +53,7 @@ def step_period(session: Session, direction: int) -> None:
 def go_to(session: Session, text: str) -> None:
     """To a day, or to the middle of a month or year."""
     typed_date(text, "The date")
-    dates = session.cut.grid.dates
+    dates = session.window_set.grid.dates
     rows = rows_between(dates, text, text)
     if rows.stop == 0 or rows.start == len(dates):
         raise InputError(f"{text} lies outside the span, {shown(dates[0])} to {shown(dates[-1])}.")
@@ -59,7 +64,7 @@ def mark_range(session: Session) -> None:
     if session.anchor:
         session.anchor = None
     else:
-        session.anchor = shown(session.cut.dates[session.window])
+        session.anchor = shown(session.window_set.dates[session.window])
         _select_from_anchor(session, session.anchor)
 
 
@@ -69,18 +74,18 @@ def select_dates(session: Session, text: str) -> None:
     if not 1 <= len(dates) <= 2:
         raise InputError("Write one or two dates, such as 2008, or 2007-10 2009-03.")
     ends = sorted(dates, key=lambda date: typed_date(date, "A date"))
-    seen = session.cut.grid.dates[session.cut.grid.observed]
+    seen = session.window_set.grid.dates[session.window_set.grid.observed]
     seen = seen[rows_between(seen, ends[0], ends[-1])]  # so that its return is from one real close to another
     whole = (shown(seen[0]), shown(seen[-1])) if len(seen) else None
     selection = Selection(" to ".join(ends), ((ends[0], ends[-1]),), whole)
-    if not len(windows := np.flatnonzero(selection.mask(session.cut))):
+    if not len(windows := np.flatnonzero(selection.mask(session.window_set))):
         raise InputError(f"No window lies in {selection.label}.")
     select(session, selection)
     move_to(session, int(windows[len(windows) // 2]))
 
 
 def select_period(session: Session) -> None:
-    select(session, Selection.of_period(session.cut, session.cut.period(session.window)))
+    select(session, Selection.of_period(session.window_set, session.window_set.period(session.window)))
 
 
 def select(session: Session, selection: Selection | None) -> None:
@@ -88,7 +93,7 @@ def select(session: Session, selection: Selection | None) -> None:
 
 
 def _select_from_anchor(session: Session, anchor: str) -> None:
-    cut = session.cut
-    first, last = sorted([int(cut.windows_at(np.datetime64(anchor))), session.window])
-    ranges = Selection.of_windows("", cut, np.arange(first, last + 1)).ranges
-    session.view.selection = Selection("range", ranges, (cut.start(first), cut.end(last)))
+    window_set = session.window_set
+    first, last = sorted([int(window_set.windows_at(np.datetime64(anchor))), session.window])
+    ranges = Selection.of_windows("", window_set, np.arange(first, last + 1)).ranges
+    session.view.selection = Selection("range", ranges, (window_set.start(first), window_set.end(last)))

@@ -4,15 +4,15 @@ import time
 from collections import deque
 
 from djia_tui.errors import InputError
-from djia_tui.render.canvas import Canvas
-from djia_tui.render.look import Look
+from djia_tui.render.terminal.canvas import Canvas
+from djia_tui.render.theme import Theme
 from djia_tui.tui import chrome
+from djia_tui.tui.input.binding import KeyGroup
+from djia_tui.tui.inspector import inspector
 from djia_tui.tui.jobs import Fault, Waiting, explained
-from djia_tui.tui.keys import Row
+from djia_tui.tui.pages import PAGES
+from djia_tui.tui.pages.page import Page
 from djia_tui.tui.session import Session
-from djia_tui.tui.side import inspector
-from djia_tui.tui.views import PAGES
-from djia_tui.tui.views.page import Page
 from djia_tui.tui.waiting import explain, show_progress
 
 FORM_WIDTH, INSPECTOR_WIDTH = 30, 31
@@ -89,15 +89,16 @@ class Display:
         if self._holds(*start):
             self.page.drag((start[0] - self.left, start[1] - TOP), (end[0] - self.left, end[1] - TOP))
 
-    def draw(self, look: Look, hints: list[Row], patient: bool) -> Canvas:
+    def draw(self, theme: Theme, hints: list[KeyGroup], patient: bool) -> Canvas:
         session, screen = self.session, Canvas(self.width, self.height)
         self.picture = self.problem = None
         if session.opened:
+            session.cached.next_drawing()
             with session.jobs.drawing(patient):
                 try:
-                    self._draw_all(screen, look, hints)
+                    self._draw_all(screen, theme, hints)
                 except Exception as error:
-                    explain(screen, self.noted(error), look)
+                    explain(screen, self.noted(error), theme)
         return screen
 
     def noted(self, error: Exception) -> InputError:
@@ -110,36 +111,36 @@ class Display:
         picture = self.picture
         return picture is not None and 0 <= x - self.left < picture.width and 0 <= y - TOP < picture.height
 
-    def _draw_all(self, screen: Canvas, look: Look, hints: list[Row]) -> None:
+    def _draw_all(self, screen: Canvas, theme: Theme, hints: list[KeyGroup]) -> None:
         session, page = self.session, self.page
         inspected = page.inspected and self.has_inspector and self.width - self.left > INSPECTOR_WIDTH + LEAST_WIDTH
         width, height = self.width - self.left - INSPECTOR_WIDTH * inspected, self.height - TOP - BOTTOM
-        screen.paste(chrome.header(session, self.pages, page, self.width, look))
+        screen.paste(chrome.header(session, self.pages, page, self.width, theme))
         session.keep_working()
-        screen.paste(chrome.footer(hints, self.width, look), 0, self.height - 1)
+        screen.paste(chrome.footer(hints, self.width, theme), 0, self.height - 1)
         if self.has_form:  # the form covers this, once its widgets are made
-            screen.paste(Canvas(FORM_WIDTH - 2, height - 2).framed(look, "Settings"), 0, TOP)
+            screen.paste(Canvas(FORM_WIDTH - 2, height - 2).framed(theme, "Settings"), 0, TOP)
         self.cramped = width < LEAST_WIDTH or height < LEAST_HEIGHT
         if self.cramped:
-            screen.line(self.left, TOP, [("Too small to draw.", look.warning)])
+            screen.line(self.left, TOP, [("Too small to draw.", theme.warning)])
             return
-        screen.paste(self._view(page, width, height, look), self.left, TOP)
+        screen.paste(self._view(page, width, height, theme), self.left, TOP)
         if inspected:
-            screen.paste(inspector(session, page.advice, INSPECTOR_WIDTH, height, look), self.left + width, TOP)
+            screen.paste(inspector(session, page.advice, INSPECTOR_WIDTH, height, theme), self.left + width, TOP)
         activity = [each.carry_on() for each in self.pages.values()]
-        status = chrome.status(session, page, inspected, "".join(activity) or self.activity, self.width, look)
+        status = chrome.status(session, page, inspected, "".join(activity) or self.activity, self.width, theme)
         screen.paste(status, 0, self.height - BOTTOM)
 
-    def _view(self, page: Page, width: int, height: int, look: Look) -> Canvas:
+    def _view(self, page: Page, width: int, height: int, theme: Theme) -> Canvas:
         try:
-            self.picture = page.last = page.draw(width, height, look)
+            self.picture = page.last = page.draw(width, height, theme)
             return self.picture
         except Waiting as waiting:
-            canvas = page.meanwhile(waiting.task, width, height, look)
+            canvas = page.meanwhile(waiting.task, width, height, theme)
             self.slow = time.monotonic() - waiting.task.began > SLOW_SECONDS
-            show_progress(canvas, waiting.task, page.heading, look)
+            show_progress(canvas, waiting.task, page.heading, theme)
         except Exception as error:
-            self.problem, canvas = self.noted(error), page.faded(width, height, look)
+            self.problem, canvas = self.noted(error), page.faded(width, height, theme)
             way_out = "u goes back" if self.session.history else "m tries another method"
-            explain(canvas, self.problem, look, "" if self.editing else way_out)
+            explain(canvas, self.problem, theme, "" if self.editing else way_out)
         return canvas

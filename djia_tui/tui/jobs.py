@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from djia_tui.errors import OUT_OF_MEMORY, InputError
-from djia_tui.progress import Cancelled, Progress, Watch
+from djia_tui.runtime.progress import Cancelled, Progress, ProgressCallback
 
 T = TypeVar("T")
 PATIENCE = 0.015
@@ -25,8 +25,10 @@ MOST_KEPT = 200
 NICENESS = 10
 
 
-class Task:
-    def __init__(self, work: Callable[[Watch], Any], finished: Callable[[], None], lasting: bool = False) -> None:
+class Job:
+    def __init__(
+        self, work: Callable[[ProgressCallback], Any], finished: Callable[[], None], lasting: bool = False
+    ) -> None:
         self.lasting = lasting
         self.progress = Progress("Working")
         self.frame: np.ndarray | None = None
@@ -44,17 +46,17 @@ class Task:
             raise self.error.with_traceback(None)
         return self.value
 
-    def _watch(self, progress: Progress) -> None:
+    def _callback(self, progress: Progress) -> None:
         if self.cancelled:
             raise Cancelled
         self.progress = Progress(progress.stage, progress.done)
         if progress.frame and time.monotonic() - self.framed >= FRAME_SECONDS:
             self.frame, self.framed = progress.frame(), time.monotonic()
 
-    def _run(self, work: Callable[[Watch], Any], finished: Callable[[], None]) -> None:
+    def _run(self, work: Callable[[ProgressCallback], Any], finished: Callable[[], None]) -> None:
         try:
             _give_way()
-            self.value = work(self._watch)
+            self.value = work(self._callback)
         except Cancelled:
             self.error = InputError("The work was stopped.")
         except Exception as error:
@@ -74,7 +76,7 @@ def _give_way() -> None:
 class Waiting(Exception):
     """What was asked for is still being worked out."""
 
-    def __init__(self, task: Task) -> None:
+    def __init__(self, task: Job) -> None:
         self.task = task
 
 
@@ -106,12 +108,12 @@ class Jobs:
 
     def __init__(self) -> None:
         self.finished: Callable[[], None] = lambda: None
-        self._tasks: dict[Hashable, Task] = {}
+        self._tasks: dict[Hashable, Job] = {}
         self._wanted: set[Hashable] = set()
         self._patient_until: float | None = None
 
     @property
-    def running(self) -> list[Task]:
+    def running(self) -> list[Job]:
         return [task for task in self._tasks.values() if not task.done.is_set()]
 
     @contextmanager
@@ -127,14 +129,14 @@ class Jobs:
             for key in set(unwanted) - set(worth_keeping[-MOST_KEPT:]):
                 self._tasks.pop(key).cancelled = True
 
-    def need(self, key: Hashable, work: Callable[[Watch], T], lasting: bool = False) -> T:
+    def need(self, key: Hashable, work: Callable[[ProgressCallback], T], lasting: bool = False) -> T:
         """The work's value. A lasting one is small, and is kept after drawings stop asking for it."""
         return self.task(key, work, lasting).result()
 
-    def task(self, key: Hashable, work: Callable[[Watch], Any], lasting: bool = False) -> Task:
+    def task(self, key: Hashable, work: Callable[[ProgressCallback], Any], lasting: bool = False) -> Job:
         self._wanted.add(key)
         if (task := self._tasks.get(key)) is None:
-            task = self._tasks[key] = Task(work, lambda: self.finished(), lasting)
+            task = self._tasks[key] = Job(work, lambda: self.finished(), lasting)
             self._patient_until = self._patient_until or time.monotonic() + PATIENCE
             task.done.wait(self._patient_until - time.monotonic())
             task.awaited = True

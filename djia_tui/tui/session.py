@@ -7,26 +7,27 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from djia_tui.analysis.cells import essential
-from djia_tui.analysis.chance import Chance, chance_test
-from djia_tui.analysis.cut import Cut
-from djia_tui.analysis.findings import Findings
+from djia_tui.analysis.chance.permutation_test import Chance, chance_test
+from djia_tui.analysis.comparison import essential
+from djia_tui.analysis.lazy_result import LazyResult
 from djia_tui.analysis.stretches import nearest_windows
 from djia_tui.errors import InputError
 from djia_tui.render.colouring import COLOURINGS, Colouring
-from djia_tui.render.look import Look
-from djia_tui.render.view import View
-from djia_tui.series.dated import Series
+from djia_tui.render.theme import Theme
+from djia_tui.render.view_state import ViewState
+from djia_tui.series.panel import Dataset
 from djia_tui.settings import Settings
-from djia_tui.tui.jobs import Jobs, Task, Waiting, if_ready
+from djia_tui.tui.jobs import Job, Jobs, Waiting, if_ready
+from djia_tui.tui.memo import Memo
+from djia_tui.windows.window_set import WindowSet
 
 T = TypeVar("T")
 
 
 class Session:
-    series: Series
+    series: Dataset
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: ViewState) -> None:
         self.view, self.jobs = view, Jobs()
         self.opened = False
         self.history: list[Settings] = []
@@ -36,22 +37,23 @@ class Session:
         self.animation = True
         self.touched = 0.0
         """When the user last did something."""
+        self.cached = Memo()
         self._memos: dict[str, tuple[Hashable, Any]] = {}
 
-    def open(self, series: Series) -> None:
+    def open(self, series: Dataset) -> None:
         """Starts on its picture at once. A second series keeps the settings that do not depend on dates or length."""
         if self.opened:
             settings = self.view.settings.changed(window=None, start=None, end=None, periods=None, period_count=None)
-            self.view = View(settings, self.view.tab, colour=self.view.colour, switches=self.view.switches)
+            self.view = ViewState(settings, self.view.tab, colour=self.view.colour, switches=self.view.switches)
         self.series, self.opened, self.anchor = series, True, None
-        for kept in (self.jobs, self.history, self._memos):
+        for kept in (self.jobs, self.history, self._memos, self.cached):
             kept.clear()
         self.keep_working()
 
     def keep_working(self) -> None:
         """On the main picture, which a look at another view must not cancel."""
         with suppress(Waiting, InputError):
-            self.findings.result  # noqa: B018
+            self.lazy.result  # noqa: B018
 
     def say(self, message: str, warns: bool = False) -> None:
         self.message, self.warns = message, warns
@@ -83,45 +85,47 @@ class Session:
         return self._memos[name][1]
 
     @property
-    def findings(self) -> Findings:
-        return Findings(self.series, self.view.settings, self.jobs.need)
+    def lazy(self) -> LazyResult:
+        return LazyResult(self.series, self.view.settings, self.jobs.need)
 
     @property
-    def cut(self) -> Cut:
-        return self.findings.cut
+    def window_set(self) -> WindowSet:
+        return self.lazy.window_set
 
     @property
-    def known_cut(self) -> Cut | None:
+    def known_window_set(self) -> WindowSet | None:
         """None while it is being made, or if it cannot be; the view then says why."""
         with suppress(Waiting, InputError):
-            return self.cut
+            return self.window_set
         return None
 
     @property
     def window(self) -> int:
-        return self.view.window_in(self.cut)
+        return self.view.window_in(self.window_set)
 
     @property
     def selected(self) -> np.ndarray | None:
         selection = self.view.selection
-        return self.memo("selected", selection, lambda: selection.mask(self.cut)) if selection else None
+        return self.memo("selected", selection, lambda: selection.mask(self.window_set)) if selection else None
 
     @property
     def nearest(self) -> np.ndarray:
         """The cursor's nearest windows by the true distance; none until the distances are known."""
-        distances, window = if_ready(lambda: self.findings.distances), self.window
+        distances, window = if_ready(lambda: self.lazy.distances), self.window
         if distances is None:
             return np.empty(0, int)
-        return self.memo("nearest", window, lambda: nearest_windows(self.cut, distances, window))
+        return self.memo("nearest", window, lambda: nearest_windows(self.window_set, distances, window))
 
-    def colouring(self, look: Look) -> Colouring:
+    def colouring(self, theme: Theme) -> Colouring:
         view = self.view
-        build = partial(COLOURINGS[view.colour].build, self.findings, view.clusters, look)
-        return self.memo("colouring", (view.colour, view.clusters, look), build)
+        build = partial(COLOURINGS[view.colour].build, self.lazy, view.clusters, theme)
+        return self.memo("colouring", (view.colour, view.clusters, theme), build)
 
-    def chance(self, settings: Settings) -> Task:
+    def chance(self, settings: Settings) -> Job:
         series = self.series
-        return self.jobs.task(chance_key(settings), lambda watch: chance_test(series, settings, watch), lasting=True)
+        return self.jobs.task(
+            chance_key(settings), lambda callback: chance_test(series, settings, callback), lasting=True
+        )
 
     @property
     def known_chance(self) -> Chance | None:

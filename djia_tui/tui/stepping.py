@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from djia_tui.analysis.cut import USUAL_WINDOW
 from djia_tui.presets import PRESETS
 from djia_tui.render.colouring import COLOURINGS
 from djia_tui.render.numbers import counted
 from djia_tui.render.words import settings_title
 from djia_tui.settings import SPECS, titled
 from djia_tui.tui.session import Session
+from djia_tui.windows.slicing import USUAL_WINDOW
 
 
 def after(values: Sequence[Any], current: Any, direction: int) -> Any:
@@ -21,7 +21,7 @@ def after(values: Sequence[Any], current: Any, direction: int) -> Any:
 def step_setting(session: Session, name: str, direction: int) -> None:
     spec, current = SPECS[name], getattr(session.view.settings, name)
     if current is None:
-        current = cut.window if (cut := session.known_cut) else USUAL_WINDOW
+        current = window_set.window if (window_set := session.known_window_set) else USUAL_WINDOW
     choose(session, name, after(tuple(spec.choices) or sorted({*spec.steps, current}), current, direction))
 
 
@@ -34,7 +34,9 @@ def choose(session: Session, name: str, value: Any) -> None:
 
 def preset_of(session: Session, kind: str) -> str | None:
     """The preset that the settings amount to."""
-    values = session.view.settings.to_dict() | ({"window": cut.window} if (cut := session.known_cut) else {})
+    values = session.view.settings.to_dict() | (
+        {"window": window_set.window} if (window_set := session.known_window_set) else {}
+    )
     return next((name for name, preset in PRESETS[kind].items() if preset.changes.items() <= values.items()), None)
 
 
@@ -59,7 +61,7 @@ def choose_colour(session: Session, name: str) -> None:
 
 def toggle_pin(session: Session) -> None:
     view = session.view
-    settings = view.settings.changed(window=session.cut.window)
+    settings = view.settings.changed(window=session.window_set.window)
     was_pinned = settings in view.pins
     view.pins = tuple(pin for pin in view.pins if pin != settings) + (settings,) * (not was_pinned)
     view.grid, view.panel = "pinned", 0

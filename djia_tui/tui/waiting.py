@@ -3,41 +3,41 @@
 import time
 
 from djia_tui.errors import InputError
-from djia_tui.progress import compiling
-from djia_tui.render.canvas import Canvas, Line
-from djia_tui.render.diagnostics import remark
-from djia_tui.render.inspector import box, wrapped
-from djia_tui.render.look import PLAIN, Look
 from djia_tui.render.numbers import bar
-from djia_tui.tui.jobs import Task
+from djia_tui.render.terminal.canvas import Canvas, Line
+from djia_tui.render.terminal.diagnostics import remark
+from djia_tui.render.terminal.inspector import box, wrapped
+from djia_tui.render.theme import PLAIN, Theme
+from djia_tui.runtime.progress import compiling
+from djia_tui.tui.jobs import Job
 
 QUIET_SECONDS = 0.15
 
 
-def _progress_line(task: Task, width: int, look: Look) -> Line:
+def _progress_line(task: Job, width: int, theme: Theme) -> Line:
     done, seconds = task.progress.done, f" {time.monotonic() - task.began:.0f} s"
     if compiling.is_set():
-        return [("Compiling, once for this install", PLAIN), (seconds, look.muted)]
+        return [("Compiling, once for this install", PLAIN), (seconds, theme.muted)]
     full, empty = bar(done or 0, max(0, min(24, width - len(task.progress.stage) - 7)))
-    return [(f"{task.progress.stage} ", PLAIN), (full, look.accent), (empty, look.faint), (seconds, look.muted)]
+    return [(f"{task.progress.stage} ", PLAIN), (full, theme.accent), (empty, theme.faint), (seconds, theme.muted)]
 
 
-def show_progress(canvas: Canvas, task: Task, title: str, look: Look) -> None:
+def show_progress(canvas: Canvas, task: Job, title: str, theme: Theme) -> None:
     """In place of the top border, so that an old title or measure never stands for the new picture's."""
     slow = time.monotonic() - task.began > QUIET_SECONDS
-    aside = _progress_line(task, max(canvas.width - 44, 2 * canvas.width // 3 - 6), look) if slow else []
-    top = Canvas(canvas.width - 2, 0).framed(look, title, aside)
+    aside = _progress_line(task, max(canvas.width - 44, 2 * canvas.width // 3 - 6), theme) if slow else []
+    top = Canvas(canvas.width - 2, 0).framed(theme, title, aside)
     canvas.paste(Canvas(canvas.width, 1).paste(top))
 
 
-def explain(canvas: Canvas, error: InputError, look: Look, way_out: str = "") -> None:
+def explain(canvas: Canvas, error: InputError, theme: Theme, way_out: str = "") -> None:
     width = min(66, canvas.width - 2)
-    drawn = box("Cannot draw this", wrapped(str(error), width, PLAIN), width, look, way_out, look.bad)
+    drawn = box("Cannot draw this", wrapped(str(error), width, PLAIN), width, theme, way_out, theme.bad)
     canvas.paste(drawn, (canvas.width - width) // 2, 0)
 
 
-def unfinished(task: Task | None, width: int, height: int, look: Look) -> Canvas:
+def unfinished(task: Job | None, width: int, height: int, theme: Theme) -> Canvas:
     """A panel's worth of words on a task that has failed, is running, or has yet to start."""
     if task is None or task.error:
-        return remark(str(task.error) if task else "waiting", width, height, look.bad if task else look.faint)
-    return remark("".join(words for words, _ in _progress_line(task, width - 2, look)), width, height, look.muted)
+        return remark(str(task.error) if task else "waiting", width, height, theme.bad if task else theme.faint)
+    return remark("".join(words for words, _ in _progress_line(task, width - 2, theme)), width, height, theme.muted)

@@ -21,7 +21,7 @@ def _favour_keys() -> None:
 
 def _warm_umap(say: Callable[[str], None]) -> None:
     """Returns when it is ready. Only compiling is worth a word: a plain start takes a few seconds."""
-    from djia_tui.geometry.maps import umap
+    from djia_tui.embedding.umap import umap
 
     umap.warm_up()
     while umap.status() == "starting":

@@ -8,8 +8,8 @@ from scipy.spatial.distance import pdist, squareform
 
 import djia_tui as dj
 from djia_tui.analysis import pipeline
-from djia_tui.analysis.chance import COPIES
-from djia_tui.geometry.distances import DISTANCES, NINE
+from djia_tui.analysis.chance.permutation_test import COPIES
+from djia_tui.distances.registry import DISTANCES, GENERALIZED_PARTS
 from djia_tui.presets import PAPER_METHODS, QUESTIONS
 from djia_tui.series.calendar import grid_of
 from djia_tui.settings import Settings
@@ -34,10 +34,18 @@ def plain_chance(grid, normalise, distance):
             values = standard(values)
         elif normalise == "distribution":
             values = np.append(np.diff(np.log(values)), 0)
-        cut = values[: len(values) // WINDOW * WINDOW].reshape(-1, WINDOW)
-        cut = standard(cut) if normalise == "shape" else np.sort(cut) if normalise == "distribution" else cut
-        matrix = squareform(pdist(cut, distance))
-        return np.count_nonzero(matrix[:-1] > matrix.diagonal(1)[:, None]) / (len(cut) - 1) / (len(cut) - 2)
+        window_set = values[: len(values) // WINDOW * WINDOW].reshape(-1, WINDOW)
+        window_set = (
+            standard(window_set)
+            if normalise == "shape"
+            else np.sort(window_set)
+            if normalise == "distribution"
+            else window_set
+        )
+        matrix = squareform(pdist(window_set, distance))
+        return (
+            np.count_nonzero(matrix[:-1] > matrix.diagonal(1)[:, None]) / (len(window_set) - 1) / (len(window_set) - 2)
+        )
 
     random, seen = np.random.default_rng(0), np.flatnonzero(grid.observed)
     closes = grid.values[seen]
@@ -55,26 +63,28 @@ def plain_similar(values):
     return best
 
 
-def plain_distances(cut, name):
+def plain_distances(window_set, name):
     """SciPy's where it has the formula, and NumPy's otherwise."""
     if name == "generalized":
-        return sum(part / part.max() for part in (plain_distances(cut, part) for part in NINE)) / len(NINE)
-    i, j = np.triu_indices(len(cut), 1)
-    power, size = (cut**2).sum(1), np.abs(cut).sum(1)
+        return sum(
+            part / part.max() for part in (plain_distances(window_set, part) for part in GENERALIZED_PARTS)
+        ) / len(GENERALIZED_PARTS)
+    i, j = np.triu_indices(len(window_set), 1)
+    power, size = (window_set**2).sum(1), np.abs(window_set).sum(1)
     formulas = {
-        "arccosine": lambda: np.arccos(np.clip(1 - pdist(cut, "cosine"), -1, 1)),
-        "correlation": lambda: np.sqrt(pdist(cut, "correlation")),
-        "dice": lambda: pdist(cut, "sqeuclidean") / (power[i] + power[j]),
-        "divergence": lambda: 2 * (((cut[i] - cut[j]) / (cut[i] + cut[j])) ** 2).sum(1),
-        "jaccard": lambda: pdist(cut, "sqeuclidean") / (power[i] + power[j] - (cut @ cut.T)[i, j]),
-        "lorentzian": lambda: np.log1p(np.abs(cut[i] - cut[j])).sum(1),
-        "manhattan": lambda: pdist(cut, "cityblock"),
-        "sorensen": lambda: pdist(cut, "cityblock") / (size[i] + size[j]),
+        "arccosine": lambda: np.arccos(np.clip(1 - pdist(window_set, "cosine"), -1, 1)),
+        "correlation": lambda: np.sqrt(pdist(window_set, "correlation")),
+        "dice": lambda: pdist(window_set, "sqeuclidean") / (power[i] + power[j]),
+        "divergence": lambda: 2 * (((window_set[i] - window_set[j]) / (window_set[i] + window_set[j])) ** 2).sum(1),
+        "jaccard": lambda: pdist(window_set, "sqeuclidean") / (power[i] + power[j] - (window_set @ window_set.T)[i, j]),
+        "lorentzian": lambda: np.log1p(np.abs(window_set[i] - window_set[j])).sum(1),
+        "manhattan": lambda: pdist(window_set, "cityblock"),
+        "sorensen": lambda: pdist(window_set, "cityblock") / (size[i] + size[j]),
     }
-    return formulas.get(name, lambda: pdist(cut, name))()
+    return formulas.get(name, lambda: pdist(window_set, name))()
 
 
-def plain_sweep(cut, distances):
+def plain_sweep(window_set, distances):
     """Each matrix once, as ours, but one measure a map where ours has seven. Gives the maps' trustworthiness."""
     from skbio import DistanceMatrix
     from skbio.tree import nj
@@ -88,7 +98,7 @@ def plain_sweep(cut, distances):
     )
     scores = []
     for name in distances:
-        matrix = squareform(plain_distances(cut, name))
+        matrix = squareform(plain_distances(window_set, name))
         nj(DistanceMatrix(matrix))
         scores += [trustworthiness(matrix, each.fit_transform(matrix.copy()), metric="precomputed") for each in maps]
     return scores

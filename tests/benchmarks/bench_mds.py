@@ -6,8 +6,8 @@ import numpy as np
 from scipy.spatial.distance import pdist, squareform
 from sklearn.manifold import MDS, trustworthiness
 
-from djia_tui.geometry.distances import distance_matrix
-from djia_tui.geometry.maps.layout import Layout, Record, embed
+from djia_tui.distances.dense import distance_matrix
+from djia_tui.embedding.embedding import Embedding, EmbeddingRecord, embed
 from tests.benchmarks.harness import SIZES, Row, timed, windows
 
 TARGETS = {266: 2, 1063: 5, 3193: 10}
@@ -25,7 +25,7 @@ def rows(full):
             detail = f"{measure} {reached:.6g} against {theirs:.6g}"
             yield Row(f"{method}, N = {n:,}", ours, peer, "scikit-learn's MDS", target, detail, reached <= theirs)
 
-    ours, value = timed(lambda: Layout(matrix, Record(layout.record.fit)).measure("trustworthiness"))
+    ours, value = timed(lambda: Embedding(matrix, EmbeddingRecord(layout.record.fit)).measure("trustworthiness"))
     peer, expected = timed(lambda: trustworthiness(matrix, layout.points, metric="precomputed"), repeats=1)
     equal = abs(value - expected) < 1e-6
     yield Row(f"trustworthiness, N = {n:,}", ours, peer, "scikit-learn", None, "ours gives continuity too", equal)

@@ -7,9 +7,9 @@ import openTSNE
 from sklearn.manifold import TSNE
 
 import djia_tui as dj
-from djia_tui.geometry.maps.affinities import affinities
-from djia_tui.geometry.maps.gaussians import kl
-from djia_tui.progress import unwatched
+from djia_tui.embedding.tsne.affinities import affinities
+from djia_tui.embedding.tsne.perplexity import kl
+from djia_tui.runtime.progress import no_callback
 from tests.benchmarks.harness import LARGE, SIZES, Row, timed, windows
 
 PERPLEXITY = 5.0
@@ -29,15 +29,15 @@ FFT = {"openTSNE FFT": partial(open_tsne, "fft")}
 SCIKIT_LEARN = {"scikit-learn": scikit_learn}
 
 
-def compared(cut, dims, peers, target):
+def compared(window_set, dims, peers, target):
     """Our time beside the fastest peer's, and our KL beside the lowest of theirs."""
-    matrix = dj.distance_matrix(windows(*cut), "canberra")
-    gaussians = affinities(matrix, PERPLEXITY, np.random.default_rng(0), unwatched).gaussians
+    matrix = dj.distance_matrix(windows(*window_set), "canberra")
+    gaussians = affinities(matrix, PERPLEXITY, np.random.default_rng(0), no_callback).gaussians
 
     def judged(points):
-        return kl(np.asarray(points), PERPLEXITY, gaussians, matrix, unwatched)
+        return kl(np.asarray(points), PERPLEXITY, gaussians, matrix, no_callback)
 
-    ours, layout = timed(lambda: dj.embed(matrix, "tsne", dims), repeats=1 if cut == LARGE else 3)
+    ours, layout = timed(lambda: dj.embed(matrix, "tsne", dims), repeats=1 if window_set == LARGE else 3)
     times, kls, writable = {}, [], matrix.copy()
     for name, peer in peers.items():
         times[name], points = timed(partial(peer, writable, dims), 3 if len(matrix) < 500 else 1, warm=False)
@@ -48,9 +48,9 @@ def compared(cut, dims, peers, target):
 
 
 def rows(full):
-    for cut in SIZES.values():
+    for window_set in SIZES.values():
         # openTSNE's FFT method has a fixed cost that pays off only above about 10,000 points.
-        yield compared(cut, 2, BARNES_HUT | SCIKIT_LEARN, 5)
+        yield compared(window_set, 2, BARNES_HUT | SCIKIT_LEARN, 5)
     yield compared(LARGE, 2, BARNES_HUT | FFT, 2)
-    for cut in SIZES.values() if full else ():
-        yield compared(cut, 3, BARNES_HUT | SCIKIT_LEARN, None)
+    for window_set in SIZES.values() if full else ():
+        yield compared(window_set, 3, BARNES_HUT | SCIKIT_LEARN, None)

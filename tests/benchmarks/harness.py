@@ -37,7 +37,7 @@ def timed(function, repeats=3, warm=True):
 
 
 def windows(window, overlap):
-    from djia_tui.analysis.pipeline import cut
+    from djia_tui.analysis.pipeline import window_set
     from djia_tui.settings import Settings
 
-    return cut(dj.load(), Settings(window=window, overlap=overlap)).rows
+    return window_set(dj.load(), Settings(window=window, overlap=overlap)).features

@@ -1,0 +1,1 @@
+"""The permutation test of memory, and its surrogate series."""

@@ -1,0 +1,122 @@
+"""Everything that can be shown about one series under one set of settings, computed when first asked for."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+import numpy as np
+
+from djia_tui.analysis import pipeline
+from djia_tui.analysis.limits import MOST_WINDOWS
+from djia_tui.analysis.result import Result
+from djia_tui.analysis.unusual import Unusual, unusual_of
+from djia_tui.distances.protocol import Distances
+from djia_tui.embedding.coordinates import Coordinates
+from djia_tui.embedding.embedding import Embedding, EmbeddingRecord
+from djia_tui.embedding.fit import Fit
+from djia_tui.hierarchy.tree import Tree
+from djia_tui.methods import TREES
+from djia_tui.runtime.progress import ProgressCallback, no_callback
+from djia_tui.series.panel import Dataset
+from djia_tui.settings import Settings
+from djia_tui.windows.window_set import WindowSet
+
+T = TypeVar("T")
+SAMPLE_SIZE = 5000
+Need = Callable[[Hashable, Callable[[ProgressCallback], Any]], Any]
+"""Gives the value of some work, known by a key. The explorer's raises while the work runs in the background."""
+
+
+def on_the_spot(callback: ProgressCallback = no_callback) -> Need:
+    known: dict[Hashable, Any] = {}
+    return lambda key, work: known[key] if key in known else known.setdefault(key, work(callback))
+
+
+@dataclass(frozen=True)
+class LazyResult:
+    series: Dataset
+    settings: Settings
+    needs: Need
+    thinned: bool = False
+    """Whether it is of an evenly spaced sample of the windows."""
+
+    def need(self, name: Hashable, work: Callable[[ProgressCallback], T]) -> T:
+        return self.needs((self.series.key, self.settings, self.thinned, name), work)
+
+    @property
+    def window_set(self) -> WindowSet:
+        if self.thinned:
+            whole = replace(self, settings=self.settings.changed(method=None), thinned=False).window_set
+            return self.need("windows", lambda _: whole.thinned(SAMPLE_SIZE))
+        return self.need("windows", lambda _: pipeline.window_set(self.series, self.settings))
+
+    @property
+    def distances(self) -> Distances:
+        window_set = self.window_set
+        return self.need("distances", lambda callback: pipeline.distances(window_set, self.settings, callback))
+
+    @property
+    def result(self) -> Result:
+        if self.thinned:
+            sample = self.window_set
+            return self.need("result", lambda callback: pipeline.result_of(sample, self.settings, callback))
+        return self.need("result", lambda callback: pipeline.compute(self.series, self.settings, callback))
+
+    @property
+    def unusual(self) -> Unusual:
+        window_set, distances = self.window_set, self.distances
+        return self.need("unusual", lambda callback: unusual_of(window_set, distances, callback))
+
+    @property
+    def coordinates(self) -> Coordinates:
+        result = self.result
+        return result.coordinates if result.tree is None else self.need("shape", lambda _: result.coordinates)
+
+    def measure(self, name: str) -> float | None:
+        result = self.result
+        return self.need(name, lambda callback: result.measure(name, callback))
+
+    @property
+    def quality(self) -> dict[str, float | None]:
+        result = self.result
+        self.measure(result.own_measure)
+        return self.need("quality", result.measures)
+
+    @property
+    def distortion(self) -> np.ndarray:
+        result, coordinates = self.result, self.coordinates
+        drawn = (
+            result.embedding
+            if isinstance(result.embedding, Embedding)
+            else Embedding(result.pairwise, EmbeddingRecord(Fit(coordinates.points)))
+        )
+        return self.need("distortion", drawn.distortion)
+
+    @property
+    def of_tree(self) -> "LazyResult":
+        """The same distances under average linkage, unless the method is a tree already.
+
+        Above the trees' limit it is of a sample, so its indices are those of its own `window_set`.
+        """
+        if self.settings.method in TREES:
+            return self
+        too_many = len(self.window_set) > MOST_WINDOWS
+        return replace(self, settings=self.settings.changed(method="average"), thinned=too_many)
+
+    @property
+    def tree(self) -> Tree:
+        tree = self.of_tree.result.tree
+        assert tree is not None
+        return tree
+
+    @property
+    def suggested_cut(self) -> tuple[int, float] | None:
+        return self.of_tree.need("suggested cut", self.tree.suggested_cut)
+
+    def cluster_count(self, asked: int | None) -> int:
+        return min(self.tree.size, asked or (self.suggested_cut or (1,))[0])
+
+    def labels(self, asked: int | None) -> np.ndarray:
+        tree, count = self.tree, self.cluster_count(asked)
+        ours, theirs = self.window_set, self.of_tree.window_set
+        return self.need(("labels", count), lambda _: tree.cut(count)[ours.counterparts(theirs)])

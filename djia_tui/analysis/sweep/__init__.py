@@ -1,0 +1,1 @@
+"""Every combination of some settings on some series, ranked."""

@@ -1,0 +1,1 @@
+"""The Distances protocol, the metrics, the dense matrix and nearest neighbours."""

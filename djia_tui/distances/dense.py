@@ -1,0 +1,199 @@
+"""The dense matrix of distances between windows."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from pkgutil import resolve_name
+from typing import cast
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from djia_tui.distances.knn import nearest, nearest_outside
+from djia_tui.distances.matrices import checked, largest, numbers, outlier_ceiling
+from djia_tui.distances.protocol import Distances, NeighbourGraph
+from djia_tui.distances.registry import DISTANCES, GENERALIZED_PARTS, scaled_weights
+from djia_tui.errors import InputError, require_one_of
+from djia_tui.runtime.blocks import (
+    BLOCK_WORK,
+    Pairwise,
+    Tile,
+    each_block,
+    lower_strips,
+    lower_tiles,
+    row_blocks,
+    threads,
+)
+from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
+
+_STAGE = "Distances"
+_MOST_IN_DOUBLE = 5000
+_STRIP_WORK = 32 * BLOCK_WORK
+
+
+class DenseDistances:
+    """`Distances` read from a matrix that is known to be valid."""
+
+    def __init__(self, matrix: np.ndarray) -> None:
+        self._matrix, self.nbytes = matrix, matrix.nbytes
+
+    def __len__(self) -> int:
+        return len(self._matrix)
+
+    @cached_property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(distance_notes(self._matrix))
+
+    def row(self, i: int) -> np.ndarray:
+        return self._matrix[i]
+
+    def pairs(self, i: np.ndarray, j: np.ndarray) -> np.ndarray:
+        return self._matrix[i, j]
+
+    def neighbours(
+        self, k: int, callback: ProgressCallback = no_callback, excluded: np.ndarray | None = None
+    ) -> NeighbourGraph:
+        if excluded is None:
+            return NeighbourGraph(*nearest(self._matrix, k, callback))
+        return NeighbourGraph(*nearest_outside(self._matrix, k, excluded, callback))
+
+    def dense(self, callback: ProgressCallback = no_callback) -> np.ndarray:
+        return self._matrix
+
+
+def as_distances(distances: "Distances | ArrayLike", callback: ProgressCallback = no_callback) -> Distances:
+    """`Distances` as they are, or a caller's square matrix, checked."""
+    if hasattr(distances, "pairs"):
+        return cast(Distances, distances)
+    return DenseDistances(checked(cast(ArrayLike, distances), callback))
+
+
+def matrix_dtype(n: int) -> np.dtype:
+    return np.dtype(np.float64 if n <= _MOST_IN_DOUBLE else np.float32)
+
+
+def distance_matrix(
+    rows: ArrayLike,
+    name: str = "canberra",
+    weights: Sequence[float] | None = None,
+    callback: ProgressCallback = no_callback,
+) -> np.ndarray:
+    """The N×N distances between the rows of a 2-D array. `weights` serve the generalized distance only."""
+    require_one_of("distance", name, DISTANCES)
+    windows = _checked_windows(rows)
+    if name == "generalized":
+        return generalized(lambda part: _matrix(windows, part, callback), weights, callback)
+    return _matrix(windows, name, callback)
+
+
+def distances_from(query: ArrayLike, rows: ArrayLike, name: str, weights: Sequence[float] | None = None) -> np.ndarray:
+    """The distances from one window to each of many. The generalized distance takes its maxima over these pairs."""
+    require_one_of("distance", name, DISTANCES)
+    windows, window = _checked_windows(rows), _checked_windows(numbers(query, "The query")[None])
+    if window.shape[1] != windows.shape[1]:
+        raise InputError(f"The query has {window.shape[1]} values and the rows have {windows.shape[1]}. Match them.")
+    if name == "generalized":
+        return generalized(lambda part: _row(window, windows, part)[None], weights)[0]
+    return _row(window, windows, name)
+
+
+def generalized(
+    part: Callable[[str], np.ndarray], weights: Sequence[float] | None = None, callback: ProgressCallback = no_callback
+) -> np.ndarray:
+    """The weighted sum of the nine distances, each over its maximum. It holds one part at a time."""
+    blend = None
+    for name, weight in zip(GENERALIZED_PARTS, scaled_weights(weights), strict=True):
+        if weight:
+            blend = _with_part(blend, part(name), weight, callback)
+    assert blend is not None
+    return blend
+
+
+def distance_notes(matrix: np.ndarray) -> list[str]:
+    """Warnings about what a picture of these distances can show."""
+    most = largest(matrix)
+    if len(matrix) > 1 and not most:
+        return ["Every distance is 0: by this distance the windows are all alike, so there is nothing to tell apart."]
+    if outlier_ceiling(matrix, most) == most:
+        return []
+    return [
+        "A few pairs dominate: their distances are over a thousand times the usual large ones. "
+        "They rule the stresses, the MDS maps and the trees' heights; t-SNE and UMAP look only at near windows."
+    ]
+
+
+def _checked_windows(rows: ArrayLike) -> np.ndarray:
+    windows = numbers(rows, "The rows").astype(float, copy=False)
+    if windows.ndim != 2 or not windows.size:
+        raise InputError(f"The rows must be a 2-D array with one window in each row, not of shape {windows.shape}.")
+    if not np.isfinite(windows).all():
+        row = np.isfinite(windows).all(axis=1).argmin()
+        raise InputError(f"Row {row} holds NaN or infinity. Remove it or fill it in.")
+    return windows
+
+
+def _formula(name: str) -> Callable[[np.ndarray], Pairwise]:
+    return resolve_name(f"{__package__}.metrics:{name}")
+
+
+def _matrix(windows: np.ndarray, name: str, callback: ProgressCallback) -> np.ndarray:
+    callback(Progress(_STAGE, 0.0))
+    from djia_tui.distances.kernels import mirror
+
+    n, length = windows.shape
+    between = _formula(name)(windows)
+    matrix = np.empty((n, n), matrix_dtype(n))
+
+    def fill(strip: slice) -> None:
+        with np.errstate(over="ignore", invalid="ignore"):
+            for some, others in lower_tiles(strip):
+                matrix[some, others] = between(Tile(some, others, matrix[some] if matrix.dtype == float else None))
+                mirror(matrix, some.start, some.stop, others.start, min(others.stop, some.start))
+
+    work = n * n * max(length, 10) // 2
+    strips = lower_strips(n, max(1, min(work // BLOCK_WORK, 2 * threads()), work // _STRIP_WORK))
+    # Top first, so that tiles are mirrored into memory that is already mapped.
+    each_block(fill, strips, _STAGE, callback)
+    if not 1e-15 < max(windows.max(), -windows.min()) < 1e15:
+        # One row in double precision shows distances that single precision has rounded to 0.
+        most = np.maximum(largest(matrix, callback), _row(windows[:1], windows, name).max())
+        _require_in_range(most, matrix.dtype, name, n)
+    return matrix
+
+
+def _row(window: np.ndarray, windows: np.ndarray, name: str) -> np.ndarray:
+    formula = _formula(name)
+
+    def fill(rows: slice) -> np.ndarray:
+        stack = np.concatenate([window, windows[rows]])
+        with np.errstate(over="ignore", invalid="ignore"):
+            return formula(stack)(Tile(slice(0, 1), slice(1, len(stack))))[0]
+
+    row = np.concatenate([fill(rows) for rows in row_blocks(len(windows), windows.shape[1], BLOCK_WORK // 32)])
+    _require_in_range(row.max(), row.dtype, name, len(row))
+    return row
+
+
+def _require_in_range(most: float, dtype: np.dtype, name: str, n: int) -> None:
+    limits = np.finfo(dtype)
+    least = float(limits.tiny / limits.eps) if dtype == np.float32 else 0.0
+    if most != 0 and not least <= most <= float(limits.max):
+        size, limit = ("small", least) if most < 1 else ("large", limits.max)
+        raise InputError(
+            f"The {DISTANCES[name].title} distances of these {n:,} windows are too {size} to store "
+            f"(the limit is {limit:.0e}). Normalise the values, with zscore say.",
+            "normalise",
+        )
+
+
+def _with_part(blend: np.ndarray | None, part: np.ndarray, weight: float, callback: ProgressCallback) -> np.ndarray:
+    total = np.zeros(part.shape, part.dtype) if blend is None else blend
+    most = largest(part, callback)
+
+    def add(rows: slice) -> None:
+        share = part[rows] / most
+        share *= weight
+        total[rows] += share
+
+    if most:
+        each_block(add, row_blocks(len(part), part.shape[1], BLOCK_WORK // 2), "Blending distances", callback)
+    return total

@@ -1,0 +1,119 @@
+"""The distances' formulas. Each takes the windows, prepares what it needs once, and gives distances tile by tile."""
+
+import math
+from functools import reduce
+
+import numpy as np
+
+from djia_tui.distances.kernels import compounded_gaps, gaps, relative_gaps, squared_gaps, squared_relative_gaps
+from djia_tui.distances.matrices import unit_scale
+from djia_tui.runtime.blocks import Pairwise, Tile
+
+_FLAT = 1e-13
+"""A window whose range is a smaller share of its level than this is flat but for rounding."""
+_SAFE_SIZES = (1e-30, 1e100)
+
+
+def arccosine(windows: np.ndarray) -> Pairwise:
+    # From the chord, because the arccosine of a dot product loses half the digits of a small angle.
+    chords = _squared_chords(windows, _each_to_unit_size(windows))
+    return lambda tile: 2 * np.arcsin(np.sqrt(np.minimum(chords(tile) / 4, 1)))
+
+
+def canberra(windows: np.ndarray) -> Pairwise:
+    return relative_gaps(_without_zeros(windows))
+
+
+def correlation(windows: np.ndarray) -> Pairwise:
+    sized = _each_to_unit_size(windows)
+    centred = sized - sized.mean(axis=1, keepdims=True)
+    centred[np.ptp(sized, axis=1) <= _FLAT] = 0
+    chords = _squared_chords(windows, centred)
+    return lambda tile: np.sqrt(chords(tile) / 2)
+
+
+def dice(windows: np.ndarray) -> Pairwise:
+    sized, _ = _safely_sized(windows)
+    return _as_shares(squared_gaps(sized), np.square(sized).sum(axis=1))
+
+
+def divergence(windows: np.ndarray) -> Pairwise:
+    totals = squared_relative_gaps(_without_zeros(windows))
+    return lambda tile: 2 * totals(tile)
+
+
+def euclidean(windows: np.ndarray) -> Pairwise:
+    sized, scale = _safely_sized(windows)
+    totals = squared_gaps(sized)
+
+    def distances(tile: Tile) -> np.ndarray:
+        squares = totals(tile)
+        roots = np.sqrt(squares, out=squares)
+        return roots if scale == 1 else roots / scale
+
+    return distances
+
+
+def jaccard(windows: np.ndarray) -> Pairwise:
+    dices = dice(windows)
+
+    def distances(tile: Tile) -> np.ndarray:
+        share = dices(tile)
+        return 2 * share / (1 + share)
+
+    return distances
+
+
+def lorentzian(windows: np.ndarray) -> Pairwise:
+    # One logarithm serves as many elements as can be multiplied without overflow.
+    run = max(1, int(700 / (1 + math.log1p(np.abs(windows).max()))))
+    products = [compounded_gaps(windows[:, start : start + run]) for start in range(0, windows.shape[1], run)]
+    return lambda tile: reduce(np.add, (np.log1p(product(tile)) for product in products))
+
+
+def manhattan(windows: np.ndarray) -> Pairwise:
+    return gaps(windows)
+
+
+def sorensen(windows: np.ndarray) -> Pairwise:
+    sized, _ = _safely_sized(windows)
+    return _as_shares(gaps(sized), np.abs(sized).sum(axis=1))
+
+
+def _safely_sized(windows: np.ndarray) -> tuple[np.ndarray, float]:
+    """The windows at a size whose squares neither overflow nor vanish, and the factor that took them there."""
+    size = max(windows.max(), -windows.min())
+    if _SAFE_SIZES[0] < size < _SAFE_SIZES[1]:
+        return windows, 1.0
+    scale = unit_scale(size / _SAFE_SIZES[1] if size > 1 else size)
+    return windows * scale, scale
+
+
+def _without_zeros(windows: np.ndarray) -> np.ndarray:
+    """For terms that are ratios: 0/0 comes out as 0, and the product of two elements stays in range."""
+    sized = windows * unit_scale(max(windows.max(), -windows.min())) * 2.0**500
+    sized[np.abs(sized) < 2.0**-510] = 2.0**-510
+    return sized
+
+
+def _each_to_unit_size(windows: np.ndarray) -> np.ndarray:
+    sizes = np.abs(windows).max(axis=1, keepdims=True)
+    return windows / np.where(sizes > 0, sizes, 1)
+
+
+def _as_shares(totals: Pairwise, sizes: np.ndarray) -> Pairwise:
+    """Each total over the sum of its two windows' sizes, with 0/0 as 0."""
+    sizes = np.where(sizes > 0, sizes, np.finfo(float).smallest_subnormal)
+    return lambda tile: totals(tile) / (sizes[tile.some, None] + sizes[tile.others])
+
+
+def _squared_chords(windows: np.ndarray, vectors: np.ndarray) -> Pairwise:
+    """2 − 2 cos between the vectors. A zero vector is at a right angle to any window but its own equal."""
+    lengths = np.linalg.norm(vectors, axis=1)
+    aimless = lengths == 0
+    totals = squared_gaps(vectors / np.where(aimless, 1, lengths)[:, None])
+    if not aimless.any():
+        return totals
+    kinds = np.full(len(windows), -1)
+    kinds[aimless] = np.unique(windows[aimless], axis=0, return_inverse=True)[1]
+    return lambda tile: np.where(kinds[tile.some, None] == kinds[tile.others], totals(tile), 2.0)

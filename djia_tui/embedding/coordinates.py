@@ -1,0 +1,31 @@
+"""What a map or an unrooted tree looks like, and how to turn one to match another."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+
+@dataclass(frozen=True, eq=False)
+class Coordinates:
+    points: np.ndarray
+    """One row a window."""
+    forks: np.ndarray | None = None
+    """A tree's inner nodes, numbered on from the windows."""
+    parents: np.ndarray | None = None
+    """For each node but the root, the node its branch leads to."""
+
+    @property
+    def nodes(self) -> np.ndarray:
+        return self.points if self.forks is None else np.vstack([self.points, self.forks])
+
+    def aligned(self, targets: np.ndarray) -> "Coordinates":
+        """Rotated or mirrored so that its points lie as the targets do (orthogonal Procrustes)."""
+        from scipy.linalg import orthogonal_procrustes
+
+        dims = self.points.shape[1]
+        targets = np.pad(targets, ((0, 0), (0, dims)))[:, :dims]
+        ours, theirs = (points - points.mean(0) for points in (self.points, targets))
+        if not (ours.any() and theirs.any()):
+            return self
+        turn = orthogonal_procrustes(ours / np.abs(ours).max(), theirs / np.abs(theirs).max())[0]
+        return Coordinates(self.points @ turn, None if self.forks is None else self.forks @ turn, self.parents)

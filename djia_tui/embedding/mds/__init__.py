@@ -1,0 +1,1 @@
+"""Multidimensional scaling: classical, metric and Sammon's."""

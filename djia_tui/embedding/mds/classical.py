@@ -1,0 +1,102 @@
+"""Classical MDS: the leading eigenvectors of the centred squared distances, found without forming that matrix."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from djia_tui.distances.matrices import largest, read_only, unit_scale
+from djia_tui.distances.protocol import Distances
+from djia_tui.embedding.fit import Fit
+from djia_tui.runtime.blocks import BLOCK_WORK, each_block, row_blocks
+from djia_tui.runtime.jit import kernel
+from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
+
+_STAGE = "Main axes"
+_TOLERANCE = 1e-9
+_MOST_ROUNDS = 60
+_SPARE_VECTORS = 1
+
+
+def classical(distances: Distances, *, dims: int, callback: ProgressCallback) -> Fit:
+    points = principal_coordinates(distances.dense(callback), dims, callback)
+    used = int(points.any(axis=0).sum())
+    note = f"These distances fill only {used} of the {dims} axes; an axis with no positive eigenvalue is zero."
+    return Fit(points, notes=[note] * (used < dims))
+
+
+def principal_coordinates(
+    distances: np.ndarray, dims: int, callback: ProgressCallback = no_callback, ceiling: float | None = None
+) -> np.ndarray:
+    """The N×dims classical map, with distances above `ceiling` counted as that. An axis with no variance is zero."""
+    distances, n = read_only(distances), len(distances)
+    if ceiling is None:
+        ceiling = largest(distances, callback)
+    scale, blocks = unit_scale(ceiling), row_blocks(n, n, 2 * BLOCK_WORK)
+
+    def inner_products_times(vectors: np.ndarray) -> np.ndarray:
+        centred, images = vectors - vectors.mean(axis=1, keepdims=True), np.empty_like(vectors)
+        each_block(
+            lambda rows: _squares_times(distances, rows.start, rows.stop, ceiling, scale, centred, images),
+            blocks,
+            _STAGE,
+            lambda _: callback(Progress(_STAGE)),
+        )
+        return (images.mean(axis=1, keepdims=True) - images) / 2
+
+    values, vectors = _leading_eigenpairs(inner_products_times, n, dims)
+    # Rounding the distances leaves eigenvalues of about this size where there should be none.
+    real = values > values[0] * max(1e-13, float(np.finfo(distances.dtype).eps))
+    points = np.zeros((n, dims))
+    points[:, : real.sum()] = vectors[real].T * np.sqrt(values[real]) / scale
+    return points
+
+
+def _leading_eigenpairs(times: Callable[[np.ndarray], np.ndarray], n: int, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """Block Lanczos, with vectors as rows. A block finds repeated eigenvalues, and shares each pass over the matrix.
+
+    SciPy's solvers take longer to import than this takes to run. Products go through einsum because BLAS would leave
+    its threads spinning on the cores that the kernels need.
+    """
+    width = min(n, count + _SPARE_VECTORS)
+    basis, images, projected = np.empty((0, n)), np.empty((0, n)), np.empty((0, 0))
+    directions = np.random.default_rng(0).standard_normal((width, n))
+    for _ in range(_MOST_ROUNDS):
+        known = len(basis)
+        for direction in directions:
+            basis = _extended(basis, direction)
+        if len(basis) == known:
+            break
+        images = np.concatenate([images, times(basis[known:])])
+        projected = np.pad(projected, (0, len(basis) - known))
+        projected[known:] = np.einsum("an,bn->ab", images[known:], basis)
+        spectrum, mixes = np.linalg.eigh(projected)
+        values, mixes = spectrum[::-1][:width], mixes.T[::-1][:width]
+        vectors = np.einsum("ab,bn->an", mixes, basis)
+        directions = np.einsum("ab,bn->an", mixes, images) - values[:, None] * vectors
+        allowed = np.maximum(_TOLERANCE * np.abs(values), 1e-14 * np.abs(spectrum).max())
+        if (np.linalg.norm(directions, axis=1) <= allowed)[:count].all():
+            break
+    return values[:count], vectors[:count]
+
+
+def _extended(basis: np.ndarray, direction: np.ndarray) -> np.ndarray:
+    """An orthonormal basis with one more row, unless it spans `direction` already."""
+    before = np.square(direction).sum()
+    for _ in range(2):  # once leaves rounding errors that grow
+        direction = direction - np.einsum("a,an->n", np.einsum("an,n->a", basis, direction), basis)
+    after = np.square(direction).sum()
+    return np.concatenate([basis, direction[None] / np.sqrt(after)]) if after > 1e-16 * before else basis
+
+
+@kernel(fastmath={"reassoc", "contract", "nsz", "nnan"})
+def _squares_times(
+    distances: np.ndarray, first: int, last: int, ceiling: float, scale: float, vectors: np.ndarray, images: np.ndarray
+) -> None:
+    for i in range(first, last):
+        row = distances[i]
+        for v in range(len(vectors)):
+            vector, total = vectors[v], 0.0
+            for j in range(len(row)):
+                distance = min(row[j], ceiling) * scale
+                total += distance * distance * vector[j]
+            images[v, i] = total

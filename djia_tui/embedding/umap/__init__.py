@@ -1,0 +1,1 @@
+"""UMAP, by umap-learn in a child process."""

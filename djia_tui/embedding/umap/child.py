@@ -1,0 +1,98 @@
+"""The child process that runs umap-learn. Its standard input is a two-way connection to its parent."""
+
+import os
+import sys
+import threading
+from multiprocessing.connection import Connection
+
+import numba
+from numba.core import event
+
+from djia_tui.embedding.umap import library
+from djia_tui.embedding.umap.messages import Answer, Report, UmapJob
+from djia_tui.runtime.progress import Cancelled
+
+FIRST_KERNELS = 12
+"""About how many kernels a new install compiles before its first map. Only the progress bar relies on it."""
+LOW_PRIORITY = 10
+
+
+class Server(event.Listener):
+    """Answers requests in turn, and listens to numba so that it can say when it is compiling."""
+
+    def __init__(self, parent: Connection) -> None:
+        self._parent = parent
+        self._waiting: dict[int, UmapJob] = {}
+        self._arrived = threading.Condition()
+        self._number: int | None = None
+        self._prepared = False
+        self._compiled = 0
+
+    def run(self, in_background: bool) -> None:
+        threading.Thread(target=self._listen, daemon=True).start()
+        event.register("numba:compile", self)
+        numba.get_num_threads()  # starts numba's worker thread here, so that it does not inherit a low priority
+        preparation = threading.Thread(target=self._prepare, args=[in_background])
+        preparation.start()
+        preparation.join()
+        while self._prepared:
+            self._parent.send(Report("ready"))
+            with self._arrived:
+                self._arrived.wait_for(lambda: self._waiting)
+                self._number, job = next(iter(self._waiting.items()))
+            self._answer(self._number, job)
+
+    def on_start(self, compilation: event.Event) -> None:
+        if compilation.data["dispatcher"].stats.cache_path:  # not one of numba's own helpers
+            done = self._compiled / FIRST_KERNELS
+            self._parent.send(Report("compiling", self._number, None if self._prepared or done >= 1 else done))
+            self._compiled += 1
+
+    def on_end(self, compilation: event.Event) -> None:
+        """The next report, of whatever kind, says what follows."""
+
+    def _listen(self) -> None:
+        try:
+            while True:
+                number, job = self._parent.recv()
+                with self._arrived:
+                    if job is None:
+                        self._waiting.pop(number, None)
+                    else:
+                        self._waiting[number] = job
+                        self._arrived.notify()
+        finally:  # the connection closes when the parent ends, however it ends
+            os._exit(0)
+
+    def _prepare(self, in_background: bool) -> None:
+        # A priority cannot be raised again. Linux keeps one for each thread, so later fits are not held back.
+        if in_background and sys.platform == "linux":
+            os.nice(LOW_PRIORITY)
+        try:
+            library.load()
+            smallest, *larger = library.REHEARSAL_SIZES
+            library.rehearse(smallest)
+            for size in larger:
+                if in_background and not self._waiting:
+                    library.rehearse(size)
+            self._prepared = True
+        except Exception as error:
+            self._parent.send(Answer(None, repr(error)))
+
+    def _answer(self, number: int, job: UmapJob) -> None:
+        def report(done: float) -> None:
+            if number not in self._waiting:
+                raise Cancelled
+            self._parent.send(Report("ready", number, done))
+
+        try:
+            report(0.0)
+            self._parent.send(Answer(number, library.fit(job, report)))
+        except Exception as error:  # the parent ignores the answer to a request that it has withdrawn
+            self._parent.send(Answer(number, repr(error)))
+        with self._arrived:
+            self._waiting.pop(number, None)
+
+
+if __name__ == "__main__":
+    Server(Connection(0)).run(in_background="--background" in sys.argv)

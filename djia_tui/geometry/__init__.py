@@ -1,1 +1,0 @@
-"""Arrays in, arrays out: windows, distances, trees, maps and their measures."""

@@ -1,0 +1,48 @@
+"""From a figure's description to its files."""
+
+import io
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+FORMATS = ("pdf", "svg", "png")
+_STYLE: Any = {
+    "font.size": 8,
+    "axes.titlesize": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.linewidth": 0.6,
+    "legend.frameon": False,
+    "savefig.dpi": 300,
+    "pdf.fonttype": 42,
+    "svg.fonttype": "none",
+    "text.parse_math": False,  # a user's $ is a dollar sign
+}
+_style_in_use = threading.Lock()  # Matplotlib's settings are global
+
+
+@dataclass(frozen=True)
+class FigureSpec:
+    draw: Callable[["Figure"], None]
+    """Runs on a worker thread, so it reads only scenes and other things that do not change."""
+    caption: str
+    """What the figure shows, in a sentence or two."""
+    inches: tuple[float, float] = (7.0, 5.0)
+
+
+def figure_files(spec: FigureSpec, stem: str = "figure", formats: Sequence[str] = FORMATS) -> dict[str, bytes]:
+    from matplotlib import style
+    from matplotlib.figure import Figure
+
+    files = {}
+    with _style_in_use, style.context(["default", _STYLE]):
+        figure = Figure(spec.inches, layout="constrained")
+        spec.draw(figure)
+        for suffix in formats:
+            figure.savefig(file := io.BytesIO(), format=suffix)
+            files[f"{stem}.{suffix}"] = file.getvalue()
+    return files

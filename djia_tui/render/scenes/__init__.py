@@ -1,0 +1,1 @@
+"""Scenes: what a picture shows, decided once for both back ends."""

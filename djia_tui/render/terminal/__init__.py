@@ -1,0 +1,1 @@
+"""The terminal back end: the canvas, plots and tables."""

@@ -1,0 +1,53 @@
+"""Running jobs on worker threads, and taking their results as they come."""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import Any, TypeVar
+
+from djia_tui.runtime.progress import Cancelled, Progress, ProgressCallback
+
+T = TypeVar("T")
+_NO_MORE = object()
+
+
+def side_by_side(
+    jobs: Sequence[Callable[[ProgressCallback], Iterable[T]]], threads: int, waiting: Callable[[int], None]
+) -> Iterator[T]:
+    """All that the jobs yield. `waiting` is told often how many results there have been; leaving stops the jobs."""
+    finished: SimpleQueue[Any] = SimpleQueue()
+    stopped, to_do = threading.Event(), iter(jobs)
+
+    def unless_stopped(_: Progress | None = None) -> None:
+        if stopped.is_set():
+            raise Cancelled
+
+    def work() -> None:
+        try:
+            for job in to_do:
+                for result in job(unless_stopped):
+                    unless_stopped()
+                    finished.put(result)
+        except BaseException as error:
+            finished.put(error)
+        finished.put(_NO_MORE)
+
+    done = 0
+    try:
+        for _ in range(threads):
+            threading.Thread(target=work, daemon=True).start()
+        while threads:
+            waiting(done)
+            result: Any = None
+            with suppress(Empty):
+                result = finished.get(timeout=0.05)
+            if isinstance(result, BaseException):
+                raise result
+            if result is _NO_MORE:
+                threads -= 1
+            elif result is not None:
+                done += 1
+                yield result
+    finally:
+        stopped.set()

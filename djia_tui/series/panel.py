@@ -1,0 +1,47 @@
+"""Several series, as observed."""
+
+import hashlib
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from djia_tui.series.series import Origin, Series
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    name: str
+    members: tuple[Series, ...]
+    """Two or more, with different names, in the order in which they were given."""
+    origin: Origin | None = None
+    facts: dict[str, str] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+    bundled = False
+    """Whether it is the DJIA, which has the paper's span, periods and events."""
+
+    def __repr__(self) -> str:
+        return f"<Panel: {len(self.members):,} series of {self.name}>"
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(member.name for member in self.members)
+
+    @cached_property
+    def dates(self) -> np.ndarray:
+        """Every date on which any series has a value."""
+        distinct = {member.dates.tobytes(): member.dates for member in self.members}
+        return np.unique(np.concatenate(list(distinct.values())))
+
+    @cached_property
+    def key(self) -> Hashable:
+        return self.fingerprint, tuple(member.kind for member in self.members)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        members = [(member.name, member.fingerprint) for member in self.members]
+        return hashlib.sha256(repr(members).encode()).hexdigest()[:16]
+
+
+Dataset = Series | Panel

@@ -1,0 +1,143 @@
+"""Which column to read: the one asked for, or the one that the headers single out."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import pairwise
+
+from djia_tui.series.readers import words
+from djia_tui.series.readers.bars import close_column
+from djia_tui.series.readers.layout import TableLayout
+from djia_tui.series.readers.spellings import has_date
+from djia_tui.series.readers.table import cell
+from djia_tui.series.readers.words import Rank
+from djia_tui.text import printable
+
+JOIN = ": "
+"""Between the parts of a choice that needs several, as in "Sheet 2: Close" and "Open: MSFT"."""
+
+_LAST_RESORT = max(Rank) + 1
+_REASONS = {Rank.ADJUSTED: "the adjusted close", Rank.CLOSE: "the close", Rank.PRICE: "the price"}
+_GENERIC = frozenset({"value", "values", "obs", "wert", "valor", "valeur", "valore", "level", "index", "rate"})
+
+
+@dataclass(frozen=True, eq=False)
+class Option:
+    layout: TableLayout
+    column: int
+    rank: int
+    names: list[str]
+    """What `--column` may call it, shortest first. The last is its alone."""
+    subject: str
+    """What it is a series of, if the headers say."""
+    reason: str
+
+
+class Options:
+    """Every column of numbers in a file."""
+
+    def __init__(self, layouts: list[TableLayout]) -> None:
+        self.all = [option for layout in layouts for option in _options(layout, len(layouts) > 1)]
+        self._likeliest = _likeliest(self.all)
+        self._by_name: dict[str, list[Option]] = defaultdict(list)
+        self._by_folded: dict[str, list[Option]] = defaultdict(list)
+        for option in self.all:
+            for name in option.names:
+                self._by_name[name].append(option)
+            for name in {words.fold(name) for name in option.names}:
+                self._by_folded[name].append(option)
+
+    def named(self, name: str) -> list[Option]:
+        return _best(self._by_name.get(name) or self._by_folded.get(words.fold(name), []))
+
+    def label(self, option: Option) -> str:
+        """The first of its names that picks it alone."""
+        return next((name for name in option.names if self.named(name) == [option]), option.names[-1])
+
+    def resolve(self, request: str | None) -> tuple[list[Option], str | None, bool]:
+        """The columns that fit a request, the part of it that must be a ticker, and whether it named a column."""
+        if request is None:
+            return self._likeliest, None, False
+        pieces = request.split(JOIN)
+        for count in range(len(pieces), 0, -1):
+            if found := self.named(JOIN.join(pieces[:count])):
+                return found, JOIN.join(pieces[count:]) or None, True
+        return self._likeliest, request, False
+
+
+def _best(options: list[Option]) -> list[Option]:
+    least = min((option.rank for option in options), default=0)
+    return [option for option in options if option.rank == least]
+
+
+def _likeliest(options: list[Option]) -> list[Option]:
+    """The best-named columns. A better name settles which column of a series is meant, but never which series."""
+    best = _best(options)
+    if not best or best[0].rank > Rank.PRICE:
+        return best
+    series: dict[tuple[TableLayout, str], list[Option]] = defaultdict(list)
+    for option in options:
+        own_price = best[0].subject and words.owner(option.layout.title(option.column))
+        if option.rank <= Rank.PRICE or (option.rank == Rank.OTHER and own_price):
+            series[option.layout, option.subject].append(option)
+    priced = {layout for layout, _ in series}
+    rivals = {option for columns in series.values() for option in _best(columns)}
+    return [
+        option for option in options if option in rivals or (option.rank == Rank.OTHER and option.layout not in priced)
+    ]
+
+
+def _options(layout: TableLayout, several_tables: bool) -> list[Option]:
+    ranks = {column: rank for column in layout.other_columns() if (rank := _rank(layout, column)) is not None}
+    if not any(rank <= Rank.PRICE for rank in ranks.values()):
+        # An empty close is better reported than quietly replaced by the open.
+        titles = {column: words.rank(layout.title(column)) for column in layout.other_columns()}
+        ranks |= {column: rank for column, rank in titles.items() if rank <= Rank.CLOSE}
+    if ranks and min(ranks.values()) >= Rank.AMOUNT:
+        # So are unreadable values, rather than replaced by the volume.
+        unread = [column for column in layout.other_columns() if column not in ranks and _has_digits(layout, column)]
+        ranks |= dict.fromkeys(unread, Rank.OTHER)
+    bar_close = None if layout.header else close_column(layout, list(ranks))
+    label_rows, table = layout.label_rows(), [layout.table.name] * several_tables
+    # A row that says the same of every column, such as a unit, tells none apart.
+    telling = [row for row in label_rows if len({cell(row, column) for column in ranks}) > 1]
+    tickers = [row for row in label_rows if words.names_series(row[0])]
+    options = []
+    for column, rank in sorted(ranks.items()):
+        title = layout.title(column)
+        labels = [text for row in tickers + telling if (text := cell(row, column))]
+        owners = [owner] if (owner := words.owner(title)) and rank <= Rank.PRICE else []
+        own = [title, *labels, *owners, *(f"{label} {title}" for label in labels[:1]), f"column {column + 1}"]
+        plain = words.rank(title) <= Rank.PRICE and not labels + owners  # a sheet says more than "Close" does
+        names = [*(table if plain else ()), *own[:-1], *table, *(JOIN.join([*table, name]) for name in own)]
+        subjects = [] if title == own[-1] or words.names_field(title) or title.lower() in _GENERIC else [title]
+        subjects += [text for row in tickers if (text := cell(row, column))] + owners
+        reason = _REASONS.get(Rank(min(rank, Rank.OTHER)), "the only column of values")
+        if column == bar_close:
+            rank, reason = Rank.CLOSE, "the close, going by how the open, high, low and close relate"
+        clean = list(dict.fromkeys(printable(name).strip() for name in names))
+        options.append(Option(layout, column, rank, list(filter(None, clean)), next(iter(subjects), ""), reason))
+    return options
+
+
+def _has_digits(layout: TableLayout, column: int) -> bool:
+    return any(re.search(r"\d", text) and not has_date(text) for text in layout.cells(column))
+
+
+def _rank(layout: TableLayout, column: int) -> int | None:
+    """None for a column that holds no numbers."""
+    title, texts = cell(layout.header, column), layout.cells(column)
+    rank = words.rank(title)
+    if not layout.holds_numbers(column) and not (rank <= Rank.PRICE and _has_digits(layout, column)):
+        return None
+    whole = [int(text) for text in texts[:100] if text.isdecimal() and len(text) < 10]
+    counts_rows = column < layout.dates.index and rank >= Rank.PRICE and len(whole) == len(texts[:100])
+    if (
+        counts_rows
+        and (rank > Rank.PRICE or whole[:1] == [0])
+        and all(abs(later - earlier) == 1 for earlier, later in pairwise(whole))
+    ):
+        return _LAST_RESORT
+    is_code = words.names_only(title, words.KEY) and column < layout.width - 1 and len(whole) == len(texts[:100])
+    is_date_part = words.names_only(title, words.DATE) and all(text.removesuffix(".0").isdecimal() for text in texts)
+    return _LAST_RESORT if is_code or is_date_part else rank

@@ -1,0 +1,162 @@
+"""Numbers as people write them. One decimal mark serves a column, and a cell that defies it is refused."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from djia_tui.series.readers.shapes import Group, digit_span, groups, shape_of
+from djia_tui.series.readers.table import BadCell, quoted
+from djia_tui.series.readers.words import is_missing
+
+MARKS = {".": "decimal point", ",": "decimal comma"}
+_SIGNS = "$€£¥₹₩₽₺₪₫฿₿¢￥"
+_UNIT = rf"[A-Z]{{0,3}}[{_SIGNS}]|[A-Z]{{3}}|Rs\.?|Rp|kr\.?|Fr\."
+_DRESSED = re.compile(
+    rf"'?(?P<before>[-+−–(]?)\s*(?P<prefix>[A-Z]{{0,3}}[{_SIGNS}]|(?:{_UNIT})(?=\s|0+[.,]0))?\s*(?P<sign>[-+−–(]?)"
+    r"(?P<core>[.,]?0(?:[0.,'’\s]*0)?[.,]?)(?:[eE](?P<power>[-+]?0{1,3}))?(?P<scale>[KkMB](?![A-Za-zč]))?"
+    rf"\s*(?P<suffix>{_UNIT}|%|zł|Kč|Ft|p|元|円|원|руб\.?)?(?P<after>[-)]?)"
+)
+_CORES = {
+    mark: re.compile(rf"(?:0*|0{{1,3}}(?P<group>[{other}'’\s])(?:000?(?P=group))*000)(?P<decimals>[{mark}]0*)?")
+    for mark, other in (".,", ",.")
+}
+_SCALES = {None: 0, "K": 3, "k": 3, "M": 6, "B": 9}
+
+
+@dataclass(frozen=True)
+class _Spelling:
+    decimals: dict[str, int]
+    """The number of decimals under each decimal mark that the shape allows."""
+    digits: slice
+    negative: bool
+    power_sign: int
+    scale: int
+    unit: str
+
+
+@lru_cache(maxsize=4096)
+def _spelling(shape: str) -> _Spelling | None:
+    match = _DRESSED.fullmatch(shape)
+    if not match or (signs := match["before"] + match["sign"] + match["after"]) not in ("", "()", *"+-−–"):
+        return None
+    cores = {mark: pattern.fullmatch(match["core"]) for mark, pattern in _CORES.items()}
+    decimals = {mark: len(core["decimals"] or mark) - 1 for mark, core in cores.items() if core}
+    if not decimals:
+        return None
+    power_sign = -1 if "-" in (match["power"] or "") else 1
+    unit = (match["prefix"] or "") + (match["suffix"] or "")
+    digits = digit_span(shape, *match.span("core"))
+    return _Spelling(decimals, digits, signs not in ("", "+"), power_sign, _SCALES[match["scale"]], unit)
+
+
+def is_number(text: str) -> bool:
+    return _spelling(shape_of(text)) is not None
+
+
+def marks_allowed(text: str) -> set[str]:
+    """The decimal marks under which a cell is a number."""
+    spelling = _spelling(shape_of(text))
+    if spelling is None:
+        return set()
+    # No group of thousands follows a lone zero.
+    leading = re.match(r"\D*0([.,])\d", text)
+    return set(spelling.decimals) & ({leading[1]} if leading else set(MARKS))
+
+
+def evident_mark(texts: Iterable[str]) -> str | None:
+    """The decimal mark of most cells that can have only one."""
+    votes = Counter(min(marks) for marks in map(marks_allowed, texts) if len(marks) == 1)
+    return votes.most_common(1)[0][0] if votes else None
+
+
+def is_plain(text: str, mark: str) -> bool:
+    return is_missing(text) or re.fullmatch(rf"-?\d+(?:[{mark}]\d+)?(?:[eE][-+]?\d+)?", text) is not None
+
+
+def rough(text: str, mark: str) -> float:
+    """One cell's size, for comparing columns; NaN if it is no number."""
+    spelling = _spelling(shape_of(text))
+    if spelling is None or mark not in spelling.decimals:
+        return np.nan
+    digits = re.sub("[^0-9]", "", text)[spelling.digits]
+    return float(f"{digits}e{spelling.scale - spelling.decimals[mark]}")
+
+
+@dataclass(frozen=True)
+class Numbers:
+    values: np.ndarray
+    """NaN where a cell is blank."""
+    mark: str
+    unit: str = ""
+    assumed: int | None = None
+    """The position of a cell that nothing in the file shows how to read, if the column is all like that."""
+
+
+def parse(cells: np.ndarray, elsewhere: str | None, customary: str) -> Numbers:
+    """Read a column by the decimal mark it shows, else the one seen `elsewhere` in the file, else the `customary`."""
+    if cells.dtype.kind == "f":
+        return Numbers(cells, elsewhere or customary)
+    spelt = [(group, _spelling(group.shape)) for group in groups(cells) if not is_missing(group.shape)]
+    known = [(group, spelling) for group, spelling in spelt if spelling]
+    votes: Counter[str] = Counter()
+    units: Counter[str] = Counter()
+    for group, spelling in known:
+        units[spelling.unit] += len(group.rows)
+        if len(spelling.decimals) == 1:
+            votes[min(spelling.decimals)] += len(group.rows)
+    mark = votes.most_common(1)[0][0] if votes else elsewhere
+    unit = next((unit for unit, _ in units.most_common() if unit and _may_be_unit(unit, units)), "")
+    open_ones = [group for group, spelling in known if len(set(spelling.decimals.values())) == 2]
+    assumed = None
+    if mark is None and open_ones:
+        mark = _smoother_mark(known, len(cells))
+        assumed = None if mark else int(open_ones[0].rows[0])
+    mark = mark or customary
+
+    faults = {}
+    for group, found in spelt:
+        if found is None:
+            faults[group.rows[0]] = "is not a number. Correct it, or leave it blank."
+        elif mark not in found.decimals:
+            faults[group.rows[0]] = f"does not have the {MARKS[mark]} of the other rows. Write them all one way."
+        elif found.unit not in ("", unit):
+            faults[group.rows[0]] = "has a unit that the other rows do not. Write them all in one unit."
+    if not faults:
+        values = _values(known, mark, len(cells))
+        faults = dict.fromkeys(np.flatnonzero(np.isinf(values))[:1], "is too large to compute with. Correct it.")
+    if faults:
+        raise BadCell(min(faults), f"{quoted(cells[min(faults)])} {faults[min(faults)]}")
+    return Numbers(values, mark, unit, assumed)
+
+
+def _may_be_unit(unit: str, units: Counter[str]) -> bool:
+    """A currency sign may be on any rows; letters or a per cent sign on a few rows change their meaning."""
+    return unit[-1] in _SIGNS or units[unit] > units[""]
+
+
+def _smoother_mark(known: list[tuple[Group, _Spelling]], length: int) -> str | None:
+    """Where 998 is followed by 1.002, or 26 by 26.125, one reading is continuous and the other leaps 1000-fold."""
+    roughness = {}
+    for mark in MARKS:
+        sizes = np.abs(_values(known, mark, length))
+        roughness[mark] = np.abs(np.diff(np.log(sizes[(sizes > 0) & (sizes < np.inf)]))).sum()
+    return min(roughness, key=roughness.__getitem__) if abs(roughness["."] - roughness[","]) > 3 else None
+
+
+def _values(known: list[tuple[Group, _Spelling]], mark: str, length: int) -> np.ndarray:
+    values = np.full(length, np.nan)
+    for group, spelling in known:
+        shift = spelling.scale - spelling.decimals[mark]
+        if len(group.digits) == spelling.digits.stop <= 15 and shift <= 0:
+            sizes = group.integers(spelling.digits) / 10.0**-shift  # both exact, so the quotient is correctly rounded
+        else:
+            powers = spelling.power_sign * group.integers(slice(spelling.digits.stop, None)) + shift
+            digits = (group.digits[spelling.digits] + ord("0")).T.copy().view(f"S{spelling.digits.stop}")[:, 0]
+            with np.errstate(over="ignore"):
+                sizes = (digits + np.bytes_(b"e") + powers.astype("S5")).astype(float)
+        values[group.where] = -sizes if spelling.negative else sizes
+    return values

@@ -1,0 +1,71 @@
+"""A price series as observed."""
+
+import hashlib
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+
+import numpy as np
+
+
+class Kind(StrEnum):
+    """What a column holds. Returns and percent are compounded on reading, and are prices from then on."""
+
+    PRICES = "prices"
+    RETURNS = "returns"
+    PERCENT = "percent"
+    LEVELS = "levels"
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What `load` needs to read a series again. All None is the bundled DJIA."""
+
+    path: str | tuple[str, ...] | None = None
+    column: str | None = None
+    date_order: str | None = None
+    ticker: str | None = None
+    encoding: str | None = None
+    kind: str | None = None
+    sample: str | None = None
+
+    @property
+    def paths(self) -> tuple[str, ...]:
+        return (self.path,) if isinstance(self.path, str) else self.path or ()
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    name: str
+    dates: np.ndarray
+    """Strictly ascending datetime64: in days, unless some row has a time of day. Row numbers, if undated."""
+    values: np.ndarray
+    """Finite float64."""
+    origin: Origin | None = None
+    """None for a series handed over in memory."""
+    facts: dict[str, str] = field(default_factory=dict)
+    """How it was read, by short lower-case label: what was chosen and what was skipped."""
+    notes: tuple[str, ...] = ()
+    """Sentences about oddities in the data, which are never repaired."""
+    kind: Kind = Kind.PRICES
+
+    @property
+    def bundled(self) -> bool:
+        return self.origin == Origin()
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.name,)
+
+    @property
+    def key(self) -> Hashable:
+        """Equal for series that give equal results."""
+        return self.fingerprint, self.kind is Kind.LEVELS
+
+    @cached_property
+    def fingerprint(self) -> str:
+        digest = hashlib.sha256(str(self.dates.dtype).encode())
+        digest.update(self.dates.tobytes())
+        digest.update(self.values.tobytes())
+        return digest.hexdigest()[:16]

@@ -1,0 +1,1 @@
+"""Stored formats: view.json, sweep.csv and exports."""

@@ -1,0 +1,1 @@
+"""From keys and palette entries to actions."""

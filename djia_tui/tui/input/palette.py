@@ -1,0 +1,51 @@
+"""The command palette's entries: every key of this view, and every value of every setting."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING, cast
+
+from textual.command import DiscoveryHit, Hit, Hits, Provider
+
+from djia_tui.presets import PRESETS
+from djia_tui.render.colouring import COLOURINGS
+from djia_tui.settings import SPECS
+from djia_tui.tui import stepping
+from djia_tui.tui.input import prompts
+from djia_tui.tui.pages.comparisons import COMPARISONS
+
+if TYPE_CHECKING:
+    from djia_tui.tui.app import Explorer
+
+Command = tuple[str, str, Callable[[], object]]
+
+
+def commands(app: "Explorer") -> Iterator[Command]:
+    """Each has a title, a line of help and something to do."""
+    session = app.session
+    for row in app.rows:
+        yield from ((action.title, f"key: {action.label}", action.run) for action in row.actions)
+    for name, spec in SPECS.items():
+        if not spec.choices:
+            yield f"Set {name.replace('_', ' ')}…", spec.help, partial(prompts.for_setting, app, name)
+        for value, choice in spec.choices.items():
+            yield f"{spec.title}: {choice.title}", choice.help, partial(stepping.choose, session, name, value)
+    for kind, presets in PRESETS.items():
+        for name, preset in presets.items():
+            yield f"{kind.title()}: {preset.title}", preset.help, partial(stepping.choose_preset, session, kind, name)
+    for name, scheme in COLOURINGS.items():
+        yield f"Colour by {name}", scheme.help, partial(stepping.choose_colour, session, name)
+    for name, grid in COMPARISONS.items():
+        yield f"Compare {name}", grid.help, partial(session.show_grid, name)
+
+
+class Commands(Provider):
+    async def discover(self) -> Hits:
+        app = cast("Explorer", self.app)
+        for title, help, run in commands(app):
+            yield DiscoveryHit(title, partial(app.perform, run), help=help)
+
+    async def search(self, query: str) -> Hits:
+        app, matcher = cast("Explorer", self.app), self.matcher(query)
+        for title, help, run in commands(app):
+            if score := matcher.match(title):
+                yield Hit(score, matcher.highlight(title), partial(app.perform, run), help=help)

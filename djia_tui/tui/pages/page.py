@@ -1,0 +1,89 @@
+"""What a view is."""
+
+from abc import ABC, abstractmethod
+
+from djia_tui.render.figures.output import FigureSpec
+from djia_tui.render.terminal.canvas import Canvas
+from djia_tui.render.theme import Theme
+from djia_tui.render.view_state import ViewState
+from djia_tui.tui import cursor
+from djia_tui.tui.input.binding import KeyGroup
+from djia_tui.tui.jobs import Job
+from djia_tui.tui.session import Session
+
+
+class Page(ABC):
+    title: str
+    reading: str
+    """How to read it, for the help."""
+    inspected = False
+    """Whether the inspector belongs beside it."""
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.last: Canvas | None = None
+
+    @property
+    def view(self) -> ViewState:
+        return self.session.view
+
+    @property
+    @abstractmethod
+    def caption(self) -> str:
+        """How to read it, in a line."""
+
+    @property
+    def heading(self) -> str:
+        """What stands over it while it is being worked out."""
+        return self.title
+
+    @property
+    def advice(self) -> str:
+        """What the inspector says about it, when it has room."""
+        return ""
+
+    @property
+    def prompt(self) -> str:
+        """What to do next, in the middle of something."""
+        return ""
+
+    @abstractmethod
+    def draw(self, width: int, height: int, theme: Theme) -> Canvas:
+        """Asks the session for what it needs, and lets Waiting and InputError pass."""
+
+    @abstractmethod
+    def key_groups(self) -> list[KeyGroup]:
+        """Its own rows of the key table. They come before the shared ones."""
+
+    def meanwhile(self, task: Job, width: int, height: int, theme: Theme) -> Canvas:
+        """What to show while `draw` waits for a task."""
+        return self.faded(width, height, theme)
+
+    def faded(self, width: int, height: int, theme: Theme) -> Canvas:
+        if self.last is None:
+            return Canvas(width - 2, height - 2).framed(theme)
+        return Canvas(width, height).paste(self.last.dimmed(theme))
+
+    def figure(self) -> FigureSpec | None:
+        """What `draw` shows, for a manuscript. A view that is not a picture has none, and the map's is exported."""
+        return None
+
+    def tables(self) -> dict[str, str]:
+        """Its own CSV files for an export, by name."""
+        return {}
+
+    def carry_on(self) -> str:
+        """Asks for any work that should go on while another view is up, and says what that is."""
+        return ""
+
+    def click(self, x: int, y: int) -> None:  # noqa: B027
+        """At a cell of its last drawing."""
+
+    def drag(self, start: tuple[int, int], end: tuple[int, int]) -> None:
+        self.click(*end)
+
+    def select_here(self) -> None:
+        cursor.select_period(self.session)
+
+    def clear(self) -> None:
+        cursor.select(self.session, None)

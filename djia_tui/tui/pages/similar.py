@@ -1,0 +1,79 @@
+"""When did the market last look like the window at the cursor?"""
+
+from djia_tui.analysis.similar import DEFAULTS, Similar, similar_stretches
+from djia_tui.errors import InputError
+from djia_tui.render.terminal.canvas import Canvas, stacked
+from djia_tui.render.terminal.similar import matches_table, outcomes, similar_panel
+from djia_tui.render.terminal.tables import HEADING_ROWS
+from djia_tui.render.theme import Theme
+from djia_tui.series.dates import shown
+from djia_tui.series.series import Series
+from djia_tui.tui import cursor
+from djia_tui.tui.input.binding import KeyGroup, key, pair
+from djia_tui.tui.pages.page import Page
+
+OWN_DISTANCE = "own distance"
+
+
+class SimilarPage(Page):
+    title = "Similar"
+    reading = (
+        "The ten earlier stretches most like the window at the cursor, from every start day, drawn over it and carried "
+        "on for one more window. Nothing after the cursor's window is used. They are matched by shape, unless t "
+        "switches to the current normalisation and distance; by shape, the chart rescales each match to the "
+        "query, and the table has its true return. Set what followed them against what followed all "
+        "stretches: ten cases are few, and this is history, not a forecast."
+    )
+    _marked = 0
+
+    @property
+    def caption(self) -> str:
+        return "Earlier stretches like the one at the cursor. Move it, or press g for a date."
+
+    def key_groups(self) -> list[KeyGroup]:
+        return [
+            pair("j/down k/up", "Next/previous match", self._step, "match"),
+            key("enter", "Move the cursor to the match", self._visit, "visit"),
+            key("t", "Match by shape, or by the current distance", lambda: self.session.flip(OWN_DISTANCE), "match by"),
+        ]
+
+    def draw(self, width: int, height: int, theme: Theme) -> Canvas:
+        found = self._found
+        marked = self._marked = min(self._marked, len(found.matches) - 1)
+
+        def build() -> Canvas:
+            summary = Canvas.of(outcomes(found, theme), width - 2)
+            table = Canvas.of(matches_table(found, width - 2, theme, marked), width - 2)
+            rows = min(table.height, max(HEADING_ROWS + 1, (height - summary.height) * 2 // 5))
+            words = stacked(table.scrolled(rows, HEADING_ROWS + marked, theme, HEADING_ROWS), summary)
+            chart = similar_panel(found, width, max(2, height - words.height), theme, marked)
+            return Canvas(width, height).paste(chart).paste(words, 1, chart.height)
+
+        return self.session.memo("similar", (found, width, height, theme, marked), build)
+
+    @property
+    def _found(self) -> Similar:
+        session, window_set, series = self.session, self.session.window_set, self.session.series
+        assert isinstance(series, Series)
+        chosen = {} if OWN_DISTANCE in self.view.switches else DEFAULTS
+        settings = self.view.settings.changed(window=window_set.window, **chosen)
+        # The last window may stop short of the last row, and it is the latest days that people ask about.
+        date = (
+            shown(window_set.grid.dates[-1])
+            if session.window == len(window_set) - 1
+            else window_set.end(session.window)
+        )
+        return session.jobs.need(
+            ("similar", settings, date), lambda callback: similar_stretches(series, settings, date, callback=callback)
+        )
+
+    def _step(self, direction: int) -> None:
+        self._marked = (self._marked + direction) % len(self._found.matches)
+
+    def _visit(self) -> None:
+        found, window_set = self._found, self.session.window_set
+        middle = found.grid.dates[found.matches[self._marked].first + found.window // 2]
+        if middle < window_set.grid.dates[0]:
+            raise InputError("That match is before the span. To reach it, set the form's span to everything.")
+        cursor.move_to(self.session, int(window_set.windows_at(middle)))
+        self.view.tab = "map"

@@ -1,0 +1,151 @@
+"""The form. It shows the session's settings and changes them; it keeps none of its own."""
+
+from asyncio import TimerHandle
+from collections.abc import Callable
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import HorizontalGroup, Vertical, VerticalGroup, VerticalScroll
+from textual.content import Content
+from textual.widgets import Input, Label, Select, Static
+
+from djia_tui.errors import InputError
+from djia_tui.tui.session import Session
+from djia_tui.tui.stepping import after
+from djia_tui.tui.timing import later
+from djia_tui.tui.widgets.dialogs import line_input
+from djia_tui.tui.widgets.fields import OTHER, Field, fields_of
+
+TYPING_PAUSE = 0.4
+
+
+class FieldRow(VerticalGroup):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("left", "step(-1)"), Binding("right", "step(1)")]
+
+    def __init__(self, field: Field, session: Session, changed: Callable[[], None]) -> None:
+        super().__init__(id=field.name)
+        self.field, self._session, self._changed = field, session, changed
+        self._shown, self._refused, self._said = field.value(), "", ""
+        self._pause: TimerHandle | None = None
+        self.display = field.applies()
+        self._error = Static(classes="error")
+        options = [(choice.title, name) for name, choice in field.choices.items()]
+        self.entry: Input | Select[str] = (
+            Select(options, allow_blank=False, value=self._shown, compact=True) if options else line_input(self._shown)
+        )
+
+    @property
+    def help(self) -> str:
+        return self.field.choices[self._shown].help if self.field.choices else self.field.help
+
+    def compose(self) -> ComposeResult:
+        yield HorizontalGroup(Label(self.field.title), self.entry)
+        yield self._error
+
+    def follow(self, problem: InputError | None) -> None:
+        """Shows the current value, unless it has not changed: the user may be in the middle of typing another."""
+        entry, value = self.entry, self.field.value()
+        if value != self._shown:
+            self._shown, self._refused = value, ""
+            with self.prevent(Input.Changed, Select.Changed):
+                entry.value = value
+        if isinstance(entry, Input):
+            entry.placeholder = self.field.placeholder()
+        message = self._refused or (str(problem) if problem and problem.setting == self.field.name else "")
+        if message != self._said:
+            self._said, self._error.display = message, bool(message)
+            self._error.update(Content(message.replace(f"{self.field.name} must", "It must")))
+
+    def on_select_changed(self, event: Select.Changed) -> None:
+        # A list also announces its first value, which may be out of date by the time it is heard.
+        if self.has_focus_within and event.value == self.entry.value != self._shown:
+            self._enter(str(event.value))
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        self._stop_pause()
+        if event.input.has_focus:
+            self._pause = later(self, TYPING_PAUSE, self._enter_text)
+
+    def on_input_submitted(self) -> None:
+        refused_before = self._refused
+        self._enter_text()
+        if self._refused and self._refused == refused_before:  # the reason has been seen, so the entry is given up
+            self.entry.value, self._refused = self._shown, ""
+        if not self._refused:
+            self.screen.set_focus(None)
+
+    def on_input_blurred(self) -> None:
+        self._enter_text()
+
+    def action_step(self, direction: int) -> None:
+        if self.field.choices:
+            self._enter(after([name for name in self.field.choices if name != OTHER], self._shown, direction))
+
+    def _stop_pause(self) -> None:
+        if self._pause:
+            self._pause.cancel()
+
+    def _enter_text(self) -> None:
+        self._stop_pause()
+        if (text := str(self.entry.value).strip()) != self._shown or self._refused:
+            self._enter(text)
+
+    def _enter(self, text: str) -> None:
+        try:
+            self._session.change(**self.field.changes(text))
+            # Text stays as typed, while a list takes whatever the settings now amount to.
+            self._refused, self._shown = "", str(self.entry.value) if self.field.choices else self.field.value()
+        except InputError as error:
+            self._refused = str(error)
+        self._changed()
+
+
+class Form(Vertical):
+    BORDER_TITLE = "Settings"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down", "move(1)", priority=True),
+        Binding("up", "move(-1)", priority=True),
+        Binding("escape", "leave"),
+    ]
+
+    def __init__(self, session: Session, changed: Callable[[], None]) -> None:
+        super().__init__()
+        self._changed = changed
+        self._rows = [FieldRow(field, session, changed) for field in fields_of(session)]
+        self._help, self._helping = Static(classes="help"), ""
+
+    @property
+    def _focused_row(self) -> FieldRow | None:
+        return next((row for row in self._rows if row.has_focus_within), None)
+
+    def compose(self) -> ComposeResult:
+        yield VerticalScroll(*self._rows, can_focus=False)
+        yield self._help
+
+    def follow(self, problem: InputError | None) -> None:
+        focused = self._focused_row
+        for row in self._rows:
+            row.display = row.field.applies() or row is focused
+            row.follow(problem)
+        if (words := focused.help if focused else "Press s to edit these.") != self._helping:
+            self._helping = words
+            self._help.update(Content(words))
+
+    def enter(self) -> None:
+        self.screen.set_focus(self.get_widget_by_id("normalise", FieldRow).entry)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "move" or not any(select.expanded for select in self.query(Select))
+
+    def action_move(self, direction: int) -> None:
+        self.screen.set_focus(after([row for row in self._rows if row.display], self._focused_row, direction).entry)
+
+    def action_leave(self) -> None:
+        self.screen.set_focus(None)
+
+    def on_descendant_focus(self) -> None:
+        self._changed()
+
+    def on_descendant_blur(self) -> None:
+        self._changed()

@@ -1,0 +1,1 @@
+"""The objects that are compared: the WindowSet, normalisations and selections."""

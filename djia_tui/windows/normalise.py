@@ -1,0 +1,65 @@
+"""The registry of normalisations: what is done to the series, then to each of its windows."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from djia_tui.series.series import Kind
+
+Transform = Callable[[np.ndarray], np.ndarray]
+
+
+def unchanged(values: np.ndarray) -> np.ndarray:
+    return values
+
+
+def standardised(values: np.ndarray) -> np.ndarray:
+    """Z-scores along the last axis; zeros where it is flat up to rounding."""
+    # A power of two scales exactly, and keeps the squares of huge and tiny values in range.
+    scaled = np.ldexp(values, -np.frexp(np.abs(values).max(-1, keepdims=True))[1])
+    scaled -= scaled.mean(-1, keepdims=True)
+    spread = np.sqrt(np.einsum("...i,...i", scaled, scaled) / max(1, values.shape[-1] - 1))[..., None]
+    scaled /= np.where(spread > 1e-14, spread, np.inf)
+    return scaled
+
+
+def log_returns(values: np.ndarray) -> np.ndarray:
+    return differences(np.log(values))
+
+
+def differences(values: np.ndarray) -> np.ndarray:
+    return np.append(np.diff(values), 0.0)
+
+
+@dataclass(frozen=True)
+class Normalisation:
+    title: str
+    help: str
+    of_series: Transform = unchanged
+    of_windows: Transform = unchanged
+    needs_positive: bool = False
+
+
+NORMALISATIONS = {
+    "zscore": Normalisation("z-score", "Price level, scaled over the whole span, as in the paper.", standardised),
+    "log": Normalisation("log", "Price level, in ratios.", np.log, needs_positive=True),
+    "returns": Normalisation("returns", "The moves from each row to the next.", log_returns, needs_positive=True),
+    "none": Normalisation("none", "The values as they are."),
+    "shape": Normalisation("shape", "Each window's pattern, whatever its level.", of_windows=standardised),
+    "distribution": Normalisation(
+        "distribution",
+        "Each window's returns, sorted: calm and turbulent regimes.",
+        log_returns,
+        np.sort,
+        needs_positive=True,
+    ),
+}
+
+
+def normalisation(name: str, kind: Kind) -> Normalisation:
+    """Levels take differences where prices take log returns."""
+    rule = NORMALISATIONS[name]
+    if kind is Kind.LEVELS and rule.of_series is log_returns:
+        return replace(rule, of_series=differences, needs_positive=False)
+    return rule

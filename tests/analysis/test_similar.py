@@ -1,0 +1,162 @@
+import datetime
+import json
+import tracemalloc
+
+import numpy as np
+import pytest
+
+import djia_tui as dj
+from djia_tui.analysis.similar import DEFAULTS, similar_stretches
+from djia_tui.distances.distance_profile import distances_to_last
+from djia_tui.distances.registry import DISTANCES, GENERALIZED_PARTS
+from djia_tui.runtime.progress import Cancelled, no_callback
+from djia_tui.series.series import Series
+from djia_tui.settings import Settings
+from djia_tui.windows.normalise import NORMALISATIONS
+from tests.walks import on_weekdays, walk
+
+
+def slow_window(values, first, window, normalise):
+    own = values[first : first + window]
+    if normalise == "shape":
+        return (own - own.mean()) / own.std(ddof=1) if np.ptp(own) else 0 * own
+    if normalise in ("returns", "distribution"):
+        moves = np.append(np.diff(np.log(own)), 0)
+        return moves if normalise == "returns" else np.sort(moves)
+    return {"none": own, "log": np.log(own), "zscore": (own - values.mean()) / values.std(ddof=1)}[normalise]
+
+
+def slow_distances(values, window, count, normalise, distance, weights=None):
+    if distance == "generalized":
+        parts = np.array([slow_distances(values, window, count, normalise, part) for part in GENERALIZED_PARTS])
+        return np.average(parts / parts.max(axis=1, keepdims=True), axis=0, weights=weights)
+    rows = [slow_window(values, first, window, normalise) for first in (len(values) - window, *range(count))]
+    return dj.distance_matrix(rows, distance)[0, 1:]
+
+
+@pytest.mark.parametrize("normalise", NORMALISATIONS)
+@pytest.mark.parametrize("distance", DISTANCES)
+def test_matches_are_those_of_a_plain_search(normalise, distance):
+    series, weights = walk(200), (1, 0, 2, 0, 3, 1, 1, 1, 1)
+    found = dj.similar(series, window=10, horizon=7, count=5, normalise=normalise, distance=distance, weights=weights)
+    left = slow_distances(series.values, 10, 174, normalise, distance, weights)
+    assert len(found.matches) == 5
+    for match in found.matches:
+        assert (match.first, match.distance) == (left.argmin(), pytest.approx(left.min()))
+        assert match.next_return == pytest.approx(series.values[match.first + 16] / series.values[match.first + 9] - 1)
+        assert (match.start, match.end) == (str(series.dates[match.first]), str(series.dates[match.first + 9]))
+        left[max(0, match.first - 9) : match.first + 10] = np.inf
+
+
+@pytest.mark.parametrize("factor", [1, 1e-300, 1e300, -1])
+@pytest.mark.parametrize("window", [2, 7, 60])
+def test_the_usual_search_copes_with_flat_repeated_and_extreme_values(window, factor):
+    moving = walk(200).values
+    for values in (np.full(200, 0.1), np.tile(moving[:20], 10), moving, np.append(np.full(100, 0.1), moving[:100])):
+        found = distances_to_last(values * factor, window, 120, "shape", "euclidean", None, no_callback)
+        assert found == pytest.approx(slow_distances(values, window, 120, "shape", "euclidean"), abs=1e-9)
+
+
+@pytest.mark.parametrize("normalise", NORMALISATIONS)
+def test_a_repeat_is_found_at_distance_zero(normalise):
+    values = walk(900).values
+    values[-30:] = values[123:153]
+    best = dj.similar(on_weekdays(values), window=30, normalise=normalise).matches[0]
+    assert (best.first, best.distance) == (123, 0)
+
+
+@pytest.mark.parametrize("normalise", NORMALISATIONS)
+@pytest.mark.parametrize("row", [698, 700], ids=["trading day", "holiday"])
+def test_the_future_changes_nothing(normalise, row):
+    whole = walk(3000)
+    dates, values, date = np.delete(whole.dates, [300, 700]), np.delete(whole.values, [300, 700]), whole.dates[row]
+    later = dates > date
+    # This future has negative values and weekend rows, which would change the calendar and rule out logarithms.
+    other = Series("walk", np.where(later, dates + 1, dates), np.where(later, -50 * values, values))
+    answers = [
+        dj.similar(series, date, normalise=normalise, distance="generalized").to_dict()
+        for series in (Series("walk", dates, values), other, Series("walk", dates[~later], values[~later]))
+    ]
+    assert answers[0] == answers[1] == answers[2]
+    assert any("There is no row for" in note for note in answers[0]["notes"]) == (row == 700)
+
+
+def test_the_baseline_covers_every_stretch_whose_horizon_ends_before_the_query():
+    series = walk(500)
+    found = dj.similar(series, window=20, horizon=5, count=1000)
+    changes = series.values[24:480] / series.values[19:475] - 1
+    baseline, firsts = found.baseline, np.sort([match.first for match in found.matches])
+    assert (found.query, baseline.count, baseline.share_up) == (480, len(changes), np.mean(changes > 0))
+    assert [baseline.low, baseline.median, baseline.high] == pytest.approx(np.percentile(changes, [5, 50, 95]))
+    assert found.typical.median == pytest.approx(np.median(changes[firsts]))
+    assert np.diff(firsts).min() >= 20 and np.diff(firsts).max() < 40 and firsts[-1] + 24 < found.query
+    assert f"only {len(firsts)} of the 1000" in found.notes[0]
+
+
+def test_all_the_bundled_data_is_searched():
+    found = json.loads(json.dumps(dj.similar().to_dict(), allow_nan=False))
+    assert (found["series"]["first"], found["query"]["end"]) == ("1928-10-01", "2023-11-21")
+    assert found["settings"].items() >= (DEFAULTS | {"window": 60, "horizon": 60}).items()
+    assert len(found["matches"]) == 10 and "history, not a forecast" in found["notes"][-1]
+
+
+@pytest.mark.parametrize(
+    ("asked", "end"),
+    [
+        ({"date": datetime.date(2008, 10, 10)}, "2008-10-10"),
+        ({"date": "2008"}, "2008-12-31"),
+        ({"date": "2008", "end": "2008-06"}, "2008-06-30"),
+        ({"end": "1987-10-19"}, "1987-10-19"),
+        ({"date": "2100"}, "2023-11-21"),
+    ],
+)
+def test_the_query_ends_on_the_date(asked, end):
+    assert dj.similar(**asked).end == end
+
+
+def test_changes_are_in_units_where_values_reach_zero():
+    values = walk(400).values - 100
+    found = dj.similar(on_weekdays(values), window=20)
+    first, row = found.matches[0].first, found.to_dict()["matches"][0]
+    assert not found.ratios and row["next_return"] is None
+    assert row["next_change"] == values[first + 39] - values[first + 19]
+
+
+def test_a_flat_series_says_that_its_matches_mean_nothing():
+    assert "equally far" in dj.similar(on_weekdays(np.ones(900))).notes[0]
+
+
+@pytest.mark.parametrize(
+    ("asked", "message"),
+    [
+        ({"date": "1900"}, "Nothing comes before 1900"),
+        ({"date": "10/10/2008"}, "Write a date such as"),
+        ({"date": "2010", "end": "2005"}, "after end"),
+        ({"date": "1929-01", "window": 60}, "take 180 rows"),
+        ({"horizon": 10**30}, "shorter window or horizon"),
+        ({"horizon": 0}, "horizon must be"),
+        ({"count": 2.5}, "count must be"),
+    ],
+)
+def test_bad_requests_are_refused(asked, message):
+    with pytest.raises(dj.InputError, match=message):
+        dj.similar(**asked)
+
+
+@pytest.mark.parametrize("asked", [DEFAULTS, {"normalise": "returns", "distance": "manhattan"}])
+def test_a_million_rows_take_little_memory_and_can_be_cancelled(asked):
+    def cancel(progress):
+        assert progress.done < 0.05
+        raise Cancelled
+
+    series = Series("minutes", np.arange(10**6).astype("datetime64[m]"), walk(10**6).values)
+    settings = Settings(window=60, **asked)
+    with pytest.raises(Cancelled):
+        similar_stretches(series, settings, callback=cancel)
+    tracemalloc.start()
+    try:
+        found = similar_stretches(series, settings)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert len(found.matches) == 10 and peak < 10 * series.values.nbytes

@@ -1,0 +1,229 @@
+"""Settings, the form and background work, as a user meets them."""
+
+import asyncio
+import re
+import threading
+
+import pytest
+from textual import events
+
+import djia_tui as dj
+from djia_tui.analysis import pipeline
+from djia_tui.render.numbers import measure
+from djia_tui.render.theme import Theme
+from djia_tui.runtime.progress import Cancelled, Progress
+from djia_tui.settings import SPECS
+from djia_tui.tui.input.palette import commands
+from tests.driving import explorer, in_loop
+from tests.samples import series_of, walk
+
+
+@pytest.mark.parametrize("size", [(160, 45), (80, 24)])
+@in_loop
+async def test_opens_on_the_map_with_its_measure_legend_and_period_letters(size):
+    async with explorer(size=size) as ui:
+        assert f"KL {measure(dj.analyse().quality['kl'])}" in ui.text
+        assert "266 windows" in ui.text and re.search("1959 ■+ 2021", ui.text)
+        assert set("ABCDEFGHIJKLM") <= set("".join(ui.text.splitlines()[3 : -9 if size[0] > 80 else -6]))
+        assert ("Perplexity" in ui.text) == ("Nearest" in ui.text) == (size[0] > 80)
+        await ui.press("b")
+        assert ("Perplexity" in ui.text, "Nearest" in ui.text) == (size[0] == 80, False)
+        await ui.press("b")
+        assert ("Perplexity" in ui.text, "Nearest" in ui.text) == (size[0] > 80, True)
+
+
+@in_loop
+async def test_keys_step_settings_and_capitals_and_u_go_back():
+    async with explorer(method="mds") as ui:
+        await ui.press(*"nwodm")
+        now = ui.view.settings
+        assert (now.normalise, now.window, now.overlap, now.distance, now.method) == (
+            "log",
+            90,
+            0.2,
+            "dice",
+            "classical",
+        )
+        assert "Classical MDS · Dice · log" in ui.text and "221 windows" in ui.text
+        await ui.press(*"DOWN")
+        assert "Classical MDS · Canberra · z-score" in ui.text and "266 windows" in ui.text
+        await ui.press(*"uuuu")
+        assert ui.view.settings == now
+
+
+@in_loop
+async def test_presets():
+    async with explorer(method="classical") as ui:
+        await ui.press(*"xxx", *"aa")
+        assert "532 windows" in ui.text and "E7" in ui.text and "Euclidean · distribution" in ui.text
+
+
+@in_loop
+async def test_the_form_shows_only_what_applies():
+    async with explorer() as ui:
+        assert "Perplexity" in ui.text and "Lorentzian" not in ui.text
+        await ui.press(*"MDDD")
+        assert "Perplexity" not in ui.text and "Lorentzian" in ui.text
+
+
+@in_loop
+async def test_the_form_edits_lists_numbers_and_weights():
+    async with explorer(method="classical", distance="generalized") as ui:
+        await ui.press("s", "right", "down", *"45", "down", "down", "down", "down", "3", "enter")
+        now = ui.view.settings
+        assert (now.normalise, now.window, now.weights) == ("log", 45, (3, *[1] * 8))
+        await ui.press("s", "enter", "down", "enter", "s")
+        assert ui.view.settings.normalise == "returns" and ui.app.focused is None
+
+
+@pytest.mark.parametrize(("typed", "reason"), [("abc", "must be a number"), ("99999", "A window of 99,999")])
+@in_loop
+async def test_an_invalid_entry_is_explained_beside_its_field_and_the_picture_stays(typed, reason):
+    async with explorer() as ui:
+        points = ui.text.count("●")
+        await ui.press("s", "down", *typed, "enter")
+        form = [line[1:29] for line in ui.text.splitlines()]
+        below = next(y for y, line in enumerate(form) if "Window" in line) + 1
+        assert reason in " ".join(" ".join(form[below : below + 2]).split())
+        assert ui.text.count("●") > 0.7 * points
+        await ui.press("enter")
+        assert ui.app.focused is None
+
+
+@in_loop
+async def test_a_typed_value_applies_without_enter(monkeypatch):
+    monkeypatch.setattr("djia_tui.tui.widgets.form.TYPING_PAUSE", 0.01)
+    async with explorer(method="classical") as ui, asyncio.timeout(60):
+        await ui.send("s", "down", "7")
+        while ui.view.settings.window != 7:
+            await ui.pilot.pause()
+        assert ui.app.focused
+
+
+@in_loop
+async def test_the_span_field_reaches_all_the_data():
+    async with explorer(method="classical") as ui:
+        await ui.press("s", *["down"] * 7, "right")
+        assert "1928-10-01 → 2023-11-21" in ui.text
+        await ui.press("right", "down", *"2000", "enter")
+        assert "2000-01-03 → 2023-11-21" in ui.text
+
+
+@in_loop
+async def test_the_last_request_wins_and_the_one_before_is_cancelled(monkeypatch):
+    real, release, cancelled = pipeline.compute, threading.Event(), threading.Event()
+
+    def slow_for_dice(series, settings, callback):
+        if settings.distance != "dice":
+            return real(series, settings, callback)
+        release.wait()
+        with pytest.raises(Cancelled):
+            callback(Progress("late"))
+        cancelled.set()
+        return real(series, settings)
+
+    monkeypatch.setattr(pipeline, "compute", slow_for_dice)
+    async with explorer(method="classical") as ui:
+        await ui.send("d")
+        picture = ui.app.pane.canvas
+        assert set(picture.styles[picture.characters == ord("●")].tolist()) == set(
+            Theme().filled(picture.dimmed(Theme()).styles[0]).tolist()
+        )
+        await ui.press("d", "d")
+        release.set()
+        assert cancelled.wait(30)
+        await ui.settle()
+        assert "Classical MDS · Euclidean" in ui.text and "Dice" not in ui.text
+
+
+@pytest.mark.parametrize("animation", [True, False])
+@in_loop
+async def test_frames_show_while_a_map_settles_unless_animation_is_off(monkeypatch, animation):
+    real, framed, release = pipeline.compute, threading.Event(), threading.Event()
+
+    def settling(series, settings, callback):
+        result = real(series, settings)
+        if settings.distance == "dice":
+            callback(Progress("Settling", 0.5, lambda: result.points))
+            framed.set()
+            release.wait()
+        return result
+
+    monkeypatch.setattr("djia_tui.tui.jobs.FRAME_SECONDS", 0)
+    monkeypatch.setattr("djia_tui.tui.waiting.QUIET_SECONDS", 0)
+    monkeypatch.setattr(pipeline, "compute", settling)
+    async with explorer(method="classical") as ui:
+        await ui.send(*["V"] * (not animation), "d")
+        assert framed.wait(30)
+        await ui.send("right")
+        canvas, text = ui.app.pane.canvas, ui.text
+        release.set()
+        assert (len(set(canvas.styles[canvas.characters == ord("●")].tolist())) > 3) == animation
+        assert "Settling ━" in text
+
+
+@in_loop
+async def test_going_back_computes_nothing(monkeypatch):
+    async with explorer(method="sammon") as ui:
+        before = ui.text.splitlines()[:-2]
+        await ui.press("d")
+        for stage in ("embed", "distance_matrix"):
+            monkeypatch.setattr(pipeline, stage, None)
+        await ui.press("u")
+        assert ui.text.splitlines()[:-2] == before
+
+
+@in_loop
+async def test_a_fault_of_our_own_is_shown_and_survived(monkeypatch):
+    async with explorer(series_of(walk(seed=71)), method="classical") as ui:
+        monkeypatch.setattr(pipeline, "distance_matrix", lambda *_, **__: 1 / 0)
+        await ui.press("d")
+        assert "ZeroDivisionError" in ui.text
+        await ui.press("u")
+        assert "Cannot draw" not in ui.text and "norm. stress" in ui.text
+        ui.app.display_state.faults.clear()
+
+
+@in_loop
+async def test_help_and_palette_have_every_key_and_setting():
+    async with explorer(size=(250, 70), method="classical") as ui:
+        for number in "123456789":
+            await ui.send(number)
+            rows, titles = ui.app.rows, [title for title, _, _ in commands(ui.app)]
+            assert {action.title for row in rows for action in row.actions} <= set(titles)
+            await ui.send("?")
+            await ui.pilot.pause()
+            assert all(row.help in ui.text for row in rows) and ui.app.display_state.page.reading[:40] in ui.text
+            await ui.send("q")
+        for name, spec in SPECS.items():
+            assert any(title.startswith((f"{spec.title}: ", f"Set {name.replace('_', ' ')}")) for title in titles)
+
+
+@in_loop
+async def test_no_two_keys_of_a_view_clash():
+    async with explorer(method="classical") as ui:
+        shared = [
+            key for group in ui.app.keys.values() for row in group for action in row.actions for key in action.keys
+        ]
+        for page in ui.app.display_state.pages.values():
+            keys = shared + [key for row in page.key_groups() for action in row.actions for key in action.keys]
+            assert len(keys) == len(set(keys)), page.title
+
+
+@in_loop
+async def test_the_palette_runs_a_command():
+    async with explorer(method="classical") as ui:
+        for key in (":", *"Lorentz", "enter"):  # in one bunch, as over a slow link
+            ui.app.post_message(events.Key(key, key if len(key) == 1 else None))
+        await ui.press("right")
+        assert ui.view.settings.distance == "lorentzian"
+
+
+@in_loop
+async def test_without_colour_a_list_still_marks_its_row():
+    async with explorer(theme=Theme(colours=0), method="classical") as ui:
+        await ui.press("f", "down")
+        strips = ui.app.screen._compositor.render_strips()
+        assert [part.text[:9] for strip in strips for part in strip if part.style.underline and part.text.strip()] == [
+            "nearest 2"
+        ]
