@@ -67,7 +67,7 @@ def _setting(session: Session, name: str) -> Field:
         name,
         spec.title,
         spec.help,
-        lambda: as_text(getattr(session.view.settings, name)),
+        lambda: as_text(getattr(session.view.settings, name)) or next(iter(spec.choices), ""),
         lambda text: {name: text or None},
         spec.choices,
         applies,
