@@ -1,9 +1,15 @@
-"""What the benchmarks share: a row of the report, a timer and the paper's windows."""
+"""What the benchmarks share: a row of the report, a timer, and the inputs."""
 
 import time
 from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
 
 import djia_tui as dj
+from djia_tui.analysis import pipeline
+from djia_tui.series.series import Series
+from djia_tui.settings import Settings
 
 SIZES = {266: (60, 0.0), 1063: (30, 0.5), 3193: (10, 0.5)}
 LARGE = (10, 0.9)  # 15,961 windows
@@ -22,6 +28,72 @@ class Row:
     detail: str = ""
     equal_quality: bool = True
     unit: str = "s"
+    case: str = ""
+    """What tells apart the rows of one name, whose median and worst are reported."""
+
+    @property
+    def ratio(self):
+        return self.peer / self.ours
+
+    @property
+    def met(self):
+        return self.equal_quality and self.ratio >= (self.target or 0)
+
+
+@dataclass(frozen=True)
+class Case:
+    label: str
+    series: object
+    normalise: str
+    distance: str
+
+    def settings(self, count):
+        """Keywords that give about `count` windows."""
+        length = len(pipeline.grid(self.series, Settings()))
+        step = max(1, round(length / count))
+        window = max(step, 10 if count > 2000 else 30)
+        return {"normalise": self.normalise, "distance": self.distance, "window": window, "overlap": 1 - step / window}
+
+    def features(self, count):
+        return pipeline.window_set(self.series, Settings(**self.settings(count))).features
+
+    def matrix(self, count):
+        return dj.distance_matrix(self.features(count), self.distance)
+
+
+@cache
+def three_series():
+    """The Dow, the yen against the euro, and a seeded simulation with stochastic volatility."""
+    currencies = dj.load(sample="currencies")
+    yen = next((member for member in getattr(currencies, "members", ()) if member.name == "JPY"), currencies)
+    return {"Dow": dj.load(), "yen": yen, "simulated": simulated(20_000)}
+
+
+def simulated(rows, seed=0):
+    from scipy.signal import lfilter
+
+    random = np.random.default_rng(seed)
+    volatility = 0.008 * np.exp(lfilter([0.08], [1, -0.985], random.normal(size=rows))) * min(1, 150 / rows**0.5)
+    times = np.datetime64("2000-01-01T00:00:00") + np.arange(rows) * np.timedelta64(3600, "s")
+    return Series("simulated", times, 100 * np.exp(np.cumsum(volatility * random.standard_t(7, rows))))
+
+
+def cases():
+    """Three series under three questions, with five distances among them. The first three cover all of both."""
+    distances = {
+        "zscore": ("canberra", "manhattan", "euclidean"),
+        "shape": ("euclidean", "correlation", "manhattan"),
+        "distribution": ("euclidean", "manhattan", "lorentzian"),
+    }
+    names = list(three_series())
+    found = []
+    for turn in range(3):
+        for question, (normalise, choices) in enumerate(distances.items()):
+            name = names[(turn + question) % 3]
+            found.append(
+                Case(f"{name}, {normalise}, {choices[turn]}", three_series()[name], normalise, choices[turn])
+            )
+    return found
 
 
 def timed(function, repeats=3, warm=True):
@@ -37,7 +109,4 @@ def timed(function, repeats=3, warm=True):
 
 
 def windows(window, overlap):
-    from djia_tui.analysis.pipeline import window_set
-    from djia_tui.settings import Settings
-
-    return window_set(dj.load(), Settings(window=window, overlap=overlap)).features
+    return pipeline.window_set(dj.load(), Settings(window=window, overlap=overlap)).features
