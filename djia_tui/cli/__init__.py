@@ -6,7 +6,7 @@ import sys
 from contextlib import suppress
 from typing import NoReturn
 
-BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 1
+CLOSED_PIPE, BAD_INPUT, FAULT, INTERRUPTED = 1, 2, 70, 130
 
 
 def main() -> NoReturn:
@@ -24,7 +24,7 @@ def main() -> NoReturn:
 
 def _status_of_command() -> int:
     from djia_tui.cli.commands import app
-    from djia_tui.errors import OUT_OF_MEMORY, InputError
+    from djia_tui.errors import Fault, InputError, Problem
 
     try:
         try:
@@ -35,13 +35,13 @@ def _status_of_command() -> int:
         return int(stop.code or 0)
     except BrokenPipeError:
         return CLOSED_PIPE
-    except InputError as error:
-        problem = str(error)
-    except MemoryError:
-        problem = OUT_OF_MEMORY
-    except OSError as error:
-        problem = f"{error.strerror or error}."
+    except OSError as error:  # such as a full disk behind standard output
+        problem: Problem = InputError(f"{error.strerror or error}.")
+    except Exception as error:
+        from djia_tui.runtime.faults import explained
+
+        problem = explained(error)
     else:
         return 0
     print(f"djia-tui: {problem}", file=sys.stderr)
-    return BAD_INPUT
+    return FAULT if isinstance(problem, Fault) else BAD_INPUT
