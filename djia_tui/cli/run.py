@@ -34,11 +34,12 @@ def run(
     from djia_tui.render.theme import Theme
     from djia_tui.render.words import settings_title
     from djia_tui.storage.exports import NAMES, export_texts
-    from djia_tui.storage.files import require_free, write_files
+    from djia_tui.storage.files import inputs_of, require_free, write_files
 
     invocation = Invocation(origin, view, colour, clusters, options)
+    inputs = inputs_of(invocation.origin, invocation.view.settings, *invocation.view.pins)
     if out:
-        require_free(out, NAMES, overwrite)
+        require_free(out, NAMES, overwrite, inputs)
     series, shown, output = invocation.load(), invocation.view, Output(ascii, light)
 
     with progress_bar() as callback:
@@ -49,7 +50,7 @@ def run(
         if out:
             theme = Theme(dark=not light, ascii=ascii)
             picture = report.picture(lazy, shown, *EXPORT_SIZE, theme)
-            write_files(out, export_texts(lazy, shown, picture, theme), overwrite)
+            write_files(out, export_texts(lazy, shown, picture, theme), overwrite, inputs)
         if json:
             printed = lazy.result.to_dict() | ({"chance": tested.to_dict()} if tested else {})
         else:

@@ -3,13 +3,16 @@
 import csv
 import io
 import os
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from djia_tui.errors import InputError
-from djia_tui.text import printable
+from djia_tui.series.series import Origin
+from djia_tui.settings import Settings
+from djia_tui.text import listed, printable
 
 
 def csv_text(rows: Iterable[Sequence[Any]]) -> str:
@@ -28,37 +31,86 @@ def table_text(records: Sequence[Mapping[str, Any]]) -> str:
     return csv_text([header, *([record.get(key) for key in header] for record in records)])
 
 
-def require_free(folder: Path, names: Iterable[str], overwrite: bool = False) -> None:
+def inputs_of(origin: Origin | None, *settings: Settings) -> list[str]:
+    """The files that analyses read. A view.json is not among them: an export may bring it up to date."""
+    periods = {each.periods for each in settings} - {"paper", "auto"}
+    return [*(origin.paths if origin else ()), *filter(None, periods)]
+
+
+def replaced(folder: Path, names: Iterable[str]) -> list[str]:
+    """Those of `names` that the folder holds already."""
+    return [name for name in names if os.path.lexists(folder / name)]
+
+
+def require_free(folder: Path, names: Iterable[str], overwrite: bool = False, inputs: Iterable[str] = ()) -> None:
     """Refuses early, so that no long work is spent on results that could not be kept."""
-    if taken := [name for name in names if not overwrite and os.path.lexists(folder / name)]:
+    taken, read = replaced(folder, names), {_identity(path) for path in inputs} - {None}
+    for name in taken:
+        if _identity(str(folder / name)) in read:
+            raise _refusal(folder / name, "is read by this analysis, so it is never written over")
+        if (folder / name).is_dir():
+            raise _refusal(folder / name, "is a folder, so a file cannot take its place")
+    if taken and not overwrite:
         raise InputError(
-            f"{printable(str(folder))} already has {', '.join(taken[:3])}{' and more' * (len(taken) > 3)}. "
+            f"{printable(str(folder))} already has {listed(taken, 12)}. "
             "Choose another folder, or allow overwriting (--overwrite).",
             "out",
         )
     nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
     if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
-        reason = "is read-only" if nearest.is_dir() else "is not a folder"
-        raise InputError(f"{printable(str(nearest))} {reason}. Choose another folder.", "out")
+        raise _refusal(nearest, "is read-only" if nearest.is_dir() else "is not a folder")
 
 
-def write_files(folder: Path, texts: Mapping[str, str], overwrite: bool = False) -> None:
-    """No file takes its name until all are safely on disk."""
-    require_free(folder, texts, overwrite)
-    drafts = {name: folder / f".{name}.{os.getpid()}.part" for name in texts}
-    try:
+def write_files(
+    folder: Path, files: Mapping[str, str | bytes], overwrite: bool = False, inputs: Collection[str] = ()
+) -> None:
+    """Writes all of `files` or none, and never over one of `inputs`."""
+    require_free(folder, files, overwrite, inputs)
+    with writing_to(folder), ExitStack() as cleanup:
         folder.mkdir(parents=True, exist_ok=True)
-        for name, draft in drafts.items():
-            with draft.open("w", encoding="utf-8", newline="") as file:
-                file.write(texts[name])
+        drafts = Path(cleanup.enter_context(TemporaryDirectory(".part", ".", folder, ignore_cleanup_errors=True)))
+        for name, contents in files.items():
+            with (drafts / name).open("wb") as file:
+                file.write(contents.encode() if isinstance(contents, str) else contents)
                 file.flush()
                 os.fsync(file.fileno())
-        require_free(folder, texts, overwrite)
-        for name, draft in drafts.items():
-            draft.replace(folder / name)
+        require_free(folder, files, overwrite, inputs)
+        _move_all(list(files), drafts, folder)
+
+
+@contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
-        raise InputError(f"Could not write to {printable(str(folder))}: {error.strerror}.", "out") from error
-    finally:
-        for draft in drafts.values():
-            with suppress(OSError):
-                draft.unlink()
+        raise InputError(f"Could not write to {printable(str(path))}: {error.strerror}.", "out") from error
+
+
+def _move_all(names: Sequence[str], drafts: Path, folder: Path) -> None:
+    """Old files wait beside their places until the last rename, which is atomic, has succeeded."""
+    old = {name: folder / f".{name}{drafts.stem}.old" for name in replaced(folder, names[:-1])}
+    with ExitStack() as undo:
+        for name in names:
+            target = folder / name
+            if name in old:
+                target.replace(old[name])
+                undo.callback(old[name].replace, target)
+            (drafts / name).replace(target)
+            if name != names[-1]:
+                undo.callback(target.unlink)
+        undo.pop_all()
+    for path in old.values():
+        path.unlink()
+
+
+def _identity(path: str) -> tuple[int, int] | None:
+    """The same for every name and link of one file. Standard input may be a file too."""
+    try:
+        found = os.stat(0 if path == "-" else os.path.expanduser(path))
+    except (OSError, ValueError):
+        return None
+    return found.st_dev, found.st_ino
+
+
+def _refusal(path: Path, reason: str) -> InputError:
+    return InputError(f"{printable(str(path))} {reason}. Choose another folder.", "out")

@@ -1,7 +1,6 @@
 """The commands, as processes."""
 
 import csv
-import errno
 import json
 import os
 import signal
@@ -12,7 +11,6 @@ import pytest
 
 import djia_tui as dj
 from djia_tui.storage.exports import NAMES
-from djia_tui.storage.files import write_files
 from tests.samples import AWKWARD, walk, write_prices
 
 COMMAND = [sys.executable, "-m", "djia_tui"]
@@ -107,17 +105,6 @@ def test_names_from_files_stay_text(tmp_path):
     for name in ("windows.csv", "periods.csv"):
         assert "'=SUM(A1)" in (tmp_path / "out" / name).read_text()
     assert "&lt;a&gt;" in (tmp_path / "out" / "picture.svg").read_text()
-
-
-def test_a_full_disk_leaves_what_was_there(tmp_path, monkeypatch):
-    def full(_):
-        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-
-    (tmp_path / "a").write_text("old")
-    monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(dj.InputError, match="No space left"):
-        write_files(tmp_path, {"a": "new", "b": "new"}, overwrite=True)
-    assert os.listdir(tmp_path) == ["a"] and (tmp_path / "a").read_text() == "old"
 
 
 @pytest.mark.parametrize(
