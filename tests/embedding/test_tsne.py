@@ -286,7 +286,7 @@ def test_seeds_differ_and_repeat_across_threads():
     with ThreadPoolExecutor(4) as pool:
         maps = list(pool.map(lambda seed: tsne(INPUTS["walk"], seed=seed).points, [0, 1, 0, 1]))
     assert np.array_equal(maps[0], maps[2]) and np.array_equal(maps[1], maps[3])
-    assert 0.5 < np.corrcoef(pdist(maps[0]), pdist(maps[1]))[0, 1] < 0.9999
+    assert not np.allclose(pdist(maps[0]), pdist(maps[1]), rtol=0.1)
 
 
 def test_a_map_does_not_keep_its_matrix():

@@ -4,7 +4,9 @@ import math
 
 import numpy as np
 
+from djia_tui.distances.dense import as_distances
 from djia_tui.distances.matrices import read_only
+from djia_tui.distances.protocol import Distances
 from djia_tui.runtime.blocks import BLOCK_WORK, each_block, row_blocks
 from djia_tui.runtime.jit import kernel
 from djia_tui.runtime.progress import ProgressCallback
@@ -33,13 +35,13 @@ def fit_to_nearest(
 
 
 def kl(
-    points: np.ndarray, perplexity: float, gaussians: np.ndarray, distances: np.ndarray, callback: ProgressCallback
+    points: np.ndarray, perplexity: float, gaussians: np.ndarray, source: Distances, callback: ProgressCallback
 ) -> float:
     """Equation 21 over all pairs, with the Gaussians of the nearest windows refitted to whole rows.
 
     Farther windows can only narrow a Gaussian, so nothing beyond its first reach matters to the refit.
     """
-    n, distances, gaussians = len(distances), read_only(distances), gaussians.copy()
+    n, distances, gaussians = len(source), read_only(as_distances(source).dense()), gaussians.copy()
     axes, blocks = np.zeros((3, n)), row_blocks(n, n)
     axes[: points.shape[1]] = points.T
 

@@ -13,7 +13,7 @@ import numpy as np
 from djia_tui.distances.dense import as_distances
 from djia_tui.distances.protocol import Distances
 from djia_tui.embedding.fit import Fit
-from djia_tui.embedding.mds.classical import principal_coordinates
+from djia_tui.embedding.initialisation import initial_points
 from djia_tui.embedding.tsne.affinities import Links, affinities
 from djia_tui.embedding.tsne.barnes_hut import room_for_groups
 from djia_tui.embedding.tsne.optimiser import STEPS_PER_LOSS, at_rest, schedule, settle
@@ -27,8 +27,6 @@ _MOST_NEIGHBOURS = 4_000_000
 """Windows times perplexity. The links of this many take most of a gigabyte to work out."""
 _STEPS = 301
 _GROUPED_STEPS = 501
-_LANDMARKS = 64
-_JITTER = 0.02
 _TERMS_PER_REPORT = 80_000_000
 """About three hundredths of a second: long beside the wait for the GIL that follows each report."""
 
@@ -52,7 +50,11 @@ def tsne(
     random, exact = np.random.default_rng(seed), n <= MOST_EXACT
     found = affinities(distances, float(perplexity), random, callback)
     points, losses = _optimise(
-        _start(distances, dims, random, callback), found.links, float(exaggeration), exact, callback
+        initial_points(as_distances(source), dims, seed, random, callback),
+        found.links,
+        float(exaggeration),
+        exact,
+        callback,
     )
     notes = []
     if not exact:
@@ -85,17 +87,6 @@ def _check(n: int, perplexity: float, exaggeration: float) -> None:
 def _all_equal(distances: np.ndarray) -> bool:
     usual = distances[0, 1]
     return all(np.count_nonzero(row != usual) == (usual != 0) for row in distances)
-
-
-def _start(distances: np.ndarray, dims: int, random: np.random.Generator, callback: ProgressCallback) -> np.ndarray:
-    """The classical map of evenly spaced windows, with every window close to the one of those that is nearest."""
-    stride = math.ceil(len(distances) / _LANDMARKS)
-    rows, among = distances[::stride], distances[::stride, ::stride]
-    # Capping the largest tenth keeps a few huge distances from deciding the axes.
-    ceiling = float(np.sort(among, axis=None)[int(0.9 * among.size)])
-    landmarks = principal_coordinates(among, dims, callback, ceiling or None)
-    points = landmarks[rows.argmin(axis=0)] / (np.abs(landmarks).max() or 1)
-    return points / (points[:, 0].std() or 1) + random.normal(0, _JITTER, points.shape)
 
 
 def _optimise(

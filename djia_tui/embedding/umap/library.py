@@ -52,7 +52,7 @@ def rehearse(size: int) -> None:
     generator = np.random.default_rng(0)
     offsets = np.array([0, 1, 7, size // 3])
     distances = np.sort(generator.random((size, 4), np.float32)) * (offsets > 0)
-    job = UmapJob((np.arange(size)[:, None] + offsets) % size, distances, distances, 2, 0.2, 0)
+    job = UmapJob((np.arange(size)[:, None] + offsets) % size, distances, distances, None, 2, 0.2, 0)
     fit(job, lambda done: None, epochs=12)
 
 
@@ -94,7 +94,7 @@ def fit(job: UmapJob, report: Callable[[float], None], epochs: int | None = None
         gamma=1.0,
         negative_sample_rate=5,
         n_epochs=last_epoch,
-        init="spectral",
+        init="spectral" if job.start is None else job.start,
         random_state=state,
         metric="euclidean",
         metric_kwds={},

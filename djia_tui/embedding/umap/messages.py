@@ -13,6 +13,8 @@ class UmapJob(NamedTuple):
     distances: np.ndarray
     landmarks: np.ndarray
     """Rough coordinates, used only to place the pieces of a graph that has many."""
+    start: np.ndarray | None
+    """None asks for the spectral start."""
     dims: int
     min_dist: float
     seed: int

@@ -9,6 +9,7 @@ from djia_tui.distances.knn import nearest
 from djia_tui.distances.protocol import Distances
 from djia_tui.embedding.duplicates import duplicate_groups
 from djia_tui.embedding.fit import Fit
+from djia_tui.embedding.initialisation import initial_points
 from djia_tui.embedding.umap.cross_entropy import cross_entropy
 from djia_tui.embedding.umap.messages import Status, UmapJob
 from djia_tui.embedding.umap.process import driver
@@ -46,7 +47,13 @@ def umap(
     # Edge strengths do not depend on a row's scale, and umap-learn works in single precision.
     gaps = np.column_stack([np.zeros(distinct), gaps / gaps[:, -1:]]).astype(np.float32)
     table = np.column_stack([np.arange(distinct), others])
-    embedding = driver.run(UmapJob(table, gaps, _landmarks(distances, firsts), dims, float(min_dist), seed), callback)
+    start = (
+        initial_points(as_distances(source), dims, seed, np.random.default_rng(seed), callback)[firsts]
+        if seed
+        else None
+    )
+    job = UmapJob(table, gaps, _landmarks(distances, firsts), start, dims, float(min_dist), seed)
+    embedding = driver.run(job, callback)
 
     notes = []
     if embedding.pieces > 1:
