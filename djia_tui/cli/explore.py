@@ -39,6 +39,7 @@ def explore(
     try:
         series = invocation.load()
         pipeline.window_set(series, invocation.view.settings)
+        session.view = invocation.view
         session.open(series)
     except ChoiceNeeded as choice:
         question = (invocation.origin, choice)

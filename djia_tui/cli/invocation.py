@@ -11,6 +11,7 @@ from djia_tui.render.view_state import ViewState, read_view
 from djia_tui.series.loading import load
 from djia_tui.series.panel import Dataset
 from djia_tui.series.series import Origin
+from djia_tui.settings import Settings
 
 
 class Invocation:
@@ -25,14 +26,18 @@ class Invocation:
         self.origin = replace(origin, **{name: value for name, value in asdict(given).items() if value is not None})
         if colour is not None:
             require_one_of("colour", colour, COLOURINGS)
+        self._stored, self._options = stored is not None, options
         settings = view.settings.changed(**expanded(options))
         if options.get("weights") is not None and not settings.applies("weights"):
             raise InputError("--weights serves only the generalized distance. Add --distance generalized.", "weights")
         self.view = replace(view, settings=settings, colour=colour or view.colour, clusters=clusters or view.clusters)
 
     def load(self, origin: Origin | None = None) -> Dataset:
+        """Also settles what in `view` depends on the data, so read that afterwards."""
         origin = origin or self.origin
         series = load(**asdict(origin))
+        if not self._stored:
+            self.view = replace(self.view, settings=Settings.of(series, **self._options))
         if origin.path != self.origin.path or self._fingerprint in ("", series.fingerprint):
             return series
         return replace(series, notes=("The data has changed since this view was saved.", *series.notes))

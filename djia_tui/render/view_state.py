@@ -23,6 +23,29 @@ FORMAT = 1
 LARGEST_FILE = 5_000_000
 
 
+@dataclass(frozen=True)
+class Mark:
+    """A point to measure from, held as the cursor is."""
+
+    time: str | None
+    series: str | None = None
+
+
+@dataclass(frozen=True)
+class Source:
+    """Data other than that on screen."""
+
+    name: str
+    origin: Origin | None
+
+
+@dataclass(frozen=True)
+class Pin:
+    settings: Settings
+    source: Source | None = None
+    """None while it is of the data on screen."""
+
+
 @dataclass
 class ViewState:
     settings: Settings = field(default_factory=Settings)
@@ -30,9 +53,11 @@ class ViewState:
     cursor: str | None = None
     """A date or row number; None is the last window."""
     selection: Selection | None = None
-    colour: str = "time"
+    colour: str | None = "time"
+    """None is the question's own: see `colour_for`."""
     camera: Camera = field(default_factory=Camera)
-    path: bool = False
+    path: bool | None = None
+    """None draws it only where it would not be a tangle."""
     clusters: int | None = None
     """None takes the number that the silhouette suggests."""
     refolded: frozenset[int] = frozenset()
@@ -45,9 +70,18 @@ class ViewState:
     sort: str | None = None
     cursor_series: str | None = None
     """Of several series, the one that the cursor is on."""
+    mark: Mark | None = None
+    pinned: tuple[Pin, ...] = ()
 
     def window_in(self, window_set: WindowSet) -> int:
         return window_set.locate(self.cursor, self.cursor_series)
+
+    def mark_in(self, window_set: WindowSet) -> int | None:
+        return window_set.locate(self.mark.time, self.mark.series) if self.mark else None
+
+    def colour_for(self, window_set: WindowSet) -> str:
+        """The name of the colouring in use."""
+        return self.colour or "time"
 
     def to_json(self, series: Dataset) -> str:
         state = asdict(self) | {"refolded": sorted(self.refolded), "switches": sorted(self.switches)}
@@ -138,9 +172,9 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "tab": _of(str),
     "cursor": _optional(_date),
     "selection": _optional(_selection),
-    "colour": _colour,
+    "colour": _optional(_colour),
     "camera": _camera,
-    "path": _of(bool),
+    "path": _optional(_of(bool)),
     "clusters": _optional(_of(int, 1, len(CLUSTER_LETTERS))),
     "refolded": _each(_of(int), frozenset),
     "switches": _each(_of(str), frozenset),

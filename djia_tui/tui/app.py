@@ -25,14 +25,13 @@ from djia_tui.render.theme import Theme
 from djia_tui.runtime.progress import ProgressCallback
 from djia_tui.series.panel import Dataset
 from djia_tui.series.series import Origin
-from djia_tui.tui import cursor
 from djia_tui.tui.display import Display
 from djia_tui.tui.input import prompts
 from djia_tui.tui.input.binding import KeyGroup
 from djia_tui.tui.input.dispatch import take_keys
 from djia_tui.tui.input.keymap import LIST_HINTS, TYPING_HINTS, footer_rows, shared_keys
 from djia_tui.tui.input.palette import Commands
-from djia_tui.tui.jobs import FRAME_SECONDS, Job
+from djia_tui.tui.jobs import FRAME_SECONDS, Job, if_ready
 from djia_tui.tui.session import Session
 from djia_tui.tui.theme import AsciiOnly, textual_theme
 from djia_tui.tui.timing import later
@@ -89,7 +88,11 @@ class Explorer(App[str]):
     def rows(self) -> list[KeyGroup]:
         """The key table as it stands: the view's own keys, then the shared ones."""
         display = self.display_state
-        return self._shared if display.cramped else [*display.page.key_groups(), *self._shared]
+        return (
+            self._shared
+            if display.cramped or display.page.inapplicable
+            else [*display.page.key_groups(), *self._shared]
+        )
 
     @property
     def running(self) -> list[Job]:
@@ -186,8 +189,8 @@ class Explorer(App[str]):
 
     def toggle_play(self) -> None:
         self.playing = not self.playing
-        if self.playing and self.session.window == len(self.session.window_set) - 1:
-            cursor.move_to(self.session, 0)
+        if self.playing and (timeline := self.display_state.page.timeline()).at_end:
+            timeline.move_to(0)
 
     def wear(self, theme: Theme) -> None:
         self.canvas_theme, for_widgets = theme, textual_theme(theme)
@@ -231,7 +234,10 @@ class Explorer(App[str]):
     def _on_tick(self) -> None:
         self._tick = None
         if self.playing:
-            self.playing = cursor.play_on(self.session)
+            timeline = if_ready(self.display_state.page.timeline)
+            if timeline and not (self.session.trailing and self.display_state.picture is None):
+                timeline.play_on()
+            self.playing = bool(timeline and not timeline.at_end)
         self.redraw(patient=False)
 
     def _after_first_picture(self) -> None:

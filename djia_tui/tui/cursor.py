@@ -9,8 +9,6 @@ from djia_tui.series.dates import rows_between, shown, typed_date
 from djia_tui.tui.session import Session
 from djia_tui.windows.selection import Selection
 
-PLAY_STEPS = 300
-
 
 def move_to(session: Session, window: int) -> None:
     window_set = session.window_set
@@ -18,46 +16,17 @@ def move_to(session: Session, window: int) -> None:
     if len(window_set.names) > 1:
         session.view.cursor_series = window_set.name(window)
     if window_set.timed:
-        _put_on(session, window_set.dates[window])
+        put_on(session, window_set.dates[window])
 
 
-def _put_on(session: Session, date: np.datetime64) -> None:
-    session.view.cursor = shown(date)
+def put_on(session: Session, time: np.generic) -> None:
+    session.view.cursor = shown(time)
     if session.anchor:
         _select_from_anchor(session, session.anchor)
 
 
 def step(session: Session, windows: int) -> None:
     move_to(session, session.window + windows)
-
-
-def play_on(session: Session) -> bool:
-    """One step of playing through history, and whether there is more to come."""
-    if (window_set := session.known_window_set) is None:
-        return False
-    step(session, max(1, len(window_set) // PLAY_STEPS))
-    return session.window < len(window_set) - 1
-
-
-def stride(session: Session, direction: int) -> None:
-    step(session, direction * max(2, len(session.window_set) // 25))
-
-
-def step_period(session: Session, direction: int) -> None:
-    """To the first window of the next or the previous period."""
-    starts = np.flatnonzero(np.diff(session.window_set.period_of, prepend=-1))
-    place = int(np.searchsorted(starts, session.window, "right")) - 1 + direction
-    move_to(session, int(starts[place]) if 0 <= place < len(starts) else session.window)
-
-
-def go_to(session: Session, text: str) -> None:
-    """To a day, or to the middle of a month or year."""
-    typed_date(text, "The date")
-    dates = session.window_set.grid.dates
-    rows = rows_between(dates, text, text)
-    if rows.stop == 0 or rows.start == len(dates):
-        raise InputError(f"{text} lies outside the span, {shown(dates[0])} to {shown(dates[-1])}.")
-    _put_on(session, dates[(rows.start + rows.stop) // 2])
 
 
 def mark_range(session: Session) -> None:
@@ -97,3 +66,9 @@ def _select_from_anchor(session: Session, anchor: str) -> None:
     first, last = sorted([int(window_set.windows_at(np.datetime64(anchor))), session.window])
     ranges = Selection.of_windows("", window_set, np.arange(first, last + 1)).ranges
     session.view.selection = Selection("range", ranges, (window_set.start(first), window_set.end(last)))
+
+
+def step_period(session: Session, direction: int) -> None:
+    starts = np.flatnonzero(np.diff(session.window_set.period_of, prepend=-1))
+    place = int(np.searchsorted(starts, session.window, "right")) - 1 + direction
+    move_to(session, int(starts[place]) if 0 <= place < len(starts) else session.window)

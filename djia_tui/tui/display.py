@@ -5,6 +5,7 @@ from collections import deque
 
 from djia_tui.errors import InputError
 from djia_tui.render.terminal.canvas import Canvas
+from djia_tui.render.terminal.diagnostics import remark
 from djia_tui.render.theme import Theme
 from djia_tui.tui import chrome
 from djia_tui.tui.input.binding import KeyGroup
@@ -132,6 +133,8 @@ class Display:
         screen.paste(status, 0, self.height - BOTTOM)
 
     def _view(self, page: Page, width: int, height: int, theme: Theme) -> Canvas:
+        if page.inapplicable:
+            return remark(page.inapplicable, width - 2, height - 2, theme.muted).framed(theme, page.title)
         try:
             self.picture = page.last = page.draw(width, height, theme)
             return self.picture

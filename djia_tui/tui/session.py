@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from contextlib import suppress
+from dataclasses import asdict, replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -14,11 +15,14 @@ from djia_tui.analysis.stretches import nearest_windows
 from djia_tui.errors import InputError
 from djia_tui.render.colouring import COLOURINGS, Colouring
 from djia_tui.render.theme import Theme
-from djia_tui.render.view_state import ViewState
+from djia_tui.render.view_state import Pin, Source, ViewState
+from djia_tui.series.calendar import Grid
+from djia_tui.series.loading import load
 from djia_tui.series.panel import Dataset
 from djia_tui.settings import Settings
 from djia_tui.tui.jobs import Job, Jobs, Waiting, if_ready
 from djia_tui.tui.memo import Memo
+from djia_tui.windows.objects import Objects
 from djia_tui.windows.window_set import WindowSet
 
 T = TypeVar("T")
@@ -38,22 +42,44 @@ class Session:
         self.touched = 0.0
         """When the user last did something."""
         self.cached = Memo()
+        self._pinned_data: dict[Source, Dataset] = {}
         self._memos: dict[str, tuple[Hashable, Any]] = {}
 
     def open(self, series: Dataset) -> None:
-        """Starts on its picture at once. A second series keeps the settings that do not depend on dates or length."""
+        """Starts on its picture at once. Later data keeps the pins, and the settings that suit it."""
         if self.opened:
-            settings = self.view.settings.changed(window=None, start=None, end=None, periods=None, period_count=None)
-            self.view = ViewState(settings, self.view.tab, colour=self.view.colour, switches=self.view.switches)
+            old, left = self.view, Source(self.series.name, self.series.origin)
+            pinned = [replace(pin, source=pin.source or left) for pin in old.pinned]
+            kept = self._pinned_data | {left: self.series}
+            self._pinned_data = {source: kept[source] for source in kept if source in {pin.source for pin in pinned}}
+            here = Source(series.name, series.origin)
+            self.view = ViewState(
+                _carried_over(old.settings, self.series, series),
+                old.tab,
+                colour=old.colour,
+                switches=old.switches,
+                grid=old.grid,
+                pinned=tuple(Pin(pin.settings) if pin.source == here else pin for pin in pinned),
+            )
         self.series, self.opened, self.anchor = series, True, None
-        for kept in (self.jobs, self.history, self._memos, self.cached):
-            kept.clear()
+        for cache in (self.jobs, self.history, self._memos, self.cached):
+            cache.clear()
         self.keep_working()
+
+    def data_of(self, pin: Pin) -> Dataset:
+        """Raises Waiting while a reopened view's pin is being read, and InputError if it cannot be."""
+        if (source := pin.source) is None:
+            return self.series
+        if source not in self._pinned_data:
+            if (origin := source.origin) is None or "-" in origin.paths:
+                raise InputError(f"{source.name} was not read from a file, so it cannot be read again.")
+            self._pinned_data[source] = self.jobs.need(source, lambda _: load(**asdict(origin)))
+        return self._pinned_data[source]
 
     def keep_working(self) -> None:
         """On the main picture, which a look at another view must not cancel."""
         with suppress(Waiting, InputError):
-            self.lazy.result  # noqa: B018
+            self.grid, self.lazy.result  # noqa: B018
 
     def say(self, message: str, warns: bool = False) -> None:
         self.message, self.warns = message, warns
@@ -65,6 +91,11 @@ class Session:
 
     def change(self, **changes: Any) -> None:
         self.adopt(self.view.settings.changed(**changes))
+
+    def trail(self, window: int, as_of: str | None) -> None:
+        """Moves the series' trailing window. That is a move in time, so only setting its length can be undone."""
+        self.change(window=window)
+        self._switch_to(self.view.settings.changed(as_of=as_of))
 
     def go_back(self) -> None:
         if self.history:
@@ -93,6 +124,17 @@ class Session:
         return self.lazy.window_set
 
     @property
+    def trailing(self) -> bool:
+        """Whether points are series, so that time moves their trailing window and not the cursor."""
+        return self.view.settings.objects == Objects.SERIES
+
+    @property
+    def grid(self) -> Grid:
+        """The span's rows. Unlike `window_set`, they do not wait for a move of the trailing window."""
+        settled = self.view.settings.changed(as_of=None)
+        return LazyResult(self.series, settled, self.jobs.need).window_set.grid
+
+    @property
     def known_window_set(self) -> WindowSet | None:
         """None while it is being made, or if it cannot be; the view then says why."""
         with suppress(Waiting, InputError):
@@ -102,6 +144,14 @@ class Session:
     @property
     def window(self) -> int:
         return self.view.window_in(self.window_set)
+
+    @property
+    def marked(self) -> int | None:
+        return self.view.mark_in(self.window_set)
+
+    @property
+    def colour(self) -> str:
+        return self.view.colour_for(self.window_set)
 
     @property
     def selected(self) -> np.ndarray | None:
@@ -118,8 +168,8 @@ class Session:
 
     def colouring(self, theme: Theme) -> Colouring:
         view = self.view
-        build = partial(COLOURINGS[view.colour].build, self.lazy, view.clusters, theme)
-        return self.memo("colouring", (view.colour, view.clusters, theme), build)
+        build = partial(COLOURINGS[self.colour].build, self.lazy, view.clusters, theme)
+        return self.memo("colouring", (self.colour, view.clusters, theme), build)
 
     def chance(self, settings: Settings) -> Job:
         series = self.series
@@ -135,6 +185,13 @@ class Session:
     def _switch_to(self, settings: Settings) -> None:
         self.view.settings, self.view.refolded = settings, frozenset()
         self._memos.clear()
+
+
+def _carried_over(settings: Settings, old: Dataset, new: Dataset) -> Settings:
+    """Without what depends on dates or length. The kind of point is kept from one panel to another."""
+    if (len(old.names) > 1) != (len(new.names) > 1):
+        settings = settings.changed(objects=Settings.of(new).objects)
+    return settings.changed(**dict.fromkeys(("window", "start", "end", "periods", "period_count", "align", "as_of")))
 
 
 def chance_key(settings: Settings) -> Hashable:

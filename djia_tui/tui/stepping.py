@@ -6,6 +6,7 @@ from typing import Any
 from djia_tui.presets import PRESETS
 from djia_tui.render.colouring import COLOURINGS
 from djia_tui.render.numbers import counted
+from djia_tui.render.view_state import Pin
 from djia_tui.render.words import settings_title
 from djia_tui.settings import SPECS, titled
 from djia_tui.tui.session import Session
@@ -51,7 +52,7 @@ def choose_preset(session: Session, kind: str, name: str) -> None:
 
 
 def step_colour(session: Session, direction: int) -> None:
-    choose_colour(session, after(tuple(COLOURINGS), session.view.colour, direction))
+    choose_colour(session, after(tuple(COLOURINGS), session.colour, direction))
 
 
 def choose_colour(session: Session, name: str) -> None:
@@ -64,6 +65,7 @@ def toggle_pin(session: Session) -> None:
     settings = view.settings.changed(window=session.window_set.window)
     was_pinned = settings in view.pins
     view.pins = tuple(pin for pin in view.pins if pin != settings) + (settings,) * (not was_pinned)
+    view.pinned = tuple(pin for pin in view.pinned if pin != Pin(settings)) + (Pin(settings),) * (not was_pinned)
     view.grid, view.panel = "pinned", 0
     done = "Unpinned" if was_pinned else "Pinned"
     session.say(f"{done} {settings_title(view.settings)}. Press 3 to compare the {counted(len(view.pins), 'pin')}.")

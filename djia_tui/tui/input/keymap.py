@@ -62,15 +62,17 @@ def shared_keys(app: "Explorer") -> dict[str, list[KeyGroup]]:
             key("P", "Pin these settings, to compare", partial(stepping.toggle_pin, session)),
         ],
         "Cursor and selection": [
-            pair("left right", "Previous/next window", partial(cursor.step, session), "time", first=-1),
-            pair("pageup pagedown", "Back/forward many windows", partial(cursor.stride, session), first=-1),
+            pair("left right", "Previous/next window", lambda by: layout.page.timeline().step(by), "time", first=-1),
+            pair(
+                "pageup pagedown", "Back/forward many windows", lambda by: layout.page.timeline().stride(by), first=-1
+            ),
             pair(
                 "home end",
                 "First/last window",
-                lambda end: cursor.step(session, end * len(session.window_set)),
+                lambda end: layout.page.timeline().to_end(end),
                 first=-1,
             ),
-            pair("[ ]", "Previous/next period", partial(cursor.step_period, session), first=-1),
+            pair("[ ]", "Previous/next period", lambda by: layout.page.timeline().step_period(by), first=-1),
             key("g", "Go to a date", partial(prompts.for_date, app), "date"),
             key("f", "Go to a nearest window, or a big jump", partial(prompts.for_place, app)),
             key(" ", "Play or pause history", app.toggle_play),

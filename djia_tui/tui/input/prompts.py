@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 
 def for_date(app: "Explorer") -> Awaitable[object]:
     return app.push_screen(
-        Ask("Go to", "A date such as 2008-10-10, 2008-10 or 2008.", partial(cursor.go_to, app.session))
+        Ask("Go to", "A date such as 2008-10-10, 2008-10 or 2008.", app.display_state.page.timeline().go_to)
     )
 
 

@@ -10,6 +10,7 @@ from djia_tui.tui import cursor
 from djia_tui.tui.input.binding import KeyGroup
 from djia_tui.tui.jobs import Job
 from djia_tui.tui.session import Session
+from djia_tui.tui.timeline import Timeline, timeline_of
 
 
 class Page(ABC):
@@ -46,6 +47,15 @@ class Page(ABC):
     def prompt(self) -> str:
         """What to do next, in the middle of something."""
         return ""
+
+    @property
+    def inapplicable(self) -> str:
+        """Why it has no meaning for this kind of point, in a line. It is then not drawn, and has no keys."""
+        return ""
+
+    def timeline(self) -> Timeline:
+        """What the arrows, play and `g` move along."""
+        return timeline_of(self.session)
 
     @abstractmethod
     def draw(self, width: int, height: int, theme: Theme) -> Canvas:
