@@ -6,11 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from djia_tui.distances.protocol import Distances
+from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 from djia_tui.series.summary import Summary, summarise, volatility_of
 from djia_tui.windows.window_set import WindowSet
 
 LISTED = 5
 MOST_SAMPLED = 150
+_MOST_PAIRS, _FEWEST_SAMPLED = 3_000_000, 12
 
 
 def nearest_windows(window_set: WindowSet, distances: Distances, window: int) -> np.ndarray:
@@ -22,25 +24,47 @@ def nearest_windows(window_set: WindowSet, distances: Distances, window: int) ->
     return others[close[np.argsort(row[close], kind="stable")[:LISTED]]]
 
 
+class Nearest(NamedTuple):
+    windows: np.ndarray
+    distances: np.ndarray
+
+
+def likest_windows(
+    window_set: WindowSet, distances: Distances, selected: np.ndarray, callback: ProgressCallback = no_callback
+) -> Nearest:
+    """The windows with the least mean distance to a selection. None overlaps the selection or another of them."""
+    sample = _spaced(selected, min(MOST_SAMPLED, max(_FEWEST_SAMPLED, _MOST_PAIRS // len(window_set))))
+    means = np.zeros(len(window_set))
+    for done, window in enumerate(sample.tolist()):
+        callback(Progress("Comparing with the selection", done / len(sample)))
+        means += distances.row(window) / len(sample)
+    left, chosen = means.copy(), list[int]()
+    for first, last in window_set.runs(selected):
+        left[window_set.overlapping(first)[0] : window_set.overlapping(last)[1]] = np.inf
+    while len(sample) and len(chosen) < LISTED and left.min() < np.inf:
+        chosen.append(int(left.argmin()))
+        left[slice(*window_set.overlapping(chosen[-1]))] = np.inf
+    return Nearest(np.array(chosen, int), means[chosen])
+
+
+def _spaced(chosen: np.ndarray, most: int = MOST_SAMPLED) -> np.ndarray:
+    """At most `most` evenly spaced indices of a mask."""
+    indices = np.flatnonzero(chosen)
+    return indices[:: -(-len(indices) // most) or 1]
+
+
 def likest_periods(window_set: WindowSet, distances: Distances, selected: np.ndarray) -> list[int]:
     """The periods outside a selection, nearest first by energy distance, which compares two sets as wholes."""
 
-    def sample(members: np.ndarray) -> np.ndarray:
-        return np.flatnonzero(members)[:: -(-members.sum() // MOST_SAMPLED)]
+    ours = _spaced(selected)
 
     def energy(period: int) -> float:
-        theirs = sample(window_set.period_of == period)
+        theirs = _spaced(window_set.period_of == period)
         # The selection's own spread is left out, being the same for every period.
-        return (
-            2 * distances.pairs(sample(selected)[:, None], theirs).mean()
-            - distances.pairs(theirs[:, None], theirs).mean()
-        )
+        return 2 * distances.pairs(ours[:, None], theirs).mean() - distances.pairs(theirs[:, None], theirs).mean()
 
-    return (
-        sorted(np.setdiff1d(window_set.period_of, window_set.period_of[selected]).tolist(), key=energy)
-        if selected.any()
-        else []
-    )
+    others = np.setdiff1d(window_set.period_of, window_set.period_of[selected]).tolist()
+    return sorted(others, key=energy) if len(ours) else []
 
 
 @dataclass(frozen=True)

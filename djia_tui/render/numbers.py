@@ -1,11 +1,40 @@
 """Numbers as a reader wants them."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
+from djia_tui.series.calendar import Grid
+from djia_tui.series.series import Kind
+
 UNDEFINED = "–"
-_BARS = "▁▂▃▄▅▆▇"  # a full block would run into the row above
+_BARS = "▁▂▃▄▅▆▇█"
+
+
+@dataclass(frozen=True)
+class Wording:
+    """What to call a series' figures. Only prices have returns and drawdowns, and only dated rows have years."""
+
+    value: str
+    change: str
+    moves: str
+    volatility: str
+    fall: str
+    annual: bool
+
+    @property
+    def per(self) -> str:
+        """The time that a volatility is scaled to."""
+        return "a year" if self.annual else "a row"
+
+
+def wording_of(grid: Grid) -> Wording:
+    if grid.kind is Kind.LEVELS:
+        return Wording("value", "change", "changes", "variability", "largest fall", grid.dated)
+    if not grid.positive:
+        return Wording("price", "change", "changes", "volatility", "largest fall", grid.dated)
+    return Wording("price", "return", "log returns", "volatility", "drawdown", grid.dated)
 
 
 def measure(value: float | None, significant: int = 3) -> str:
@@ -38,12 +67,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def sparkline(values: np.ndarray, width: int) -> str:
+def sparkline(values: np.ndarray, width: int, eighths: int = 5) -> str:
+    """Bars up to `eighths` of a row tall. By default, those in the rows of a table stay well apart."""
     if width < 1:
         return ""
     samples = values[np.linspace(0, len(values) - 1, width).round().astype(int)]
-    span = np.ptp(samples)
-    levels = np.minimum((samples - samples.min()) / span * len(_BARS), len(_BARS) - 1) if span else np.zeros(width)
+    levels = np.minimum((samples - samples.min()) / (np.ptp(samples) or 1) * eighths, eighths - 1)
     return "".join(_BARS[int(level)] for level in levels)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from djia_tui.render.numbers import measure
+from djia_tui.series.dates import is_dated
 
 Ticks = dict[float, str]
 
@@ -44,7 +45,11 @@ def log_ticks(low: float, high: float, most: int) -> Ticks:
 
 
 def date_ticks(dates: np.ndarray, width: int) -> Ticks:
-    """Row positions of the finest round dates whose labels fit in `width` columns."""
+    """Row positions of the finest round dates, or row numbers, whose labels fit in `width` columns."""
+    if not is_dated(dates):
+        most = min(width // (len(f"{dates[-1]:,}") + 4), int(dates[-1] - dates[0]))
+        rounds = round_ticks(int(dates[0]), int(dates[-1]), most) if most else {}
+        return {int(np.searchsorted(dates, number)): f"{number:,.0f}" for number in rounds}
     best: Ticks = {}
     for unit, step in _DATE_STEPS:
         first, last = dates[[0, -1]].astype(f"datetime64[{unit}]").astype(np.int64)
