@@ -1,11 +1,13 @@
 """The data that ships with the package."""
 
 import csv
+import lzma
 from functools import cache
 from importlib.resources import files
 
 import numpy as np
 
+from djia_tui.series.panel import Panel
 from djia_tui.series.series import Origin, Series
 
 PAPER_START, PAPER_END = "1959-12-28", "2021-03-12"
@@ -23,3 +25,21 @@ def djia() -> Series:
     dates.flags.writeable = values.flags.writeable = False
     facts = {"source": "bundled daily closes of the Dow Jones Industrial Average"}
     return Series("DJIA", dates, values, Origin(), facts)
+
+
+@cache
+def currencies() -> Panel:
+    header, *lines = lzma.decompress((files("djia_tui.data") / "currencies.csv.xz").read_bytes()).decode().splitlines()
+    names = header.split(",")[1:]
+    dates = np.array([line[:10] for line in lines], "datetime64[D]")
+    rates = np.loadtxt([line[11:] for line in lines], delimiter=",").T.copy()
+    dates.flags.writeable = rates.flags.writeable = False
+    facts = {"source": "the European Central Bank's reference rates, in units for one euro"}
+    members = (
+        Series(name, dates, values, Origin(column=name, sample="currencies"), facts)
+        for name, values in zip(names, rates, strict=True)
+    )
+    return Panel("ECB currencies", tuple(members), Origin(sample="currencies"), facts)
+
+
+SAMPLES = {"currencies": currencies}

@@ -49,7 +49,7 @@ def rows_between(dates: np.ndarray, start: str | None, end: str | None) -> slice
     )
 
 
-def shown(date: np.datetime64) -> str:
+def shown(date: np.generic) -> str:
     """ISO form, with a time of day only for intraday data and seconds only where there are some."""
     text = str(date).replace("T", " ")
     return text.removesuffix(":00") if len(text) == 19 else text

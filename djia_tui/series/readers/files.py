@@ -18,10 +18,14 @@ from djia_tui.text import printable
 _MOST_LISTED = 50
 
 
-def read(data: bytes, stem: str, origin: Origin) -> Series:
+def options_in(data: bytes) -> Options:
     options = Options(layouts(data))
     if not options.all:
         raise InputError("It has dates but no column of values beside them.")
+    return options
+
+
+def read(options: Options, stem: str, origin: Origin) -> Series:
     request = None if origin.column is None else printable(str(origin.column)).strip()
     request, mark = _without_mark(request)
     fitting, ticker, asked = options.resolve(request)

@@ -9,6 +9,14 @@ from djia_tui.series.readers.tidying import tidy
 from djia_tui.series.series import Origin, Series
 
 
+def members(data: object) -> list[Series]:
+    if isinstance(data, np.ndarray | list | tuple) and np.ndim(data) == 1:
+        data = pd.Series(data)
+    if isinstance(data, pd.DataFrame) and data.shape[1]:
+        return [read(column) for _, column in data.items()]
+    return [read(data)]
+
+
 def read(series: pd.Series, origin: Origin | None = None, facts: dict[str, str] | None = None) -> Series:
     if not isinstance(series, pd.Series):
         raise InputError(f"A {type(series).__name__} is not a series. Pass one pandas Series with a date index.")
@@ -18,6 +26,9 @@ def read(series: pd.Series, origin: Origin | None = None, facts: dict[str, str] 
         values = pd.to_numeric(series).to_numpy(float, na_value=np.nan)
     except (TypeError, ValueError) as error:
         raise InputError(f"The series' values are not numbers: {error}. Convert them with pd.to_numeric.") from None
+    if isinstance(series.index, pd.RangeIndex):
+        rows = np.flatnonzero(np.isfinite(values))
+        return Series("series" if series.name is None else str(series.name), rows + 1, values[rows])
     dates = _dates(series.index)
     undated = np.isnat(dates.stamps) & ~np.isnan(values)
     for wrong, problem in ((undated, "has no date"), (np.isinf(values), "is infinite")):

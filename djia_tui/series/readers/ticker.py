@@ -88,5 +88,5 @@ def _recall(path: Path, symbol: str, origin: Origin) -> Series | None:
     with suppress(OSError, InputError):
         if head := _STORED_HEAD.match(data := path.read_bytes()):
             facts = _facts(head[1].decode()) | {"offline copy": printable(str(path))}
-            return replace(files.read(data, symbol, origin), name=symbol, facts=facts)
+            return replace(files.read(files.options_in(data), symbol, origin), name=symbol, facts=facts)
     return None
