@@ -1,0 +1,1 @@
+"""Volatility regimes: a label for each row, from that row and earlier ones."""

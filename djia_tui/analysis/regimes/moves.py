@@ -1,0 +1,48 @@
+"""What the model sees: each row's squared move, worked out from that row and earlier ones alone."""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from djia_tui.series.dates import days_between, is_dated
+from djia_tui.series.series import Kind, Series
+
+_LONGEST_HOLIDAY = 15  # days from one row to the next
+_RECENT_MOVES = 20
+_RANGE = 1e12  # of moves about the first, which keeps the densities within floating point
+
+
+def squared_moves(series: Series) -> np.ndarray:
+    """In units of the first move. NaN until that, and across a gap."""
+    sizes = np.append(np.nan, np.abs(_moves(series.values, series.kind)))
+    if is_dated(series.dates):
+        sizes[1:][_gaps(series.dates)] = np.nan
+    moved, still = np.flatnonzero(sizes > 0), np.flatnonzero(sizes == 0)
+    if not len(moved):
+        return np.full(len(sizes), np.nan)
+    # No change means less than one tick. Taken as 0, it would draw a state's scale down to nothing.
+    recent = sliding_window_view(np.append(np.full(_RECENT_MOVES, np.nan), sizes[moved]), _RECENT_MOVES)
+    latest, which = np.unique(np.searchsorted(moved, still), return_inverse=True)
+    sizes[still] = np.fmin.reduce(recent[latest], axis=1)[which] / 2
+    with np.errstate(over="ignore"):
+        return np.clip(sizes / sizes[moved[0]], 1 / _RANGE, _RANGE) ** 2
+
+
+def _moves(values: np.ndarray, kind: Kind) -> np.ndarray:
+    """Log returns, or half the differences of levels. A price at 0 or below moves by a share of its mean size."""
+    before, after = values[:-1] / 2, values[1:] / 2  # halved, so that no sum overflows
+    if kind is Kind.LEVELS:
+        return after - before
+    with np.errstate(all="ignore"):
+        moves = np.diff(np.log(values))
+    dips = np.flatnonzero(~np.isfinite(moves))
+    moves[dips] = (after[dips] - before[dips]) / np.maximum(abs(after[dips]) + abs(before[dips]), 1e-300) * 2
+    return moves
+
+
+def _gaps(dates: np.ndarray) -> np.ndarray:
+    """The steps that are far longer than the median of the three before: holes, and the nights between sessions."""
+    steps = days_between(dates[:-1], dates[1:])
+    earlier = np.append(np.repeat(steps[:1], 3), steps)
+    a, b, c = earlier[:-3], earlier[1:-2], earlier[2:-1]
+    usual = np.clip(a, np.minimum(b, c), np.maximum(b, c))
+    return (steps > 4 * usual) & ((steps > _LONGEST_HOLIDAY) | (usual < 0.5))
