@@ -1,13 +1,26 @@
 """How much memory this process may still take."""
 
+from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
-_CGROUP_FILES = (("memory.max", "memory.current"), ("memory/memory.limit_in_bytes", "memory/memory.usage_in_bytes"))
+
+class _Controller(NamedTuple):
+    """Where one version of cgroups keeps its figures."""
+
+    folder: str
+    limits: tuple[str, ...]
+    usage: str
+    reclaimable: str
+
+
+_CGROUP_V1 = _Controller("memory", ("memory.limit_in_bytes",), "memory.usage_in_bytes", "total_inactive_file")
+_CGROUP_V2 = _Controller("", ("memory.max", "memory.high"), "memory.current", "inactive_file")
 
 
 def available_memory() -> int:
-    """The least of what the machine, the container and the process's own limits leave."""
+    """The least of what the machine, the process's cgroups and its own limits leave."""
     import resource
 
     import psutil
@@ -17,10 +30,25 @@ def available_memory() -> int:
     for kind, taken in ((resource.RLIMIT_AS, used.vms), (resource.RLIMIT_DATA, getattr(used, "data", used.rss))):
         if (limit := resource.getrlimit(kind)[0]) != resource.RLIM_INFINITY:
             room.append(limit - taken)
-    root = Path("/sys/fs/cgroup")
-    for limit_file, usage_file in _CGROUP_FILES:
-        with suppress(OSError, ValueError):
-            stat = dict(line.split() for line in (root / limit_file).with_name("memory.stat").read_text().splitlines())
-            usage = int((root / usage_file).read_text()) - int(stat.get("inactive_file", 0))
-            room.append(int((root / limit_file).read_text()) - usage)
+    with suppress(OSError):  # only Linux has cgroups
+        room += cgroup_room(Path("/proc/self/cgroup").read_text(), Path("/sys/fs/cgroup"))
     return max(0, min(room))
+
+
+def cgroup_room(membership: str, mount: Path) -> Iterator[int]:
+    """What each limit leaves, from the process's own group to the root: SLURM and systemd set theirs in between."""
+    for line in membership.splitlines():
+        _, names, path = line.split(":", 2)
+        if names and "memory" not in names.split(","):
+            continue
+        controller, own = _CGROUP_V1 if names else _CGROUP_V2, PurePosixPath(path.lstrip("/"))
+        for group in (own, *own.parents):
+            for limit in controller.limits:
+                with suppress(OSError, ValueError):  # a container hides the groups above it, and "max" is no limit
+                    yield _room(mount / controller.folder / group, limit, controller)
+
+
+def _room(group: Path, limit: str, controller: _Controller) -> int:
+    allowed, used = (int((group / name).read_text()) for name in (limit, controller.usage))
+    stat = dict(line.split() for line in (group / "memory.stat").read_text().splitlines())
+    return allowed - used + int(stat.get(controller.reclaimable, 0))
