@@ -68,7 +68,7 @@ class Dendrogram:
         self._above_cut = open_joins(tree, clusters, clusters)
         self._dates = len(window_set.start(0)) if width >= 90 or window_set.grid.dates.dtype != "datetime64[D]" else 7
         self._timeline = width // 6 if width >= 70 else 0
-        self.exclusion_zone = max(4, width - 2 * self._dates - 24 - self._timeline)
+        self.branch_width = max(4, width - 2 * self._dates - 24 - self._timeline)
         """The columns that the branches take."""
         self._scale, self._share, ticks = self._height_scale()
         self.body = self._branches(tree.cut_height(clusters))
@@ -84,23 +84,21 @@ class Dendrogram:
         body = self.body.copy()
         if marked is not None:
             rows = self.row_of[self.tree.leaves(marked)]
-            body.styles[rows.min() : rows.max() + 1, self.exclusion_zone + 3 : self.width - self._timeline - 1] = (
-                REVERSE
-            )
+            body.styles[rows.min() : rows.max() + 1, self.branch_width + 3 : self.width - self._timeline - 1] = REVERSE
             body.text(self._column(marked), self.rows[marked], "◉", BOLD)
         shown = min(body.height - top, height - MARGIN_ROWS)
         canvas = Canvas(self.width, height).paste(Canvas(self.width, shown).paste(body, 0, -top), 0, 1)
         more = f"  ↑{top}" * (top > 0) + f"  ↓{body.height - top - shown}" * (top + shown < body.height)
-        canvas.line(0, 0, [(f"height{self._scale}", self.theme.muted), (more, self.theme.accent)], self.exclusion_zone)
+        canvas.line(0, 0, [(f"height{self._scale}", self.theme.muted), (more, self.theme.accent)], self.branch_width)
         heading = f"{'dates':{2 * self._dates + 3}}{'size':>7} periods  {'when' * bool(self._timeline)}"
-        canvas.text(self.exclusion_zone + 4, 0, heading, self.theme.muted)
+        canvas.text(self.branch_width + 4, 0, heading, self.theme.muted)
         return canvas.paste(self._axis, 0, 1 + shown)
 
     def _height_scale(self) -> tuple[str, Callable[[float], float], Ticks]:
         """Linear, unless the top joins would squash the others against the end."""
         heights = self.tree.heights[self.joins or self.tips]
         high, usual = float(heights.max()), float(np.median(heights))
-        low, most = float(self.tree.heights[self.tips].min()), max(1, self.exclusion_zone // 8)
+        low, most = float(self.tree.heights[self.tips].min()), max(1, self.branch_width // 8)
         if high > 50 * usual > 0:
             floor = float(heights[heights > 0].min()) / 2
             ticks = {float(np.exp(at)): text for at, text in log_ticks(np.log(floor), np.log(high), most).items()}
@@ -111,7 +109,7 @@ class Dendrogram:
         return name, lambda height: (max(0, height - low) / (high - low or 1)) ** power, ticks
 
     def _at(self, height: float) -> int:
-        return round((1 - min(1, self._share(height))) * (self.exclusion_zone - 1))
+        return round((1 - min(1, self._share(height))) * (self.branch_width - 1))
 
     def _column(self, node: int) -> int:
         return self._at(self.tree.heights[node])
@@ -140,7 +138,7 @@ class Dendrogram:
         canvas.characters[:] = _JUNCTIONS[arms]
         for y, tip in enumerate(self.tips):
             x = self._column(tip) + 1
-            canvas.text(x, y, ("━" if tip >= self.tree.size else "┄") * (self.exclusion_zone + 1 - x), self._style(tip))
+            canvas.text(x, y, ("━" if tip >= self.tree.size else "┄") * (self.branch_width + 1 - x), self._style(tip))
         if self._above_cut:
             canvas.column(self._at(cut_height), 0, canvas.height, "┊", self.theme.warning)
         return canvas
@@ -152,7 +150,7 @@ class Dendrogram:
             letter = "+" if tip in self._above_cut else CLUSTER_LETTERS[self._cluster(tip)]
             dates = f"{window_set.start(windows.min())[: self._dates]} → {window_set.end(windows.max())[: self._dates]}"
             label = f" {dates}{len(windows):7,} {clipped(letters_of(window_set, windows), 8):9}"
-            x = self.body.line(self.exclusion_zone + 2, y, [(letter, self._style(tip) | BOLD), (label, PLAIN)])
+            x = self.body.line(self.branch_width + 2, y, [(letter, self._style(tip) | BOLD), (label, PLAIN)])
             self.body.text(x, y, "·" * self._timeline, theme.faint)
             if self._timeline:
                 columns = x + windows * self._timeline // len(window_set)
@@ -165,7 +163,7 @@ class Dendrogram:
 
     def _drawn_axis(self, ticks: Ticks) -> Canvas:
         axis, free = Canvas(self.width, 2), 0
-        axis.text(0, 0, "─" * self.exclusion_zone, self.theme.faint)
+        axis.text(0, 0, "─" * self.branch_width, self.theme.faint)
         top = float(self.tree.heights[self.tree.root])
         for height, label in [(top, measure(top)), *sorted(ticks.items(), reverse=True)]:
             x = self._at(height)

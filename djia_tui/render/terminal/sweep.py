@@ -1,12 +1,8 @@
 """A sweep as a ranked table, with what failed and what to bear in mind."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
-from rich import box
-from rich.cells import cell_len
 from rich.console import RenderableType
-from rich.table import Table
 from rich.text import Text
 
 from djia_tui.analysis.chance.permutation_test import SIGNIFICANT
@@ -15,31 +11,19 @@ from djia_tui.analysis.sweep.runner import Sweep
 from djia_tui.measures import MEASURES
 from djia_tui.methods import METHODS
 from djia_tui.render.numbers import counted, measure
-from djia_tui.render.theme import BOLD, PLAIN, Theme, to_rich
-from djia_tui.settings import SPECS, Settings, as_text
+from djia_tui.render.terminal.tables import facts_table, table, text
+from djia_tui.render.theme import BOLD, Theme, to_rich
+from djia_tui.settings import SPECS, Settings, ValueType, as_text
 from djia_tui.text import printable
 
 _ALWAYS_NAMED = ("normalise", "window", "distance", "method")
 _SHORT = {"trustworthiness": "trust", "period_agreement": "periods", "shuffled_median": "shuffled"}
 _CHANCE_HELP = {
+    "p": f"How often a shuffled copy has as much memory. Below {SIGNIFICANT} is more than chance.",
     "memory": "How closely windows resemble the next one; about 0.5 is not at all.",
     "shuffled_median": "The usual memory of copies with their moves shuffled.",
-    "p": f"How often a shuffled copy has as much memory. Below {SIGNIFICANT} is more than chance.",
 }
-_FOLDED_WIDTH = 12
 _MOST_NOTES = 6
-
-
-@dataclass(frozen=True)
-class _Column:
-    header: str
-    cells: list[str]
-    numeric: bool = True
-    figure: str | None = None
-
-    @property
-    def width(self) -> int:
-        return max(map(cell_len, (self.header, *self.cells)))
 
 
 def sweep_report(sweep: Sweep, theme: Theme, width: int) -> list[RenderableType]:
@@ -47,8 +31,7 @@ def sweep_report(sweep: Sweep, theme: Theme, width: int) -> list[RenderableType]
     measured = [row for row in sweep.rows if row.quality]
     report: list[RenderableType] = [_heading(sweep, varying, theme)]
     if measured:
-        columns = _columns(measured, varying, sweep.sort, width)
-        report += ["", _table(columns, measured, sweep.sort, theme, width), "", _legend(columns, theme)]
+        report += _ranking(measured, varying, sweep.sort, theme, width)
     if failed := [row for row in sweep.rows if row.error]:
         report += ["", *_failures(failed, varying, theme)]
     if notes := [*_row_notes(measured), *sweep.notes]:
@@ -79,83 +62,38 @@ def _heading(sweep: Sweep, varying: Sequence[str], theme: Theme) -> Text:
     )
 
 
-def _columns(rows: Sequence[KeyGroup], varying: Sequence[str], sort: str, width: int) -> list[_Column]:
+def _ranking(
+    rows: Sequence[KeyGroup], varying: Sequence[str], sort: str, theme: Theme, width: int
+) -> list[RenderableType]:
     """The rank, what varies and the figure ranked by; then as many others as fit, the most telling first."""
-
-    def figures(name: str) -> _Column:
-        header = _SHORT.get(name) or (MEASURES[name].title if name in MEASURES else name)
-        return _Column(header, [_figure(row, name) for row in rows], figure=name)
-
-    columns = [_Column("#", [str(rank) for rank in range(1, len(rows) + 1)])]
-    for name in varying:
-        numeric = name in SPECS and SPECS[name].kind in ("whole", "number")
-        columns.append(_Column(name, [_value(row, name) or "" for row in rows], numeric))
-    columns.append(figures(sort))
-    own = list(dict.fromkeys(METHODS[row.settings.method].measure for row in rows if row.settings))
     # A row with nothing in the ranked column is placed by one of these two.
-    fallbacks = [name for name in ("trustworthiness", "cophenetic") if any(_lacks(row, sort, name) for row in rows)]
-    wanted = (*fallbacks, "p", "memory", "shuffled_median", "trustworthiness", *own, "continuity", "period_agreement")
-    others = [figures(name) for name in dict.fromkeys(wanted) if name != sort]
-    if len({row.windows for row in rows}) > 1:
-        others.append(_Column("windows", [f"{row.windows:,}" for row in rows]))
-    for column in others:
-        if any(column.cells) and _width([*columns, column], 2) <= width:
-            columns.append(column)
-    return columns
+    lacking = [row for row in rows if row.figure(sort) is None]
+    placing = [name for name in ("trustworthiness", "cophenetic") if any(name in row.quality for row in lacking)]
+    own = [METHODS[row.settings.method].measure for row in rows if row.settings]
+    wanted = (sort, *placing, *_CHANCE_HELP, "trustworthiness", *own, "continuity", "period_agreement")
+    figures = [name for name in dict.fromkeys(wanted) if any(name in row.quality | (row.chance or {}) for row in rows)]
+    titles = [_SHORT.get(name) or (MEASURES[name].title if name in MEASURES else name) for name in figures]
+    sizes = len({row.windows for row in rows}) > 1
+    numeric = {name for name, spec in SPECS.items() if spec.kind in (ValueType.WHOLE, ValueType.NUMBER)}
+    left = [place for place, name in enumerate(varying, 1) if name not in numeric]
+    built = table(theme, "#", *varying, *titles, *["windows"] * sizes, left=left, gap=2)
+    for place in left:  # names fold, so that no two come to look alike
+        built.columns[place].no_wrap, built.columns[place].overflow = False, "fold"
+    for rank, row in enumerate(rows, 1):
+        cells = [*(text(_value(row, name) or "") for name in varying), *(_figure(row, n, sort, theme) for n in figures)]
+        built.add_row(text(str(rank), theme.muted), *cells, *[text(f"{row.windows:,}")] * sizes)
+    built.keep = 2 + len(varying)
+    built.fit(width)
+    shown = zip(titles, figures[: len(built.columns) - 1 - len(varying)], strict=False)
+    legend = {title: _CHANCE_HELP.get(name) or MEASURES[name].help for title, name in shown}
+    return ["", built, "", facts_table(legend, theme)]
 
 
-def _lacks(row: KeyGroup, sort: str, instead: str) -> bool:
-    return row.figure(sort) is None and row.figure(instead) is not None
-
-
-def _figure(row: KeyGroup, name: str) -> str:
-    if name not in row.quality | (row.chance or {}):
-        return ""
-    return f"{row.figure(name):.3f}" if name in _CHANCE_HELP else measure(row.figure(name))
-
-
-def _width(columns: Sequence[_Column], gap: int) -> int:
-    return sum(column.width + gap for column in columns) - gap
-
-
-def _table(columns: Sequence[_Column], rows: Sequence[KeyGroup], sort: str, theme: Theme, width: int) -> Table:
-    table = Table(
-        box=box.SIMPLE_HEAD,
-        show_edge=False,
-        pad_edge=False,
-        padding=(0, 0, 0, int(_width(columns, 2) <= width)),
-        header_style=to_rich(theme.muted),
-        border_style=to_rich(theme.faint),
-    )
-    for column in columns:
-        # Only long names give way on a narrow screen, and by folding, so that no two come to look alike.
-        whole = column.numeric or column.width <= _FOLDED_WIDTH
-        table.add_column(
-            Text(column.header),
-            justify="right" if column.numeric else "left",
-            no_wrap=whole and _width(columns, 1) - max(column.width for column in columns) + _FOLDED_WIDTH <= width,
-            overflow="fold",
-        )
-
-    def foreground(column: _Column, row: KeyGroup) -> int:
-        passed = column.figure == "p" and row.chance and row.chance["p"] < SIGNIFICANT
-        return (theme.good if passed else theme.muted if column is columns[0] else PLAIN) | BOLD * (
-            column.figure == sort
-        )
-
-    for index, row in enumerate(rows):
-        table.add_row(*(Text(column.cells[index], to_rich(foreground(column, row))) for column in columns))
-    return table
-
-
-def _legend(columns: Sequence[_Column], theme: Theme) -> Table:
-    legend = Table.grid(padding=(0, 2))
-    legend.add_column(no_wrap=True)
-    legend.add_column(style=to_rich(theme.muted))
-    for column in columns:
-        if column.figure:
-            legend.add_row(Text(column.header), Text(_CHANCE_HELP.get(column.figure) or MEASURES[column.figure].help))
-    return legend
+def _figure(row: KeyGroup, name: str, sort: str, theme: Theme) -> Text:
+    value, style = row.figure(name), BOLD * (name == sort)
+    if value is None or name not in _CHANCE_HELP:
+        return text(measure(value) if name in row.quality else "", style)
+    return text(f"{value:.3f}", style | theme.good * (name == "p" and value < SIGNIFICANT))
 
 
 def _failures(rows: Sequence[KeyGroup], varying: Sequence[str], theme: Theme) -> Iterator[Text]:

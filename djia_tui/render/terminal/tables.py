@@ -1,8 +1,10 @@
 """Tables of measures, periods and clusters. Cells are Text, so users' names are never read as markup."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
+from typing import Any
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.table import Column, Table
 from rich.text import Text
@@ -39,30 +41,33 @@ def text(words: str, style: int = PLAIN) -> Text:
     return Text.assemble((words, to_rich(style)))  # as a span, so that text joined to it does not take its style
 
 
-class _WholeColumns(Table):
-    """Where it is too wide, its last columns go, since a number cut short reads as another number."""
+class FittedTable(Table):
+    """Where it is too wide its gaps close, and then its last columns go: a number cut short reads as another."""
+
+    keep = 2
+    """The columns that stay at any width."""
+
+    def fit(self, width: int) -> None:
+        widths = [_least_width(column) for column in self.columns]
+        if sum(widths) + (self.padding[1] + 1) * (len(widths) - 1) > width:
+            self.padding = 0
+        while len(widths) > self.keep and sum(widths) + len(widths) - 1 > width:
+            del widths[-1], self.columns[-1]
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        def least(column: Column) -> int:
-            widest = max(console.measure(cell).maximum for cell in (column.header, *column.cells))
-            return min(widest, (column.max_width or widest) if column.no_wrap else _LEAST_FOR_WORDS)
-
-        widths = [least(column) + self.padding[1] + 1 for column in self.columns]
-        while len(widths) > 2 and sum(widths) - self.padding[1] - 1 > options.max_width:
-            del widths[-1], self.columns[-1]
+        self.fit(options.max_width)
         return super().__rich_console__(console, options)
 
 
-def table(theme: Theme, *headings: str, left: Iterable[int] = (0,), gap: int = 1) -> Table:
+def _least_width(column: Column) -> int:
+    widest = max(cell_len(line) for cell in (column.header, *column.cells) for line in str(cell).split("\n"))
+    return min(widest, (column.max_width or widest) if column.no_wrap else _LEAST_FOR_WORDS)
+
+
+def table(theme: Theme, *headings: str, left: Container[int] = (0,), gap: int = 1) -> FittedTable:
     """An empty table in the product's style. Columns are right-aligned, but for those in `left`."""
-    built = _WholeColumns(
-        box=box.SIMPLE_HEAD,
-        show_edge=False,
-        pad_edge=False,
-        padding=(0, gap - 1, 0, 0),
-        header_style=to_rich(theme.muted),
-        border_style=to_rich(theme.faint),
-    )
+    styles: Any = {"header_style": to_rich(theme.muted), "border_style": to_rich(theme.faint)}
+    built = FittedTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, gap - 1, 0, 0), **styles)
     for index, heading in enumerate(headings):
         built.add_column(Text(heading), justify="left" if index in left else "right", no_wrap=True)
     return built

@@ -1,7 +1,9 @@
 """Is the picture more than chance?"""
 
 from collections.abc import Hashable
+from typing import Any
 
+from djia_tui.analysis.chance.permutation_test import Chance
 from djia_tui.presets import QUESTIONS
 from djia_tui.render.terminal.canvas import Canvas, stacked
 from djia_tui.render.terminal.chance import chance_panel, questions_table
@@ -60,16 +62,18 @@ class ChancePage(Page):
             if not task.done.is_set():
                 break
 
-        def build() -> Canvas:
-            table = Canvas.of(questions_table(others, preset_of(session, "question"), width - 4, theme), width - 4)
-            lower = table.padded().framed(theme, "Three questions")
-            bars = min(MOST_BARS, max(1, height - lower.height - 8))
-            title = settings_title(settings, ("normalise", "distance"))
-            canvas = stacked(chance_panel(chance, title, width, bars, theme), lower)
-            reading = box("How to read it", wrapped(self.reading, width, theme.muted), width, theme)
-            return Canvas(width, height).paste(stacked(canvas, *[reading] * (canvas.height + reading.height <= height)))
+        title, marked = settings_title(settings, ("normalise", "distance")), preset_of(session, "question")
+        return session.cached(self._panels, chance, tuple(others.items()), title, marked, width, height, theme)
 
-        return session.memo("chance", (chance, tuple(others.values()), width, height, theme), build)
+    def _panels(
+        self, chance: Chance, others: Any, title: str, marked: str | None, width: int, height: int, theme: Theme
+    ) -> Canvas:
+        table = Canvas.of(questions_table(dict(others), marked, width - 4, theme), width - 4)
+        lower = table.padded().framed(theme, "Three questions")
+        bars = min(MOST_BARS, max(1, height - lower.height - 8))
+        canvas = stacked(chance_panel(chance, title, width, bars, theme), lower)
+        reading = box("How to read it", wrapped(self.reading, width, theme.muted), width, theme)
+        return Canvas(width, height).paste(stacked(canvas, *[reading] * (canvas.height + reading.height <= height)))
 
     def carry_on(self) -> str:
         settings = self.view.settings

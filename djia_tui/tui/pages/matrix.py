@@ -31,11 +31,9 @@ class MatrixPage(Page):
     def draw(self, width: int, height: int, theme: Theme) -> Canvas:
         session, by_tree = self.session, TREE_ORDER in self.view.switches
         distances, order = session.lazy.distances, session.lazy.tree.order if by_tree else None
-        picture = self._picture = session.memo(
-            "matrix",
-            (width, height, theme, by_tree, self.view.selection),
-            lambda: MatrixPicture(session.window_set, distances, width - 2, height - 2, theme, order, session.selected),
-        )
+        size = width - 2, height - 2
+        picture = session.cached(MatrixPicture, session.window_set, distances, *size, theme, order, session.selected)
+        self._picture = picture
         title = settings_title(self.view.settings, ("distance", "normalise"))
         aside = [("tree order" if by_tree else "time order", theme.muted)]
         return picture.marked(session.window, session.nearest).framed(theme, title, aside, picture.legend)

@@ -1,7 +1,5 @@
 """What the price did in each period, and what happened then."""
 
-from functools import partial
-
 import numpy as np
 
 from djia_tui.render.terminal.canvas import Canvas, stacked
@@ -10,6 +8,7 @@ from djia_tui.render.theme import Theme
 from djia_tui.tui import cursor
 from djia_tui.tui.input.binding import KeyGroup, key, pair
 from djia_tui.tui.pages.page import Page
+from djia_tui.windows.window_set import WindowSet
 
 _SOURCES = {"paper": "from the paper", "auto": "detected from the trend", "file": "from your file"}
 
@@ -29,24 +28,20 @@ class PeriodsPage(Page):
 
     def key_groups(self) -> list[KeyGroup]:
         return [
-            pair("j/down k/up", "Next/previous period", partial(cursor.step_period, self.session), "period"),
+            pair("j/down k/up", "Next/previous period", lambda way: self.timeline().step_period(way), "period"),
             key("enter", "Select the period and show it on the map", self._show_on_map, "on map"),
         ]
 
     def draw(self, width: int, height: int, theme: Theme) -> Canvas:
         marked = int(self.session.window_set.period_of[self.session.window])
-        return self.session.memo(
-            "periods", (width, height, theme, marked), partial(self._tables, width, height, theme, marked)
-        )
+        return self.session.cached(self._tables, self.session.window_set, width, height, theme, marked)
 
     def click(self, x: int, y: int) -> None:
         windows = np.flatnonzero(self.session.window_set.period_of == self._top + y - 1 - HEADING_ROWS)
         if len(windows):
             cursor.move_to(self.session, int(windows[0]))
 
-    def _tables(self, width: int, height: int, theme: Theme, marked: int) -> Canvas:
-        window_set = self.session.window_set
-
+    def _tables(self, window_set: WindowSet, width: int, height: int, theme: Theme, marked: int) -> Canvas:
         def framed(body: Canvas, title: str, aside: str = "") -> Canvas:
             return body.padded().framed(theme, title, [(aside, theme.muted)] * bool(aside))
 

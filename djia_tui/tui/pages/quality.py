@@ -62,10 +62,10 @@ class QualityPage(Page):
         rows = [(entry.label, figures_in(task)) for entry, task in zip(entries, tasks, strict=True)]
         marked = list(METHODS).index(settings.method)
 
-        build = partial(comparison_page, rows, COMPARED, width - 2, height - 2, theme, marked)
+        page = self.session.cached(comparison_page, rows, COMPARED, width - 2, height - 2, theme, marked)
         foot = [("Choose a failed method to see why.", theme.muted)] * any(task and task.error for task in tasks)
         title = f"All methods · {settings_title(settings, ('distance', 'normalise'))}"
-        return self.session.memo("methods", (repr(rows), width, height, theme), build).framed(theme, title, foot=foot)
+        return page.framed(theme, title, foot=foot)
 
     def _diagnostics(self, width: int, height: int, theme: Theme) -> Canvas:
         session, lazy, method = self.session, self.session.lazy, self.view.settings.method
@@ -73,18 +73,18 @@ class QualityPage(Page):
         def pairs(wide: int, tall: int) -> Canvas:
             result = lazy.result
             found = lazy.need("shepard", lambda _: shepard(result))
-            return session.memo("shepard", (wide, tall, theme), lambda: shepard_panel(found, method, wide, tall, theme))
+            return session.cached(shepard_panel, found, method, wide, tall, theme)
 
         def stress(wide: int, tall: int) -> Canvas:
             distances = lazy.distances
             work = partial(stress_by_dimension, distances, method)
             curve = session.jobs.need(("stress", lazy.settings), work, lasting=True)
-            return session.memo("stress", (wide, tall, theme), lambda: stress_panel(curve, wide, tall, theme))
+            return session.cached(stress_panel, curve, wide, tall, theme)
 
         def loss(wide: int, tall: int) -> Canvas:
             picture = lazy.result.embedding
             losses = picture.losses if isinstance(picture, Embedding) else ()
-            return session.memo("loss", (wide, tall, theme), lambda: loss_panel(losses, method, wide, tall, theme))
+            return session.cached(loss_panel, losses, method, wide, tall, theme)
 
         left, (upper, lower) = width // 2, shares(height, 2)
         if min(upper, lower) < 9:

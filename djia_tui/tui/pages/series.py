@@ -40,12 +40,9 @@ class SeriesPage(Page):
     def draw(self, width: int, height: int, theme: Theme) -> Canvas:
         session, window_set, switches = self.session, self.session.window_set, self.view.switches
 
-        def build() -> Figure:
-            if HISTOGRAMS in switches:
-                return distribution_figure(window_set, width, height, theme)
-            return price_figure(window_set, width, height, theme, LOG in switches)
-
-        figure = self._figure = session.memo("series", (width, height, theme, switches), build)
+        drawing = (distribution_figure,) if HISTOGRAMS in switches else (price_figure,)
+        log = {} if HISTOGRAMS in switches else {"log": LOG in switches}
+        figure = self._figure = session.cached(*drawing, window_set, width, height, theme, **log)
         canvas, selected = figure.canvas.copy(), session.selected
         for chart, top in figure.over_time:
             if selected is not None and chart.width:

@@ -15,6 +15,7 @@ from djia_tui.tui.input.binding import KeyGroup, key, pair
 from djia_tui.tui.jobs import if_ready
 from djia_tui.tui.pages.page import Page
 from djia_tui.windows.selection import Selection
+from djia_tui.windows.window_set import WindowSet
 
 EPISODES = "episodes"
 
@@ -82,11 +83,8 @@ class TreePage(Page):
         session, view, (width, height, theme) = self.session, self.view, self._size
         tree, clusters = session.lazy.tree, session.lazy.cluster_count(view.clusters)
 
-        def build() -> Dendrogram:
-            opened = open_joins(tree, clusters, height - MARGIN_ROWS, view.refolded)
-            return Dendrogram(tree, session.window_set, opened, clusters, width, theme, session.selected)
-
-        return session.memo("dendrogram", (self._size, clusters, view.refolded, view.selection), build)
+        opened = session.cached(open_joins, tree, clusters, height - MARGIN_ROWS, view.refolded)
+        return session.cached(Dendrogram, tree, session.window_set, opened, clusters, width, theme, session.selected)
 
     @property
     def _marked(self) -> int:
@@ -103,19 +101,8 @@ class TreePage(Page):
 
     def _episodes(self, width: int, height: int, theme: Theme) -> Canvas:
         session, labels = self.session, self.session.lazy.labels(self.view.clusters)
-        marked = int(labels[session.window])
-
-        def build() -> Canvas:
-            clusters = clusters_of(session.window_set, labels)
-            fitting = (
-                n for n in range(height, 3, -1) if sum(cluster_rows(c, n) for c in clusters) <= height - HEADING_ROWS
-            )
-            listed = next(fitting, 3)
-            table = Canvas.of(clusters_table(session.window_set, clusters, theme, listed, marked), width - 2)
-            row = HEADING_ROWS + sum(cluster_rows(cluster, listed) for cluster in clusters[:marked]) + 1
-            return table.scrolled(height, row, theme, HEADING_ROWS).padded()
-
-        return session.memo(EPISODES, (self._size, self.view.clusters, marked), build)
+        window_set, marked = session.window_set, int(labels[session.window])
+        return session.cached(_episodes_page, window_set, labels, marked, width, height, theme)
 
     def _step(self, direction: int) -> None:
         session = self.session
@@ -158,3 +145,14 @@ class TreePage(Page):
 
     def _reset(self) -> None:
         self.view.clusters, self.view.refolded = None, frozenset()
+
+
+def _episodes_page(
+    window_set: WindowSet, labels: np.ndarray, marked: int, width: int, height: int, theme: Theme
+) -> Canvas:
+    clusters = clusters_of(window_set, labels)
+    fitting = (n for n in range(height, 3, -1) if sum(cluster_rows(c, n) for c in clusters) <= height - HEADING_ROWS)
+    listed = next(fitting, 3)
+    table = Canvas.of(clusters_table(window_set, clusters, theme, listed, marked), width - 2)
+    row = HEADING_ROWS + sum(cluster_rows(cluster, listed) for cluster in clusters[:marked]) + 1
+    return table.scrolled(height, row, theme, HEADING_ROWS).padded()
