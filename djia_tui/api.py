@@ -1,6 +1,8 @@
 """The Python interface: a series in any accepted form, and settings by keyword."""
 
-from typing import Any
+from collections.abc import Sequence
+from os import PathLike
+from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack
 
 from djia_tui.analysis.chance.permutation_test import Chance, chance_test
 from djia_tui.analysis.pipeline import compute
@@ -12,21 +14,60 @@ from djia_tui.embedding.embedding import embed
 from djia_tui.errors import InputError
 from djia_tui.hierarchy.tree import cluster
 from djia_tui.presets import expanded
-from djia_tui.series.loading import as_series, load
+from djia_tui.series.loading import as_dataset, load
+from djia_tui.series.panel import Dataset
 from djia_tui.settings import Settings
+
+if TYPE_CHECKING:
+    import numpy as np
+    import pandas as pd
 
 __all__ = ["InputError", "analyse", "chance", "cluster", "distance_matrix", "embed", "load", "similar", "sweep"]
 
 
-def analyse(series: Any = None, **settings: Any) -> Result:
-    """Cuts a series into windows and maps or clusters them. Takes any setting, `experiment` and `question`."""
-    data = as_series(series)
+Data: TypeAlias = (
+    "Dataset | str | PathLike[str] | Sequence[str | PathLike[str]] | pd.Series | pd.DataFrame | np.ndarray | None"
+)
+"""What `load` gives, a path or several, a pandas object, a 1-D array, or None for the bundled DJIA."""
+
+
+class SettingsByName(TypedDict, total=False):
+    """Every setting and preset. One that is left out, or None, takes its default."""
+
+    question: str | None
+    experiment: str | None
+    objects: str | None
+    normalise: str | None
+    normalize: str | None
+    window: int | None
+    overlap: float | None
+    align: str | None
+    distance: str | None
+    weights: Sequence[float] | None
+    method: str | None
+    dims: int | None
+    perplexity: float | None
+    exaggeration: float | None
+    neighbours: int | None
+    neighbors: int | None
+    min_dist: float | None
+    seed: int | None
+    start: str | int | None
+    end: str | int | None
+    as_of: str | int | None
+    periods: str | PathLike[str] | None
+    period_count: int | None
+
+
+def analyse(series: Data = None, **settings: Unpack[SettingsByName]) -> Result:
+    """Maps or clusters the windows of a series; of several, the series, their states or all their windows."""
+    data = as_dataset(series)
     return compute(data, Settings.of(data, **settings))
 
 
-def chance(series: Any = None, **settings: Any) -> Chance:
+def chance(series: Data = None, **settings: Unpack[SettingsByName]) -> Chance:
     """Tests whether windows resemble their successors more than those of shuffled copies do."""
-    data = as_series(series)
+    data = as_dataset(series)
     return chance_test(data, Settings.of(data, **settings))
 
 
@@ -35,4 +76,4 @@ def similar(
 ) -> Similar:
     """Finds the earlier stretches most like the window that ends on `date`, by shape unless told otherwise."""
     chosen = Settings().changed(**DEFAULTS | expanded(settings))
-    return similar_stretches(as_series(series), chosen, date, horizon, count)
+    return similar_stretches(as_dataset(series), chosen, date, horizon, count)

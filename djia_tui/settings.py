@@ -135,7 +135,7 @@ class Settings:
     def __post_init__(self) -> None:
         for item in fields(self):
             value = getattr(self, item.name)
-            object.__setattr__(self, item.name, item.default if value is None else _converted(item.name, value))
+            object.__setattr__(self, item.name, item.default if value is None else converted(item.name, value))
         object.__setattr__(self, "distance", self.distance or OBJECTS[self.objects].distance)
         if self.start and self.end and _is_after(self.start, self.end):
             raise InputError(f"start ({self.start}) is after end ({self.end}). Swap them.", "start")
@@ -197,8 +197,9 @@ def _is_after(start: str, end: str) -> bool:
     return bool(typed_date(start, "start") >= typed_date(end, "end") + 1)
 
 
-def _converted(name: str, value: Any) -> Any:
-    spec = SPECS[name]
+def converted(name: str, value: Any, **limits: Any) -> Any:
+    """A value checked against its setting's range, or other `limits`, and in its setting's type."""
+    spec = replace(SPECS[name], **limits) if limits else SPECS[name]
     if spec.kind is ValueType.CHOICE:
         value = value.strip().lower() if isinstance(value, str) else value
         require_one_of(name, value, spec.choices)
@@ -219,8 +220,8 @@ def _converted(name: str, value: Any) -> Any:
     if spec.kind is ValueType.WHOLE and not number.is_integer():
         raise InputError(f"{name} must be a whole number, not {as_text(number)}.", name)
     if not (spec.least <= number <= spec.most and number < spec.below):
-        limits = (("at least", spec.least), ("at most", spec.most), ("below", spec.below))
-        allowed = " and ".join(f"{words} {limit}" for words, limit in limits if math.isfinite(limit))
+        bounds = (("at least", spec.least), ("at most", spec.most), ("below", spec.below))
+        allowed = " and ".join(f"{words} {limit}" for words, limit in bounds if math.isfinite(limit))
         raise InputError(f"{name} must be {allowed}, not {as_text(number)}.", name)
     return int(number) if spec.kind is ValueType.WHOLE else number
 

@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 import numpy as np
 
 from djia_tui.analysis import pipeline
-from djia_tui.analysis.limits import MOST_WINDOWS
 from djia_tui.analysis.result import Result
 from djia_tui.analysis.unusual import Unusual, unusual_of
+from djia_tui.distances.dense import MOST_DENSE
 from djia_tui.distances.protocol import Distances
 from djia_tui.embedding.coordinates import Coordinates
 from djia_tui.embedding.embedding import Embedding, EmbeddingRecord
@@ -100,7 +100,7 @@ class LazyResult:
         """
         if self.settings.method in TREES:
             return self
-        too_many = len(self.window_set) > MOST_WINDOWS
+        too_many = len(self.window_set) > MOST_DENSE
         return replace(self, settings=self.settings.changed(method="average"), thinned=too_many)
 
     @property

@@ -2,17 +2,19 @@
 
 import math
 
-from djia_tui.distances.dense import matrix_dtype
+from djia_tui.distances.dense import MOST_DENSE, matrix_dtype
 from djia_tui.distances.registry import GENERALIZED_PARTS
 from djia_tui.errors import InputError
-from djia_tui.methods import METHODS
+from djia_tui.methods import METHODS, TREES
 from djia_tui.runtime.memory import available_memory
 from djia_tui.settings import Settings
 from djia_tui.windows.objects import Objects
 from djia_tui.windows.slicing import step_for, window_count
 from djia_tui.windows.window_set import WindowSet
 
-MOST_WINDOWS = 20_000
+MOST_WINDOWS = 1_000_000
+MATRIX_PAYS = 5000
+"""Above this many windows, maps work without the matrix."""
 MATRIX_CACHE = 1_000_000_000
 """The bytes of distance matrices that are kept for reuse."""
 ALWAYS_FITS = 100_000_000
@@ -20,6 +22,14 @@ HEADROOM = 400_000_000  # for the libraries and kernels that are still to load
 OWN_PROCESS = 300_000_000
 _TRIFLE = 10_000_000
 _MARGIN = 0.9  # so that a suggestion still fits when a little less is free
+
+
+def most_windows(settings: Settings) -> int:
+    return MOST_DENSE if settings.method in TREES else MOST_WINDOWS
+
+
+def needs_matrix(count: int, settings: Settings) -> bool:
+    return count <= MATRIX_PAYS or settings.method in TREES
 
 
 def memory_needed(count: int, window: int, settings: Settings, have_matrix: bool = False) -> int:
@@ -32,6 +42,8 @@ def memory_needed(count: int, window: int, settings: Settings, have_matrix: bool
     working = int(method.copies * 4 * count**2 + per_window * count)
     if have_matrix:
         return working
+    if not needs_matrix(count, settings):  # the features, the metrics' own copies of them, and the search's graphs
+        return working + count * (8 * window * (7 if settings.applies("weights") else 4) + 1000)
     if settings.applies("weights"):  # the cache keeps what parts it can; any others are held one at a time
         kept = min(len(GENERALIZED_PARTS), MATRIX_CACHE // max(matrix, 1))
         working = kept * matrix + max(working, matrix if kept < len(GENERALIZED_PARTS) else 0)
@@ -39,8 +51,9 @@ def memory_needed(count: int, window: int, settings: Settings, have_matrix: bool
 
 
 def require_few_enough(window_set: WindowSet, settings: Settings) -> None:
-    if len(window_set) > MOST_WINDOWS:
-        problem = f"This gives {len(window_set):,} {window_set.kind.title}, and the limit is {MOST_WINDOWS:,}."
+    if len(window_set) > (most := most_windows(settings)):
+        limit = "the limit for a tree" if settings.method in TREES else "the limit"
+        problem = f"This gives {len(window_set):,} {window_set.kind.title}, and {limit} is {most:,}."
         raise _refusal(problem, window_set, settings, _room(settings))
 
 
@@ -62,7 +75,9 @@ def _refusal(problem: str, window_set: WindowSet, settings: Settings, room: int)
     def fits(window: int, overlap: float) -> bool:
         count = len(window_set.names) * window_count(length, window, step_for(window, overlap))
         width = window_set.width if window_set.objects is Objects.STATES else window
-        return 0 < count <= MOST_WINDOWS and memory_needed(count, width, settings) <= max(_MARGIN * room, _TRIFLE)
+        return 0 < count <= most_windows(settings) and memory_needed(count, width, settings) <= max(
+            _MARGIN * room, _TRIFLE
+        )
 
     overlaps = (share / 100 for share in range(99, -1, -1) if share / 100 < settings.overlap)
     longer = (math.ceil(window * 1.05**power) for power in range(1, 300))

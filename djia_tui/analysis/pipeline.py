@@ -4,10 +4,11 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from djia_tui.analysis.limits import MATRIX_CACHE, require_few_enough, require_memory
+from djia_tui.analysis.limits import MATRIX_CACHE, needs_matrix, require_few_enough, require_memory
 from djia_tui.analysis.result import Result
 from djia_tui.analysis.windowing import resolved, window_set_of
 from djia_tui.distances.dense import DenseDistances, distance_matrix, generalized
+from djia_tui.distances.matrix_free import MatrixFreeDistances
 from djia_tui.distances.protocol import Distances
 from djia_tui.distances.registry import scaled_weights
 from djia_tui.embedding.embedding import Embedding, EmbeddingRecord, embed
@@ -26,7 +27,7 @@ from djia_tui.windows.window_set import WindowSet
 
 # Apart, so that a few large matrices cannot push out the many small pictures that took longer to make.
 _matrices = Cache(MATRIX_CACHE)
-_embeddings = Cache(100_000_000)
+_embeddings = Cache(250_000_000)
 _grids = Cache(200_000_000)
 
 
@@ -88,7 +89,8 @@ def result_of(windows: WindowSet, settings: Settings, callback: ProgressCallback
 
 def distances_key(windows: WindowSet, settings: Settings) -> Hashable:
     """Equal for settings that share their distances."""
-    return windows.key, settings.distance, scaled_weights(settings.weights) if settings.applies("weights") else None
+    weights = scaled_weights(settings.weights) if settings.applies("weights") else None
+    return windows.key, settings.distance, weights, needs_matrix(len(windows), settings)
 
 
 def _distances(windows: WindowSet, settings: Settings, callback: ProgressCallback) -> Distances:
@@ -96,6 +98,8 @@ def _distances(windows: WindowSet, settings: Settings, callback: ProgressCallbac
         def part(name: str) -> np.ndarray:
             return _distances(windows, settings.changed(distance=name), inner).dense()
 
+        if not needs_matrix(len(windows), settings):
+            return MatrixFreeDistances(windows.features, settings.distance, settings.weights, inner)
         if settings.applies("weights"):
             matrix = generalized(part, settings.weights, inner)
         else:

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from djia_tui.analysis.unusual import Unusual, unusual_of
-from djia_tui.distances.knn import agreement
 from djia_tui.distances.protocol import Distances
 from djia_tui.embedding.coordinates import Coordinates
 from djia_tui.embedding.embedding import NEIGHBOURS, Embedding
@@ -38,7 +37,7 @@ class Result:
         """The feature vectors, one row a point."""
         return self.window_set.features
 
-    @property
+    @cached_property
     def distances(self) -> np.ndarray:
         """The N×N matrix. Raises InputError above 20,000 windows."""
         return self.pairwise.dense()
@@ -76,7 +75,8 @@ class Result:
             return self.embedding.measure(name, callback)
         if len(self.window_set) < 2 or not self.window_set.timed:
             return None
-        return agreement(self.window_set.period_of, self.embedding.neighbours(NEIGHBOURS, callback))
+        period = self.window_set.period_of
+        return float((period[self.embedding.neighbours(NEIGHBOURS, callback)] == period[:, None]).mean())
 
     def measures(self, callback: ProgressCallback = no_callback) -> dict[str, float | None]:
         return {
@@ -88,7 +88,7 @@ class Result:
     def quality(self) -> dict[str, float | None]:
         return self.measures()
 
-    @cached_property
+    @property
     def notes(self) -> tuple[str, ...]:
         return (*self.window_set.notes, *self.pairwise.notes, *self.embedding.notes)
 

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from djia_tui.distances.protocol import Distances
-from djia_tui.runtime.progress import ProgressCallback, no_callback
+from djia_tui.distances.knn import nearest_in
+from djia_tui.distances.protocol import Distances, NeighbourGraph
+from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 from djia_tui.windows.window_set import WindowSet
 
 NEIGHBOURS = LISTED = 5
+_CHECKED = 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,11 +24,24 @@ class Unusual:
 def unusual_of(window_set: WindowSet, distances: Distances, callback: ProgressCallback = no_callback) -> Unusual:
     count = len(window_set)
     excluded = window_set.overlapping(np.arange(count))
-    near = distances.neighbours(min(NEIGHBOURS, count - 1), callback, excluded).distances
-    found = np.isfinite(near)
-    scores = np.where(found, near, 0).sum(axis=1, dtype=float) / np.maximum(found.sum(axis=1), 1)
-    left, top = scores.copy(), list[int]()
+    k = min(NEIGHBOURS, count - 1)
+    scores = _mean_distances(distances.neighbours(k, callback, excluded))
+    left, top, exact = scores.copy(), list[int](), np.full(count, distances.has_matrix)
     while len(top) < LISTED and left.max() > 0:
-        top.append(int(left.argmax()))
-        left[slice(*excluded[top[-1]])] = 0
+        if exact[highest := int(left.argmax())]:
+            top.append(highest)
+            left[slice(*excluded[highest])] = 0
+            continue
+        # An approximate search can only overstate a score, so the highest are checked until one holds.
+        callback(Progress("Unusual windows"))
+        some = np.argpartition(-np.where(exact, 0, left), min(_CHECKED, count) - 1)[:_CHECKED]
+        some = np.append(some[left[some] > 0], highest)
+        graph = nearest_in(distances.pairs(some[:, None], np.arange(count)), excluded[some], k)
+        scores[some] = left[some] = _mean_distances(graph)
+        exact[some] = True
     return Unusual(scores, tuple(top))
+
+
+def _mean_distances(graph: NeighbourGraph) -> np.ndarray:
+    found = graph.indices >= 0
+    return np.where(found, graph.distances, 0).sum(axis=1, dtype=float) / np.maximum(found.sum(axis=1), 1)

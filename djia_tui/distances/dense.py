@@ -8,23 +8,16 @@ from typing import cast
 import numpy as np
 from numpy.typing import ArrayLike
 
-from djia_tui.distances.knn import nearest, nearest_outside
+from djia_tui.distances.knn import nearest
 from djia_tui.distances.matrices import checked, largest, numbers, outlier_ceiling
 from djia_tui.distances.protocol import Distances, NeighbourGraph
 from djia_tui.distances.registry import DISTANCES, GENERALIZED_PARTS, scaled_weights
+from djia_tui.distances.tiles import Pairwise, Tile, lower_strips, lower_tiles
 from djia_tui.errors import InputError, require_one_of
-from djia_tui.runtime.blocks import (
-    BLOCK_WORK,
-    Pairwise,
-    Tile,
-    each_block,
-    lower_strips,
-    lower_tiles,
-    row_blocks,
-    threads,
-)
+from djia_tui.runtime.blocks import BLOCK_WORK, each_block, row_blocks, threads
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 
+MOST_DENSE = 20_000
 _STAGE = "Distances"
 _MOST_IN_DOUBLE = 5000
 _STRIP_WORK = 32 * BLOCK_WORK
@@ -32,6 +25,8 @@ _STRIP_WORK = 32 * BLOCK_WORK
 
 class DenseDistances:
     """`Distances` read from a matrix that is known to be valid."""
+
+    has_matrix = True
 
     def __init__(self, matrix: np.ndarray) -> None:
         self._matrix, self.nbytes = matrix, matrix.nbytes
@@ -52,9 +47,7 @@ class DenseDistances:
     def neighbours(
         self, k: int, callback: ProgressCallback = no_callback, excluded: np.ndarray | None = None
     ) -> NeighbourGraph:
-        if excluded is None:
-            return NeighbourGraph(*nearest(self._matrix, k, callback))
-        return NeighbourGraph(*nearest_outside(self._matrix, k, excluded, callback))
+        return nearest(self._matrix, k, callback, excluded=excluded)
 
     def dense(self, callback: ProgressCallback = no_callback) -> np.ndarray:
         return self._matrix
@@ -131,7 +124,7 @@ def _checked_windows(rows: ArrayLike) -> np.ndarray:
     return windows
 
 
-def _formula(name: str) -> Callable[[np.ndarray], Pairwise]:
+def metric(name: str) -> Callable[[np.ndarray], Pairwise]:
     return resolve_name(f"{__package__}.metrics:{name}")
 
 
@@ -140,7 +133,7 @@ def _matrix(windows: np.ndarray, name: str, callback: ProgressCallback) -> np.nd
     from djia_tui.distances.kernels import mirror
 
     n, length = windows.shape
-    between = _formula(name)(windows)
+    between = metric(name)(windows)
     matrix = np.empty((n, n), matrix_dtype(n))
 
     def fill(strip: slice) -> None:
@@ -156,12 +149,12 @@ def _matrix(windows: np.ndarray, name: str, callback: ProgressCallback) -> np.nd
     if not 1e-15 < max(windows.max(), -windows.min()) < 1e15:
         # One row in double precision shows distances that single precision has rounded to 0.
         most = np.maximum(largest(matrix, callback), _row(windows[:1], windows, name).max())
-        _require_in_range(most, matrix.dtype, name, n)
+        require_in_range(most, matrix.dtype, name, n)
     return matrix
 
 
 def _row(window: np.ndarray, windows: np.ndarray, name: str) -> np.ndarray:
-    formula = _formula(name)
+    formula = metric(name)
 
     def fill(rows: slice) -> np.ndarray:
         stack = np.concatenate([window, windows[rows]])
@@ -169,11 +162,11 @@ def _row(window: np.ndarray, windows: np.ndarray, name: str) -> np.ndarray:
             return formula(stack)(Tile(slice(0, 1), slice(1, len(stack))))[0]
 
     row = np.concatenate([fill(rows) for rows in row_blocks(len(windows), windows.shape[1], BLOCK_WORK // 32)])
-    _require_in_range(row.max(), row.dtype, name, len(row))
+    require_in_range(row.max(), row.dtype, name, len(row))
     return row
 
 
-def _require_in_range(most: float, dtype: np.dtype, name: str, n: int) -> None:
+def require_in_range(most: float, dtype: np.dtype, name: str, n: int) -> None:
     limits = np.finfo(dtype)
     least = float(limits.tiny / limits.eps) if dtype == np.float32 else 0.0
     if most != 0 and not least <= most <= float(limits.max):

@@ -1,8 +1,9 @@
-"""Each window's nearest others, and how far down its list any other window comes."""
+"""Exact nearest neighbours, from whole rows of distances."""
 
 import numpy as np
 
 from djia_tui.distances.matrices import read_only
+from djia_tui.distances.protocol import NeighbourGraph
 from djia_tui.errors import InputError
 from djia_tui.runtime.blocks import BLOCK_WORK, each_block, row_blocks
 from djia_tui.runtime.progress import ProgressCallback, no_callback
@@ -10,69 +11,48 @@ from djia_tui.runtime.progress import ProgressCallback, no_callback
 _MOST_BY_INSERTION = 250  # its time grows as the square of the number kept
 
 
+def only_themselves(windows: np.ndarray) -> np.ndarray:
+    """The `excluded` ranges that keep a window only from being its own neighbour."""
+    return windows[:, None] + np.arange(2)
+
+
+def require_neighbours(k: int, n: int) -> None:
+    if not (isinstance(k, int | np.integer) and 0 <= k < n):
+        raise InputError(f"Each of {n:,} windows has from 0 to {n - 1:,} neighbours, not {k!r}. Ask for fewer.")
+
+
 def nearest(
-    matrix: np.ndarray, k: int, callback: ProgressCallback = no_callback, among: np.ndarray | None = None
-) -> tuple[np.ndarray, np.ndarray]:
-    """The N×k indices and distances of each row's nearest others, in ascending order; ties go to the earlier.
-
-    With `among`, some rows in ascending order, it is as if the matrix had only those rows and columns.
-    """
+    matrix: np.ndarray,
+    k: int,
+    callback: ProgressCallback = no_callback,
+    among: np.ndarray | None = None,
+    excluded: np.ndarray | None = None,
+) -> NeighbourGraph:
+    """Ties go to the earlier. With `among`, some rows in ascending order, only those rows and columns count."""
     n = len(matrix if among is None else among)
-    if not 0 <= k < n:
-        raise InputError(f"Each of {n:,} windows has at most {n - 1:,} neighbours, not {k:,}. Ask for fewer.")
+    require_neighbours(k, n)
+    ranges = only_themselves(np.arange(n)) if excluded is None else excluded
 
-    def find(some: slice) -> tuple[np.ndarray, np.ndarray]:
+    def find(some: slice) -> NeighbourGraph:
         rows = matrix[some] if among is None or n == len(matrix) else matrix[among[some]].take(among, axis=1)
-        indices = nearest_in(rows, some.start, k)
-        return indices, np.take_along_axis(rows, indices, axis=1)
+        return nearest_in(rows, ranges[some], k)
 
     found = each_block(find, row_blocks(n, len(matrix) + 100 * k, 2 * BLOCK_WORK), "Nearest windows", callback)
-    indices, distances = map(np.concatenate, zip(*found, strict=True))
-    return indices, distances
+    return NeighbourGraph(*map(np.concatenate, zip(*found, strict=True)))
 
 
-def nearest_outside(
-    matrix: np.ndarray, k: int, excluded: np.ndarray, callback: ProgressCallback = no_callback
-) -> tuple[np.ndarray, np.ndarray]:
-    """As `nearest`, where row i may not choose from `range(*excluded[i])`."""
+def nearest_in(rows: np.ndarray, excluded: np.ndarray, k: int) -> NeighbourGraph:
+    """For some rows of a matrix, each with the range of columns that it may not choose."""
+    from djia_tui.distances.selection import select_nearest
 
-    def find(some: slice) -> tuple[np.ndarray, np.ndarray]:
-        rows = matrix[some].copy()
-        for row, (first, stop) in zip(rows, excluded[some].tolist(), strict=True):
-            row[first:stop] = np.inf
-        indices = nearest_in(rows, some.start, k)
-        return indices, np.take_along_axis(rows, indices, axis=1)
-
-    found = each_block(find, row_blocks(len(matrix), len(matrix) + 100 * k), "Nearest windows", callback)
-    indices, distances = map(np.concatenate, zip(*found, strict=True))
-    return indices, distances
-
-
-def nearest_in(rows: np.ndarray, first: int, k: int) -> np.ndarray:
-    """The indices that `nearest` gives, for a block of a matrix's rows that begins at row `first`."""
-    from djia_tui.distances.ranking import select_nearest
-
-    indices = np.empty((len(rows), k), np.int64)
+    indices, kept = np.full((len(rows), k), -1), np.full((len(rows), k), np.inf, rows.dtype)
     if k > _MOST_BY_INSERTION:
-        for i, row in enumerate(rows):
-            near = np.flatnonzero(row <= np.partition(row, k)[k])
-            near = near[near != first + i]
-            indices[i] = near[np.argsort(row[near], kind="stable")[:k]]
+        for i, (row, (first, stop)) in enumerate(zip(rows, excluded, strict=True)):
+            enough = min(k + stop - first, len(row)) - 1
+            near = np.flatnonzero(row <= np.partition(row, enough)[enough])
+            near = near[(near < first) | (near >= stop)]
+            near = near[np.argsort(row[near], kind="stable")[:k]]
+            indices[i, : len(near)], kept[i, : len(near)] = near, row[near]
     elif k:
-        select_nearest(read_only(rows), first, indices, np.empty(k, rows.dtype))
-    return indices
-
-
-def ranks_in(rows: np.ndarray, first: int, chosen: np.ndarray) -> np.ndarray:
-    """The place of each chosen window in its row's order of neighbours, from 1, for such a block."""
-    from djia_tui.distances.ranking import count_ranks
-
-    ranks = np.empty(chosen.shape, np.int64)
-    count_ranks(read_only(rows), first, read_only(chosen), ranks)
-    return ranks
-
-
-def agreement(labels: np.ndarray, neighbours: np.ndarray) -> float:
-    """The mean share of each row's neighbours that have the row's label; NaN if there are no neighbours."""
-    labels = np.asarray(labels)
-    return float((labels[neighbours] == labels[:, None]).mean()) if neighbours.size else float("nan")
+        select_nearest(read_only(rows), read_only(excluded), indices, kept)
+    return NeighbourGraph(indices, kept)

@@ -1,4 +1,4 @@
-"""The distances' formulas. Each takes the windows, prepares what it needs once, and gives distances tile by tile."""
+"""The metrics' formulas. Each takes the windows, prepares what it needs once, and gives distances tile by tile."""
 
 import math
 from functools import reduce
@@ -7,7 +7,7 @@ import numpy as np
 
 from djia_tui.distances.kernels import compounded_gaps, gaps, relative_gaps, squared_gaps, squared_relative_gaps
 from djia_tui.distances.matrices import unit_scale
-from djia_tui.runtime.blocks import Pairwise, Tile
+from djia_tui.distances.tiles import Pairwise, Tile
 
 _FLAT = 1e-13
 """A window whose range is a smaller share of its level than this is flat but for rounding."""

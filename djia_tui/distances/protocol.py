@@ -8,13 +8,16 @@ from djia_tui.runtime.progress import ProgressCallback, no_callback
 
 
 class NeighbourGraph(NamedTuple):
-    """Each object's k nearest, nearest first. Where too few are allowed, the distance is infinite."""
+    """Each object's k nearest, nearest first. Where too few are allowed, the index is -1 and the distance infinite."""
 
     indices: np.ndarray
     distances: np.ndarray
 
 
 class Distances(Protocol):
+    has_matrix: bool
+    """Whether `dense` costs nothing."""
+
     def __len__(self) -> int: ...
 
     @property

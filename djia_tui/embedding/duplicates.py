@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from djia_tui.distances.protocol import Distances
 from djia_tui.runtime.blocks import BLOCK_WORK, each_block, row_blocks
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 
@@ -9,10 +10,12 @@ _STAGE = "Finding duplicates"
 
 
 def duplicate_groups(
-    matrix: np.ndarray, within: float = 0.0, callback: ProgressCallback = no_callback
+    distances: Distances | np.ndarray, within: float = 0.0, callback: ProgressCallback = no_callback
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each group's first window, and each window's group. A chain of distances up to `within` makes one group."""
-    n = len(matrix)
+    if not isinstance(distances, np.ndarray) and not distances.has_matrix:
+        return _by_sorting(distances, within)
+    matrix, n = distances if isinstance(distances, np.ndarray) else distances.dense(), len(distances)
     blocks = row_blocks(n, n, 2 * BLOCK_WORK)
     close = np.concatenate(each_block(lambda rows: _have_company(matrix[rows] <= within), blocks, _STAGE, callback))
     leaders = np.arange(n)
@@ -23,6 +26,16 @@ def duplicate_groups(
             close[joined], leaders[joined] = False, first
             reached.extend(joined)
             callback(Progress(_STAGE))
+    return np.unique(leaders, return_inverse=True)
+
+
+def _by_sorting(distances: Distances, within: float) -> tuple[np.ndarray, np.ndarray]:
+    """Equal windows are equally far from any other, so sorting by a few such distances brings them together."""
+    n = len(distances)
+    order = np.lexsort([distances.row(pivot) for pivot in (0, n // 2, n - 1)])
+    starts = np.append(True, distances.pairs(order[:-1], order[1:]) > within)
+    leaders = np.empty(n, np.int64)
+    leaders[order] = np.minimum.reduceat(order, np.flatnonzero(starts))[np.cumsum(starts) - 1]
     return np.unique(leaders, return_inverse=True)
 
 

@@ -1,10 +1,9 @@
-"""A map of a distance matrix, with measures that are computed when first asked for."""
+"""A map of some distances, with measures that are computed when first asked for."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
-from numbers import Integral
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,21 +16,24 @@ from djia_tui.embedding.fit import Fit
 from djia_tui.errors import InputError, require_one_of
 from djia_tui.methods import MAPS
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
+from djia_tui.settings import converted
 
 NEIGHBOURS = 5
 """How many neighbours the measures judge."""
+
 _STRESSES = ("stress", "normalised_stress", "sammon_stress")
 _RANK_MEASURES = ("trustworthiness", "continuity")
-_ANY_DIMS = ("classical", "mds", "sammon")
+_MOST_MDS_DIMS = 6
+_SAMPLED = "Stress, trustworthiness and continuity are estimated from seeded samples of the points."
 
 
 @dataclass(frozen=True)
 class EmbeddingRecord:
-    """All of a layout but its distance matrix, so that many can be kept."""
+    """All of an embedding but its distances, so that many can be kept."""
 
     fit: Fit
-    known: dict[str, Any] = field(default_factory=dict)
-    """What has been computed so far, shared by every layout made from this record."""
+    known: dict[Hashable, Any] = field(default_factory=dict)
+    """What has been computed so far, shared by every embedding made from this record."""
 
     @property
     def nbytes(self) -> int:
@@ -40,14 +42,15 @@ class EmbeddingRecord:
 
 
 class Embedding:
+    """A map. `points` has one row a window, and `quality` its measures."""
+
     def __init__(self, distances: Distances | np.ndarray, record: EmbeddingRecord) -> None:
-        self._distances = read_only(as_distances(distances).dense())
+        self._distances = as_distances(distances)
         self.record = record
         self.points = record.fit.points
         self.losses = tuple(record.fit.losses)
-        self.notes = tuple(record.fit.notes)
+        self.notes = (*record.fit.notes, *[_SAMPLED] * (not self._distances.has_matrix))
         self.measure_names = (*_STRESSES, *record.fit.measures, *_RANK_MEASURES)
-        self.nbytes = record.nbytes
 
     @property
     def quality(self) -> dict[str, float | None]:
@@ -66,32 +69,40 @@ class Embedding:
         def find() -> np.ndarray:
             return read_only(map_neighbours(self.points, min(k, len(self.points) - 1), callback))
 
-        return self._once("neighbours", find) if k == NEIGHBOURS else find()
+        return self._once(map_neighbours, find) if k == NEIGHBOURS else find()
 
     def pair_distances(self, i: np.ndarray, j: np.ndarray) -> np.ndarray:
         return np.hypot.reduce(self.points[i] - self.points[j], axis=-1, initial=0.0)
 
     def distortion(self, callback: ProgressCallback = no_callback) -> np.ndarray:
         """How badly each point's neighbours are misplaced, from 0 to 1: its part in trustworthiness and continuity."""
-        errors = self._rank_errors(callback)
-        return np.zeros(len(self.points)) if errors is None else errors.mean(axis=0)
+        from djia_tui.embedding.quality import estimated_rank_errors
 
-    def _once(self, key: str, compute: Callable[[], Any]) -> Any:
+        if (errors := self._rank_errors(callback)) is None:
+            return np.zeros(len(self.points))
+        if errors.shape[1] < len(self.points):
+            errors = estimated_rank_errors(self._distances, self.points, self.neighbours(callback=callback), callback)
+        return errors.mean(axis=0)
+
+    def _once(self, key: Hashable, compute: Callable[[], Any]) -> Any:
         # No lock: two threads may both compute the same value, but neither waits where it cannot be cancelled.
         known = self.record.known
         return known[key] if key in known else known.setdefault(key, compute())
 
     def _computed(self, name: str, callback: ProgressCallback) -> float | None:
         if name in self.record.fit.measures:
-            return self.record.fit.measures[name](self._distances, callback)
+            return self.record.fit.measures[name](
+                cast(Any, self._distances.dense() if self._distances.has_matrix else self._distances), callback
+            )
         if name in _RANK_MEASURES:
             errors = self._rank_errors(callback)
             return None if errors is None else 1 - errors[_RANK_MEASURES.index(name)].mean()
+
         from djia_tui.embedding.quality import stress
 
         sammon, free_scale = name == "sammon_stress", self.record.fit.free_scale
         root, share = self._once(
-            f"misfit {sammon}", lambda: stress(self._distances, self.points, sammon, free_scale, callback)
+            (stress, sammon), lambda: stress(self._distances, self.points, sammon, free_scale, callback)
         )
         if name == "stress":
             return root
@@ -100,9 +111,9 @@ class Embedding:
     def _rank_errors(self, callback: ProgressCallback) -> np.ndarray | None:
         from djia_tui.embedding.quality import rank_errors
 
-        if len(self.points) <= 2 * NEIGHBOURS or not any(row.any() for row in self._distances):
+        if len(self.points) <= 2 * NEIGHBOURS or not self._distances.row(0).any():
             return None
-        return self._once("rank errors", lambda: rank_errors(self._distances, self.points, NEIGHBOURS, callback))
+        return self._once(rank_errors, lambda: rank_errors(self._distances, self.points, NEIGHBOURS, callback))
 
 
 def embed(
@@ -114,21 +125,23 @@ def embed(
     callback: ProgressCallback = no_callback,
     **parameters: Any,
 ) -> Embedding:
-    """Maps a square distance matrix, which is left unchanged. `parameters` are the method's own, such as perplexity."""
+    """Maps a square distance matrix, which is left unchanged.
+
+    `method` is tsne, umap, sammon, mds or classical. `parameters` are its own: `perplexity` and `exaggeration` for
+    t-SNE, and `neighbours` and `min_dist` for UMAP.
+    """
     require_one_of("method", method, MAPS)
     row = MAPS[method]
-    least, most = (1, 6) if method in _ANY_DIMS else (2, 3)
-    if not (isinstance(dims, Integral) and least <= dims <= most):
-        raise InputError(f"dims must be a whole number from {least} to {most} for {method}, not {dims!r}.", "dims")
-    if not (isinstance(seed, Integral) and 0 <= seed < 2**32):
-        raise InputError(f"seed must be a whole number from 0 to {2**32 - 1}, not {seed!r}.", "seed")
     for name in parameters.keys() - row.parameters:
         raise InputError(f"{method} has no setting {name}. It takes {', '.join(row.parameters)}.", name)
-    if "seed" in row.parameters:
-        parameters["seed"] = int(seed)
-    matrix = as_distances(distances, callback)
-    fit = row.load()(matrix, dims=int(dims), callback=_with_oriented_frames(callback), **parameters)
-    return Embedding(matrix, EmbeddingRecord(replace(fit, points=read_only(oriented(fit.points)))))
+    any_dims = {"least": 1, "most": _MOST_MDS_DIMS} if row.measure in _STRESSES else {}
+    given = {name: converted(name, value) for name, value in (parameters | {"seed": seed}).items()}
+    given = {name: value for name, value in given.items() if name in row.parameters}
+    dims = converted("dims", dims, **any_dims)
+
+    pairwise = as_distances(distances, callback)
+    fit = row.load()(pairwise, dims=dims, callback=_with_oriented_frames(callback), **given)
+    return Embedding(pairwise, EmbeddingRecord(replace(fit, points=read_only(oriented(fit.points)))))
 
 
 def _with_oriented_frames(callback: ProgressCallback) -> ProgressCallback:

@@ -205,7 +205,7 @@ class WindowSet:
 
     def territory(self, first: Any, last: Any) -> tuple[Any, Any]:
         """The first and last rows of a run of objects, when each row belongs to the object with the nearest middle."""
-        margin = (self.length - self.step) // 2
+        margin = self.length // 2 - self.step // 2
         start = self.firsts[first] + margin * (first % self.per_series > 0)
         final = (last + 1) % self.per_series == 0
         return start, np.where(final, self.lasts[last], self.firsts[last] + margin + self.step - 1)

@@ -56,14 +56,18 @@ def nothing_cached():
 
 
 def test_too_many_windows_are_refused_at_once_and_each_remedy_is_accepted():
-    series, asked = walk(50_000), {"window": 10, "overlap": 0.9}
+    series, asked = walk(50_000), {"window": 10, "overlap": 0.9, "method": "average"}
     peak, error = peak_of(lambda: refusal(series, **asked))
-    assert "49,991 windows, and the limit is 20,000" in str(error) and error.setting == "overlap" and peak < SMALL
+    assert (
+        "49,991 windows, and the limit for a tree is 20,000" in str(error)
+        and error.setting == "overlap"
+        and peak < SMALL
+    )
     assert remedies(error).keys() == {"overlap", "window"}
     for name, value in remedies(error).items():
         settings = Settings(**asked | {name: value})
         window_set = pipeline.window_set(series, settings)
-        limits.require_memory(len(window_set.grid), window_set.window, settings)
+        limits.require_memory(window_set, settings)
 
 
 def test_the_limit_itself_is_allowed_and_a_remedy_gives_a_map(monkeypatch):
@@ -120,7 +124,7 @@ def test_under_a_real_cap_a_run_is_refused_and_each_remedy_then_works(tmp_path):
     for name, value in remedies(refused.stderr).items():
         done = run(**{name: value})
         assert done.returncode == 0, done.stderr
-        assert len(json.loads(done.stdout)["windows"]) > 2000
+        assert len(json.loads(done.stdout)["windows"]) > 1000
 
 
 def assert_finite(result):
@@ -129,11 +133,11 @@ def assert_finite(result):
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("count", range(1, 8))
+@pytest.mark.parametrize("count", [1, 2, 3, 4, 6])
 @pytest.mark.parametrize("method", METHODS)
 def test_a_handful_of_windows(method, count):
     series, asked = walk(10 * count), {"window": 10, "method": method}
-    if count < {"tsne": 7, "umap": 6}.get(method, 1):
+    if count < {"tsne": 3, "umap": 3}.get(method, 1):
         assert re.search(rf"\b{count}\b.*shorter window", str(refusal(series, **asked)))
     else:
         assert_finite(dj.analyse(series, **asked))

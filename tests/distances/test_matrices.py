@@ -5,8 +5,9 @@ import pytest
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
 
-from djia_tui.distances.knn import agreement, nearest, ranks_in
-from djia_tui.distances.matrices import checked, sample_pairs
+from djia_tui.distances.knn import nearest
+from djia_tui.distances.matrices import checked, read_only, sample_pairs
+from djia_tui.distances.selection import count_ranks
 from djia_tui.embedding.duplicates import duplicate_groups
 from djia_tui.errors import InputError
 
@@ -73,16 +74,15 @@ def test_neighbours_and_ranks_match_a_stable_sort(n, k, kind, dtype):
     indices, found = nearest(matrix, k)
     np.testing.assert_array_equal(indices, order[:, :k])
     np.testing.assert_array_equal(found, np.sort(matrix)[:, 1 : k + 1])
-    assert (ranks_in(matrix[n // 2 :], n // 2, order[n // 2 :, ::7]) == np.arange(1, n, 7)).all()
+    assert (
+        count_ranks(read_only(matrix[n // 2 :]), np.arange(n // 2, n), order[n // 2 :, ::7].copy())
+        == np.arange(1, n, 7)
+    ).all()
 
 
 def test_too_many_neighbours_are_refused():
-    with pytest.raises(InputError, match="at most 3"):
+    with pytest.raises(InputError, match="0 to 3"):
         nearest(matrix_of("random", 4), 4)
-
-
-def test_agreement_is_the_share_of_like_neighbours():
-    assert agreement(np.array(list("aab")), np.array([[1, 2], [0, 2], [0, 1]])) == pytest.approx(1 / 3)
 
 
 @pytest.mark.parametrize("kind", ["tied", "zero"])
@@ -102,3 +102,13 @@ def test_a_chain_of_zeros_is_one_group():
 def test_neighbours_among_some_windows_are_those_of_their_own_matrix():
     matrix, some = matrix_of("random", 2000), np.flatnonzero(np.arange(2000) % 7)
     np.testing.assert_array_equal(nearest(matrix, 4, among=some), nearest(matrix[np.ix_(some, some)], 4))
+
+
+@pytest.mark.parametrize("k", [5, 280])
+def test_excluded_ranges_are_passed_over_and_a_short_list_is_padded(k):
+    matrix, rows = matrix_of("tied", 300), np.arange(300)
+    allowed = np.where(np.abs(rows[:, None] - rows) < 20, np.inf, matrix)
+    found = nearest(matrix, k, excluded=np.column_stack([rows - 19, rows + 20]).clip(0, 300))
+    expected = np.sort(allowed)[:, :k]
+    np.testing.assert_array_equal(found.distances, expected)
+    np.testing.assert_array_equal(found.indices, np.where(expected < np.inf, allowed.argsort(kind="stable")[:, :k], -1))

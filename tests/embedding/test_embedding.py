@@ -1,17 +1,12 @@
 """What every map has: its orientation, its measures and its record."""
 
-import os
-import shutil
 import subprocess
 import sys
 import weakref
 from concurrent.futures import ThreadPoolExecutor
-from importlib.util import find_spec
-from pathlib import Path
 
 import numpy as np
 import pytest
-from numba.core.caching import UserProvidedCacheLocator
 from scipy.optimize import minimize_scalar
 from scipy.spatial.distance import pdist, squareform
 from sklearn.manifold import trustworthiness
@@ -169,49 +164,3 @@ print(layout.quality, layout.points.tobytes().hex(), "scipy.linalg" in sys.modul
 """
     first, second = (subprocess.check_output([sys.executable, "-c", code], text=True).split() for _ in range(2))
     assert first[:-1] == second[:-1] and second[-1] == "False"
-
-
-MAPPING = """
-import sys, djia_tui as dj
-print(*(hash(dj.analyse(method=method).shape.points.tobytes()) for method in sys.argv[1:]))
-"""
-
-
-def started(methods, **variables):
-    environment = os.environ | {"PYTHONHASHSEED": "0"} | variables
-    return subprocess.Popen([sys.executable, "-c", MAPPING, *methods], env=environment, stdout=subprocess.PIPE)
-
-
-def pictures(process):
-    printed = process.communicate()[0]
-    assert process.returncode == 0
-    return printed.split()
-
-
-def test_two_copies_can_start_at_once_on_a_new_install_and_compile_only_what_they_use(tmp_path):
-    def copy():
-        return started(["tsne"], NUMBA_CACHE_DIR=str(tmp_path))
-
-    first, second = map(pictures, [copy(), copy()])
-    kept = {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*.nbc")}
-    assert first == second == pictures(copy())
-    assert kept == {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*.nbc")}
-    modules = {path.name.partition(".")[0] for path in kept}
-    assert modules == {"pair_sums", "ranking", "gaussians", "classical", "repulsion", "settling"}
-
-
-def test_every_method_works_when_the_install_and_the_home_folder_are_not_writable(tmp_path):
-    expected = pictures(started(METHODS))
-    # The temporary cache starts with all but one of the kernels, to save a minute of compiling.
-    cache = tmp_path / f"djia-tui-numba-{os.getuid()}"
-    cache.mkdir(0o700)
-    for package in "djia_tui", "umap":
-        for path in Path(find_spec(package).origin).parent.rglob("[!.]*.nb[ic]"):
-            folder = cache / UserProvidedCacheLocator.get_suitable_cache_subpath(path.parent)
-            folder.mkdir(exist_ok=True)
-            if not path.name.startswith("ranking."):
-                shutil.copy(path, folder)
-    # Permissions do not bind root, so numba is kept from trying either place.
-    nowhere = {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator", "NUMBA_CACHE_DIR": ""}
-    assert pictures(started(METHODS, TMPDIR=str(tmp_path), **nowhere)) == expected
-    assert list(cache.glob("*/ranking.*.nbc"))

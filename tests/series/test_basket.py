@@ -1,0 +1,63 @@
+"""Several series on one calendar."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import djia_tui as dj
+from djia_tui.series.basket import basket_of
+from djia_tui.series.panel import Panel
+from tests.walks import on_weekdays, walk
+
+
+def rows(series, kept):
+    return replace(series, dates=series.dates[kept], values=series.values[kept])
+
+
+def panel(*members):
+    return Panel("walks", members)
+
+
+def test_a_date_needs_nine_in_ten_and_the_rest_carry_their_last_value():
+    members = [walk(50, seed, f"s{seed}") for seed in range(10)]
+    members[0] = rows(members[0], ~np.isin(np.arange(50), [10, 20]))
+    members[1] = rows(members[1], np.arange(50) != 20)
+    basket = basket_of(panel(*members))
+    assert basket.dates.tolist() == np.delete(members[2].dates, 20).tolist()
+    assert basket.returns[0, 9] == 0 and basket.members[0].filled == 1
+    np.testing.assert_allclose(np.diff(np.log(basket.values)), basket.returns.mean(axis=0), atol=1e-12)
+
+
+def test_a_late_starter_shortens_the_span_only_while_a_tenth_is_left():
+    def with_late(length):
+        return basket_of(panel(walk(500, 0, "a"), walk(500, 1, "b"), rows(walk(500, 2, "late"), np.s_[-length:])))
+
+    assert (len(with_late(50)), with_late(50).notes) == (50, ())
+    assert len(with_late(49)) == 500 and with_late(49).names == ("a", "b") and "late" in with_late(49).notes[0]
+
+
+def test_a_given_start_leaves_out_what_begins_later_but_forgives_a_holiday():
+    members = walk(500, 0, "a"), rows(walk(500, 1, "holiday"), np.s_[2:]), rows(walk(500, 2, "late"), np.s_[100:])
+    basket = basket_of(panel(*members), start="2000")
+    assert basket.names == ("a", "holiday") and "do not cover the span: late." in basket.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda dates: dates + 5000, "Fewer than two"),
+        (lambda dates: dates + np.timedelta64(3600, "s"), "only 0 dates in common"),
+        (lambda dates: np.arange(len(dates)), "some have none"),
+    ],
+)
+def test_series_with_no_calendar_in_common_are_refused_with_the_cause(change, message):
+    with pytest.raises(dj.InputError, match=message):
+        dj.analyse(panel(walk(100, 0, "a"), replace(other := walk(100, 1, "b"), dates=change(other.dates))))
+
+
+def test_a_market_that_answers_a_row_late_is_named_and_others_are_not():
+    west, noise = walk(1000, 0, "west"), walk(1000, 1, "noise")
+    east = on_weekdays(np.append(100, west.values[:-1]) * noise.values, "east")
+    assert "east follows west a row late" in dj.analyse(panel(east, west), method="average").notes[0]
+    assert not dj.analyse(panel(noise, west), method="average").notes
