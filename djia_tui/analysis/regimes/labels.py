@@ -82,11 +82,10 @@ def window_labels(
 ) -> np.ndarray:
     """For each object, the label of its last row."""
     count, lasts = len(window_set.names), window_set.lasts[: window_set.per_series]
+    labels = [row_labels(window_set, member, states, share_of(callback, member, count)) for member in range(count)]
+    return np.array(labels)[:, lasts].ravel()
 
-    def of(member: int) -> np.ndarray:
-        def report(progress: Progress) -> None:
-            callback(Progress(progress.stage, (member + (progress.done or 0)) / count))
 
-        return row_labels(window_set, member, states, report)[lasts]
-
-    return np.concatenate([of(member) for member in range(count)])
+def share_of(callback: ProgressCallback, index: int, count: int) -> ProgressCallback:
+    """Reports one series' progress as part of that of several."""
+    return lambda progress: callback(Progress(progress.stage, (index + (progress.done or 0)) / count))

@@ -1,4 +1,6 @@
-"""What the model sees: each row's squared move, worked out from that row and earlier ones alone."""
+"""What the model sees, and when it is fitted. Both are worked out for a row from it and earlier ones alone."""
+
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -6,6 +8,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 from djia_tui.series.dates import days_between, is_dated
 from djia_tui.series.series import Kind, Series
 
+WARM_UP = 250
+"""The moves in the first fit, and the fewest rows between fits."""
+_GROWTH = 8  # the history grows by one part in this between fits
 _LONGEST_HOLIDAY = 15  # days from one row to the next
 _RECENT_MOVES = 20
 _RANGE = 1e12  # of moves about the first, which keeps the densities within floating point
@@ -25,6 +30,15 @@ def squared_moves(series: Series) -> np.ndarray:
     sizes[still] = np.fmin.reduce(recent[latest], axis=1)[which] / 2
     with np.errstate(over="ignore"):
         return np.clip(sizes / sizes[moved[0]], 1 / _RANGE, _RANGE) ** 2
+
+
+def refits(squares: np.ndarray) -> Iterator[tuple[int, int]]:
+    """Each fit's last row, and the next one's. They grow apart, so that all the fits together take linear time."""
+    seen = np.flatnonzero(~np.isnan(squares))
+    row = int(seen[WARM_UP - 1]) if len(seen) >= WARM_UP else len(squares)
+    while row < len(squares):
+        yield row, (following := row + max(WARM_UP, row // _GROWTH))
+        row = following
 
 
 def _moves(values: np.ndarray, kind: Kind) -> np.ndarray:

@@ -1,29 +1,16 @@
 """Labels without look-ahead: fit on the past, filter on to the next fit, and so on."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from djia_tui.analysis.regimes.hmm import StudentHMM
 from djia_tui.analysis.regimes.labels import UNLABELLED
+from djia_tui.analysis.regimes.moves import refits
 from djia_tui.runtime.jit import kernel
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 
-WARM_UP = 250
-"""The moves in the first fit, and the fewest rows between fits."""
 LEAVE_BELOW = 0.2
 """A label holds until its probability falls below this."""
-_GROWTH = 8
 _MOST_STEPS, _TOLERANCE = 20, 0.01
-
-
-def refits(squares: np.ndarray) -> Iterator[tuple[int, int]]:
-    """Each fit's last row, and the next one's. They grow apart, so that all the fits together take linear time."""
-    seen = np.flatnonzero(~np.isnan(squares))
-    row = int(seen[WARM_UP - 1]) if len(seen) >= WARM_UP else len(squares)
-    while row < len(squares):
-        yield row, (following := row + max(WARM_UP, row // _GROWTH))
-        row = following
 
 
 def walk_forward(squares: np.ndarray, states: int, callback: ProgressCallback = no_callback) -> np.ndarray:

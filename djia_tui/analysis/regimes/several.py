@@ -1,0 +1,143 @@
+"""Several series' regimes on one time line, and how often they agree."""
+
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from djia_tui.analysis.regimes.labels import UNLABELLED, USUAL_STATES, share_of
+from djia_tui.analysis.regimes.result import Regimes, dated_frame, regimes_of
+from djia_tui.analysis.result import FORMAT
+from djia_tui.errors import InputError
+from djia_tui.runtime.progress import ProgressCallback, no_callback
+from djia_tui.series.dates import is_dated, shown
+from djia_tui.series.panel import Panel
+from djia_tui.text import listed
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False)
+class Agreement:
+    """For each pair of series, over the dates on which both have a label. NaN where there are none."""
+
+    observed: np.ndarray
+    """The share of those dates on which the labels are the same."""
+    by_chance: np.ndarray
+    """That share if the two were independent, as in Cohen's kappa."""
+
+    @classmethod
+    def of(cls, labels: np.ndarray, states: int) -> "Agreement":
+        known = (labels != UNLABELLED).astype(float)
+        shared, same, expected = known @ known.T, 0, 0
+        for label in range(states):
+            has = (labels == label).astype(float)
+            while_known = has @ known.T
+            same, expected = same + has @ has.T, expected + while_known * while_known.T
+        with np.errstate(invalid="ignore"):
+            return cls(same / shared, expected / shared**2)
+
+    @property
+    def pairs(self) -> np.ndarray:
+        """Those that share a date, as K×2, from the one that agrees most."""
+        pairs = np.argwhere(np.triu(~np.isnan(self.observed), 1))
+        return pairs[np.argsort(-self.observed[*pairs.T], kind="stable")]
+
+    @property
+    def means(self) -> tuple[float, float] | None:
+        """Of `observed` and `by_chance`, over the pairs."""
+        pairs = self.pairs.T
+        return (float(self.observed[*pairs].mean()), float(self.by_chance[*pairs].mean())) if pairs.size else None
+
+
+@dataclass(frozen=True, eq=False)
+class PanelRegimes:
+    """Each series is labelled by itself, from all of its own history."""
+
+    panel: Panel
+    members: tuple[Regimes, ...]
+    left_out: tuple[str, ...]
+
+    def __repr__(self) -> str:
+        return f"<PanelRegimes: {len(self.members):,} series on {self.date}>"
+
+    def __getitem__(self, name: str) -> Regimes:
+        return {member.series.name: member for member in self.members}[name]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """From the least volatile regime to the most."""
+        return self.members[0].names
+
+    @property
+    def date(self) -> str:
+        return shown(self.panel.dates[-1])
+
+    @cached_property
+    def labels(self) -> np.ndarray:
+        """One row a series, over the panel's dates. A label holds through a holiday, but not past the series' end."""
+        dates = self.panel.dates
+        labels = np.full((len(self.members), len(dates)), UNLABELLED, np.int8)
+        for row, member in zip(labels, self.members, strict=True):
+            places = np.searchsorted(dates, member.series.dates)
+            row[places[0] : places[-1] + 1] = np.repeat(member.labels, np.diff(places, append=places[-1] + 1))
+        return labels
+
+    @cached_property
+    def agreement(self) -> Agreement:
+        return Agreement.of(self.labels, len(self.names))
+
+    @property
+    def verdict(self) -> str:
+        """Which series' labels not to believe, if any."""
+        doubts = {
+            "No regimes beyond chance in": [m.series.name for m in self.members if m.skill.no_better_than_chance],
+            "Too few rows to test the regimes of": [m.series.name for m in self.members if m.skill.p is None],
+        }
+        return " ".join(f"{words} {listed(names)}." for words, names in doubts.items() if names)
+
+    @property
+    def own_notes(self) -> tuple[str, ...]:
+        reason = f"Left out, as too short or flat to have regimes: {listed(self.left_out)}."
+        return (*self.panel.notes, *[reason] * bool(self.left_out))
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (*filter(None, [self.verdict]), *self.own_notes)
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row for each date of any series, and one column of regimes a series."""
+        columns = {member.series.name: labels for member, labels in zip(self.members, self.labels, strict=True)}
+        return dated_frame(self.panel.dates, columns, self.names)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `djia-tui regimes --json` prints for several series."""
+        mean, by_chance = self.agreement.means or (None, None)
+        tables = {
+            name: np.where(np.isnan(table), None, table).tolist() for name, table in asdict(self.agreement).items()
+        }
+        return {
+            "format": FORMAT,
+            "date": self.date,
+            "members": [member.to_dict() for member in self.members],
+            "agreement": {"names": [member.series.name for member in self.members]}
+            | {"mean": mean, "mean_by_chance": by_chance}
+            | tables,
+            "notes": list(self.notes),
+        }
+
+
+def panel_regimes(panel: Panel, states: int = USUAL_STATES, callback: ProgressCallback = no_callback) -> PanelRegimes:
+    if len({is_dated(member.dates) for member in panel.members}) > 1:
+        raise InputError("Some of these series have dates and some have none, so they share no time line.")
+    members, refusals = [], {}
+    for index, series in enumerate(panel.members):
+        try:
+            members.append(regimes_of(series, states, share_of(callback, index, len(panel.members))))
+        except InputError as error:
+            refusals[series.name] = error
+    if not members:
+        raise refusals[panel.names[0]]
+    return PanelRegimes(panel, tuple(members), tuple(refusals))

@@ -1,0 +1,36 @@
+"""What was known on a date. Later rows go before anything is filled in or scaled, so nothing can depend on them."""
+
+from dataclasses import replace
+from typing import TypeVar
+
+from djia_tui.errors import InputError
+from djia_tui.series.dates import rows_between, shown, typed_time
+from djia_tui.series.panel import Panel
+from djia_tui.series.series import Series
+
+Data = TypeVar("Data", Series, Panel)
+
+
+def as_of(data: Data, date: object) -> Data:
+    """Up to the end of a typed date, or all for None. A panel loses the series that had not begun."""
+    if date is None:
+        return data
+    typed = str(date).strip()
+    time = typed_time(typed, data.dates, "date")
+    if isinstance(data, Panel):
+        begun = [member for member in data.members if rows_between(member.dates, None, typed).stop > 1]
+        known = replace(data, members=tuple(_until(member, typed) for member in begun or data.members))
+    else:
+        known = _until(data, typed)
+    if len(known.dates) < 2:
+        first, last = map(shown, data.dates[[0, -1]])
+        raise InputError(f"Nothing comes before {typed}: the data runs from {first} to {last}.", "date")
+    if known.dates[-1] < time:
+        note = f"There is no row for {typed}, so this ends on {shown(known.dates[-1])}."
+        return replace(known, notes=(*known.notes, note))
+    return known
+
+
+def _until(series: Series, date: str) -> Series:
+    rows = rows_between(series.dates, None, date)
+    return replace(series, dates=series.dates[rows], values=series.values[rows])
