@@ -1,5 +1,6 @@
 """From flags, and perhaps a stored view, to a series and a view of it."""
 
+import os
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -7,26 +8,30 @@ from typing import Any
 from djia_tui.errors import InputError, require_one_of
 from djia_tui.presets import expanded
 from djia_tui.render.colouring import COLOURINGS
-from djia_tui.render.view_state import ViewState, read_view
+from djia_tui.render.view_state import ViewState
+from djia_tui.series.dates import is_dated
 from djia_tui.series.loading import load
 from djia_tui.series.panel import Dataset
 from djia_tui.series.series import Origin
 from djia_tui.settings import Settings
+from djia_tui.storage.view_json import read_view
 
 
 class Invocation:
     def __init__(
         self, given: Origin, stored: Path | None, colour: str | None, clusters: int | None, options: dict[str, Any]
     ) -> None:
-        view, origin, self._fingerprint = read_view(stored) if stored else (ViewState(), Origin(), "")
+        self._stored, self._options = read_view(stored) if stored else None, options
+        view, origin = (self._stored.view, self._stored.origin) if self._stored else (ViewState(), Origin())
         if given.path or given.ticker or given.sample:
-            origin = Origin()
-        elif origin.path == "-":
+            # Naming the view's own file again must not change how it is read.
+            if not (given.path and origin.paths in (("-",), tuple(map(os.path.abspath, given.paths)))):
+                origin, self._stored = Origin(), self._stored and replace(self._stored, fingerprint=None)
+        elif "-" in origin.paths:
             raise InputError(f"The view was made from standard input. Name the data too: FILE --view {stored}")
         self.origin = replace(origin, **{name: value for name, value in asdict(given).items() if value is not None})
         if colour is not None:
             require_one_of("colour", colour, COLOURINGS)
-        self._stored, self._options = stored is not None, options
         settings = view.settings.changed(**expanded(options))
         if options.get("weights") is not None and not settings.applies("weights"):
             raise InputError("--weights serves only the generalized distance. Add --distance generalized.", "weights")
@@ -34,10 +39,11 @@ class Invocation:
 
     def load(self, origin: Origin | None = None) -> Dataset:
         """Also settles what in `view` depends on the data, so read that afterwards."""
-        origin = origin or self.origin
-        series = load(**asdict(origin))
-        if not self._stored:
-            self.view = replace(self.view, settings=Settings.of(series, **self._options))
-        if origin.path != self.origin.path or self._fingerprint in ("", series.fingerprint):
-            return series
-        return replace(series, notes=("The data has changed since this view was saved.", *series.notes))
+        data = load(**asdict(origin or self.origin))
+        if self._stored is None:
+            self.view = replace(self.view, settings=Settings.of(data, **self._options))
+            return data
+        if self._stored.fingerprint is None and not is_dated(data.dates):
+            self.view = replace(self.view, cursor=None, mark=None, selection=None)
+        changes = self._stored.changes(data, self.view.settings)
+        return replace(data, notes=(*changes, *data.notes)) if changes else data

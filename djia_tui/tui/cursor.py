@@ -16,11 +16,11 @@ def move_to(session: Session, window: int) -> None:
     if len(window_set.names) > 1:
         session.view.cursor_series = window_set.name(window)
     if window_set.timed:
-        put_on(session, window_set.dates[window])
+        put_on(session, window_set.dates[window], exact=False)
 
 
-def put_on(session: Session, time: np.generic) -> None:
-    session.view.cursor = shown(time)
+def put_on(session: Session, time: np.generic, exact: bool = True) -> None:
+    session.view.cursor, session.view.cursor_exact = shown(time), exact
     if session.anchor:
         _select_from_anchor(session, session.anchor)
 

@@ -82,6 +82,10 @@ class ByWindow(Timeline):
     def place(self) -> int:
         return self.session.window % len(self.stops)
 
+    def move_to(self, place: int) -> None:
+        super().move_to(place)
+        self.session.view.cursor_exact = False
+
 
 class ByRow(Timeline):
     """Each of some times, which may reach beyond the span."""

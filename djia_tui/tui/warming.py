@@ -21,12 +21,12 @@ def _favour_keys() -> None:
 
 def _warm_umap(say: Callable[[str], None]) -> None:
     """Returns when it is ready. Only compiling is worth a word: a plain start takes a few seconds."""
-    from djia_tui.embedding.umap import umap
+    from djia_tui.embedding.umap.process import driver
 
-    umap.warm_up()
-    while umap.status() == "starting":
+    driver.warm_up()
+    while driver.status() == "starting":
         time.sleep(0.25)
-    if umap.status() == "compiling":
+    if driver.status() == "compiling":
         say("compiling UMAP, once")
-        umap.wait_ready()
+        driver.wait_ready()
         say("")

@@ -1,34 +1,42 @@
-"""view.json: damaged ones are refused by name, and format 1 stays readable."""
+"""view.json. The files in format_1/ were exported by release 0.1.0's explorer, and must reopen for good."""
 
 import json
+from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import djia_tui as dj
+from djia_tui.analysis.lazy_result import LazyResult, on_the_spot
+from djia_tui.cli.invocation import Invocation
 from djia_tui.render.camera import Camera
-from djia_tui.render.view_state import ViewState, read_view
-from djia_tui.series.series import Origin
+from djia_tui.render.colouring import CLUSTER_LETTERS
+from djia_tui.render.view_state import Mark, Pin, Source, ViewState
+from djia_tui.series.series import Kind, Origin
 from djia_tui.settings import Settings
+from djia_tui.storage.view_json import read_view, view_text
 from djia_tui.windows.selection import Selection
 
-FORMAT_1 = {
-    "format": 1,
-    "source": {"path": "/prices/a.csv", "column": "Close", "date_order": None, "ticker": None, "fingerprint": "00"},
-    "settings": {"normalise": "log", "window": 30, "distance": "generalized", "weights": [1, 2, 3, 4, 5, 6, 7, 8, 9]},
-    "tab": "tree",
-    "cursor": "2008-10-10",
-    "selection": {"label": "2008", "ranges": [["2008", "2008"]], "whole": None},
-    "colour": "cluster",
-    "camera": {"yaw": 12, "pitch": -6.0, "zoom": 1.5, "across": 0.25, "up": 0},
-    "path": True,
-    "clusters": 4,
-    "refolded": [-900, 800],
-    "switches": ["log"],
-    "grid": "pinned",
-    "pins": [{"method": "nj"}],
-    "panel": 0,
-    "sort": "kl",
-}
+RELEASED = Path(__file__).parent / "format_1"
+FORMAT_1 = json.loads((RELEASED / "dow" / "view.json").read_text())
+OTHER = Source("two files", Origin(("/a.csv", "/b.csv"), encoding="gbk", kind="percent"))
+WHOLE = ViewState(
+    Settings(objects="series", window=30, as_of="2008-10-10", distance="generalized", weights=range(1, 10)),
+    tab="tree",
+    cursor="120",
+    cursor_series="JPY",
+    cursor_exact=True,
+    mark=Mark("2001-09-17", "USD"),
+    selection=Selection("branch", (("2008", "2009"),), series=("GBP",)),
+    colour=None,
+    camera=Camera(12, -6, 1.5, 0.25),
+    clusters=4,
+    regime_count=2,
+    refolded=frozenset({-900, 800}),
+    switches=frozenset({"linear"}),
+    pinned=(Pin(Settings(method="nj")), Pin(Settings(), OTHER)),
+    sort="kl",
+)
 
 
 def read(tmp_path, text):
@@ -36,31 +44,60 @@ def read(tmp_path, text):
     return read_view(tmp_path / "view.json")
 
 
-def test_format_1_opens_whole(tmp_path):
-    view, origin, _ = read(tmp_path, json.dumps(FORMAT_1))
-    assert origin == Origin("/prices/a.csv", "Close")
-    assert view == ViewState(
-        Settings("log", 30, distance="generalized", weights=range(1, 10)),
-        "tree",
-        "2008-10-10",
-        Selection("2008", (("2008", "2008"),)),
-        "cluster",
-        Camera(12, -6, 1.5, 0.25),
-        True,
-        4,
-        frozenset({-900, 800}),
-        frozenset({"log"}),
-        "pinned",
-        (Settings(method="nj"),),
-        0,
-        "kl",
+def reopened(path, *files, **options):
+    invocation = Invocation(Origin(*files), path, None, None, options)
+    return invocation.load(), invocation.view
+
+
+@pytest.mark.parametrize(("name", "files"), [("dow", ()), ("own", ()), ("own", ("prices.csv",))])
+def test_a_released_view_has_the_same_windows_clusters_and_selection(name, files, tmp_path, monkeypatch):
+    monkeypatch.chdir(folder := RELEASED / name)
+    text = (folder / "view.json").read_text().replace('"prices.csv"', json.dumps(str(folder / "prices.csv")))
+    (tmp_path / "view.json").write_text(text)
+    data, view = reopened(tmp_path / "view.json", *files)
+    lazy, then = LazyResult(data, view.settings, on_the_spot()), pd.read_csv("windows.csv")
+    window_set = lazy.window_set
+    assert data.kind is Kind.PRICES and not any("has changed" in note for note in data.notes)
+    assert [(window_set.start(i), window_set.end(i)) for i in range(len(window_set))] == list(
+        zip(then["start"], then["end"], strict=True)
     )
-    assert read(tmp_path, view.to_json(dj.load()))[0] == view
+    assert [CLUSTER_LETTERS[label] for label in lazy.labels(view.clusters)] == then["cluster"].tolist()
+    assert view.selection is None or view.selection.mask(window_set).tolist() == then["selected"].astype(bool).tolist()
+
+
+def test_format_1_keeps_what_was_then_the_default():
+    dow, own = (read_view(RELEASED / name / "view.json").view for name in ("dow", "own"))
+    assert (own.colour, own.path, own.switches, own.settings.align) == ("time", False, {"linear"}, "start")
+    assert (dow.colour, dow.path, dow.switches, dow.cursor) == ("cluster", True, set(), "2008-09-01")
+    assert dow.camera == Camera(**FORMAT_1["camera"]) and dow.clusters == FORMAT_1["clusters"]
+    assert dow.pinned == tuple(Pin(Settings(**pin, align="start")) for pin in FORMAT_1["pins"]) != ()
+
+
+def test_every_part_of_a_view_and_its_source_comes_back(tmp_path):
+    data = dj.load()
+    stored = read(tmp_path, view_text(WHOLE, type(data)("x", data.dates, data.values, OTHER.origin)))
+    assert (stored.view, stored.origin, stored.fingerprint) == (WHOLE, OTHER.origin, data.fingerprint)
+
+
+def test_it_says_when_the_data_or_the_periods_file_has_changed(tmp_path):
+    prices, periods, path = tmp_path / "prices.csv", tmp_path / "periods.csv", tmp_path / "view.json"
+    prices.write_text((RELEASED / "own" / "prices.csv").read_text())
+    periods.write_text("start,name\n2015-01-05,early\n2016-01-04,late\n")
+    path.write_text(view_text(ViewState(Settings(periods=str(periods))), dj.load(prices)))
+
+    def changed(**options):
+        return [note.split()[1] for note in reopened(path, **options)[0].notes if "has changed" in note]
+
+    assert changed() == []
+    periods.write_text("start,name\n2015-01-05,early\n2016-03-01,late\n")
+    assert changed() == ["periods"] and changed(periods="auto") == []
+    prices.write_text(prices.read_text() + "2017-01-02,0.5\n")
+    assert changed() == ["data", "periods"]
 
 
 @pytest.mark.parametrize(
     "text",
-    ["", "[]", "{}", json.dumps(FORMAT_1)[:200], "[" * 100_000, json.dumps(FORMAT_1 | {"format": 2})],
+    ["", "[]", "{}", json.dumps(FORMAT_1)[:200], "[" * 100_000, json.dumps(FORMAT_1 | {"format": 3})],
     ids=range(6),
 )
 def test_a_damaged_file_is_refused(tmp_path, text):
@@ -68,8 +105,9 @@ def test_a_damaged_file_is_refused(tmp_path, text):
         read(tmp_path, text)
 
 
-@pytest.mark.parametrize("name", FORMAT_1)
 @pytest.mark.parametrize("value", [-1.5, [{"a": []}], {"window": "x"}])
-def test_a_wrong_value_anywhere_is_refused(tmp_path, name, value):
-    with pytest.raises(dj.InputError, match="not a usable view"):
-        read(tmp_path, json.dumps(FORMAT_1 | {name: value}))
+def test_a_wrong_value_anywhere_is_refused(tmp_path, value):
+    for stored in (FORMAT_1, json.loads(view_text(WHOLE, dj.load()))):
+        for name in stored:
+            with pytest.raises(dj.InputError, match="not a usable view"):
+                read(tmp_path, json.dumps(stored | {name: value}))

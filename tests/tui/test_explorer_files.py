@@ -9,9 +9,9 @@ import pytest
 
 import djia_tui as dj
 from djia_tui.errors import ChoiceNeeded
-from djia_tui.render.view_state import read_view
 from djia_tui.series.series import Origin
 from djia_tui.storage.exports import NAMES
+from djia_tui.storage.view_json import read_view
 from tests.driving import explorer, in_loop
 from tests.samples import series_of, walk, write_prices
 
@@ -79,7 +79,7 @@ async def test_an_export_reopens_exactly_and_is_never_overwritten_unasked(tmp_pa
         assert [[float(row[axis]) for axis in "xyz"] for row in windows] == ui.session.lazy.result.points.tolist()
         ElementTree.parse(out / "picture.svg")
         saved, screen, written = ui.view, ui.text.splitlines()[:-2], (out / "view.json").read_text()
-        view, origin, _ = read_view(out / "view.json")
+        view, origin = (stored := read_view(out / "view.json")).view, stored.origin
         assert view == saved and origin == series.origin
 
         await ui.press("d")
@@ -88,7 +88,7 @@ async def test_an_export_reopens_exactly_and_is_never_overwritten_unasked(tmp_pa
         assert (out / "view.json").read_text() == written
         await ui.press("e", *"djia-tui-1", "enter")
         await ui.press("down", "enter")
-        assert read_view(out / "view.json")[0].settings.distance == "divergence"
+        assert read_view(out / "view.json").view.settings.distance == "divergence"
     async with explorer(series, view=view) as ui:
         assert ui.text.splitlines()[:-2] == screen
 
