@@ -1,1 +1,1 @@
-"""Distances in, trees out."""
+"""Hierarchical clustering: linkage, neighbour joining and DIANA, and the tree that they give."""

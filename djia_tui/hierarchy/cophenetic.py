@@ -1,4 +1,4 @@
-"""Distances between leaves along a tree, and what is measured from them a row at a time."""
+"""Cophenetic distances, a row at a time, and the correlation and neighbours that come from them."""
 
 from typing import NamedTuple
 
@@ -14,32 +14,33 @@ FLAT = 1e-12
 """Values whose spread is below this share of their size are constant, up to rounding."""
 
 
-class Paths(NamedTuple):
-    """The distance between two leaves is the `reach` of each plus the `level` of the node where they meet.
+class LeafPaths(NamedTuple):
+    """The distance between two leaves is the `depth` of each plus the `level` of their lowest common ancestor.
 
-    That node is the highest-numbered of the `joints` between their places in the leaf order.
+    `joints[p]` is that ancestor for the leaves at places p and p + 1 of `order`. For any two leaves, it is the
+    highest-numbered joint between their `places`.
     """
 
     order: np.ndarray
     places: np.ndarray
     joints: np.ndarray
-    reach: np.ndarray
+    depth: np.ndarray
     level: np.ndarray
 
 
-def paths_of(record: TreeRecord) -> Paths:
+def paths_of(record: TreeRecord) -> LeafPaths:
     size = len(record.order)
     joints = np.zeros(size, np.uint32)
     joints[record.starts[record.children[:, 1]] - 1] = np.arange(size, 2 * size - 1)
     if record.branches is None:
-        reach, level = np.zeros(size), record.heights.copy()
+        depth, level = np.zeros(size), record.heights.copy()
     else:
         depths = sum_from_root(record.children, record.branches)
-        reach, level = depths[:size], -2 * depths
-    return Paths(record.order.astype(np.uint32), record.starts[:size], joints, reach, level)
+        depth, level = depths[:size], -2 * depths
+    return LeafPaths(record.order.astype(np.uint32), record.starts[:size], joints, depth, level)
 
 
-def all_distances(paths: Paths) -> np.ndarray:
+def all_distances(paths: LeafPaths) -> np.ndarray:
     size = len(paths.order)
     matrix = np.empty((size, size))
     for leaf in range(size):
@@ -47,25 +48,25 @@ def all_distances(paths: Paths) -> np.ndarray:
     return matrix
 
 
-def pair_distances(paths: Paths, i: np.ndarray, j: np.ndarray) -> np.ndarray:
+def pair_distances(paths: LeafPaths, i: np.ndarray, j: np.ndarray) -> np.ndarray:
     low, high = np.minimum(paths.places[i], paths.places[j]), np.maximum(paths.places[i], paths.places[j])
-    # Row r holds the highest of each run of 2**r joints, and two such runs cover any range.
+    # A sparse table: row r holds the highest of each run of 2**r joints, and two such runs cover any range.
     runs = np.tile(paths.joints, (len(paths.joints).bit_length(), 1))
     for row in range(1, len(runs)):
         half = 1 << (row - 1)
         runs[row, :-half] = np.maximum(runs[row - 1, :-half], runs[row - 1, half:])
     rows = np.frexp(np.maximum(high - low, 1))[1] - 1
     meeting = np.maximum(runs[rows, low], runs[rows, high - (1 << rows)])
-    return np.where(low == high, 0.0, paths.reach[i] + paths.reach[j] + paths.level[meeting])
+    return np.where(low == high, 0.0, paths.depth[i] + paths.depth[j] + paths.level[meeting])
 
 
-def correlation(paths: Paths, distances: np.ndarray, callback: ProgressCallback = no_callback) -> float | None:
+def correlation(paths: LeafPaths, distances: np.ndarray, callback: ProgressCallback = no_callback) -> float | None:
     """Pearson's r between the distances and the tree's, over all pairs; None where either is constant."""
     size = len(distances)
     if size < 3:
         return None
     scale = unit_scale(largest(distances, callback))
-    scaled = paths._replace(reach=paths.reach * scale, level=paths.level * scale)
+    scaled = paths._replace(depth=paths.depth * scale, level=paths.level * scale)
     moments = np.zeros((size, 5))
 
     def measure(rows: slice) -> None:
@@ -82,12 +83,12 @@ def correlation(paths: Paths, distances: np.ndarray, callback: ProgressCallback 
     return float(np.clip(dt / spreads.prod(), -1, 1))
 
 
-def nearest_leaves(paths: Paths, count: int, callback: ProgressCallback = no_callback) -> np.ndarray:
-    """Each leaf's `count` nearest, nearest first. Ties, which most of a tree's distances are, fall by seeded lot."""
+def nearest_leaves(paths: LeafPaths, count: int, callback: ProgressCallback = no_callback) -> np.ndarray:
+    """Each leaf's `count` nearest, nearest first. Ties, which most of a tree's distances are, fall by seeded draw."""
     size = len(paths.order)
     found = np.empty((size, count), np.int64)
-    lots = np.random.default_rng(0)
-    shuffled, offsets = np.tile(lots.permutation(size).astype(np.uint32), 2), lots.integers(size, size=size)
+    random = np.random.default_rng(0)
+    shuffled, offsets = np.tile(random.permutation(size).astype(np.uint32), 2), random.integers(size, size=size)
 
     def find(rows: slice) -> None:
         _nearest(paths, shuffled, offsets, rows.start, rows.stop, np.empty(size), np.empty(count), found)
@@ -98,23 +99,23 @@ def nearest_leaves(paths: Paths, count: int, callback: ProgressCallback = no_cal
 
 
 @kernel()
-def _from_leaf(paths: Paths, leaf: int, row: np.ndarray) -> None:
-    order, places, joints, reach, level = paths
-    own, later, earlier = reach[leaf], np.uint32(0), np.uint32(0)
+def _from_leaf(paths: LeafPaths, leaf: int, row: np.ndarray) -> None:
+    order, places, joints, depth, level = paths
+    own, later, earlier = depth[leaf], np.uint32(0), np.uint32(0)
     for place in range(places[leaf] + 1, len(order)):
         later = max(later, joints[np.uint32(place - 1)])
         other = order[np.uint32(place)]
-        row[other] = own + reach[other] + level[later]
+        row[other] = own + depth[other] + level[later]
     for place in range(places[leaf] - 1, -1, -1):
         earlier = max(earlier, joints[np.uint32(place)])
         other = order[np.uint32(place)]
-        row[other] = own + reach[other] + level[earlier]
+        row[other] = own + depth[other] + level[earlier]
     row[leaf] = 0.0
 
 
 @kernel(fastmath={"reassoc"})
 def _row_moments(
-    paths: Paths, distances: np.ndarray, scale: float, start: int, stop: int, row: np.ndarray, moments: np.ndarray
+    paths: LeafPaths, distances: np.ndarray, scale: float, start: int, stop: int, row: np.ndarray, moments: np.ndarray
 ) -> None:
     """For each leaf's pairs with earlier ones: the two means, then the centred sums of squares and of products."""
     for leaf in range(max(start, 1), stop):
@@ -134,7 +135,7 @@ def _row_moments(
 
 @kernel()
 def _nearest(
-    paths: Paths,
+    paths: LeafPaths,
     shuffled: np.ndarray,
     offsets: np.ndarray,
     start: int,

@@ -1,4 +1,4 @@
-"""DIANA, Kaufman and Rousseeuw's divisive analysis.
+"""DIANA: divisive analysis (Kaufman and Rousseeuw, 1990).
 
 How a group splits does not depend on when it does, so groups are split in any order and their diameters are found
 afterwards, in one pass. Each window's total distance to its group is carried from split to split, which spares a
@@ -21,7 +21,7 @@ ROUNDING = 1e-9
 """A gain below this share of a window's mean distances is a tie, and moves nothing."""
 
 
-class Work(NamedTuple):
+class _SplitState(NamedTuple):
     """Each group is a run of `members`, in time order."""
 
     members: np.ndarray
@@ -37,7 +37,7 @@ class Work(NamedTuple):
 
 def divisive(distances: np.ndarray, *, callback: ProgressCallback = no_callback) -> TreeRecord:
     size = len(distances)
-    work = Work(
+    state = _SplitState(
         members=np.arange(size, dtype=np.uint32),
         groups=np.tile([0, size], (size, 1)),
         totals=np.zeros(size),
@@ -51,36 +51,36 @@ def divisive(distances: np.ndarray, *, callback: ProgressCallback = no_callback)
     scale = unit_scale(largest(distances, callback))
     splits, known, moved, mover = 0, 1, 0, 0
     while splits < size - 1:
-        pairs_left = (np.diff(work.groups[splits:known]) ** 2).sum()
+        pairs_left = (np.diff(state.groups[splits:known]) ** 2).sum()
         callback(Progress("Splitting groups", float(1 - pairs_left / size**2)))
-        splits, known, moved, mover = _split_some(distances, scale, work, splits, known, moved, mover)
+        splits, known, moved, mover = _split_some(distances, scale, state, splits, known, moved, mover)
     heights = np.zeros(2 * size - 1)
     for start, stop in blocks_in_turn(size, "Measuring groups", callback):
-        _widest_across(distances, work.members, work.joints, start, stop, heights)
-    return assemble(work.children, heights)
+        _raise_to_diameters(distances, state.members, state.joints, start, stop, heights)
+    return assemble(state.children, heights)
 
 
 @kernel()
 def _split_some(
-    distances: np.ndarray, scale: float, work: Work, splits: int, known: int, moved: int, mover: int
+    distances: np.ndarray, scale: float, state: _SplitState, splits: int, known: int, moved: int, mover: int
 ) -> tuple[int, int, int, int]:
     """Goes on from split number `splits`, whose splinter has `moved` windows and takes place `mover` next."""
-    totals, cost = work.totals, 0
+    totals, cost = state.totals, 0
     while splits < known and cost < CELLS_PER_REPORT:
-        start, stop = work.groups[splits, 0], work.groups[splits, 1]
-        members, count = work.members[start:stop], stop - start
-        to_splinter, in_splinter = work.to_splinter[start:stop], work.in_splinter[start:stop]
+        start, stop = state.groups[splits, 0], state.groups[splits, 1]
+        members, count = state.members[start:stop], stop - start
+        to_splinter, in_splinter = state.to_splinter[start:stop], state.in_splinter[start:stop]
         if moved == 0:
             mover = 0
             for place in range(count):
                 window = members[place]
-                if totals[window] < STALE * work.summed[window]:
+                if totals[window] < STALE * state.summed[window]:
                     if cost >= CELLS_PER_REPORT:
                         return splits, known, moved, mover
                     row, total = distances[window], 0.0
                     for other in range(count):
                         total += row[members[other]] * scale
-                    totals[window] = work.summed[window] = total
+                    totals[window] = state.summed[window] = total
                     cost += count
                 to_splinter[place], in_splinter[place] = 0.0, False
                 if totals[window] > totals[members[mover]]:
@@ -97,44 +97,44 @@ def _split_some(
                 mover, best = place, gain
         cost += count
         if best == 0 or others == 0:
-            known = _part(work, splits, known)
+            known = _part(state, splits, known)
             splits, moved = splits + 1, 0
     return splits, known, moved, mover
 
 
 @kernel()
-def _part(work: Work, split: int, known: int) -> int:
+def _part(state: _SplitState, split: int, known: int) -> int:
     """Puts the splinter before the rest of its group, and queues both."""
-    members, size = work.members, len(work.members)
-    start, stop = work.groups[split, 0], work.groups[split, 1]
+    members, size = state.members, len(state.members)
+    start, stop = state.groups[split, 0], state.groups[split, 1]
     middle, stayed = start, 0
     for place in range(start, stop):
         window = members[place]
-        if work.in_splinter[place]:
-            work.totals[window] = work.summed[window] = work.to_splinter[place]
+        if state.in_splinter[place]:
+            state.totals[window] = state.summed[window] = state.to_splinter[place]
             members[middle] = window
             middle += 1
         else:
-            work.totals[window] -= work.to_splinter[place]
-            work.staying[stayed] = window
+            state.totals[window] -= state.to_splinter[place]
+            state.staying[stayed] = window
             stayed += 1
     for place in range(stayed):
-        members[middle + place] = work.staying[place]
+        members[middle + place] = state.staying[place]
     root = 2 * size - 2
-    work.joints[middle - 1] = root - split
+    state.joints[middle - 1] = root - split
     for side in range(2):
         first, last = (start, middle) if side == 0 else (middle, stop)
         if last - first == 1:
-            work.children[size - 2 - split, side] = members[first]
+            state.children[size - 2 - split, side] = members[first]
         else:
-            work.children[size - 2 - split, side] = root - known
-            work.groups[known, 0], work.groups[known, 1] = first, last
+            state.children[size - 2 - split, side] = root - known
+            state.groups[known, 0], state.groups[known, 1] = first, last
             known += 1
     return known
 
 
 @kernel()
-def _widest_across(
+def _raise_to_diameters(
     distances: np.ndarray, members: np.ndarray, joints: np.ndarray, start: int, stop: int, heights: np.ndarray
 ) -> None:
     """Raises each node to the largest distance within it from any window at the places `start` to `stop` onwards."""

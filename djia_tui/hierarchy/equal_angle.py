@@ -1,4 +1,4 @@
-"""Lays a tree out in the plane by equal angles: each leaf gets the same share of the circle, so no branches cross."""
+"""The equal-angle layout of an unrooted tree: each leaf gets the same share of the circle, so no branches cross."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Single, complete and average linkage, by following a chain of nearest neighbours.
+"""Single, complete and average linkage, by the nearest-neighbour chain algorithm (Murtagh, 1983).
 
 The matrix is never copied. A cluster gets a working row only when the chain reaches it, and brings that row up to
 date by replaying the merges that it has missed. So no column is ever written, and every access stays within a row.
@@ -16,7 +16,7 @@ from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 SINGLE, COMPLETE, AVERAGE = range(3)
 
 
-class Work(NamedTuple):
+class _ChainState(NamedTuple):
     """A cluster lives in the slot of its last window."""
 
     rows: np.ndarray
@@ -48,7 +48,7 @@ def average(distances: np.ndarray, *, callback: ProgressCallback = no_callback) 
 def _link(distances: np.ndarray, rule: int, callback: ProgressCallback) -> TreeRecord:
     size = len(distances)
     most_rows = size // 2 + 3  # every cluster of two or more, and the end of the chain; few are ever touched
-    work = Work(
+    state = _ChainState(
         rows=np.empty((most_rows, size)),
         spare=np.arange(most_rows),
         row_of=np.full(size, -1),
@@ -65,8 +65,8 @@ def _link(distances: np.ndarray, rule: int, callback: ProgressCallback) -> TreeR
     merges, length, spares = 0, 0, most_rows
     while merges < size - 1:
         callback(Progress("Joining groups", merges / size))
-        merges, length, spares = _follow_chain(distances, work, rule, merges, length, spares)
-    return assemble(work.children, work.heights)
+        merges, length, spares = _follow_chain(distances, state, rule, merges, length, spares)
+    return assemble(state.children, state.heights)
 
 
 @kernel(inline="always")
@@ -80,20 +80,20 @@ def _combined(given_up: float, kept: float, share: float, rule: int) -> float:
 
 
 @kernel()
-def _bring_up_to_date(distances: np.ndarray, work: Work, rule: int, slot: int, merges: int, spares: int) -> int:
-    if work.row_of[slot] < 0:
+def _bring_up_to_date(distances: np.ndarray, state: _ChainState, rule: int, slot: int, merges: int, spares: int) -> int:
+    if state.row_of[slot] < 0:
         spares -= 1
-        work.row_of[slot], work.replayed[slot] = work.spare[spares], 0
-        fresh, source = work.rows[work.row_of[slot]], distances[slot]
+        state.row_of[slot], state.replayed[slot] = state.spare[spares], 0
+        fresh, source = state.rows[state.row_of[slot]], distances[slot]
         for other in range(len(fresh)):
             fresh[other] = source[other]
         fresh[slot] = np.inf
-    row, merged, shares = work.rows[work.row_of[slot]], work.merged, work.shares
-    for merge in range(work.replayed[slot], merges):
+    row, merged, shares = state.rows[state.row_of[slot]], state.merged, state.shares
+    for merge in range(state.replayed[slot], merges):
         given_up, kept = merged[merge, 0], merged[merge, 1]
         row[kept] = _combined(row[given_up], row[kept], shares[merge], rule)
         row[given_up] = np.inf
-    work.replayed[slot] = merges
+    state.replayed[slot] = merges
     return spares
 
 
@@ -110,9 +110,9 @@ def _first_least(row: np.ndarray) -> int:
 
 @kernel()
 def _follow_chain(
-    distances: np.ndarray, work: Work, rule: int, merges: int, length: int, spares: int
+    distances: np.ndarray, state: _ChainState, rule: int, merges: int, length: int, spares: int
 ) -> tuple[int, int, int]:
-    size, chain, links, counts = len(distances), work.chain, work.links, work.counts
+    size, chain, links, counts = len(distances), state.chain, state.links, state.counts
     for _ in range(CELLS_PER_REPORT // size + 1):
         if merges == size - 1:
             break
@@ -122,32 +122,32 @@ def _follow_chain(
                 first += 1
             chain[0], links[first], length = first, np.inf, 1
         end = chain[length - 1]
-        spares = _bring_up_to_date(distances, work, rule, end, merges, spares)
-        row = work.rows[work.row_of[end]]
+        spares = _bring_up_to_date(distances, state, rule, end, merges, spares)
+        row = state.rows[state.row_of[end]]
         nearest = _first_least(row)
         # Two rows can round one average differently, so the chain is kept from running into itself.
         if links[nearest] < 0 and row[nearest] < links[end]:
             chain[length], links[nearest] = nearest, row[nearest]
             length += 1
-            if length < 3 or counts[chain[length - 3]] > 1 or work.row_of[chain[length - 3]] < 0:
+            if length < 3 or counts[chain[length - 3]] > 1 or state.row_of[chain[length - 3]] < 0:
                 continue
             released = chain[length - 3]  # a single window's row can be made again
         else:
             previous = chain[length - 2]
             length -= 2
-            spares = _bring_up_to_date(distances, work, rule, previous, merges, spares)
+            spares = _bring_up_to_date(distances, state, rule, previous, merges, spares)
             released, kept = min(end, previous), max(end, previous)
             share = counts[released] / (counts[released] + counts[kept])
-            source, target = work.rows[work.row_of[released]], work.rows[work.row_of[kept]]
+            source, target = state.rows[state.row_of[released]], state.rows[state.row_of[kept]]
             for other in range(size):
                 target[other] = _combined(source[other], target[other], share, rule)
             target[released] = target[kept] = np.inf
-            work.merged[merges, 0], work.merged[merges, 1], work.shares[merges] = released, kept, share
-            work.children[merges, 0], work.children[merges, 1] = work.node_of[released], work.node_of[kept]
-            work.heights[size + merges], work.node_of[kept] = links[end], size + merges
+            state.merged[merges, 0], state.merged[merges, 1], state.shares[merges] = released, kept, share
+            state.children[merges, 0], state.children[merges, 1] = state.node_of[released], state.node_of[kept]
+            state.heights[size + merges], state.node_of[kept] = links[end], size + merges
             merges += 1
             counts[kept] += counts[released]
-            counts[released], links[kept], work.replayed[kept] = 0, -1.0, merges
-        work.spare[spares], work.row_of[released] = work.row_of[released], -1
+            counts[released], links[kept], state.replayed[kept] = 0, -1.0, merges
+        state.spare[spares], state.row_of[released] = state.row_of[released], -1
         spares += 1
     return merges, length, spares

@@ -1,4 +1,4 @@
-"""Saitou and Nei's neighbour joining: exact, without searching the whole matrix at each join.
+"""Neighbour joining (Saitou and Nei, 1987): exact, without searching the whole matrix at each join.
 
 Each join takes the pair with the least d(i, j) - u(i) - u(j), where u is a node's total distance over n - 2. A row
 remembers its least d(i, j) - u(j). That can have fallen by no more than the largest rises in u since, so most rows
@@ -17,14 +17,14 @@ from djia_tui.runtime.jit import kernel
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 
 
-class Work(NamedTuple):
+class _JoinState(NamedTuple):
     """A joined pair takes over the lower of its two slots."""
 
     triangle: np.ndarray  # row after row, each slot's distances to the slots before it
     live: np.ndarray  # the slots in use, ascending
     totals: np.ndarray
     means: np.ndarray  # u; minus infinity for a slot out of use
-    floors: np.ndarray  # by slot i: no more than the least d(i, j) - u(j) in its row
+    lower_bounds: np.ndarray  # by slot i: no more than the least d(i, j) - u(j) in its row
     node_of: np.ndarray
     children: np.ndarray
     branches: np.ndarray
@@ -38,28 +38,28 @@ def neighbour_joining(distances: np.ndarray, *, callback: ProgressCallback = no_
     triangle, totals = np.empty(size * (size - 1) // 2), np.zeros(size)
     for start, stop in blocks_in_turn(size, "Reading distances", callback):
         _pack(distances, scale, start, stop, triangle, totals)
-    work = Work(
+    state = _JoinState(
         triangle=triangle,
         live=np.arange(size),
         totals=totals,
         means=totals / max(size - 2, 1),
-        floors=np.empty(size),
+        lower_bounds=np.empty(size),
         node_of=np.arange(size),
         children=np.empty((size - 1, 2), np.int64),
         branches=np.zeros(2 * size - 1),
     )
     for start, stop in blocks_in_turn(size, "Ranking pairs", callback):
-        _set_floors(work, start, stop)
+        _set_lower_bounds(state, start, stop)
     rounding = 16 * np.finfo(float).eps * totals.mean()
     left = size
     while left > 2:
         callback(Progress("Joining neighbours", 1 - (left / size) ** 2))
-        left = _join_some(work, left)
-    last = work.node_of[work.live[:2]]
-    work.children[-1], work.branches[last] = last, triangle[_cell(*work.live[:2])] / 2
-    work.branches[(work.branches < 0) & (work.branches > -rounding)] = 0.0  # negative only by accident
+        left = _join_some(state, left)
+    last = state.node_of[state.live[:2]]
+    state.children[-1], state.branches[last] = last, triangle[_cell(*state.live[:2])] / 2
+    state.branches[(state.branches < 0) & (state.branches > -rounding)] = 0.0  # negative only by accident
     callback(Progress("Rooting the tree"))
-    return rooted_at_midpoint(work.children, work.branches / scale)
+    return rooted_at_midpoint(state.children, state.branches / scale)
 
 
 @kernel(inline="always")
@@ -80,7 +80,7 @@ def _pack(distances: np.ndarray, scale: float, start: int, stop: int, triangle: 
 
 
 @kernel(fastmath=VECTOR_MINIMUM)
-def _row_floor(triangle: np.ndarray, means: np.ndarray, i: int) -> float:
+def _row_minimum(triangle: np.ndarray, means: np.ndarray, i: int) -> float:
     row, least = triangle[_cell(i, 0) :], np.inf
     for j in range(i):
         least = min(least, row[j] - means[j])
@@ -88,47 +88,53 @@ def _row_floor(triangle: np.ndarray, means: np.ndarray, i: int) -> float:
 
 
 @kernel()
-def _set_floors(work: Work, start: int, stop: int) -> None:
+def _set_lower_bounds(state: _JoinState, start: int, stop: int) -> None:
     for i in range(start, stop):
-        work.floors[i] = _row_floor(work.triangle, work.means, i)
+        state.lower_bounds[i] = _row_minimum(state.triangle, state.means, i)
 
 
 @kernel()
-def _best_pair(work: Work, left: int) -> tuple[int, int, int]:
+def _best_pair(state: _JoinState, left: int) -> tuple[int, int, int]:
     """The lower and higher slots to join, and how many distances were read to find them."""
-    triangle, live, means, floors = work.triangle, work.live, work.means, work.floors
-    high, hope = live[1], np.inf
+    triangle, live, means, lower_bounds = state.triangle, state.live, state.means, state.lower_bounds
+    high, promising = live[1], np.inf
     for place in range(1, left):
         i = live[place]
-        if floors[i] - means[i] < hope:
-            high, hope = i, floors[i] - means[i]
-    floors[high] = _row_floor(triangle, means, high)
-    best, read = floors[high] - means[high], high
+        if lower_bounds[i] - means[i] < promising:
+            high, promising = i, lower_bounds[i] - means[i]
+    lower_bounds[high] = _row_minimum(triangle, means, high)
+    best, read = lower_bounds[high] - means[high], high
     for place in range(1, left):
         i = live[place]
-        if floors[i] - means[i] < best:
-            floors[i] = _row_floor(triangle, means, i)
+        if lower_bounds[i] - means[i] < best:
+            lower_bounds[i] = _row_minimum(triangle, means, i)
             read += i
-            if floors[i] - means[i] < best:
-                high, best = i, floors[i] - means[i]
+            if lower_bounds[i] - means[i] < best:
+                high, best = i, lower_bounds[i] - means[i]
     low, row = 0, triangle[_cell(high, 0) :]
-    while row[low] - means[low] != floors[high]:
+    while row[low] - means[low] != lower_bounds[high]:
         low += 1
     return low, high, read
 
 
 @kernel()
-def _join_some(work: Work, left: int) -> int:
-    triangle, live, totals, means, floors = work.triangle, work.live, work.totals, work.means, work.floors
+def _join_some(state: _JoinState, left: int) -> int:
+    triangle, live, totals, means, lower_bounds = (
+        state.triangle,
+        state.live,
+        state.totals,
+        state.means,
+        state.lower_bounds,
+    )
     size, cost = len(live), 0
     while left > 2 and cost < 8 * CELLS_PER_REPORT:
-        low, high, read = _best_pair(work, left)
+        low, high, read = _best_pair(state, left)
         cost += read + 32 * left  # a column costs far more to visit than a row
-        gap, a, b = triangle[_cell(low, high)], work.node_of[low], work.node_of[high]
-        work.branches[a] = (gap + (means[low] - means[high])) / 2
-        work.branches[b] = gap - work.branches[a]
-        work.children[size - left, 0], work.children[size - left, 1] = a, b
-        work.node_of[low] = 2 * size - left
+        gap, a, b = triangle[_cell(low, high)], state.node_of[low], state.node_of[high]
+        state.branches[a] = (gap + (means[low] - means[high])) / 2
+        state.branches[b] = gap - state.branches[a]
+        state.children[size - left, 0], state.children[size - left, 1] = a, b
+        state.node_of[low] = 2 * size - left
 
         kept, total, rise, share = 0, 0.0, -np.inf, 1 / max(left - 3, 1)
         for place in range(left):
@@ -149,8 +155,8 @@ def _join_some(work: Work, left: int) -> int:
 
         for place in range(left):
             other = live[place]
-            floors[other] -= rise
+            lower_bounds[other] -= rise
             if other > low:
-                floors[other] = min(floors[other], triangle[_cell(low, other)] - means[low])
-        floors[low] = _row_floor(triangle, means, low)
+                lower_bounds[other] = min(lower_bounds[other], triangle[_cell(low, other)] - means[low])
+        lower_bounds[low] = _row_minimum(triangle, means, low)
     return left

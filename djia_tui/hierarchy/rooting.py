@@ -1,4 +1,4 @@
-"""Roots a tree of path lengths halfway along its longest path."""
+"""Midpoint rooting: the root goes halfway along the longest path between two leaves."""
 
 import numpy as np
 
@@ -23,7 +23,7 @@ def rooted_at_midpoint(children: np.ndarray, branches: np.ndarray) -> TreeRecord
     for end, part in edges[root].items():
         edges[end][root] = part
 
-    above, _ = _walk(edges, root)
+    above, _ = _breadth_first(edges, root)
     old = [*range(size), *(node for node in reversed(above) if node >= size)]
     below = np.argsort(old)[[[other for other in edges[node] if other != above[node]] for node in old[size:]]]
     lengths = np.array([edges[node].get(above[node], 0.0) for node in old])
@@ -31,29 +31,29 @@ def rooted_at_midpoint(children: np.ndarray, branches: np.ndarray) -> TreeRecord
     return assemble(below, depths.max() - depths, lengths, notes)
 
 
-def _walk(edges: list[dict[int, float]], start: int) -> tuple[dict[int, int], dict[int, float]]:
+def _breadth_first(edges: list[dict[int, float]], start: int) -> tuple[dict[int, int], dict[int, float]]:
     """Each node's next step towards `start` and its distance from there. A node is listed after its next step."""
-    towards, reach, queue = {start: -1}, {start: 0.0}, [start]
+    towards, depth, queue = {start: -1}, {start: 0.0}, [start]
     for node in queue:
         for other, length in edges[node].items():
             if other not in towards:
-                towards[other], reach[other] = node, reach[node] + max(length, 0.0)
+                towards[other], depth[other] = node, depth[node] + max(length, 0.0)
                 queue.append(other)
-    return towards, reach
+    return towards, depth
 
 
 def _midpoint(edges: list[dict[int, float]], size: int) -> tuple[int, int, float]:
     """The ends of the edge that holds the midpoint, and the share of it that lies on the first one's side."""
-    _, reach = _walk(edges, 0)
-    start = max(range(size), key=reach.__getitem__)
-    towards, reach = _walk(edges, start)
-    far = max((leaf for leaf in range(size) if leaf != start), key=reach.__getitem__)
-    half = reach[far] / 2
-    while reach[towards[far]] > half:
+    _, depth = _breadth_first(edges, 0)
+    start = max(range(size), key=depth.__getitem__)
+    towards, depth = _breadth_first(edges, start)
+    far = max((leaf for leaf in range(size) if leaf != start), key=depth.__getitem__)
+    half = depth[far] / 2
+    while depth[towards[far]] > half:
         far = towards[far]
     near = towards[far]
-    span = reach[far] - reach[near]
-    return near, far, (half - reach[near]) / span if span else 0.5
+    span = depth[far] - depth[near]
+    return near, far, (half - depth[near]) / span if span else 0.5
 
 
 def _negative_note(lengths: np.ndarray) -> tuple[str, ...]:

@@ -6,7 +6,9 @@ from numbers import Integral
 import numpy as np
 from numpy.typing import ArrayLike
 
-from djia_tui.distances.matrices import checked, read_only
+from djia_tui.distances.dense import as_distances
+from djia_tui.distances.matrices import read_only
+from djia_tui.distances.protocol import Distances
 from djia_tui.errors import InputError, require_one_of
 from djia_tui.hierarchy.equal_angle import equal_angle
 from djia_tui.hierarchy.newick import newick
@@ -19,17 +21,25 @@ MOST_SUGGESTED = 20
 NO_STRUCTURE = 1e-9  # a silhouette that only rounding lifts above zero
 
 
-def cluster(distances: ArrayLike, method: str = "average", *, callback: ProgressCallback = no_callback) -> "Tree":
-    """The tree of a square distance matrix, which is left unchanged."""
+def cluster(
+    distances: Distances | ArrayLike, method: str = "average", *, callback: ProgressCallback = no_callback
+) -> "Tree":
+    """Clusters the objects of a square distance matrix into a `Tree`. The matrix is left unchanged.
+
+    `method` is `average`, `single` or `complete` linkage (heights as in SciPy), `nj` (neighbour joining, rooted at its
+    midpoint) or `divisive` (DIANA). `tree.cut(k)` gives cluster labels, `tree.cophenetic()` the tree's distances,
+    `tree.quality` their correlation with the given ones, and `tree.newick(labels)` the tree as text. Raises InputError
+    unless the matrix is finite, symmetric and not negative, with a zero diagonal.
+    """
     require_one_of("method", method, TREES)
-    matrix = checked(distances, callback)
+    matrix = as_distances(distances, callback).dense(callback)
     return Tree(matrix, TREES[method].load()(matrix, callback=callback))
 
 
 class Tree:
     """Nodes are numbered as in SciPy: the leaves are 0…N-1, children come before parents, and the root is 2N-2.
 
-    Methods that need `paths` import it themselves, because it brings numba.
+    Methods import `cophenetic` late, because it brings numba.
     """
 
     measure_names = ("cophenetic",)
@@ -87,24 +97,26 @@ class Tree:
 
     def cophenetic(self) -> np.ndarray:
         """The N×N tree distances: the height at which two leaves join or, for `nj`, the length of their path."""
-        from djia_tui.hierarchy import cophenetic as paths
+        from djia_tui.hierarchy import cophenetic
 
-        return paths.all_distances(paths.paths_of(self.record))
+        return cophenetic.all_distances(cophenetic.paths_of(self.record))
 
     def pair_distances(self, i: ArrayLike, j: ArrayLike) -> np.ndarray:
         """`cophenetic()[i, j]`, without that matrix."""
-        from djia_tui.hierarchy import cophenetic as paths
+        from djia_tui.hierarchy import cophenetic
 
-        return paths.pair_distances(paths.paths_of(self.record), np.asarray(i, np.intp), np.asarray(j, np.intp))
+        return cophenetic.pair_distances(
+            cophenetic.paths_of(self.record), np.asarray(i, np.intp), np.asarray(j, np.intp)
+        )
 
     def neighbours(self, k: int = 5, callback: ProgressCallback = no_callback) -> np.ndarray:
         """Each leaf's min(k, N - 1) nearest by tree distance. Ties favour neither time order nor the distances."""
-        from djia_tui.hierarchy import cophenetic as paths
+        from djia_tui.hierarchy import cophenetic
 
         measured, key = self.record.measured, f"{k} neighbours"
         if key not in measured:
             measured[key] = read_only(
-                paths.nearest_leaves(paths.paths_of(self.record), min(k, self.size - 1), callback)
+                cophenetic.nearest_leaves(cophenetic.paths_of(self.record), min(k, self.size - 1), callback)
             )
         return measured[key]
 
@@ -112,9 +124,9 @@ class Tree:
         require_one_of("measure", name, self.measure_names)
         measured = self.record.measured
         if name not in measured:
-            from djia_tui.hierarchy import cophenetic as paths
+            from djia_tui.hierarchy import cophenetic
 
-            measured[name] = paths.correlation(paths.paths_of(self.record), self._distances, callback)
+            measured[name] = cophenetic.correlation(cophenetic.paths_of(self.record), self._distances, callback)
         return measured[name]
 
     @property

@@ -4,11 +4,10 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from scipy.stats import rankdata
 
 import djia_tui as dj
 from djia_tui.analysis import limits, pipeline
-from djia_tui.analysis.chance.memory_statistic import euclidean_order, memory_of
+from djia_tui.analysis.chance.memory_statistic import memory_of
 from djia_tui.analysis.chance.permutation_test import COPIES, Chance, chance_test, shuffled_copy
 from djia_tui.distances.registry import DISTANCES
 from djia_tui.presets import QUESTIONS
@@ -38,16 +37,6 @@ def test_memory_agrees_with_its_definition(exclusion_zone, dtype):
     for rows in (np.ones((11, 3)), random.integers(0, 2, (30, 2)), random.normal(size=(41, 4))):
         distances = dj.distance_matrix(rows, "manhattan").astype(dtype)
         assert memory_of(distances, exclusion_zone) == pytest.approx(slow_memory(distances, exclusion_zone))
-
-
-@pytest.mark.parametrize("factor", [1, 1e-300, 1e300])
-@pytest.mark.parametrize("count", [1, 6, 43])
-def test_the_quick_euclidean_matrix_keeps_the_order_and_the_ties(count, factor):
-    random = np.random.default_rng(count)
-    distinct = random.normal(size=(count, 37))
-    for rows in (np.ones((count, 3)), distinct, distinct[random.integers(0, 1 + count // 4, count)]):
-        plain = ((rows[:, None] - rows) ** 2).sum(-1)
-        assert np.array_equal(rankdata(euclidean_order(rows * factor)), rankdata(plain))
 
 
 @pytest.mark.parametrize(

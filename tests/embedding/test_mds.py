@@ -9,10 +9,10 @@ from sklearn.manifold import MDS
 from djia_tui.distances.dense import distance_matrix
 from djia_tui.distances.registry import DISTANCES
 from djia_tui.embedding.embedding import embed
-from djia_tui.embedding.mds import metric as stress
+from djia_tui.embedding.mds import metric
 from djia_tui.embedding.mds.classical import principal_coordinates
-from djia_tui.embedding.mds.lbfgs import descend
-from djia_tui.embedding.mds.stress_gradient import misfit
+from djia_tui.embedding.mds.lbfgs import lbfgs
+from djia_tui.embedding.mds.stress_gradient import stress_terms
 from djia_tui.runtime.progress import no_callback
 
 METHODS = ["classical", "mds", "sammon"]
@@ -54,7 +54,7 @@ def test_an_axis_with_no_variance_is_zero_and_noted(dtype):
 @pytest.mark.parametrize("rows", [NOISE[:19], np.tile(NOISE[:6], (3, 1)), np.ones((5, 2))], ids=len)
 def test_error_and_gradient_match_the_definition(rows, sammon):
     matrix, axes = distance_matrix(rows), NOISE[-len(rows) :, :3].T
-    found = misfit(matrix, 0.5, axes, sammon, no_callback)
+    found = stress_terms(matrix, 0.5, axes, sammon, no_callback)
     assert found.error == pytest.approx(slow_error(matrix / 2, axes.T, sammon))
     assert found.error == pytest.approx(found.total - 2 * found.overlap + found.spread)
     slopes = approx_fprime(axes.ravel(), lambda flat: slow_error(matrix / 2, flat.reshape(3, -1).T, sammon))
@@ -63,13 +63,13 @@ def test_error_and_gradient_match_the_definition(rows, sammon):
 
 def test_blocks_add_up_to_the_whole():
     points = np.random.default_rng(1).normal(size=(2200, 2))
-    found = misfit(squareform(pdist(points)), 1.0, 2 * points.T, False, no_callback)
+    found = stress_terms(squareform(pdist(points)), 1.0, 2 * points.T, False, no_callback)
     assert found.error == pytest.approx(np.square(pdist(points)).sum())
     np.testing.assert_allclose(found.gradient.T, 2 * len(points) * (points - points.mean(axis=0)), atol=1e-7)
 
 
-def test_descent_follows_a_curved_valley():
-    steps = list(descend(lambda x: (rosen(x), rosen_der(x)), np.array([-1.2, 1.0]), np.full(2, 1e-3)))
+def test_lbfgs_follows_a_curved_valley():
+    steps = list(lbfgs(lambda x: (rosen(x), rosen_der(x)), np.array([-1.2, 1.0]), np.full(2, 1e-3)))
     np.testing.assert_allclose(steps[-1][0], 1, atol=1e-6)
     assert len(steps) < 100
 
@@ -142,5 +142,5 @@ def test_any_symmetric_matrix_has_a_finite_map(method):
 
 def test_stopping_at_the_limit_is_noted(monkeypatch):
     assert not embed(CANBERRA, "sammon").notes
-    monkeypatch.setattr(stress, "_MOST_STEPS", 3)
+    monkeypatch.setattr(metric, "_MOST_STEPS", 3)
     assert "limit of 3 steps" in embed(CANBERRA, "sammon").notes[0]

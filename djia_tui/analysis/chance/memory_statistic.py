@@ -1,8 +1,8 @@
-"""How near each window is to the one that follows it."""
+"""The memory statistic: how near each window is to its successor, as a rank among the others."""
 
 import numpy as np
 
-from djia_tui.distances.matrices import read_only, unit_scale
+from djia_tui.distances.matrices import read_only
 from djia_tui.runtime.blocks import BLOCK_WORK, each_block, row_blocks
 from djia_tui.runtime.jit import kernel
 from djia_tui.runtime.progress import ProgressCallback, no_callback
@@ -33,26 +33,3 @@ def _shares_farther(distances: np.ndarray, exclusion_zone: int, start: int, stop
                 halves += (side[j] > successor) + (side[j] >= successor)
         total += halves / (2 * others)
     return total
-
-
-def euclidean_order(windows: np.ndarray) -> np.ndarray:
-    """A small matrix whose entries rank as the Euclidean distances do, in half the time that those take."""
-    return _squared_distances(windows * unit_scale(max(windows.max(), -windows.min())))
-
-
-@kernel(fastmath={"reassoc", "contract"})
-def _squared_distances(windows: np.ndarray) -> np.ndarray:
-    n, length = windows.shape
-    squares = np.empty((n, n))
-    for a in range(0, n, 4):  # four at a time, so that each read from memory serves several
-        b, c, d = min(a + 1, n - 1), min(a + 2, n - 1), min(a + 3, n - 1)
-        for j in range(d + 1):
-            first = second = third = fourth = 0.0
-            for k in range(length):
-                first += (windows[a, k] - windows[j, k]) ** 2
-                second += (windows[b, k] - windows[j, k]) ** 2
-                third += (windows[c, k] - windows[j, k]) ** 2
-                fourth += (windows[d, k] - windows[j, k]) ** 2
-            squares[a, j], squares[b, j], squares[c, j], squares[d, j] = first, second, third, fourth
-            squares[j, a], squares[j, b], squares[j, c], squares[j, d] = first, second, third, fourth
-    return squares

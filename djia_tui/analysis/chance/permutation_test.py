@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from djia_tui.analysis import pipeline
-from djia_tui.analysis.chance.surrogates import Surrogates
 from djia_tui.analysis.limits import require_memory
 from djia_tui.distances.dense import distance_matrix
 from djia_tui.distances.registry import GENERALIZED_PARTS
@@ -77,25 +76,24 @@ class Chance:
 
 def shuffled_copy(series: Dataset, settings: Settings, number: int) -> Series:
     """One of the copies of the span that the chance test uses, numbered from 1."""
+    from djia_tui.analysis.chance.surrogates import Surrogates
+
     surrogates = Surrogates(pipeline.grid(series, settings), settings.seed)
     return Series(f"shuffled {number}", surrogates.dates, surrogates.observed(number))
 
 
 def chance_test(series: Dataset, settings: Settings, callback: ProgressCallback = no_callback) -> Chance:
-    from djia_tui.analysis.chance.memory_statistic import euclidean_order, memory_of
+    from djia_tui.analysis.chance.memory_statistic import memory_of
+    from djia_tui.analysis.chance.surrogates import Surrogates
 
     settings = settings.changed(method=None)  # no picture is made, so none needs room
     window_set = pipeline.window_set(series, settings)
     _require_enough(window_set)
     work = len(window_set) ** 2 * (window_set.window + 20) + 100 * len(window_set.grid)
-    by_order = settings.distance == "euclidean" and work < _QUICK
     surrogates = Surrogates(window_set.grid, settings.seed)
 
     def of_values(values: np.ndarray, inner: ProgressCallback = no_callback) -> float:
-        rows = window_set.features_of(values)
-        matrix = (
-            euclidean_order(rows) if by_order else distance_matrix(rows, settings.distance, settings.weights, inner)
-        )
+        matrix = distance_matrix(window_set.features_of(values), settings.distance, settings.weights, inner)
         return memory_of(matrix, window_set.exclusion_zone, inner)
 
     def of_copies(some: slice) -> list[float]:
@@ -104,13 +102,7 @@ def chance_test(series: Dataset, settings: Settings, callback: ProgressCallback 
     def of_copy(index: int) -> float:
         return of_values(surrogates.on_grid(index + 1), lambda _: callback(Progress(_STAGE, index / COPIES)))
 
-    # The series is measured just as its copies are, so that rounding treats them alike.
-    if by_order:
-        memory = of_values(window_set.grid.values)
-    else:
-        memory = memory_of(
-            pipeline.distances(window_set, settings, callback).dense(), window_set.exclusion_zone, callback
-        )
+    memory = memory_of(pipeline.distances(window_set, settings, callback).dense(), window_set.exclusion_zone, callback)
     require_memory(window_set, settings)
     if not BLOCK_WORK < work < _QUICK:
         # Threads only slow a tiny copy down, and a large one takes every core and much memory by itself.

@@ -1,8 +1,9 @@
-"""Copies of a span whose observed moves come in another order."""
+"""Shuffled surrogates: copies of a span whose observed moves come in another order."""
 
 import numpy as np
 
 from djia_tui.errors import InputError
+from djia_tui.runtime.jit import kernel
 from djia_tui.series.calendar import Grid
 from djia_tui.series.dates import days_between
 
@@ -39,8 +40,6 @@ class Surrogates:
         self._since, self._gaps = self._filled - seen[self._before], np.diff(seen)[self._before]
 
     def observed(self, number: int) -> np.ndarray:
-        from djia_tui.analysis.chance.fisher_yates import shuffled_walk
-
         if not self._differ:
             return self._grid.values[self._grid.observed]
         draws = np.random.default_rng([self._seed, number]).random(len(self._places))
@@ -55,3 +54,23 @@ class Surrogates:
         values = observed[self._latest]
         values[self._filled] += (observed[self._before + 1] - observed[self._before]) / self._gaps * self._since
         return values
+
+
+@kernel()
+def shuffled_walk(
+    steps: np.ndarray, places: np.ndarray, ends: np.ndarray, draws: np.ndarray, most: float
+) -> np.ndarray:
+    """The running total, cut off at ±`most`, after a Fisher–Yates shuffle within each group of `places`.
+
+    The groups stop at `ends`, and each place has one uniform draw from [0, 1).
+    """
+    walk, start, total = steps.copy(), 0, 0.0
+    for end in ends:
+        for k in range(start, end):
+            here, other = np.uint64(places[k]), np.uint64(places[start + int(draws[k] * (k - start + 1))])
+            walk[here], walk[other] = walk[other], walk[here]
+        start = end
+    for k in range(len(walk)):
+        total += walk[k]
+        walk[k] = min(max(total, -most), most)
+    return walk

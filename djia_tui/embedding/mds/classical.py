@@ -1,4 +1,4 @@
-"""Classical MDS: the leading eigenvectors of the centred squared distances, found without forming that matrix."""
+"""Classical MDS (Torgerson, 1952): the leading eigenvectors of the double-centred squared distances."""
 
 from collections.abc import Callable
 
@@ -33,7 +33,7 @@ def principal_coordinates(
         ceiling = largest(distances, callback)
     scale, blocks = unit_scale(ceiling), row_blocks(n, n, 2 * BLOCK_WORK)
 
-    def inner_products_times(vectors: np.ndarray) -> np.ndarray:
+    def gram_times(vectors: np.ndarray) -> np.ndarray:
         centred, images = vectors - vectors.mean(axis=1, keepdims=True), np.empty_like(vectors)
         each_block(
             lambda rows: _squares_times(distances, rows.start, rows.stop, ceiling, scale, centred, images),
@@ -43,7 +43,7 @@ def principal_coordinates(
         )
         return (images.mean(axis=1, keepdims=True) - images) / 2
 
-    values, vectors = _leading_eigenpairs(inner_products_times, n, dims)
+    values, vectors = _lanczos(gram_times, n, dims)
     # Rounding the distances leaves eigenvalues of about this size where there should be none.
     real = values > values[0] * max(1e-13, float(np.finfo(distances.dtype).eps))
     points = np.zeros((n, dims))
@@ -51,30 +51,29 @@ def principal_coordinates(
     return points
 
 
-def _leading_eigenpairs(times: Callable[[np.ndarray], np.ndarray], n: int, count: int) -> tuple[np.ndarray, np.ndarray]:
+def _lanczos(times: Callable[[np.ndarray], np.ndarray], n: int, count: int) -> tuple[np.ndarray, np.ndarray]:
     """Block Lanczos, with vectors as rows. A block finds repeated eigenvalues, and shares each pass over the matrix.
 
-    SciPy's solvers take longer to import than this takes to run. Products go through einsum because BLAS would leave
-    its threads spinning on the cores that the kernels need.
+    Products go through einsum, because BLAS would leave its threads spinning on the cores that the kernels need.
     """
     width = min(n, count + _SPARE_VECTORS)
     basis, images, projected = np.empty((0, n)), np.empty((0, n)), np.empty((0, 0))
-    directions = np.random.default_rng(0).standard_normal((width, n))
+    residuals = np.random.default_rng(0).standard_normal((width, n))
     for _ in range(_MOST_ROUNDS):
         known = len(basis)
-        for direction in directions:
+        for direction in residuals:
             basis = _extended(basis, direction)
         if len(basis) == known:
             break
         images = np.concatenate([images, times(basis[known:])])
         projected = np.pad(projected, (0, len(basis) - known))
         projected[known:] = np.einsum("an,bn->ab", images[known:], basis)
-        spectrum, mixes = np.linalg.eigh(projected)
-        values, mixes = spectrum[::-1][:width], mixes.T[::-1][:width]
-        vectors = np.einsum("ab,bn->an", mixes, basis)
-        directions = np.einsum("ab,bn->an", mixes, images) - values[:, None] * vectors
+        spectrum, ritz = np.linalg.eigh(projected)
+        values, ritz = spectrum[::-1][:width], ritz.T[::-1][:width]
+        vectors = np.einsum("ab,bn->an", ritz, basis)
+        residuals = np.einsum("ab,bn->an", ritz, images) - values[:, None] * vectors
         allowed = np.maximum(_TOLERANCE * np.abs(values), 1e-14 * np.abs(spectrum).max())
-        if (np.linalg.norm(directions, axis=1) <= allowed)[:count].all():
+        if (np.linalg.norm(residuals, axis=1) <= allowed)[:count].all():
             break
     return values[:count], vectors[:count]
 

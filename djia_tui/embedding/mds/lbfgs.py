@@ -1,8 +1,4 @@
-"""L-BFGS with a scale for each coordinate, one step at a time.
-
-SciPy's cannot be scaled or stepped, spends longer on each step than a small map's gradient takes, and calls a BLAS
-whose threads compete with the kernels.
-"""
+"""L-BFGS (Liu and Nocedal, 1989) with a diagonal preconditioner and a backtracking Armijo line search."""
 
 from collections.abc import Callable, Iterator
 
@@ -10,26 +6,26 @@ import numpy as np
 
 from djia_tui.runtime.jit import kernel
 
-_MEMORY = 10
-_MOST_RETREATS = 20
+_HISTORY = 10
+_MOST_BACKTRACKS = 20
 
 
-def descend(
-    objective: Callable[[np.ndarray], tuple[float, np.ndarray]], start: np.ndarray, reach: np.ndarray
+def lbfgs(
+    objective: Callable[[np.ndarray], tuple[float, np.ndarray]], start: np.ndarray, step_scale: np.ndarray
 ) -> Iterator[tuple[np.ndarray, float]]:
     """Yields the start and ever better positions with their values, until no step helps.
 
-    `reach` is each coordinate's move per unit of gradient on a first, safe step: the inverse of its curvature.
+    `step_scale` is the preconditioner: the inverse of an estimate of the Hessian's diagonal.
     """
     position = start
     value, gradient = objective(position)
-    moves, changes = np.zeros((2, _MEMORY, len(start)))
-    remembered = 0
+    moves, changes = np.zeros((2, _HISTORY, len(start)))
+    stored = 0
     while True:
         yield position, value
         move = -gradient
-        slope = _turn(move, gradient, moves, changes, remembered, reach, np.empty((2, _MEMORY)))
-        for _ in range(_MOST_RETREATS):
+        slope = _two_loop(move, gradient, moves, changes, stored, step_scale, np.empty((2, _HISTORY)))
+        for _ in range(_MOST_BACKTRACKS):
             if not value + slope < value:  # any gain would be lost in rounding
                 return
             new_value, new_gradient = objective(position + move)
@@ -41,49 +37,49 @@ def descend(
             return
         change = new_gradient - gradient
         if (move * change).sum() > 0:
-            moves[remembered % _MEMORY], changes[remembered % _MEMORY] = move, change
-            remembered += 1
-        else:  # the surface curves downwards here, which the memory cannot describe
-            remembered = 0
+            moves[stored % _HISTORY], changes[stored % _HISTORY] = move, change
+            stored += 1
+        else:  # negative curvature, which the history cannot describe
+            stored = 0
         position, value, gradient = position + move, new_value, new_gradient
 
 
 @kernel(fastmath={"reassoc", "contract"})
-def _turn(
+def _two_loop(
     move: np.ndarray,
     gradient: np.ndarray,
     moves: np.ndarray,
     changes: np.ndarray,
-    remembered: int,
-    reach: np.ndarray,
+    stored: int,
+    step_scale: np.ndarray,
     scratch: np.ndarray,
 ) -> float:
-    """Multiplies `move` by the remembered inverse curvature (the two-loop recursion), and gives its slope."""
-    count, size, stretch = min(remembered, _MEMORY), len(move), 1.0
-    curvatures, amounts = scratch[0], scratch[1]
+    """Nocedal's two-loop recursion: multiplies `move` by the inverse Hessian's estimate. Gives the slope along it."""
+    count, size, gamma = min(stored, _HISTORY), len(move), 1.0
+    curvatures, alphas = scratch[0], scratch[1]
     for age in range(count):
-        slot = (remembered - 1 - age) % _MEMORY
+        slot = (stored - 1 - age) % _HISTORY
         curvature = along = steepness = 0.0
         for j in range(size):
             curvature += moves[slot, j] * changes[slot, j]
             along += moves[slot, j] * move[j]
-            steepness += changes[slot, j] * changes[slot, j] * reach[j]
-        amount = along / curvature
-        curvatures[age], amounts[age] = curvature, amount
+            steepness += changes[slot, j] * changes[slot, j] * step_scale[j]
+        alpha = along / curvature
+        curvatures[age], alphas[age] = curvature, alpha
         if age == 0:
-            stretch = curvature / steepness
+            gamma = curvature / steepness
         for j in range(size):
-            move[j] -= amount * changes[slot, j]
+            move[j] -= alpha * changes[slot, j]
     for j in range(size):
-        move[j] *= stretch * reach[j]
+        move[j] *= gamma * step_scale[j]
     for age in range(count - 1, -1, -1):
-        slot = (remembered - 1 - age) % _MEMORY
+        slot = (stored - 1 - age) % _HISTORY
         along = 0.0
         for j in range(size):
             along += changes[slot, j] * move[j]
-        amount = amounts[age] - along / curvatures[age]
+        alpha = alphas[age] - along / curvatures[age]
         for j in range(size):
-            move[j] += amount * moves[slot, j]
+            move[j] += alpha * moves[slot, j]
     slope = 0.0
     for j in range(size):
         slope += move[j] * gradient[j]

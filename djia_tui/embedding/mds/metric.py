@@ -1,4 +1,4 @@
-"""Metric MDS and Sammon's mapping: the points whose distances differ least from the true ones."""
+"""Metric MDS and Sammon's mapping (1969): stress is minimised by L-BFGS from the classical map."""
 
 import math
 from functools import partial
@@ -9,9 +9,9 @@ from djia_tui.distances.matrices import largest, outlier_ceiling, unit_scale
 from djia_tui.distances.protocol import Distances
 from djia_tui.embedding.fit import Fit
 from djia_tui.embedding.mds.classical import principal_coordinates
-from djia_tui.embedding.mds.lbfgs import descend
-from djia_tui.embedding.mds.preconditioner import free_handles, sammon_handles
-from djia_tui.embedding.mds.stress_gradient import Misfit, misfit
+from djia_tui.embedding.mds.lbfgs import lbfgs
+from djia_tui.embedding.mds.preconditioner import sammon_weighted, unweighted
+from djia_tui.embedding.mds.stress_gradient import StressTerms, stress_terms
 from djia_tui.runtime.progress import Progress, ProgressCallback
 
 _MOST_STEPS = 1000
@@ -23,14 +23,14 @@ _PERFECT = 1e-14
 
 
 def mds(distances: Distances, *, dims: int, callback: ProgressCallback) -> Fit:
-    return _Search(distances.dense(callback), False, callback).fit(dims)
+    return _StressProblem(distances.dense(callback), False, callback).fit(dims)
 
 
 def sammon(distances: Distances, *, dims: int, callback: ProgressCallback) -> Fit:
-    return _Search(distances.dense(callback), True, callback).fit(dims)
+    return _StressProblem(distances.dense(callback), True, callback).fit(dims)
 
 
-class _Search:
+class _StressProblem:
     """Works on the distances scaled to at most 1."""
 
     def __init__(self, distances: np.ndarray, sammon: bool, callback: ProgressCallback) -> None:
@@ -38,8 +38,8 @@ class _Search:
         self.stage, self.done = "Sammon" if sammon else "Metric MDS", 0.0
         self.most = largest(distances, self.report)
         self.ceiling, self.scale = outlier_ceiling(distances, self.most), unit_scale(self.most)
-        self.handles = (
-            sammon_handles(distances, self.ceiling, self.scale, self.report) if sammon else free_handles(len(distances))
+        self.preconditioner = (
+            sammon_weighted(distances, self.ceiling, self.scale, self.report) if sammon else unweighted(len(distances))
         )
 
     def fit(self, dims: int) -> Fit:
@@ -47,7 +47,7 @@ class _Search:
             return Fit(np.zeros((len(self.distances), dims)))
         start, total = self.start(dims)
         values: list[float] = []
-        for position, value in descend(self.objective, start, np.tile(self.handles.reach, dims)):
+        for position, value in lbfgs(self.objective, start, np.tile(self.preconditioner.step_scale, dims)):
             values.append(value)
             self.done = max(self.done, _share_done(values, total))
             self.callback(Progress(self.stage, self.done, partial(self.points, position)))
@@ -62,28 +62,28 @@ class _Search:
         self.callback(Progress(self.stage, self.done))
 
     def points(self, position: np.ndarray) -> np.ndarray:
-        return self.handles.axes(position).T / self.scale
+        return self.preconditioner.axes(position).T / self.scale
 
-    def misfit(self, position: np.ndarray) -> Misfit:
-        return misfit(self.distances, self.scale, self.handles.axes(position), self.sammon, self.report)
+    def stress_terms(self, position: np.ndarray) -> StressTerms:
+        return stress_terms(self.distances, self.scale, self.preconditioner.axes(position), self.sammon, self.report)
 
     def objective(self, position: np.ndarray) -> tuple[float, np.ndarray]:
         """The error less its constant part, beside which a gain would be lost in rounding when a few pairs dominate."""
-        found = self.misfit(position)
-        return found.spread - 2 * found.overlap, self.handles.totals(found.gradient)
+        found = self.stress_terms(position)
+        return found.spread - 2 * found.overlap, self.preconditioner.totals(found.gradient)
 
     def start(self, dims: int) -> tuple[np.ndarray, float]:
         """The classical map at its best size, or that of capped distances if it fits better; and the constant part."""
         candidates = []
         for ceiling in sorted({self.most, self.ceiling}):
             points = principal_coordinates(self.distances, dims, self.report, ceiling)
-            position = self.handles.position(points.T * self.scale)
-            found = self.misfit(position)
+            position = self.preconditioner.position(points.T * self.scale)
+            found = self.stress_terms(position)
             candidates.append((found.overlap * found.best_factor, position * found.best_factor))
         gain, position = max(candidates, key=lambda candidate: candidate[0])
         if gain < (1 - _PERFECT) * found.total:
-            # No gradient parts points that coincide, or leads out along an empty axis. Stiff handles are shaken least.
-            looseness = np.tile(self.handles.reach / (self.handles.reach.max() or 1), dims)
+            # No gradient parts points that coincide, or leads out along an empty axis. Stiff variables move least.
+            looseness = np.tile(self.preconditioner.step_scale / (self.preconditioner.step_scale.max() or 1), dims)
             position += np.random.default_rng(0).normal(0, 1e-6 * np.abs(position).max() * looseness)
         return position, found.total
 

@@ -1,4 +1,4 @@
-"""How far a map's distances e are from the true ones d: the sums behind every stress, and their gradient."""
+"""Weighted stress between a map's distances e and the true ones d, and its gradient."""
 
 from dataclasses import dataclass
 from functools import reduce
@@ -15,7 +15,7 @@ _MOST_BLOCKS = 48
 
 
 @dataclass(frozen=True)
-class Misfit:
+class StressTerms:
     """Sums over pairs, with weights w of 1, or Sammon's 1/d (0 where d is 0)."""
 
     error: float
@@ -34,23 +34,33 @@ class Misfit:
         """The rescaling of the map that leaves the least error."""
         return self.overlap / self.spread if self.spread else 0.0
 
+    @property
+    def least_error(self) -> float:
+        """The error after that rescaling."""
+        return max(0.0, self.total - self.overlap * self.best_factor)
 
-def misfit(distances: np.ndarray, scale: float, axes: np.ndarray, sammon: bool, callback: ProgressCallback) -> Misfit:
+
+def stress_terms(
+    distances: np.ndarray, scale: float, axes: np.ndarray, sammon: bool, callback: ProgressCallback
+) -> StressTerms:
     """Compares a map, given as dims×N `axes`, with the distances times `scale`."""
     n, axes = len(distances), np.array(axes, order="C")
 
     def add_up(rows: slice) -> tuple[tuple[float, ...], np.ndarray]:
         gradient = np.zeros(axes.shape)
-        return _add_rows(distances, rows.start, rows.stop, scale, sammon, axes, gradient, np.empty(n)), gradient
+        return _stress_of_rows(distances, rows.start, rows.stop, scale, sammon, axes, gradient, np.empty(n)), gradient
 
     blocks = row_blocks(n, work=max(BLOCK_WORK, n * n // (2 * _MOST_BLOCKS)))
     sums, gradients = zip(*each_block(add_up, blocks, "Stress", callback), strict=True)
     error, overlap, spread, total = map(sum, zip(*sums, strict=True))
-    return Misfit(error, overlap, spread, 2 * reduce(np.add, gradients), total)
+    return StressTerms(error, overlap, spread, 2 * reduce(np.add, gradients), total)
+
+
+misfit = stress_terms
 
 
 @kernel(fastmath={"reassoc", "contract", "nsz", "nnan"})
-def _add_rows(
+def _stress_of_rows(
     distances: np.ndarray,
     first: int,
     last: int,
@@ -73,14 +83,14 @@ def _add_rows(
             d, e = row[j] * scale, np.sqrt(pairs[j])
             apart = max(e, _NEGLIGIBLE)
             # One division gives both w and w / e.
-            pull = 1 / (apart * (max(d, _NEGLIGIBLE) if sammon else 1.0))
-            pull = 0.0 if sammon and d <= _NEGLIGIBLE else pull
-            weight = pull * apart
+            ratio = 1 / (apart * (max(d, _NEGLIGIBLE) if sammon else 1.0))
+            ratio = 0.0 if sammon and d <= _NEGLIGIBLE else ratio
+            weight = ratio * apart
             error += weight * (d - e) * (d - e)
             overlap += weight * d * e
             spread += weight * e * e
             total += weight * d * d
-            pairs[j] = pull * (e - d)
+            pairs[j] = ratio * (e - d)
         for axis in range(len(axes)):
             here, there, slopes, slope = axes[axis, i], axes[axis, i + 1 :], gradient[axis, i + 1 :], 0.0
             for j in range(len(row)):
