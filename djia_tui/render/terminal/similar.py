@@ -27,8 +27,8 @@ def similar_panel(found: Similar, width: int, height: int, theme: Theme, marked:
     query, paths = path(found.query, window), [path(match.first, len(steps)) for match in found.matches]
     rescaled = found.settings.normalise == "shape"
     if rescaled:
-        # `shape` ignores the size of the moves, so each match is drawn at the query's.
-        paths = [line * _spread(query) / (_spread(line[:window]) or np.inf) for line in paths]
+        for line in paths:  # `shape` ignores the size of the moves, but what followed keeps its own
+            line[:window] *= _spread(query) / (_spread(line[:window]) or np.inf)
     if found.ratios:
         query, *paths = (np.expm1(np.minimum(line, 50)) for line in (query, *paths))
     others = [Curve(steps, line, theme.faint) for index, line in enumerate(paths) if index != marked]
@@ -46,7 +46,7 @@ def similar_panel(found: Similar, width: int, height: int, theme: Theme, marked:
     ]
     legend.append((f"{found.grid.unit}s from its end", theme.muted))
     aside = [(settings_title(found.settings, ("normalise", "distance")), theme.muted)]
-    aside.append((" · matches rescaled" * rescaled, theme.warning))
+    aside.append((" · rescaled left of ┊" * rescaled, theme.warning))
     return drawn.canvas.framed(theme, f"Like {found.start} → {found.end}", aside, legend)
 
 
@@ -81,7 +81,7 @@ def outcomes(found: Similar, theme: Theme) -> Group:
     def line(label: str, after: Outcomes) -> Text:
         low, high = (move(value, found.ratios) for value in (after.low, after.high))
         return Text.assemble(
-            text(f"{label:22}median ", theme.muted),
+            text(f"{label:21} median ", theme.muted),
             signed(after.median, found.ratios, theme),
             text(f"  up {percent(after.share_up)}  5–95% {low} to {high}", theme.muted),
         )

@@ -2,6 +2,7 @@
 
 from djia_tui.analysis.similar import DEFAULTS, Similar, similar_stretches
 from djia_tui.errors import InputError
+from djia_tui.presets import QUESTIONS
 from djia_tui.render.terminal.canvas import Canvas, stacked
 from djia_tui.render.terminal.similar import matches_table, outcomes, similar_panel
 from djia_tui.render.terminal.tables import HEADING_ROWS
@@ -12,7 +13,7 @@ from djia_tui.tui import cursor
 from djia_tui.tui.input.binding import KeyGroup, key, pair
 from djia_tui.tui.pages.page import Page
 
-OWN_DISTANCE = "own distance"
+OWN_DISTANCE, BY_SHAPE = "own distance", "by shape"
 
 
 class SimilarPage(Page):
@@ -34,7 +35,7 @@ class SimilarPage(Page):
         return [
             pair("j/down k/up", "Next/previous match", self._step, "match"),
             key("enter", "Move the cursor to the match", self._visit, "visit"),
-            key("t", "Match by shape, or by the current distance", lambda: self.session.flip(OWN_DISTANCE), "match by"),
+            key("t", "Match by shape, or by the current distance", lambda: self.session.flip(self._switch), "match by"),
         ]
 
     def draw(self, width: int, height: int, theme: Theme) -> Canvas:
@@ -52,17 +53,22 @@ class SimilarPage(Page):
         return self.session.memo("similar", (found, width, height, theme, marked), build)
 
     @property
+    def _switch(self) -> str:
+        """The paper's question would only find the days just before, so under it the view opens on shapes."""
+        settings = self.view.settings
+        return OWN_DISTANCE if settings == settings.changed(**QUESTIONS["level"].changes) else BY_SHAPE
+
+    @property
     def _found(self) -> Similar:
         session, window_set, series = self.session, self.session.window_set, self.session.series
         assert isinstance(series, Series)
-        chosen = {} if OWN_DISTANCE in self.view.switches else DEFAULTS
-        settings = self.view.settings.changed(window=window_set.window, **chosen)
-        # The last window may stop short of the last row, and it is the latest days that people ask about.
-        date = (
-            shown(window_set.grid.dates[-1])
-            if session.window == len(window_set) - 1
-            else window_set.end(session.window)
+        by_shape = (
+            BY_SHAPE in self.view.switches if self._switch == BY_SHAPE else OWN_DISTANCE not in self.view.switches
         )
+        settings = self.view.settings.changed(window=window_set.window, **DEFAULTS if by_shape else {})
+        date = self.view.cursor or shown(window_set.grid.dates[-1])
+        if date == shown(window_set.dates[session.window]):
+            date = window_set.end(session.window)
         return session.jobs.need(
             ("similar", settings, date), lambda callback: similar_stretches(series, settings, date, callback=callback)
         )
