@@ -9,8 +9,9 @@ import numpy as np
 from djia_tui.analysis.result import FORMAT
 from djia_tui.errors import InputError
 from djia_tui.runtime.progress import ProgressCallback, no_callback
+from djia_tui.series.as_of import as_of
 from djia_tui.series.calendar import Grid, grid_of
-from djia_tui.series.dates import rows_between, shown, typed_date
+from djia_tui.series.dates import shown
 from djia_tui.series.series import Series
 from djia_tui.series.summary import change_between
 from djia_tui.settings import Settings
@@ -19,6 +20,7 @@ from djia_tui.windows.window_set import require_windows
 
 DEFAULTS = {"normalise": "shape", "distance": "euclidean"}
 SETTINGS_USED = ("normalise", "window", "distance", "weights", "start", "end")
+CAVEAT = "This is history, not a forecast: look-alikes say little about what is next."
 
 
 @dataclass(frozen=True)
@@ -95,7 +97,7 @@ class Similar:
             ],
             "typical": asdict(self.typical),
             "baseline": asdict(self.baseline),
-            "notes": list(self.notes),
+            "notes": [*self.notes, CAVEAT],
         }
 
 
@@ -110,8 +112,8 @@ def similar_stretches(
     """The stretches most like the window that ends on `date`, or on the last observed row before it."""
     from djia_tui.distances.distance_profile import distances_to_last
 
-    date = None if date is None else str(date).strip()
-    grid = _grid_until(series, settings, date)
+    series = as_of(series, date, settings.end)
+    grid = grid_of(series, settings.start)
     window = settings.window or default_window(len(grid))
     horizon = window if horizon is None else _at_least_one("horizon", horizon)
     count = _at_least_one("count", count)
@@ -137,23 +139,9 @@ def similar_stretches(
         Match(i, shown(grid.dates[i]), shown(grid.dates[lasts[i]]), float(distances[i]), float(changes[i]))
         for i in best
     )
-    notes = (*series.notes, *grid.notes, *_notes(grid, date, distances, len(best), count))
+    notes = (*series.notes, *grid.notes, *_notes(grid, distances, len(best), count))
     outcomes = Outcomes.of(changes[best]), Outcomes.of(changes)
     return Similar(series.name, settings.changed(window=window), grid, window, horizon, matches, *outcomes, notes)
-
-
-def _grid_until(series: Series, settings: Settings, date: str | None) -> Grid:
-    """Later rows are dropped before anything is filled in or scaled, so nothing can depend on them."""
-    if date is None:
-        return grid_of(series, settings.start, settings.end)
-    typed = typed_date(date, "date")
-    if settings.end and typed >= typed_date(settings.end, "end") + 1:
-        raise InputError(f"date ({date}) is after end ({settings.end}). Give one of them.", "date")
-    span, stop = rows_between(series.dates, settings.start, settings.end), rows_between(series.dates, None, date).stop
-    if span.stop - span.start > 1 > stop - span.start - 1:
-        first, last = shown(series.dates[span.start]), shown(series.dates[span.stop - 1])
-        raise InputError(f"Nothing comes before {date}: the data runs from {first} to {last}.", "date")
-    return grid_of(series, settings.start, date if stop < span.stop else settings.end)
 
 
 def _at_least_one(name: str, value: object) -> int:
@@ -175,14 +163,12 @@ def _best_apart(distances: np.ndarray, window: int, count: int) -> list[int]:
     return best
 
 
-def _notes(grid: Grid, date: str | None, distances: np.ndarray, found: int, wanted: int) -> list[str]:
+def _notes(grid: Grid, distances: np.ndarray, found: int, wanted: int) -> list[str]:
     notes = []
-    if date and grid.dates[-1] < typed_date(date, "date"):
-        notes.append(f"There is no row for {date}, so the query ends on {shown(grid.dates[-1])}.")
     if found < wanted:
         notes.append(f"The history before the query has room for only {found} of the {wanted} matches asked for.")
     if len(distances) > 1 and np.ptp(distances) <= 1e-9 * distances.max():
         notes.append("Every stretch is equally far from the query, so these matches are no better than any others.")
     if not grid.positive:
         notes.append("Values reach 0 or below, so changes are in the series' own units.")
-    return [*notes, "This is history, not a forecast: look-alikes say little about what is next."]
+    return notes

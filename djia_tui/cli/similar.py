@@ -46,4 +46,4 @@ def similar(
     output = Output(ascii, light)
     width, theme = min(output.width, 120), output.theme
     output.show(similar_panel(found, width, 20, theme), matches_table(found, width, theme), "", outcomes(found, theme))
-    output.show(*notes(found.notes[:-1], theme))
+    output.show(*notes(found.notes, theme))

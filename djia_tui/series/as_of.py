@@ -11,12 +11,16 @@ from djia_tui.series.series import Series
 Data = TypeVar("Data", Series, Panel)
 
 
-def as_of(data: Data, date: object) -> Data:
-    """Up to the end of a typed date, or all for None. A panel loses the series that had not begun."""
-    if date is None:
+def as_of(data: Data, date: object, end: str | None = None) -> Data:
+    """Up to the end of a typed date, or of the span if that comes first. A panel loses the series yet to begin."""
+    if date is None and end is None:
         return data
-    typed = str(date).strip()
+    typed = str(end if date is None else date).strip()
     time = typed_time(typed, data.dates, "date")
+    if end and time >= typed_time(end, data.dates, "end") + 1:
+        raise InputError(f"date ({typed}) is after end ({end}). Give one of them.", "date")
+    if end and rows_between(data.dates, None, end).stop < rows_between(data.dates, None, typed).stop:
+        typed = end
     if isinstance(data, Panel):
         begun = [member for member in data.members if rows_between(member.dates, None, typed).stop > 1]
         known = replace(data, members=tuple(_until(member, typed) for member in begun or data.members))
@@ -25,7 +29,7 @@ def as_of(data: Data, date: object) -> Data:
     if len(known.dates) < 2:
         first, last = map(shown, data.dates[[0, -1]])
         raise InputError(f"Nothing comes before {typed}: the data runs from {first} to {last}.", "date")
-    if known.dates[-1] < time:
+    if date is not None and known.dates[-1] < time:
         note = f"There is no row for {typed}, so this ends on {shown(known.dates[-1])}."
         return replace(known, notes=(*known.notes, note))
     return known

@@ -5,15 +5,24 @@ from rich.console import Group
 from rich.table import Table
 from rich.text import Text
 
-from djia_tui.analysis.similar import Outcomes, Similar
+from djia_tui.analysis.similar import CAVEAT, Outcomes, Similar
 from djia_tui.render.numbers import measure, move, percent, sparkline
-from djia_tui.render.terminal.canvas import Canvas
+from djia_tui.render.terminal.canvas import Canvas, stacked
 from djia_tui.render.terminal.chart import Axis, Curve, chart
-from djia_tui.render.terminal.tables import signed, table, text
+from djia_tui.render.terminal.tables import HEADING_ROWS, signed, table, text
 from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Theme
 from djia_tui.render.ticks import percent_label, plain_label, round_ticks
 from djia_tui.render.words import settings_title
 from djia_tui.windows.normalise import standardised
+
+
+def similar_view(found: Similar, width: int, height: int, theme: Theme, marked: int) -> Canvas:
+    summary = Canvas.of(outcomes(found, theme), width - 2)
+    table = Canvas.of(matches_table(found, width - 2, theme, marked), width - 2)
+    rows = min(table.height, max(HEADING_ROWS + 1, (height - summary.height) * 2 // 5))
+    words = stacked(table.scrolled(rows, HEADING_ROWS + marked, theme, HEADING_ROWS), summary)
+    chart = similar_panel(found, width, max(2, height - words.height), theme, marked)
+    return Canvas(width, height).paste(chart).paste(words, 1, chart.height)
 
 
 def similar_panel(found: Similar, width: int, height: int, theme: Theme, marked: int = 0) -> Canvas:
@@ -89,5 +98,5 @@ def outcomes(found: Similar, theme: Theme) -> Group:
     return Group(
         line(f"These {found.typical.count}", found.typical),
         line(f"All {found.baseline.count:,} stretches", found.baseline),
-        text(found.notes[-1], theme.warning),
+        text(CAVEAT, theme.warning),
     )

@@ -3,9 +3,8 @@
 from djia_tui.analysis.similar import DEFAULTS, Similar, similar_stretches
 from djia_tui.errors import InputError
 from djia_tui.presets import QUESTIONS
-from djia_tui.render.terminal.canvas import Canvas, stacked
-from djia_tui.render.terminal.similar import matches_table, outcomes, similar_panel
-from djia_tui.render.terminal.tables import HEADING_ROWS
+from djia_tui.render.terminal.canvas import Canvas
+from djia_tui.render.terminal.similar import similar_view
 from djia_tui.render.theme import Theme
 from djia_tui.series.dates import shown
 from djia_tui.series.series import Series
@@ -41,16 +40,7 @@ class SimilarPage(Page):
     def draw(self, width: int, height: int, theme: Theme) -> Canvas:
         found = self._found
         marked = self._marked = min(self._marked, len(found.matches) - 1)
-
-        def build() -> Canvas:
-            summary = Canvas.of(outcomes(found, theme), width - 2)
-            table = Canvas.of(matches_table(found, width - 2, theme, marked), width - 2)
-            rows = min(table.height, max(HEADING_ROWS + 1, (height - summary.height) * 2 // 5))
-            words = stacked(table.scrolled(rows, HEADING_ROWS + marked, theme, HEADING_ROWS), summary)
-            chart = similar_panel(found, width, max(2, height - words.height), theme, marked)
-            return Canvas(width, height).paste(chart).paste(words, 1, chart.height)
-
-        return self.session.memo("similar", (found, width, height, theme, marked), build)
+        return self.session.cached(similar_view, found, width, height, theme, marked)
 
     @property
     def _switch(self) -> str:
