@@ -7,10 +7,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 __version__ = "0.2.0"
-__all__ = ["InputError", "analyse", "chance", "cluster", "distance_matrix", "embed", "load", "similar", "sweep"]
+__all__ = [
+    "InputError",
+    "analyse",
+    "chance",
+    "cluster",
+    "distance_matrix",
+    "embed",
+    "load",
+    "regimes",
+    "similar",
+    "sweep",
+]
 
 if TYPE_CHECKING:
-    from djia_tui.api import InputError, analyse, chance, cluster, distance_matrix, embed, load, similar, sweep
+    from djia_tui.api import InputError, analyse, chance, cluster, distance_matrix, embed, load, regimes, similar, sweep
 else:
 
     def __getattr__(name: str) -> object:

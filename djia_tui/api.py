@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from os import PathLike
-from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack, overload
 
 from djia_tui.analysis.chance.permutation_test import Chance, chance_test
 from djia_tui.analysis.pipeline import compute
+from djia_tui.analysis.regimes.pipeline import find_regimes
+from djia_tui.analysis.regimes.result import Regimes
+from djia_tui.analysis.regimes.several import PanelRegimes
 from djia_tui.analysis.result import Result
 from djia_tui.analysis.similar import DEFAULTS, Similar, similar_stretches
 from djia_tui.analysis.sweep.runner import sweep
@@ -16,13 +19,25 @@ from djia_tui.hierarchy.tree import cluster
 from djia_tui.presets import expanded
 from djia_tui.series.loading import as_dataset, load
 from djia_tui.series.panel import Dataset
+from djia_tui.series.series import Series
 from djia_tui.settings import Settings
 
 if TYPE_CHECKING:
     import numpy as np
     import pandas as pd
 
-__all__ = ["InputError", "analyse", "chance", "cluster", "distance_matrix", "embed", "load", "similar", "sweep"]
+__all__ = [
+    "InputError",
+    "analyse",
+    "chance",
+    "cluster",
+    "distance_matrix",
+    "embed",
+    "load",
+    "regimes",
+    "similar",
+    "sweep",
+]
 
 
 Data: TypeAlias = (
@@ -69,6 +84,18 @@ def chance(series: Data = None, **settings: Unpack[SettingsByName]) -> Chance:
     """Tests whether windows resemble their successors more than those of shuffled copies do."""
     data = as_dataset(series)
     return chance_test(data, Settings.of(data, **settings))
+
+
+@overload
+def regimes(series: "Series | str | PathLike[str] | None" = None, states: int = 3, date: object = None) -> Regimes: ...
+@overload
+def regimes(series: Data, states: int = 3, date: object = None) -> Regimes | PanelRegimes: ...
+def regimes(series: Data = None, states: int = 3, date: object = None) -> Regimes | PanelRegimes:
+    """Names each row's volatility regime, of 2 to 5 `states`, from that row and earlier ones alone, up to `date`.
+
+    `to_frame()` has one row a date, and `to_dict()` the report. Several series are labelled one by one, and lined up.
+    """
+    return find_regimes(as_dataset(series), states, date)
 
 
 def similar(

@@ -79,7 +79,7 @@ def result_of(windows: WindowSet, settings: Settings, callback: ProgressCallback
     def fit(inner: ProgressCallback) -> EmbeddingRecord | TreeRecord:
         if settings.method in MAPS:
             return embed(pairwise, settings.method, callback=inner, **settings.parameters).record
-        return cluster(pairwise.dense(inner), settings.method, callback=inner).record
+        return cluster(pairwise, settings.method, callback=inner).record
 
     key = (distances_key(windows, settings), settings.method, *settings.parameters.values())
     record = _embeddings.get(key, fit, callback)

@@ -11,7 +11,7 @@ from djia_tui.distances.matrices import largest, read_only, unit_scale
 from djia_tui.distances.protocol import Distances
 from djia_tui.distances.selection import count_ranks
 from djia_tui.distances.tiles import Tile
-from djia_tui.embedding.mds.stress_gradient import misfit
+from djia_tui.embedding.mds.stress_gradient import stress_terms
 from djia_tui.runtime.blocks import BLOCK_WORK, each_block, row_blocks
 from djia_tui.runtime.progress import ProgressCallback
 
@@ -27,8 +27,8 @@ def stress(
     matrix = read_only(distances.dense() if distances.has_matrix else distances.pairs(some[:, None], some))
     scale = unit_scale(largest(matrix, callback))
     axes = points[some].T * (unit_scale(np.abs(points).max()) if free_scale else scale)
-    found = misfit(matrix, scale, axes, sammon, callback)
-    error = max(0.0, found.total - found.overlap * found.best_factor) if free_scale else found.error
+    found = stress_terms(matrix, scale, axes, sammon, callback)
+    error = found.least_error if free_scale else found.error
     return math.sqrt(error) / scale * len(points) / len(some), error / found.total if found.total else None
 
 

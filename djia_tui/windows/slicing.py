@@ -5,6 +5,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from djia_tui.windows.normalise import Normalisation, standardised
 
+EVERY = slice(None)
 USUAL_WINDOW = 60
 FEWEST_USEFUL, MOST_USEFUL = 30, 3000
 
@@ -25,9 +26,11 @@ def window_count(length: int, window: int, step: int) -> int:
     return max(0, 1 + (length - window) // step)
 
 
-def windows_of(values: np.ndarray, window: int, step: int, offset: int, rule: Normalisation) -> np.ndarray:
+def windows_of(
+    values: np.ndarray, window: int, step: int, offset: int, rule: Normalisation, among: slice | np.ndarray = EVERY
+) -> np.ndarray:
     """One normalised window a row, the first at `offset`. The result may be a view of `values`."""
-    return rule.of_windows(sliding_window_view(rule.of_series(values), window)[offset::step])
+    return rule.of_windows(sliding_window_view(rule.of_series(values), window)[offset::step][among])
 
 
 def correlation_matrix(returns: np.ndarray) -> np.ndarray:

@@ -17,7 +17,7 @@ from djia_tui.series.periods import Period, Periods, events_between
 from djia_tui.series.summary import Summary, change_between, summarise, volatility_of
 from djia_tui.windows.normalise import NORMALISATIONS, normalisation
 from djia_tui.windows.objects import OBJECTS, ObjectKind, Objects
-from djia_tui.windows.slicing import correlation_matrix, windows_of
+from djia_tui.windows.slicing import EVERY, correlation_matrix, windows_of
 
 
 def require_windows(grid: Grid, window: int, normalise: str, name: str = "") -> None:
@@ -152,17 +152,18 @@ class WindowSet:
         features.flags.writeable = False
         return features
 
-    def features_of(self, values: np.ndarray, member: int = 0) -> np.ndarray:
+    def features_of(self, values: np.ndarray, member: int = 0, among: slice | np.ndarray = EVERY) -> np.ndarray:
         """The windows that one series would have with other values, such as a surrogate's."""
         rule = normalisation(self.normalise, self.grids[member].kind)
-        return windows_of(values, self.window, self.step, self.offset, rule)
+        return windows_of(values, self.window, self.step, self.offset, rule, among)
 
-    def features_of_returns(self, returns: np.ndarray) -> np.ndarray:
+    def features_of_returns(self, returns: np.ndarray, among: slice | np.ndarray = EVERY) -> np.ndarray:
         """The series or the states that a basket would have with these returns."""
         if self.objects is Objects.SERIES:
             return returns[:, self.offset : self.offset + self.window].copy()
-        features, upper = np.empty((len(self), self.width)), ~np.tri(len(returns), dtype=bool)
-        for row, first in zip(features, self.firsts, strict=True):
+        firsts = self.firsts[among]
+        features, upper = np.empty((len(firsts), self.width)), ~np.tri(len(returns), dtype=bool)
+        for row, first in zip(features, firsts, strict=True):
             row[:] = correlation_matrix(returns[:, first : first + self.window])[upper]
         return features
 
