@@ -4,6 +4,7 @@ from typing import Any
 
 from djia_tui.analysis import pipeline
 from djia_tui.analysis.result import FORMAT
+from djia_tui.series.calendar import RowUnit
 from djia_tui.series.dates import shown
 from djia_tui.series.panel import Dataset
 from djia_tui.settings import Settings
@@ -25,7 +26,7 @@ def describe(series: Dataset, settings: Settings) -> dict[str, Any]:
             "length": len(grid),
             "filled": grid.filled,
         },
-        "calendar": "weekdays" if grid.unit == "weekday" else "rows",
+        "calendar": "weekdays" if grid.unit is RowUnit.WEEKDAY else "rows",
         "default_window": default_window(len(grid)),
         "notes": [*series.notes, *grid.notes],
     }

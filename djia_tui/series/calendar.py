@@ -1,6 +1,7 @@
 """The rows that windows are cut from: a span of a series, on a weekday grid where it is daily."""
 
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +13,13 @@ from djia_tui.series.series import Kind, Series
 
 LONGEST_FILLED_GAP = 10
 YEAR = 365.25
+_SESSIONS_A_YEAR = 252
+_SHORTEST_HOLE = 16  # days; what more than LONGEST_FILLED_GAP missing weekdays come to
+
+
+class RowUnit(StrEnum):
+    ROW = "row"
+    WEEKDAY = "weekday"
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +28,7 @@ class Grid:
     values: np.ndarray
     observed: np.ndarray
     """False for the rows that were interpolated."""
-    unit: str = "row"
+    unit: RowUnit = RowUnit.ROW
     notes: tuple[str, ...] = ()
     kind: Kind = Kind.PRICES
 
@@ -55,13 +63,27 @@ class Grid:
         return np.log(self.values) if self.positive else self.values
 
     @cached_property
+    def holes(self) -> np.ndarray:
+        """Whether each row follows a hole in the record, so that the move into it is not one row's."""
+        if not self.dated:
+            return np.zeros(len(self), bool)
+        gaps = days_between(self.dates[:-1], self.dates[1:])
+        usual = 0 if self.unit is RowUnit.WEEKDAY else _usual(gaps)
+        return np.append(False, (gaps >= _SHORTEST_HOLE) & (gaps > 4 * usual))
+
+    @cached_property
     def annual_moves(self) -> np.ndarray:
-        """The move into each row from the last observed one, scaled to a year; NaN for the first and filled rows."""
+        """The move into each row from the last observed one, scaled to a year if there are dates.
+
+        NaN for the first row, filled rows, and those after a hole.
+        """
         rows = np.flatnonzero(self.observed)
         moves = np.full(len(self), np.nan)
         if len(rows) > 1:
+            rate = _rows_a_year(self.dates[rows], self.holes[rows[1:]]) if self.dated else 1
             with np.errstate(over="ignore"):
-                moves[rows[1:]] = np.diff(self.levels[rows]) * np.sqrt(_rows_a_year(self.dates[rows]))
+                moves[rows[1:]] = np.diff(self.levels[rows]) * np.sqrt(rate)
+        moves[self.holes] = np.nan
         return moves
 
 
@@ -105,18 +127,31 @@ def _weekday_grid(days: np.ndarray, values: np.ndarray, gaps: np.ndarray) -> Gri
         which = "A gap" if closed_up.sum() == 1 else f"{closed_up.sum()} long gaps, the longest"
         notes.append(f"{which} of {gaps[longest] - 1} weekdays after {days[longest]}: closed up, not filled.")
     dates = np.busday_offset(np.repeat(days, rows_each), since_observed)
-    return Grid(dates, np.interp(rows, observed_rows, values), since_observed == 0, "weekday", tuple(notes))
+    return Grid(dates, np.interp(rows, observed_rows, values), since_observed == 0, RowUnit.WEEKDAY, tuple(notes))
 
 
-def _rows_a_year(dates: np.ndarray) -> np.ndarray:
+def _usual(gaps: np.ndarray) -> np.ndarray:
+    """The longer of the gaps on either side of each."""
+    beside = np.pad(gaps, 1)
+    return np.maximum(beside[:-2], beside[2:]) if len(gaps) > 1 else gaps
+
+
+def _rows_a_year(dates: np.ndarray, holes: np.ndarray) -> np.ndarray | float:
     """For each step between rows, the data's frequency over the year around it."""
     gaps = days_between(dates[:-1], dates[1:])
-    if len(gaps) > 1:
-        # A hole in the record says nothing about how often the rest was observed.
-        beside = np.pad(gaps, 1)
-        usual = np.maximum(beside[:-2], beside[2:])
-        gaps = np.where((gaps > 16) & (gaps > 4 * usual), usual, gaps)
-    clock = np.append(0, np.cumsum(gaps))
+    # A hole in the record says nothing about how often the rest was observed.
+    clock = np.append(0, np.cumsum(np.where(holes, _usual(gaps), gaps)))
+    if clock[-1] < YEAR / 2 and np.median(gaps) <= 1:
+        return _rows_a_trading_year(dates)
     first = np.searchsorted(clock, clock[:-1] - YEAR / 2)
     last = np.searchsorted(clock, clock[1:] + YEAR / 2, "right") - 1
     return YEAR * (last - first) / (clock[last] - clock[first])
+
+
+def _rows_a_trading_year(dates: np.ndarray) -> float:
+    """Rows a session times sessions a year, for a span too short to hold its share of nights and weekends."""
+    days, counts = np.unique(dates.astype("datetime64[D]"), return_counts=True)
+    weekdays = set((days.view(np.int64) + 3) % 7)  # Monday is 0
+    days_a_week = 7 if weekdays >= {5, 6} else len(weekdays)
+    whole = counts[1:-1].mean() if len(days) > 2 else counts.max()  # the first and last may be cut short
+    return float(whole * (YEAR * days_a_week / 7 if days_a_week > 5 else _SESSIONS_A_YEAR))

@@ -2,6 +2,7 @@
 
 import csv
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
 from string import ascii_lowercase, ascii_uppercase
 
@@ -10,13 +11,19 @@ import numpy as np
 from djia_tui.errors import InputError
 from djia_tui.series import bundled
 from djia_tui.series.calendar import Grid
-from djia_tui.series.change_points import change_points, default_count
-from djia_tui.series.dates import rows_between, typed_date
+from djia_tui.series.change_points import change_points
+from djia_tui.series.dates import rows_between, typed_time
 from djia_tui.series.panel import Dataset
 from djia_tui.text import printable
 
 LETTERS = ascii_uppercase + ascii_lowercase
 LARGEST_FILE = 1_000_000
+
+
+class PeriodSource(StrEnum):
+    PAPER = "paper"
+    AUTO = "auto"
+    FILE = "file"
 
 
 @dataclass(frozen=True)
@@ -31,8 +38,7 @@ class Period:
 
 @dataclass(frozen=True)
 class Periods:
-    source: str
-    """`paper`, `auto` or `file`."""
+    source: PeriodSource
     items: tuple[Period, ...]
 
     nbytes = 4000
@@ -47,21 +53,25 @@ def periods_of(series: Dataset, grid: Grid, choice: str | None = None, count: in
     if choice is None:
         span = (str(grid.dates[0]), str(grid.dates[-1]))
         as_in_paper = series.bundled and span == (bundled.PAPER_START, bundled.PAPER_END)
-        choice = "paper" if as_in_paper and count is None else "auto"
-    if choice == "auto":
-        starts = change_points(grid.levels, count or default_count(len(grid)))
-        return _from_marks("auto", grid, [(int(row), a, a, "") for row, a in zip(starts, LETTERS, strict=False)])
+        choice = PeriodSource.PAPER if as_in_paper and count is None else PeriodSource.AUTO
+    if choice == PeriodSource.AUTO:
+        starts = change_points(grid.levels, count)
+        return _from_marks(
+            PeriodSource.AUTO, grid, [(int(row), a, a, "") for row, a in zip(starts, LETTERS, strict=False)]
+        )
 
     def row(start: str) -> int:
         return rows_between(grid.dates, start, None).start
 
-    if choice == "paper":
+    if choice == PeriodSource.PAPER:
+        if not grid.dated:
+            raise InputError("This series has no dates, so the paper's periods do not apply. Use auto.", "periods")
         table = bundled.table("periods.csv")
         marks = [(row(start), name, name, title if series.bundled else "") for start, name, title in table]
         marks.append((rows_between(grid.dates, None, bundled.PAPER_END).stop, ">", "after", "after"))
-        return _from_marks("paper", grid, marks)
-    named = zip(_read_periods(Path(choice)), LETTERS, strict=False)
-    return _from_marks("file", grid, [(row(start), letter, name, name) for (start, name), letter in named])
+        return _from_marks(PeriodSource.PAPER, grid, marks)
+    named = zip(_read_periods(Path(choice), grid.dates), LETTERS, strict=False)
+    return _from_marks(PeriodSource.FILE, grid, [(row(start), letter, name, name) for (start, name), letter in named])
 
 
 def events_between(series: Dataset, first: np.datetime64, last: np.datetime64) -> list[tuple[str, str]]:
@@ -71,7 +81,7 @@ def events_between(series: Dataset, first: np.datetime64, last: np.datetime64) -
     return [(date, event) for date, event in bundled.table("events.csv") if str(first) <= date <= str(last)]
 
 
-def _from_marks(source: str, grid: Grid, marks: list[tuple[int, str, str, str]]) -> Periods:
+def _from_marks(source: PeriodSource, grid: Grid, marks: list[tuple[int, str, str, str]]) -> Periods:
     """Each mark is a first row, letter, name and title. Those with no rows in the span drop out."""
     marks = [(0, "<", "before", "before"), *marks]
     stops = [mark[0] for mark in marks[1:]] + [len(grid)]
@@ -83,7 +93,7 @@ def _from_marks(source: str, grid: Grid, marks: list[tuple[int, str, str, str]])
     return Periods(source, tuple(periods))
 
 
-def _read_periods(path: Path) -> list[tuple[str, str]]:
+def _read_periods(path: Path, axis: np.ndarray) -> list[tuple[str, str]]:
     where = f"The periods file {printable(str(path))}"
     try:
         if path.stat().st_size > LARGEST_FILE:
@@ -99,7 +109,7 @@ def _read_periods(path: Path) -> list[tuple[str, str]]:
         start, *name = [cell.strip() for cell in cells] or [""]
         if not (start or any(name)) or (not found and start.isalpha()):
             continue
-        date = typed_date(start, f"{where}, line {number}: start").astype("datetime64[s]")
+        date = typed_time(start, axis, f"{where}, line {number}: start").astype("datetime64[s]")
         if date in found:
             raise InputError(f"{where}, line {number}: two periods start on {start}.", "periods")
         found[date] = (start, printable(", ".join(filter(None, name))) or start)

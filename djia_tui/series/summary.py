@@ -19,9 +19,10 @@ class Summary:
     change: float
     annual_change: float | None
     volatility: float | None
+    """A year's; one row's, where there are no dates."""
     drawdown: float
     ratios: bool
-    """False where values reach 0 or below: the figures are then in the series' own units."""
+    """False for levels, and where values reach 0 or below: the figures are then in the series' own units."""
 
     def to_dict(self) -> dict[str, str | float | None]:
         figures = (self.change, self.annual_change, self.volatility, self.drawdown)
@@ -54,7 +55,7 @@ def summarise(grid: Grid, first: int, last: int) -> Summary:
     change = change_between(grid, first, last)
     days = float(days_between(grid.dates[first], grid.dates[last]))
     annual = np.nan
-    if days >= SHORTEST_ANNUALISED:
+    if grid.dated and days >= SHORTEST_ANNUALISED:
         with np.errstate(over="ignore"):
             annual = (1 + change) ** (YEAR / days) - 1 if grid.positive else change * YEAR / days
     volatility = volatility_of(grid.annual_moves[first + 1 : last + 1])
