@@ -28,8 +28,6 @@ Clusters = Annotated[
 
 Command = Callable[..., None]
 
-
-DateOrder = Annotated[str | None, typer.Option(metavar="dmy|mdy|ymd", help="Settles dates such as 01/02/2024.")]
 _FILES = Annotated[
     list[str] | None,
     typer.Argument(metavar="[FILE…]", help="Price files, or - for standard input. By default, the DJIA."),

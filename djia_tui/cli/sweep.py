@@ -4,20 +4,18 @@ from typing import Annotated, Any
 
 import typer
 
-from djia_tui.cli.options import Ascii, DateOrder, Json, Light, Out, Overwrite, setting_flags
+from djia_tui.cli.options import Ascii, Json, Light, Out, Overwrite, origin_flags, setting_flags
 from djia_tui.cli.output import Output, print_json, progress_bar
 from djia_tui.errors import InputError
 from djia_tui.measures import MEASURES
+from djia_tui.series.series import Origin
 
-Files = Annotated[list[str] | None, typer.Argument(metavar="FILE", help="Price files. By default, the DJIA.")]
-Columns = Annotated[str | None, typer.Option(metavar="NAME,…", help="Headers or tickers to read, or all.")]
-Tickers = Annotated[str | None, typer.Option(metavar="SYMBOL,…", help="Download these symbols through yfinance.")]
 Chance = Annotated[bool, typer.Option("--chance", help="Test each series and distance against shuffled copies.")]
 Sort = Annotated[
     str | None,
     typer.Option(
         metavar="NAME",
-        help=f"Rank by one of {', '.join(MEASURES)}, memory, p. "
+        help=f"Rank by one of {', '.join(MEASURES)}, memory, p, support, firm. "
         "[default: p with --chance, else trustworthiness, or cophenetic for trees]",
     ),
 ]
@@ -25,12 +23,10 @@ Resume = Annotated[bool, typer.Option("--resume", help="Keep the rows that --out
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster: tcp://HOST:PORT.")]
 
 
+@origin_flags
 @setting_flags()
 def sweep(
-    files: Files = None,
-    column: Columns = None,
-    date_order: DateOrder = None,
-    ticker: Tickers = None,
+    origin: Origin,
     chance: Chance = False,
     sort: Sort = None,
     json: Json = False,
@@ -48,16 +44,16 @@ def sweep(
 
     \b
     djia-tui sweep --distance all --window 30,60,90 --method sammon,tsne
-    """
-    from djia_tui.analysis.sweep.runner import sweep as run_sweep
-    from djia_tui.render.terminal.sweep import sweep_report
 
-    reading: dict[str, Any] = {"column": column, "date_order": date_order, "ticker": ticker}
-    writing: dict[str, Any] = {"out": out, "resume": resume, "overwrite": overwrite}
+    Several series are swept one by one, unless --objects takes them together.
+    """
+    from djia_tui.render.terminal.sweep import sweep_report
+    from djia_tui.storage.resumable_sweep import sweep as run_sweep
+
+    options |= {name: value for name, value in vars(origin).items() if name != "path"}
+    options |= {"chance": chance, "sort": sort, "out": out, "resume": resume, "overwrite": overwrite}
     with progress_bar() as callback:
-        done = run_sweep(
-            files, chance=chance, sort=sort, scheduler=scheduler, callback=callback, **reading | writing | options
-        )
+        done = run_sweep(origin.paths, scheduler=scheduler, callback=callback, **options)
     worked = any(row.quality for row in done.rows)
     if json:
         print_json(done.to_dict())

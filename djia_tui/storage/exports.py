@@ -10,6 +10,7 @@ from djia_tui.render.view_state import ViewState
 from djia_tui.render.words import settings_title
 from djia_tui.series.dates import shown
 from djia_tui.storage.files import csv_text, table_text
+from djia_tui.storage.view_json import view_text
 from djia_tui.windows.window_set import WindowSet
 
 NAMES = ("picture.svg", "picture.txt", "windows.csv", "tree.nwk", "measures.csv", "periods.csv", "view.json")
@@ -33,7 +34,7 @@ def export_texts(lazy: LazyResult, view: ViewState, picture: Canvas, theme: Them
         lazy.tree.newick([shown(date) for date in window_set.grid.dates[window_set.firsts]]) + "\n",
         csv_text([("measure", "value"), *report["quality"].items()]),
         periods_text(window_set),
-        view.to_json(window_set.series),
+        view_text(view, window_set.series),
     )
     return dict(zip(NAMES, texts, strict=True))
 

@@ -1,94 +1,116 @@
-"""A sweep's CSV file: rows are added as they finish, and read back to resume."""
+"""sweep.csv: rows are added as they finish, and read back by column name to resume.
+
+A stored row is kept when its `key` (the data) and its settings (as they were resolved) are those of a planned row.
+"""
 
 import csv
 import fcntl
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections import namedtuple
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from itertools import count
+from itertools import count, product
 from pathlib import Path
+from typing import Any
 
-from djia_tui.analysis.sweep.rows import CHANCE_FIGURES, KeyGroup
+from djia_tui import __version__
+from djia_tui.analysis import pipeline
+from djia_tui.analysis.comparison import essential
+from djia_tui.analysis.sweep.plan import Plan, key_of
+from djia_tui.analysis.sweep.rows import CHANCE_FIGURES, SUPPORT_FIGURES, SweepRow
+from djia_tui.analysis.windowing import resolved
 from djia_tui.errors import InputError
 from djia_tui.measures import MEASURES
-from djia_tui.settings import SPECS, as_text
-from djia_tui.storage.files import csv_text, require_free, write_files
-from djia_tui.text import printable
+from djia_tui.series.series import Kind, Series
+from djia_tui.settings import SPECS, Settings, as_text
+from djia_tui.storage.files import csv_text, replaced, write_files, writing_to
+from djia_tui.text import listed, printable
+from djia_tui.windows.objects import Align
 
 NAME = "sweep.csv"
-HEADER = ("series", *SPECS, "windows", *MEASURES, *CHANCE_FIGURES, "error", "notes", "key")
+_TESTED = (*CHANCE_FIGURES, *SUPPORT_FIGURES)
+HEADER = ("series", *SPECS, "windows", *MEASURES, *_TESTED, "error", "notes", "key", "version")
 UNDEFINED = "NA"
 """A measure that the method has, but that is undefined here. The cell is empty where the method has none."""
 
+_FIRST_VERSION = "0.1.0"
+_ABSENT = {"version": _FIRST_VERSION, "align": Align.START}
+"""What a file without these columns stands for. Any other absent setting was at its default."""
+_FirstSettings = namedtuple(  # type: ignore[name-match]
+    "Settings",
+    "normalise window overlap distance weights method dims perplexity exaggeration neighbours min_dist seed "
+    "start end periods period_count",
+)
+"""Prints as the first version's settings did, which went into its keys."""
 
-class Log:
+
+class SweepLog:
     def __init__(self, folder: Path) -> None:
         self.folder, self.path = folder, folder / NAME
         self.notes: list[str] = []
 
-    def resume(self, planned: Sequence[KeyGroup]) -> list[KeyGroup]:
-        """The planned rows that the file has finished. Failures are tried again, and other rows are set aside."""
-        by_key = {row.key: row for row in planned if row.key}
-        kept, others = {}, []
-        for line in self._whole_lines():
-            cells = dict(zip(HEADER, next(csv.reader([line])), strict=False))
-            if cells.get("error") or not line.strip():
-                continue
-            if (row := by_key.get(cells.get("key", ""))) and (row := _filled_in(row, cells)) and _line(row) == line:
-                kept[row.key] = row
-            else:
-                others.append(line)
-        if others:
-            name = next(name for n in count(1) if not os.path.lexists(self.folder / (name := f"earlier-{n}.csv")))
-            write_files(self.folder, {name: csv_text([HEADER]) + "".join(others)})
-            self.notes.append(f"Rows from other data or settings ({len(others):,}) were moved to {name}.")
-        if kept:
-            self.notes.append(f"Resumed with {len(kept):,} of {len(planned):,} rows already done.")
-        return list(kept.values())
+    def resume(self, plan: Plan) -> tuple[Plan, dict[int, SweepRow]]:
+        """The plan to go on with, and its finished rows. Failures are tried again, and other rows are set aside."""
+        header, *lines = self._whole_lines()
+        columns = _cells(header)
+        records = {line: _ABSENT | dict(zip(columns, _cells(line), strict=False)) for line in lines}
+        stored = {line: _row(record) for line, record in records.items() if not record.get("error")}
+        kept = _matches(plan, stored)
+        if len(kept) < len(stored) and not any(settings.align for settings in plan.grid):
+            # The first version had no other alignment, and its commands must still finish their sweeps.
+            from_start = replace(plan, grid=[settings.changed(align=Align.START) for settings in plan.grid])
+            if len(more := _matches(from_start, stored)) > len(kept):
+                plan, kept = from_start, more
+                self.notes.append("Windows are counted from the first row (--align start), as in the stored rows.")
 
-    def rewrite(self, rows: Sequence[KeyGroup]) -> None:
+        used = {line for line, _ in kept.values()}
+        if unknown := [printable(name) for name in columns if name not in HEADER]:
+            name = self._set_aside(header, lines)
+            self.notes.append(f"The file had columns that this version lacks ({listed(unknown)}). {name} is a copy.")
+        elif others := [line for line in stored if line not in used]:
+            name = self._set_aside(header, others)
+            self.notes.append(f"Rows from other data or settings ({len(others):,}) were moved to {name}.")
+        rows = {number: row for number, (_, row) in kept.items()}
+        if rows:
+            versions = listed(sorted({row.version for row in rows.values()} - {__version__}))
+            by = f", some or all by version {versions} (see the version column)" * bool(versions)
+            self.notes.append(f"Resumed with {len(rows):,} of {len(plan.rows):,} rows already done{by}.")
+        return plan, rows
+
+    def rewrite(self, rows: Iterable[SweepRow]) -> None:
         write_files(self.folder, {NAME: csv_text([HEADER]) + "".join(map(_line, rows))}, overwrite=True)
 
-    def add(self, row: KeyGroup) -> None:
-        with _explained(self.path), self.path.open("a", encoding="utf-8", newline="") as file:
+    def add(self, row: SweepRow) -> None:
+        with writing_to(self.path), self.path.open("a", encoding="utf-8", newline="") as file:
             file.write(_line(row))
 
     def _whole_lines(self) -> list[str]:
-        """What follows the last line break was cut short."""
-        if not self.path.exists():
-            return []
-        with _explained(self.path):
-            text = self.path.read_text("utf-8-sig", "replace")
-        header = csv_text([HEADER])
-        if not (text.startswith(header) or header.startswith(text)):
+        """The header and the rows. What follows the last line break was cut short."""
+        with writing_to(self.path):
+            text = self.path.read_text("utf-8-sig", "replace") if self.path.exists() else ""
+        if (header := csv_text([HEADER])).startswith(text):
+            return [header]
+        lines = [f"{line}\n" for line in text.split("\n")[:-1] if line.strip()]
+        if not (lines and {"series", "windows", "key"} <= set(_cells(lines[0]))):
             raise InputError(
-                f"{printable(str(self.path))} does not have this version's columns, so it cannot be resumed. "
+                f"{printable(str(self.path))} does not have a sweep's columns, so it cannot be resumed. "
                 "Choose another folder, or start again (--overwrite, without --resume).",
                 "out",
             )
-        return [f"{line}\n" for line in text.split("\n")[1:-1]]
+        return lines
 
-
-def require_room(folder: Path | None, resume: bool, overwrite: bool) -> None:
-    if folder is None:
-        if resume:
-            raise InputError("Resuming needs the folder that the sweep was written to (--out).", "resume")
-        return
-    if not (resume or overwrite) and os.path.lexists(folder / NAME):
-        raise InputError(
-            f"{printable(str(folder))} already has {NAME}. Continue it (--resume), replace it (--overwrite), "
-            "or choose another folder.",
-            "out",
-        )
-    require_free(folder, [])
+    def _set_aside(self, header: str, lines: list[str]) -> str:
+        name = next(name for n in count(1) if not replaced(self.folder, [name := f"earlier-{n}.csv"]))
+        write_files(self.folder, {name: header + "".join(lines)})
+        return name
 
 
 @contextmanager
-def opened(folder: Path) -> Iterator[Log]:
+def opened(folder: Path) -> Iterator[SweepLog]:
     """The folder's log, which no other sweep may use meanwhile."""
-    with _explained(folder):
+    with writing_to(folder):
         folder.mkdir(parents=True, exist_ok=True)
         handle = os.open(folder, os.O_RDONLY)
     try:
@@ -98,37 +120,86 @@ def opened(folder: Path) -> Iterator[Log]:
             except BlockingIOError:
                 where = printable(str(folder))
                 raise InputError(f"Another sweep is writing to {where}. Choose another folder.", "out") from None
-        yield Log(folder)
+        yield SweepLog(folder)
     finally:
         os.close(handle)
 
 
-@contextmanager
-def _explained(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(f"Could not use {printable(str(path))}: {error.strerror}.", "out") from error
+def _cells(line: str) -> list[str]:
+    with suppress(csv.Error):
+        return next(csv.reader([line]))
+    return []
 
 
-def _line(row: KeyGroup) -> str:
+def _line(row: SweepRow) -> str:
     settings = (printable(as_text(getattr(row.settings, name, None))) for name in SPECS)
-    figures = {name: UNDEFINED if value is None else value for name, value in row.quality.items()} | (row.chance or {})
+    figures = {
+        name: UNDEFINED if value is None else value for name, value in (row.quality | (row.chance or {})).items()
+    }
     notes = json.dumps(list(map(printable, row.notes)), ensure_ascii=False) if row.notes else ""
-    measured = (figures.get(name) for name in (*MEASURES, *CHANCE_FIGURES))
-    return csv_text([(row.series, *settings, row.windows, *measured, printable(row.error or ""), notes, row.key)])
+    measured = (figures.get(name) for name in (*MEASURES, *_TESTED))
+    error = printable(row.error or "")
+    return csv_text([(row.series, *settings, row.windows, *measured, error, notes, row.key, row.version)])
 
 
-def _filled_in(row: KeyGroup, cells: dict[str, str]) -> KeyGroup | None:
-    with suppress(ValueError, TypeError):
-        return replace(
-            row,
-            settings=row.settings and row.settings.changed(window=row.settings.window or cells["window"]),
-            windows=int(cells["windows"]),
-            quality={
-                name: None if cells[name] == UNDEFINED else float(cells[name]) for name in MEASURES if cells[name]
-            },
-            chance={name: float(cells[name]) for name in CHANCE_FIGURES} if cells["p"] else None,
-            notes=tuple(json.loads(cells["notes"] or "[]")),
+def _row(record: Mapping[str, str]) -> SweepRow | None:
+    """None for a damaged one."""
+
+    def figures(names: Iterable[str]) -> dict[str, Any]:
+        return {name: None if record[name] == UNDEFINED else float(record[name]) for name in names if record.get(name)}
+
+    with suppress(ValueError, TypeError, KeyError):
+        return SweepRow(
+            record["series"],
+            Settings(**{name: record.get(name) or None for name in SPECS}),  # type: ignore[arg-type]
+            record["key"],
+            int(record["windows"]),
+            figures(MEASURES),
+            figures(_TESTED) or None,
+            tuple(map(str, json.loads(record.get("notes") or "[]"))),
+            version=printable(record["version"]),
         )
     return None
+
+
+def _matches(plan: Plan, stored: Mapping[str, SweepRow | None]) -> dict[int, tuple[str, SweepRow]]:
+    """For each planned row that is stored, its line and the row with its figures."""
+    rows = {line: row for line, row in stored.items() if row}
+    current_keys = _current_keys(plan, rows.values())
+    lines: dict[tuple[str, Settings], list[str]] = {}
+    for line, row in rows.items():
+        assert row.settings
+        lines.setdefault((current_keys.get(row.key, row.key), essential(row.settings)), []).append(line)
+    keys, found = {key for key, _ in lines}, {}
+    for number, (data, planned) in enumerate(plan.rows):
+        if data and planned.settings and planned.key in keys:
+            with suppress(InputError):
+                settings = resolved(planned.settings, pipeline.window_set(data, planned.settings))
+                if alike := lines.get((planned.key, essential(settings))):
+                    line = alike.pop(0)
+                    found[number] = line, replace(rows[line], series=planned.series, settings=settings, key=planned.key)
+    return found
+
+
+def _current_keys(plan: Plan, rows: Iterable[SweepRow]) -> dict[str, str]:
+    """Today's key for each key of the first version, which read all values as prices."""
+    planned = {(data, row.settings.periods, row.key) for data, row in plan.rows if row.settings}
+    prices = [(data, *rest) for data, *rest in planned if isinstance(data, Series) and data.kind is not Kind.LEVELS]
+    candidates: dict[tuple[str, str | None], list[Any]] = {}
+    found: dict[str, str] = {}
+    for row in rows:
+        if row.version == _FIRST_VERSION and row.settings:
+            # Rows with one label share their data, so only the first is tried on every series.
+            group = row.series, row.settings.periods
+            fitting = [each for each in candidates.get(group, prices) if row.key in _first_keys(row, each[0], plan)]
+            candidates.setdefault(group, fitting)
+            found.update((row.key, key) for _, periods, key in fitting if periods == row.settings.periods)
+    return found
+
+
+def _first_keys(row: SweepRow, series: Series, plan: Plan) -> Iterator[str]:
+    """The file has the label as escaped for spreadsheets, and the window that was used, asked for or not."""
+    settings = _FirstSettings(*(getattr(row.settings, name) for name in _FirstSettings._fields))
+    inputs, periods = (series.fingerprint, series.bundled, plan.chance), plan.periods_files.get(settings.periods)
+    for label, window in product({row.series, row.series.removeprefix("'")}, (settings.window, None)):
+        yield key_of(_FIRST_VERSION, label, inputs, settings._replace(window=window), periods)

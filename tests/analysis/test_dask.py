@@ -3,6 +3,7 @@ import os
 import socket
 import subprocess
 import sys
+import threading
 from contextlib import contextmanager
 
 import pytest
@@ -90,6 +91,22 @@ def test_losing_the_scheduler_is_explained(monkeypatch):
             scheduler=local.scheduler_address,
             callback=lambda progress: progress.stage.startswith("Sweeping") and local.close(),
         )
+
+
+def test_a_scheduler_that_stops_answering_is_not_waited_on_for_ever(monkeypatch):
+    def freeze(progress):
+        if progress.stage.startswith("Sweeping"):
+            local.loop.add_callback(thawed.wait)
+
+    monkeypatch.setattr(cluster, "ANSWER_SECONDS", 0.2)
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 1)
+    thawed = threading.Event()
+    with scheduler() as local:
+        try:
+            with pytest.raises(dj.InputError, match=r"stopped answering.*--resume"):
+                dj.sweep(walk(500), scheduler=local.scheduler_address, callback=freeze)
+        finally:
+            thawed.set()
 
 
 def test_a_missing_scheduler_is_explained_before_anything_is_written(monkeypatch, tmp_path):

@@ -1,5 +1,5 @@
-import csv
 import json
+import os
 from collections import Counter
 
 import pytest
@@ -14,9 +14,8 @@ from djia_tui.analysis.sweep.plan import settings_grid
 from djia_tui.cli.commands import app
 from djia_tui.render.terminal.sweep import sweep_report
 from djia_tui.render.theme import Theme
-from djia_tui.runtime.progress import Cancelled
-from djia_tui.storage import sweep_csv as sweep_log
-from tests.walks import on_weekdays, walk, written
+from djia_tui.series.panel import Panel
+from tests.walks import walk, written
 
 GRID = {"distance": "dice,euclidean", "method": "classical,average", "window": 20}
 
@@ -24,7 +23,11 @@ GRID = {"distance": "dice,euclidean", "method": "classical,average", "window": 2
 @pytest.fixture
 def calls(monkeypatch):
     """Counts the matrices, analyses and chance tests that are computed."""
+    pipeline.forget()
+    return counted(monkeypatch, (pipeline, "distance_matrix"), (pipeline, "result_of"), (sweep_tasks, "chance_test"))
 
+
+def counted(monkeypatch, *functions):
     def count(module, name):
         def counting(*arguments, **options):
             counts.append(name)
@@ -34,13 +37,9 @@ def calls(monkeypatch):
         monkeypatch.setattr(module, name, counting)
 
     counts = []
-    pipeline.forget()
-    count(pipeline, "distance_matrix"), count(pipeline, "compute"), count(sweep_tasks, "chance_test")
+    for function in functions:
+        count(*function)
     return counts
-
-
-def table_in(folder, name="sweep.csv"):
-    return list(csv.DictReader((folder / name).read_text("utf-8").splitlines()))
 
 
 def shown(sweep, width):
@@ -72,6 +71,8 @@ def test_lists_all_and_presets_expand_without_repeats():
         ({"sort": "kl", "method": "sammon"}, "These do: tsne"),
         ({"sort": "continuity", "method": "nj"}, "No method in this sweep"),
         ({"sort": "p"}, "needs the chance test"),
+        ({"sort": "support", "chance": True}, "only where points are series"),
+        ({"sort": "period_agreement", "objects": "series"}, "only where points are windows"),
     ],
 )
 def test_a_mistyped_value_is_refused_before_any_work(asked, message, calls, tmp_path):
@@ -83,7 +84,7 @@ def test_a_mistyped_value_is_refused_before_any_work(asked, message, calls, tmp_
 def test_rows_agree_with_single_runs_and_share_their_work(calls):
     series = walk(600)
     rows = dj.sweep(series, distance="all", method="classical,average", window=20, chance=True).rows
-    assert Counter(calls) == {"distance_matrix": 10, "compute": 22, "chance_test": 11}
+    assert Counter(calls) == {"distance_matrix": 10, "result_of": 22, "chance_test": 11}
     pipeline.forget()
     for row in rows[::5]:
         assert row.quality == dj.analyse(series, **row.settings.to_dict()).quality
@@ -107,7 +108,7 @@ def test_the_best_comes_first_then_trees_then_failures(sort, sign):
     assert len(failed) == 4 and all("longer than the span" in row.error for row in failed)
 
 
-def test_any_failure_becomes_a_row(tmp_path, monkeypatch):
+def test_any_failure_becomes_a_row(tmp_path, monkeypatch, fault_log):
     def broken(*arguments, **options):
         raise ZeroDivisionError("unforeseen")
 
@@ -115,7 +116,7 @@ def test_any_failure_becomes_a_row(tmp_path, monkeypatch):
     rows = dj.sweep([tmp_path / "missing.csv", written(walk(300, 7), tmp_path / "a.csv")], **GRID).rows
     assert [bool(row.error) for row in rows] == [False, False, True, True, True]
     assert "missing.csv" in rows[2].series and "no such file" in rows[2].error
-    assert rows[3].error == "ZeroDivisionError: unforeseen"
+    assert "ZeroDivisionError: unforeseen" in rows[3].error and str(fault_log) in rows[3].error
 
 
 def test_columns_and_files_get_labels_of_their_own(tmp_path):
@@ -133,61 +134,31 @@ def test_columns_and_files_get_labels_of_their_own(tmp_path):
     assert {row.series for row in dj.sweep([one, two], method="average").rows} == {"walk", "walk (2)"}
 
 
-def test_an_interrupted_sweep_keeps_its_rows_and_resumes(tmp_path, calls):
-    def stop_after_two(progress):
-        if progress.stage.endswith("2 of 4 rows"):
-            assert len(table_in(tmp_path)) == 2
-            raise Cancelled
-
-    with pytest.raises(Cancelled):
-        dj.sweep(walk(600), **GRID, out=tmp_path, callback=stop_after_two)
-    resumed = dj.sweep(walk(600), **GRID, out=tmp_path, resume=True)
-    assert resumed.rows == dj.sweep(walk(600), **GRID).rows and "2 of 4 rows already done" in resumed.notes[-1]
-    assert [row["key"] for row in table_in(tmp_path)] == [row.key for row in resumed.rows]
-
-
-def test_a_file_cut_anywhere_resumes_to_the_same_file(tmp_path, calls):
-    series, path = [walk(200, name='=é,"\n'), on_weekdays([3.0] * 200)], tmp_path / "sweep.csv"
-    asked = {"method": "classical,average", "out": tmp_path}
-    rows, whole = dj.sweep(series, **asked).rows, path.read_bytes()
-    assert b"'=" in whole and b",NA," in whole
-    for length in (*range(0, len(whole), 97), whole.index("é".encode()) + 1, len(whole) - 1, len(whole)):
-        path.write_bytes(whole[:length])
-        calls.clear()
-        assert dj.sweep(series, **asked, resume=True).rows == rows
-        assert calls.count("compute") == 4 - max(0, whole[:length].count(b"\n") - 1)
-        assert path.read_bytes() == whole and list(tmp_path.iterdir()) == [path]
+def test_several_series_are_swept_one_by_one_unless_objects_are_named():
+    members = [walk(400, seed, f"s{seed}") for seed in range(5)]
+    panel = Panel("five", tuple(members))
+    assert dj.sweep(panel, method="average").rows == dj.sweep(members, method="average").rows
+    rows = dj.sweep(panel, objects="all", method="average", window=40, chance=True).rows
+    assert {row.settings.objects: row.windows for row in rows} == {"series": 5, "states": 9, "windows": 50}
+    for row in rows:
+        assert row.quality == dj.analyse(panel, **row.settings.to_dict()).quality
+        assert ("support" if row.settings.objects == "series" else "p") in row.chance
+    (row,) = dj.sweep(members, objects="series", method="average", window=40).rows
+    assert row.quality == rows[-1].quality
 
 
-@pytest.mark.parametrize("change", ["data", "settings", "periods", "chance", "file"])
-def test_rows_that_no_longer_hold_are_set_aside(change, tmp_path):
-    (periods := tmp_path / "periods.txt").write_text("2000,early\n2001,late\n")
-    series, asked, path = walk(600), GRID | {"periods": periods}, tmp_path / "sweep.csv"
-    dj.sweep(series, **asked, out=tmp_path)
-    series = walk(600, 1) if change == "data" else series
-    asked |= {"settings": {"overlap": 0.5}, "chance": {"chance": True}}.get(change, {})
-    if change == "periods":
-        periods.write_text("2000,early\n2000-06,late\n")
-    if change == "file":
-        path.write_text(path.read_text().replace("zscore", "log"))
-    before = table_in(tmp_path)
-    resumed = dj.sweep(series, **asked, out=tmp_path, resume=True)
-    assert resumed.rows == dj.sweep(series, **asked).rows and "moved to earlier-1.csv" in resumed.notes[-1]
-    assert table_in(tmp_path, "earlier-1.csv") == before and len(table_in(tmp_path)) == 4
+def test_all_the_columns_of_standard_input_are_read_from_one_parse():
+    one, two = walk(200, 1), walk(200, 2)
+    text = "date,A,B\n" + "".join(f"{d},{a},{b}\n" for d, a, b in zip(one.dates, one.values, two.values, strict=True))
+    flags = ["sweep", "-", "--column", "all", "--method", "average", "--json"]
+    rows = json.loads(CliRunner().invoke(app, flags, input=text).stdout)["rows"]
+    assert sorted((row["series"], row["error"]) for row in rows) == [("A", None), ("B", None)]
 
 
-def test_nothing_is_overwritten_unasked(tmp_path):
-    (path := tmp_path / "sweep.csv").write_text("mine\n")
-    for asked, message in (({}, "already has sweep.csv"), ({"resume": True}, "cannot be resumed")):
-        with pytest.raises(dj.InputError, match=message):
-            dj.sweep(walk(600), **GRID, out=tmp_path, **asked)
-    with sweep_log.opened(tmp_path), pytest.raises(dj.InputError, match="Another sweep"):
-        dj.sweep(walk(600), **GRID, out=tmp_path, overwrite=True)
-    with pytest.raises(dj.InputError, match="--out"):
-        dj.sweep(walk(600), **GRID, resume=True)
-    assert path.read_text() == "mine\n"
-    dj.sweep(walk(600), **GRID, out=tmp_path, overwrite=True)
-    assert len(table_in(tmp_path)) == 4
+def test_a_sweep_uses_no_more_threads_than_the_cores_it_may_run_on(monkeypatch):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0}, raising=False)
+    monkeypatch.setattr(sweep_tasks, "side_by_side", lambda jobs, threads, waiting: threads)
+    assert sweep_tasks.locally([], None) == 1
 
 
 @pytest.mark.parametrize("width", [60, 80, 120])

@@ -1,29 +1,21 @@
-"""A sweep: every combination of some settings on some series, ranked."""
+"""Filling in a plan's rows, and ranking them."""
 
-import hashlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from os import PathLike
-from pathlib import Path
 from typing import Any
 
-from djia_tui import __version__
 from djia_tui.analysis.chance.permutation_test import SIGNIFICANT
 from djia_tui.analysis.result import FORMAT
-from djia_tui.analysis.sweep.dask import connected
-from djia_tui.analysis.sweep.plan import Source, periods_files, settings_grid, sources
-from djia_tui.analysis.sweep.rows import KeyGroup, ranked, sort_for
-from djia_tui.analysis.sweep.tasks import Job, locally, tasks_for
-from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
-from djia_tui.series.series import Series
-from djia_tui.settings import Settings
-from djia_tui.storage import sweep_csv as sweep_log
+from djia_tui.analysis.sweep.plan import Plan
+from djia_tui.analysis.sweep.rows import SweepRow, ranked
+from djia_tui.analysis.sweep.tasks import Executor, NumberedRow, grouped
+from djia_tui.measures import MEASURES
+from djia_tui.runtime.progress import Progress, ProgressCallback
 
 
 @dataclass(frozen=True)
 class Sweep:
-    rows: tuple[KeyGroup, ...]
+    rows: tuple[SweepRow, ...]
     """Best first."""
     sort: str
     notes: tuple[str, ...] = ()
@@ -36,76 +28,29 @@ class Sweep:
         return {"format": FORMAT, "sort": self.sort, "rows": rows, "notes": list(self.notes)}
 
 
-def sweep(
-    series: Any = None,
-    *,
-    column: str | Sequence[str] | None = None,
-    date_order: str | None = None,
-    ticker: str | Sequence[str] | None = None,
-    chance: bool = False,
-    sort: str | None = None,
-    out: str | PathLike[str] | None = None,
-    resume: bool = False,
-    overwrite: bool = False,
-    scheduler: str | None = None,
-    callback: ProgressCallback = no_callback,
-    **settings: Any,
-) -> Sweep:
-    """Analyses a series, or each of a list, under every combination of the settings, and ranks the results.
+def remaining_rows(
+    plan: Plan, done: Mapping[int, SweepRow], executor: Executor, callback: ProgressCallback
+) -> Iterator[NumberedRow]:
+    """The plan's rows that are not in `done`, as they finish."""
+    to_do = {number: (data, row) for number, (data, row) in enumerate(plan.rows) if data and number not in done}
+    finished, total = len(plan.rows) - len(to_do), len(plan.rows)
 
-    Each setting or preset takes one value, a list, comma-separated text or "all". What fails becomes a row with its
-    error. Rows go to sweep.csv in the folder `out` as they finish. `scheduler` is the address of a Dask cluster.
-    """
-    grid = settings_grid(settings)
-    sort = sort_for(grid, chance, sort)
-    periods = periods_files(grid)
-    folder = None if out is None else Path(out).expanduser()
-    sweep_log.require_room(folder, resume, overwrite)
-    items = [] if series is None else series if isinstance(series, list | tuple) else [series]
-    with ExitStack() as stack:
-        run: Callable[[Sequence[tuple[Series, Job]], ProgressCallback], Iterator[KeyGroup]]
-        run = locally if scheduler is None else stack.enter_context(connected(scheduler))
-        read = sources(items, column, date_order, ticker, callback)
-        plans = [(source.series, _planned(source, grid, chance, periods)) for source in read]
-        planned = [row for _, rows in plans for row in rows]
-        done = {row.key: row for row in planned if row.error}
-        log = folder and stack.enter_context(sweep_log.opened(folder))
-        if log:
-            done |= {row.key: row for row in (log.resume(planned) if resume else ())}
-            log.rewrite(list(done.values()))
-        work = [
-            (one, task)
-            for one, rows in plans
-            if one
-            for task in tasks_for([row for row in rows if row.key not in done], chance, periods)
-        ]
+    def report(progress: Progress) -> None:
+        callback(Progress(f"{progress.stage}: {finished:,} of {total:,} rows", finished / total))
 
-        def report(progress: Progress) -> None:
-            callback(Progress(f"{progress.stage}: {len(done):,} of {len(planned):,} rows", len(done) / len(planned)))
-
-        for row in run(work, report):
-            done[row.key] = row
-            if log:
-                log.add(row)
-        rows = ranked([done[row.key] for row in planned], sort)
-        if log:
-            log.rewrite(rows)
-    return Sweep(tuple(rows), sort, (*_cautions(rows, sort), *(log.notes if log else ())))
+    for row in executor(grouped(to_do, plan.chance, plan.periods_files), report):
+        finished += 1
+        yield row
 
 
-def _planned(source: Source, grid: Sequence[Settings], chance: bool, periods: Mapping[str, bytes]) -> list[KeyGroup]:
-    def key(*parts: object) -> str:
-        # The letter keeps a spreadsheet from reading it as a number.
-        return "k" + hashlib.sha256(repr((__version__, source.label, *parts)).encode()).hexdigest()[:20]
-
-    if source.series is None:
-        return [KeyGroup(source.label, None, key(), error=str(source.error))]
-    data = source.series.fingerprint, source.series.bundled, bool(chance)
-    return [KeyGroup(source.label, cell, key(data, cell, periods.get(cell.periods or ""))) for cell in grid]
+def sweep_of(done: Mapping[int, SweepRow], sort: str, notes: Sequence[str]) -> Sweep:
+    """Rows that tie keep the plan's order, however they finished."""
+    rows = ranked([done[number] for number in sorted(done)], sort)
+    return Sweep(tuple(rows), sort, (*_cautions(rows, sort), *notes))
 
 
-def _cautions(rows: Sequence[KeyGroup], sort: str) -> Iterator[str]:
-    tests = {(row.series, *row.chance.values()): row.chance["p"] for row in rows if row.chance}
+def _cautions(rows: Sequence[SweepRow], sort: str) -> Iterator[str]:
+    tests = {(row.series, *row.chance.values()): row.chance["p"] for row in rows if row.chance and "p" in row.chance}
     if len(tests) > 1:
         passed = sum(p < SIGNIFICANT for p in tests.values())
         yield f"{passed:,} of {len(tests):,} chance tests have p below {SIGNIFICANT}; luck alone passes about 1 in 20."
@@ -113,5 +58,11 @@ def _cautions(rows: Sequence[KeyGroup], sort: str) -> Iterator[str]:
         yield "Any trend gives a high memory. Compare it with the shuffled copies', or sort by p."
     elif sort == "stress":
         yield "Stress is in each distance's own units. To compare distances, sort by normalised_stress."
-    if sort not in ("memory", "p") and len({row.windows for row in rows if row.figure(sort) is not None}) > 1:
+    if sort in MEASURES and len({row.windows for row in rows if row.figure(sort) is not None}) > 1:
         yield "Measures depend on the number of windows, so rows that differ in it compare only roughly."
+
+
+def sweep(*arguments: Any, **options: Any) -> Sweep:
+    from djia_tui.storage.resumable_sweep import sweep
+
+    return sweep(*arguments, **options)

@@ -1,8 +1,7 @@
-"""The unit of a sweep's work, here or on a cluster: the cells of one series that share a distance matrix."""
+"""The unit of a sweep's work, here or on a cluster: the rows of one dataset that share their distances."""
 
-import os
 import threading
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -11,13 +10,17 @@ from tempfile import TemporaryDirectory
 
 from djia_tui.analysis import pipeline
 from djia_tui.analysis.chance.permutation_test import chance_test
-from djia_tui.analysis.sweep.rows import CHANCE_FIGURES, KeyGroup
-from djia_tui.errors import InputError
+from djia_tui.analysis.sweep.rows import CHANCE_FIGURES, SUPPORT_FIGURES, SweepRow
+from djia_tui.analysis.windowing import resolved
+from djia_tui.distances.protocol import Distances
+from djia_tui.methods import METHODS, TREES
+from djia_tui.runtime.blocks import threads
+from djia_tui.runtime.faults import explained
 from djia_tui.runtime.progress import Cancelled, Progress, ProgressCallback
 from djia_tui.runtime.threads import side_by_side
-from djia_tui.series.series import Series
+from djia_tui.series.panel import Dataset
 from djia_tui.settings import Settings
-from djia_tui.text import printable
+from djia_tui.windows.objects import Objects
 from djia_tui.windows.slicing import step_for
 
 _MOST_THREADS = 4
@@ -25,72 +28,85 @@ _MOST_THREADS = 4
 _LARGE = 2000
 _one_large_task = threading.Lock()
 
+NumberedRow = tuple[int, SweepRow]
+"""A row with its place in the plan."""
+
 
 @dataclass(frozen=True)
-class Job:
-    """It holds all that it needs but the series, so that it can run on a machine with no access to our files."""
+class SweepTask:
+    """It holds all that it needs but the data, so that it can run on a machine with no access to our files."""
 
-    cells: tuple[tuple[KeyGroup, Settings], ...]
-    """Each row that is still to fill in, with its settings."""
+    rows: tuple[NumberedRow, ...]
     chance: bool
     periods_files: Mapping[str, bytes]
 
-    def failed(self, error: str) -> list[KeyGroup]:
-        return [replace(row, error=error) for row, _ in self.cells]
+    def failed(self, error: str) -> list[NumberedRow]:
+        return [(number, replace(row, error=error)) for number, row in self.rows]
 
 
-def tasks_for(rows: Sequence[KeyGroup], chance: bool, periods_files: Mapping[str, bytes]) -> list[Job]:
-    """For one series' rows. Tasks with the same windows are adjacent, as the generalized distance reuses the others."""
-    groups: dict[Hashable, dict[Hashable, list[tuple[KeyGroup, Settings]]]] = {}
-    for row in rows:
-        settings = row.settings
-        assert settings
-        step = step_for(settings.window, settings.overlap) if settings.window else settings.overlap
-        windows = (settings.start, settings.end, settings.normalise, settings.window, step)
-        groups.setdefault(windows, {}).setdefault(settings.distance, []).append((row, settings))
-    return [Job(tuple(cells), chance, periods_files) for group in groups.values() for cells in group.values()]
+Work = Sequence[tuple[Dataset, SweepTask]]
+Executor = Callable[[Work, ProgressCallback], Iterator[NumberedRow]]
 
 
-def locally(work: Sequence[tuple[Series, Job]], callback: ProgressCallback) -> Iterator[KeyGroup]:
-    jobs = [partial(rows_of, series, task) for series, task in work]
-    return side_by_side(jobs, min(os.cpu_count() or 1, _MOST_THREADS), lambda _: callback(Progress("Sweeping")))
+def grouped(rows: Mapping[int, tuple[Dataset, SweepRow]], chance: bool, periods_files: Mapping[str, bytes]) -> Work:
+    """Tasks with the same windows are adjacent, as the generalized distance reuses the others."""
+    groups: dict[tuple[Dataset, Hashable], dict[str, list[NumberedRow]]] = {}
+    for number, (data, row) in rows.items():
+        asked = row.settings
+        assert asked
+        step = step_for(asked.window, asked.overlap) if asked.window else asked.overlap
+        windows = asked.objects, asked.start, asked.end, asked.as_of, asked.align, asked.normalise, asked.window, step
+        groups.setdefault((data, windows), {}).setdefault(asked.distance, []).append((number, row))
+    return [
+        (data, SweepTask(tuple(alike), chance, periods_files))
+        for (data, _), by_distance in groups.items()
+        for alike in by_distance.values()
+    ]
 
 
-def rows_of(series: Series, task: Job, callback: ProgressCallback) -> Iterator[KeyGroup]:
+def locally(work: Work, callback: ProgressCallback) -> Iterator[NumberedRow]:
+    jobs = [partial(rows_of, data, task) for data, task in work]
+    return side_by_side(jobs, min(threads(), _MOST_THREADS), lambda _: callback(Progress("Sweeping")))
+
+
+def rows_of(data: Dataset, task: SweepTask, callback: ProgressCallback) -> Iterator[NumberedRow]:
     """Each row as it finishes, with its figures or its error."""
 
     @cache
     def tested(settings: Settings) -> dict[str, float]:
-        chance = chance_test(series, settings, callback)
-        return {name: getattr(chance, name) for name in CHANCE_FIGURES}
+        chance = chance_test(data, settings, callback)
+        return {name: getattr(chance, name) for name in (*CHANCE_FIGURES, *SUPPORT_FIGURES) if hasattr(chance, name)}
 
     with ExitStack() as stack:
         copies = {name: _written(text, stack) for name, text in task.periods_files.items()}
         alone = False
-        held = []  # keeps the matrix for the next cell, even one too large for the cache
-        for row, asked in task.cells:
+        held: list[Distances] = []  # keeps the distances for the next row, even those too large for the cache
+        for number, row in task.rows:
+            asked = row.settings
+            assert asked
             settings = asked.changed(periods=copies.get(asked.periods or "", asked.periods))
             try:
-                window_set = pipeline.window_set(series, settings)
-                row = replace(row, settings=asked.changed(window=window_set.window), windows=len(window_set))
+                window_set = pipeline.window_set(data, settings)
+                row = replace(row, settings=resolved(asked, window_set), windows=len(window_set))
                 if len(window_set) > _LARGE and not alone:
                     alone = _take_turn(stack, callback)
-                held.append(pipeline.distances(window_set, settings, callback))
-                result = pipeline.compute(series, settings, callback)
+                held[:] = [pipeline.distances(window_set, settings, callback)]
+                result = pipeline.result_of(window_set, settings, callback)
                 row = replace(row, quality=result.measures(callback), notes=result.notes)
                 if task.chance:
-                    row = replace(row, chance=tested(task.cells[0][1].changed(seed=asked.seed, periods=None)))
+                    row = replace(row, chance=tested(_for_chance(asked)))
             except Cancelled:
                 raise
             except Exception as error:
-                row = replace(row, error=described(error))
-            yield row
+                row = replace(row, error=str(explained(error)))
+            yield number, row
 
 
-def described(error: BaseException) -> str:
-    if isinstance(error, MemoryError):
-        return "Out of memory. A longer window or less overlap needs less."
-    return printable(str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}")
+def _for_chance(settings: Settings) -> Settings:
+    """Equal for rows that share a chance test. Only that of series depends on the method, and then on a tree's."""
+    own_tree = settings.objects == Objects.SERIES and settings.method in TREES
+    drawing = {name: None for method in METHODS.values() for name in method.parameters if name != "seed"}
+    return settings.changed(**drawing, method=settings.method if own_tree else None, periods=None, period_count=None)
 
 
 def _written(contents: bytes, stack: ExitStack) -> str:
