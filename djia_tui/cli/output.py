@@ -47,7 +47,7 @@ class Output:
 
 @contextmanager
 def progress_bar() -> Iterator[ProgressCallback]:
-    """A watcher that draws a bar on a terminal's standard error, once the work has lasted a moment."""
+    """A callback that draws a bar on a terminal's standard error, once the work has lasted a moment."""
     if not sys.stderr.isatty():
         yield no_callback
         return

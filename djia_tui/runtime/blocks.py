@@ -4,12 +4,9 @@ Where the blocks begin depends on the job alone, so sums over them give the same
 """
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
-from typing import NamedTuple, TypeVar
-
-import numpy as np
+from typing import TypeVar
 
 from djia_tui.runtime.progress import Progress, ProgressCallback
 
@@ -17,22 +14,8 @@ Result = TypeVar("Result")
 
 BLOCK_WORK = 2**20
 """The entries that one block visits: about a millisecond of work."""
-_TILE, _DIAGONAL_ROWS = 480, 68
 _WORTH_THREADS = 3
 _MOST_THREADS = 8
-
-
-class Tile(NamedTuple):
-    """The pairs between one run of windows and another."""
-
-    some: slice
-    others: slice
-    rows: np.ndarray | None = None
-    """A float64 matrix's rows `some`, where the tile's own entries may be worked on in place to save a copy."""
-
-
-Pairwise = Callable[[Tile], np.ndarray]
-"""Gives a value for each pair in a tile."""
 
 
 def row_blocks(rows: int, width: int | None = None, work: int = BLOCK_WORK) -> list[slice]:
@@ -43,23 +26,6 @@ def row_blocks(rows: int, width: int | None = None, work: int = BLOCK_WORK) -> l
         blocks.append(slice(start, stop))
         start = stop
     return blocks
-
-
-def lower_strips(rows: int, count: int) -> list[slice]:
-    """At most `count` strips that hold equal parts of a square matrix's lower triangle."""
-    edges = sorted({round(rows * (strip / count) ** 0.5) for strip in range(count + 1)})
-    return [slice(*pair) for pair in pairwise(edges)]
-
-
-def lower_tiles(strip: slice) -> Iterator[tuple[slice, slice]]:
-    """The rows and columns of tiles that cover a strip up to the diagonal, and as little as possible beyond it."""
-    for first in range(strip.start, strip.stop, _TILE):
-        band = slice(first, min(first + _TILE, strip.stop))
-        for left in range(0, first, _TILE):
-            yield band, slice(left, min(left + _TILE, first))
-        for top in range(first, band.stop, _DIAGONAL_ROWS):
-            bottom = min(top + _DIAGONAL_ROWS, band.stop)
-            yield slice(top, bottom), slice(first, bottom)
 
 
 def each_block(
@@ -79,5 +45,6 @@ def each_block(
 
 
 def threads() -> int:
+    """How many cores to work on, of those that this process may use."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(cores or 1, _MOST_THREADS)

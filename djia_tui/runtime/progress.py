@@ -11,7 +11,7 @@ compiling = threading.Event()
 
 
 class Cancelled(Exception):
-    """Raised by a watcher that no longer wants the result."""
+    """Raised by a callback that no longer wants the result."""
 
 
 @dataclass(frozen=True)
@@ -28,4 +28,4 @@ ProgressCallback = Callable[[Progress], None]
 
 
 def no_callback(progress: Progress) -> None:
-    """The watcher of work that nobody follows."""
+    """For work that nobody follows."""
