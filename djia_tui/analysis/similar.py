@@ -1,20 +1,24 @@
 """Earlier stretches that look like a given one, and what came after them."""
 
 from dataclasses import asdict, dataclass
+from itertools import pairwise
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 
 from djia_tui.analysis.result import FORMAT
-from djia_tui.errors import InputError
-from djia_tui.runtime.progress import ProgressCallback, no_callback
+from djia_tui.errors import InputError, require_one_of
+from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 from djia_tui.series.as_of import as_of
 from djia_tui.series.calendar import Grid, grid_of
-from djia_tui.series.dates import shown
-from djia_tui.series.series import Series
+from djia_tui.series.dates import days_between, rows_between, shown
+from djia_tui.series.panel import Dataset, Panel
+from djia_tui.series.series import Kind
 from djia_tui.series.summary import change_between
 from djia_tui.settings import Settings
+from djia_tui.text import listed
+from djia_tui.windows.normalise import normalisation
 from djia_tui.windows.slicing import default_window
 from djia_tui.windows.window_set import require_windows
 
@@ -26,35 +30,43 @@ CAVEAT = "This is history, not a forecast: look-alikes say little about what is 
 @dataclass(frozen=True)
 class Match:
     first: int
+    """Its first row in its series' grid."""
     start: str
     end: str
     distance: float
     next_return: float
     """From its last row to the end of the horizon; a difference where ratios mean nothing."""
+    next_volatility: float | None
+    """Over the same rows, if two of them have a move."""
+    series: str
 
 
 @dataclass(frozen=True)
 class Outcomes:
-    """What followed some stretches. `low` and `high` are the 5% and 95% points."""
+    """What followed some stretches. `low` and `high` are the 5% and 95% points, and `volatility` is the median."""
 
     count: int
     median: float
     low: float
     high: float
     share_up: float
+    volatility: float | None
 
     @classmethod
-    def of(cls, changes: np.ndarray) -> "Outcomes":
+    def of(cls, changes: np.ndarray, volatilities: np.ndarray) -> "Outcomes":
         median, low, high = np.quantile(changes, (0.5, 0.05, 0.95)).tolist()
-        return cls(len(changes), median, low, high, float(np.mean(changes > 0)))
+        known = volatilities[np.isfinite(volatilities)]
+        volatility = float(np.median(known, overwrite_input=True)) if len(known) else None
+        return cls(len(changes), median, low, high, float(np.mean(changes > 0)), volatility)
 
 
 @dataclass(frozen=True, eq=False)
 class Similar:
     name: str
+    """The query's series."""
     settings: Settings
-    grid: Grid
-    """It ends on the query's last day."""
+    grids: dict[str, Grid]
+    """Of each series that was searched. None goes past the query's last day."""
     window: int
     horizon: int
     matches: tuple[Match, ...]
@@ -64,7 +76,15 @@ class Similar:
     notes: tuple[str, ...]
 
     def __repr__(self) -> str:
-        return f"<Similar: {len(self.matches)} stretches of {self.name} like {self.start} to {self.end}>"
+        return f"<Similar: {len(self.matches)} stretches like {self.name} from {self.start} to {self.end}>"
+
+    @property
+    def grid(self) -> Grid:
+        return self.grids[self.name]
+
+    @property
+    def several(self) -> bool:
+        return len(self.grids) > 1
 
     @property
     def query(self) -> int:
@@ -82,17 +102,22 @@ class Similar:
     def ratios(self) -> bool:
         return self.grid.positive
 
+    def levels(self, match: Match) -> np.ndarray:
+        """Over a match and its horizon."""
+        return self.grids[match.series].levels[match.first : match.first + self.window + self.horizon]
+
     def to_dict(self) -> dict[str, Any]:
         settings, change = self.settings.to_dict(), "next_return" if self.ratios else "next_change"
         return {
             "format": FORMAT,
             "settings": {name: settings[name] for name in SETTINGS_USED} | {"horizon": self.horizon},
             "series": {"name": self.name, "first": shown(self.grid.dates[0]), "last": self.end},
+            "searched": list(self.grids),
             "query": {"start": self.start, "end": self.end},
             "ratios": self.ratios,
             "matches": [
-                {"start": match.start, "end": match.end, "distance": match.distance, "next_return": None}
-                | {change: match.next_return}
+                {"series": match.series, "start": match.start, "end": match.end, "distance": match.distance}
+                | {"next_return": None, change: match.next_return, "next_volatility": match.next_volatility}
                 for match in self.matches
             ],
             "typical": asdict(self.typical),
@@ -102,46 +127,110 @@ class Similar:
 
 
 def similar_stretches(
-    series: Series,
+    data: Dataset,
     settings: Settings,
-    date: str | None = None,
+    date: object = None,
     horizon: int | None = None,
     count: int = 10,
     callback: ProgressCallback = no_callback,
+    query: str | None = None,
 ) -> Similar:
-    """The stretches most like the window that ends on `date`, or on the last observed row before it."""
-    from djia_tui.distances.distance_profile import distances_to_last
+    """The stretches most like the window that ends on `date`, or on the last observed row before it.
 
-    series = as_of(series, date, settings.end)
+    Of several series, the window is that of `query` or the first, and every one's history is searched.
+    """
+    from djia_tui.distances.distance_profile import History, distance_profile
+
+    query = data.names[0] if query is None else query
+    require_one_of("query", query, data.names)
+    series = as_of(data.members[data.names.index(query)] if isinstance(data, Panel) else data, date, settings.end)
     grid = grid_of(series, settings.start)
     window = settings.window or default_window(len(grid))
     horizon = window if horizon is None else _at_least_one("horizon", horizon)
     count = _at_least_one("count", count)
-    eligible = len(grid) - 2 * window - horizon + 1
-    if eligible < 1:
+
+    others, notes = _others(data, query, grid, settings.start, callback) if isinstance(data, Panel) else ({}, [])
+    grids, begins = {query: grid} | others, grid.dates[max(0, len(grid) - window)]
+    # A match and its horizon end before the query begins, in whichever series.
+    eligible = [max(0, int(np.searchsorted(each.dates, begins)) - window - horizon + 1) for each in grids.values()]
+    if window > len(grid) or not any(eligible):
         raise InputError(
             f"A query, a match and its horizon take {2 * window + horizon:,} rows, and there are {len(grid):,} up to "
             f"{shown(grid.dates[-1])}. Choose a later date, or a shorter window or horizon.",
             "window",
         )
     require_windows(grid, window, settings.normalise)
-    distances = distances_to_last(
-        grid.values, window, eligible, settings.normalise, settings.distance, settings.weights, callback
-    )
-    lasts = np.arange(eligible) + window - 1
-    with np.errstate(over="ignore"):
-        changes = change_between(grid, lasts, lasts + horizon)
-    if not np.isfinite(changes).all():
-        place = shown(grid.dates[lasts[np.isfinite(changes).argmin()]])
-        raise InputError(f"The change after {place} is too large to store. Check the values there.")
-    best = _best_apart(distances, window, count)
-    matches = tuple(
-        Match(i, shown(grid.dates[i]), shown(grid.dates[lasts[i]]), float(distances[i]), float(changes[i]))
-        for i in best
-    )
-    notes = (*series.notes, *grid.notes, *_notes(grid, distances, len(best), count))
-    outcomes = Outcomes.of(changes[best]), Outcomes.of(changes)
-    return Similar(series.name, settings.changed(window=window), grid, window, horizon, matches, *outcomes, notes)
+    histories = [History(each.values, starts) for each, starts in zip(grids.values(), eligible, strict=True)]
+    rule = normalisation(settings.normalise, grid.kind)
+    distances = distance_profile(histories, window, rule, settings.distance, settings.weights, callback)
+
+    followed = []
+    for each, starts in zip(grids.values(), eligible, strict=True):
+        callback(Progress("Measuring what followed", len(followed) / len(grids)))
+        followed.append(_what_followed(each, window - 1, starts, horizon))
+    changes, volatilities = map(np.concatenate, zip(*followed, strict=True))
+    names, edges = list(grids), np.cumsum([0, *eligible])
+    best = _best_apart(distances, edges, window, count)
+
+    def match(index: int) -> Match:
+        member = int(np.searchsorted(edges, index, "right")) - 1
+        first, volatility = index - int(edges[member]), float(volatilities[index])
+        start, end = map(shown, grids[names[member]].dates[[first, first + window - 1]])
+        figures = float(distances[index]), float(changes[index]), volatility if np.isfinite(volatility) else None
+        return Match(first, start, end, *figures, names[member])
+
+    matches = tuple(map(match, best))
+    notes = [*series.notes, *grid.notes, *notes, *_notes(grids, grid, distances, matches, window, count)]
+    outcomes = Outcomes.of(changes[best], volatilities[best]), Outcomes.of(changes, volatilities)
+    return Similar(query, settings.changed(window=window), grids, window, horizon, matches, *outcomes, tuple(notes))
+
+
+def _others(
+    panel: Panel, query: str, own: Grid, start: str | None, callback: ProgressCallback
+) -> tuple[dict[str, Grid], list[str]]:
+    """The other series up to the query's last day, if their windows can be set beside its own; and notes."""
+
+    def step(grid: Grid) -> float:
+        latest = grid.dates[-100:]
+        return float(np.median(days_between(latest[:-1], latest[1:])))
+
+    def nature(grid: Grid) -> tuple[bool, bool]:
+        return grid.kind is Kind.LEVELS, grid.positive
+
+    grids, unlike = {}, []
+    for index, member in enumerate(members := as_of(panel, shown(own.dates[-1])).members):
+        callback(Progress("Reading the other series", index / len(members)))
+        if member.name != query and len(member.dates[rows_between(member.dates, start, None)]) > 1:
+            grid = grid_of(member, start)
+            if nature(grid) == nature(own) and 0.5 < step(grid) / step(own) < 2:
+                grids[member.name] = grid
+            else:
+                unlike.append(member.name)
+    left_out = f"Not searched, as their frequency or kind of value is not that of {query}: {listed(unlike)}."
+    return grids, [*panel.notes, *[left_out] * bool(unlike)]
+
+
+def _what_followed(grid: Grid, first: int, count: int, horizon: int) -> tuple[np.ndarray, np.ndarray]:
+    """The change and the volatility over the horizon after each of `count` rows, the latter by running sums."""
+    if not count:
+        return np.empty(0), np.empty(0)
+    with np.errstate(all="ignore"):
+        changes = change_between(grid, rows := first + np.arange(count), rows + horizon)
+        if not np.isfinite(changes).all():
+            place = shown(grid.dates[rows[np.isfinite(changes).argmin()]])
+            raise InputError(f"The change after {place} is too large to store. Check the values there.")
+
+        def over_horizon(values: np.ndarray) -> np.ndarray:
+            sums = np.cumsum(values)
+            return sums[horizon:] - sums[:count]
+
+        moves = grid.annual_moves[first : first + count + horizon]
+        seen = np.isfinite(moves)
+        moves = np.where(seen, moves, 0)
+        moves /= (size := np.abs(moves).max() or 1)
+        counts = over_horizon(seen)
+        squares = over_horizon(moves**2) - over_horizon(moves) ** 2 / counts
+        return changes, np.where(counts > 1, size * np.sqrt(squares.clip(0) / (counts - 1)), np.nan)
 
 
 def _at_least_one(name: str, value: object) -> int:
@@ -150,8 +239,11 @@ def _at_least_one(name: str, value: object) -> int:
     return int(value)
 
 
-def _best_apart(distances: np.ndarray, window: int, count: int) -> list[int]:
-    """The nearest start, then the nearest that overlaps none before it, and so on. The earlier wins a tie."""
+def _best_apart(distances: np.ndarray, edges: np.ndarray, window: int, count: int) -> list[int]:
+    """The nearest start, then the nearest that overlaps none before it in its series, and so on.
+
+    `edges` has where each series' distances begin and end. The earlier wins a tie.
+    """
     needed = min(len(distances), count * (2 * window - 1)) - 1  # as each match rules out fewer than 2 windows of starts
     near = np.flatnonzero(distances <= np.partition(distances, needed)[needed])
     free = np.ones(len(distances), bool)
@@ -159,16 +251,26 @@ def _best_apart(distances: np.ndarray, window: int, count: int) -> list[int]:
     for first in near[np.argsort(distances[near], kind="stable")[: needed + 1]].tolist():
         if free[first] and len(best) < count:
             best.append(first)
-            free[max(0, first - window + 1) : first + window] = False
+            after = np.searchsorted(edges, first, "right")
+            free[max(edges[after - 1], first - window + 1) : min(edges[after], first + window)] = False
     return best
 
 
-def _notes(grid: Grid, distances: np.ndarray, found: int, wanted: int) -> list[str]:
+def _notes(
+    grids: dict[str, Grid], own: Grid, distances: np.ndarray, matches: tuple[Match, ...], window: int, wanted: int
+) -> list[str]:
     notes = []
-    if found < wanted:
-        notes.append(f"The history before the query has room for only {found} of the {wanted} matches asked for.")
+    if len(matches) < wanted:
+        notes.append(
+            f"The history before the query has room for only {len(matches)} of the {wanted} matches asked for."
+        )
     if len(distances) > 1 and np.ptp(distances) <= 1e-9 * distances.max():
         notes.append("Every stretch is equally far from the query, so these matches are no better than any others.")
-    if not grid.positive:
+    spans = sorted(tuple(grids[match.series].dates[[match.first, match.first + window - 1]]) for match in matches)
+    if repeats := sum(later[0] <= earlier[1] for earlier, later in pairwise(spans)):
+        notes.append(
+            f"Some matches share their dates, so these {len(matches)} are {len(matches) - repeats} cases in time."
+        )
+    if not own.positive and own.kind is not Kind.LEVELS:
         notes.append("Values reach 0 or below, so changes are in the series' own units.")
     return notes

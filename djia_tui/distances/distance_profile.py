@@ -1,7 +1,8 @@
-"""The distances from the last window of some values to the windows that start on every earlier row."""
+"""The distance profile of a query: its distance to the window that starts on each row of some series."""
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -12,58 +13,71 @@ from djia_tui.distances.registry import GENERALIZED_PARTS, scaled_weights
 from djia_tui.runtime.blocks import BLOCK_WORK, each_block, row_blocks
 from djia_tui.runtime.jit import kernel
 from djia_tui.runtime.progress import ProgressCallback
-from djia_tui.windows.normalise import NORMALISATIONS, log_returns
+from djia_tui.windows.normalise import NORMALISATIONS, Normalisation, differences, log_returns
 
 _STAGE = "Searching"
 
 
-def distances_to_last(
-    values: np.ndarray,
+@dataclass(frozen=True)
+class History:
+    values: np.ndarray
+    count: int
+    """How many of its windows are searched, from the first."""
+
+
+def distance_profile(
+    histories: Sequence[History],
     window: int,
-    count: int,
-    normalise: str,
+    rule: Normalisation,
     distance: str,
     weights: Sequence[float] | None,
     callback: ProgressCallback,
 ) -> np.ndarray:
-    """For the first `count` windows, a block at a time, so that they are never all in memory."""
-    if (normalise, distance) == ("shape", "euclidean"):
-        fixed, blocks = read_only(values), row_blocks(count, window, BLOCK_WORK // 4)
+    """From the last window of the first history. Windows are made a block at a time, and never all held."""
+    fused = rule is NORMALISATIONS["shape"] and distance == "euclidean"
+    scaled = [read_only(rule.of_series(history.values)) for history in histories]
+    blocks = [
+        (values, some)
+        for values, history in zip(scaled, histories, strict=True)
+        for some in row_blocks(history.count, window, BLOCK_WORK // (4 if fused else 8))
+    ]
+    query = scaled[0][-window:]
+    if fused:
         return np.concatenate(
-            each_block(lambda some: _between_shapes(fixed, window, some.start, some.stop), blocks, _STAGE, callback)
+            each_block(
+                lambda block: _between_shapes(query, block[0], block[1].start, block[1].stop), blocks, _STAGE, callback
+            )
         )
 
-    rule = NORMALISATIONS[normalise]
-    every = sliding_window_view(rule.of_series(values), window)
-
-    def windows(some: slice) -> np.ndarray:
-        rows = every[some].copy()
-        if rule.of_series is log_returns:
-            rows[:, -1] = 0  # the move out of the last window is unknown, so no window is judged by its own
+    def windows(values: np.ndarray, some: slice) -> np.ndarray:
+        rows = sliding_window_view(values, window)[some].copy()
+        if rule.of_series in (log_returns, differences):
+            rows[:, -1] = 0  # the move out of the query is unknown, so no window is judged by its own
         return rule.of_windows(rows)
 
     names = [distance]
     if distance == "generalized":
         names = [name for name, weight in zip(GENERALIZED_PARTS, scaled_weights(weights), strict=True) if weight]
-    last = windows(slice(-1, None))[0]
+    features = windows(query, slice(1))[0]
 
-    def measure(some: slice) -> list[np.ndarray]:
-        rows = windows(some)
-        return [distances_from(last, rows, name) for name in names]
+    def measure(block: tuple[np.ndarray, slice]) -> list[np.ndarray]:
+        rows = windows(*block)
+        return [distances_from(features, rows, name) for name in names]
 
-    parts = np.hstack(each_block(measure, row_blocks(count, window, BLOCK_WORK // 8), _STAGE, callback))
+    parts = np.hstack(each_block(measure, blocks, _STAGE, callback))
     if distance == "generalized":
         return generalized(lambda name: parts[names.index(name), :, None], weights, callback)[:, 0]
     return parts[0]
 
 
 @kernel(fastmath={"reassoc", "contract", "nnan", "nsz"})
-def _between_shapes(values: np.ndarray, window: int, start: int, stop: int) -> np.ndarray:
-    """`standardised` and the Euclidean distance in one pass, for the usual search."""
+def _between_shapes(query: np.ndarray, values: np.ndarray, start: int, stop: int) -> np.ndarray:
+    """`standardised` and the Euclidean distance in one pass, for the usual search: several times as fast."""
+    window = len(query)
     found, shape, last = np.empty(stop - start), np.empty(window), np.empty(window)
-    # The last window goes first through the very same code, so that its equals are at exactly 0.
+    # The query goes first through the very same code, so that its equals are at exactly 0.
     for i in range(-1, stop - start):
-        own = values[len(values) - window :] if i < 0 else values[start + i :]
+        own = query if i < 0 else values[start + i :]
         size, total, squares, gaps = 1e-300, 0.0, 0.0, 0.0
         for k in range(window):
             size += abs(own[k]) * 2.0**-24
