@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from os import PathLike
-from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack, overload
+from typing import TYPE_CHECKING, TypeAlias, TypedDict, Unpack, overload
 
 from djia_tui.analysis.chance.permutation_test import Chance, chance_test
 from djia_tui.analysis.pipeline import compute
@@ -11,7 +11,6 @@ from djia_tui.analysis.regimes.result import Regimes
 from djia_tui.analysis.regimes.several import PanelRegimes
 from djia_tui.analysis.result import Result
 from djia_tui.analysis.similar import DEFAULTS, Similar, similar_stretches
-from djia_tui.analysis.sweep.runner import sweep
 from djia_tui.distances.dense import distance_matrix
 from djia_tui.embedding.embedding import embed
 from djia_tui.errors import InputError
@@ -21,6 +20,7 @@ from djia_tui.series.loading import as_dataset, load
 from djia_tui.series.panel import Dataset
 from djia_tui.series.series import Series
 from djia_tui.settings import Settings
+from djia_tui.storage.resumable_sweep import sweep
 
 if TYPE_CHECKING:
     import numpy as np
@@ -99,8 +99,17 @@ def regimes(series: Data = None, states: int = 3, date: object = None) -> Regime
 
 
 def similar(
-    series: Any = None, date: Any = None, horizon: int | None = None, count: int = 10, **settings: Any
+    series: Data = None,
+    date: object = None,
+    horizon: int | None = None,
+    count: int = 10,
+    *,
+    query: str | None = None,
+    **settings: Unpack[SettingsByName],
 ) -> Similar:
-    """Finds the earlier stretches most like the window that ends on `date`, by shape unless told otherwise."""
-    chosen = Settings().changed(**DEFAULTS | expanded(settings))
-    return similar_stretches(as_dataset(series), chosen, date, horizon, count)
+    """Finds the earlier stretches most like the window that ends on `date`, by shape unless told otherwise.
+
+    Of several series, the window is that of `query`, by default the first, and all their histories are searched.
+    """
+    chosen = Settings().changed(**DEFAULTS | expanded(dict(settings)))
+    return similar_stretches(as_dataset(series), chosen, date, horizon, count, query=query)

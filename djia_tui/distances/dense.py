@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from djia_tui.distances.knn import nearest
-from djia_tui.distances.matrices import checked, largest, numbers, outlier_ceiling
+from djia_tui.distances.matrices import checked, largest, numbers, outlier_ceiling, read_only
 from djia_tui.distances.protocol import Distances, NeighbourGraph
 from djia_tui.distances.registry import DISTANCES, GENERALIZED_PARTS, scaled_weights
 from djia_tui.distances.tiles import Pairwise, Tile, lower_strips, lower_tiles
@@ -48,6 +48,9 @@ class DenseDistances:
         self, k: int, callback: ProgressCallback = no_callback, excluded: np.ndarray | None = None
     ) -> NeighbourGraph:
         return nearest(self._matrix, k, callback, excluded=excluded)
+
+    def subset(self, indices: np.ndarray) -> Distances:
+        return DenseDistances(read_only(self._matrix[np.ix_(indices, indices)]))
 
     def dense(self, callback: ProgressCallback = no_callback) -> np.ndarray:
         return self._matrix

@@ -9,7 +9,7 @@ import numpy as np
 from djia_tui.distances.dense import MOST_DENSE, distance_matrix, distance_notes, metric, require_in_range
 from djia_tui.distances.knn import only_themselves, require_neighbours
 from djia_tui.distances.matrices import read_only
-from djia_tui.distances.protocol import NeighbourGraph
+from djia_tui.distances.protocol import Distances, NeighbourGraph
 from djia_tui.distances.registry import GENERALIZED_PARTS, scaled_weights
 from djia_tui.distances.tiles import Pairwise, Tile
 from djia_tui.errors import InputError
@@ -78,6 +78,9 @@ class MatrixFreeDistances:
 
         graph = self._graphs.get((kept, hashlib.sha256(ranges.tobytes()).digest()), search, callback).graph
         return NeighbourGraph(*(read_only(table[:, :k]) for table in graph))
+
+    def subset(self, indices: np.ndarray) -> Distances:
+        return MatrixFreeDistances(self._windows[indices], self._name, self._weights)
 
     def dense(self, callback: ProgressCallback = no_callback) -> np.ndarray:
         if len(self) > MOST_DENSE:

@@ -1,25 +1,28 @@
 """The kNN graph without the matrix: random Voronoi partitions, refined by NN-descent (Dong, Charikar and Li, 2011).
 
-Nothing here assumes the triangle inequality. Rounds go on until a seeded sample shows that the recall is high enough.
+Each round searches some partitions, then descends while that pays. Nothing here assumes the triangle inequality.
+Rounds go on until a seeded sample shows that the recall is high enough.
 """
+
+import math
+import threading
 
 import numpy as np
 
 from djia_tui.distances.protocol import NeighbourGraph
-from djia_tui.distances.selection import candidate_pairs, offer_block, offer_pairs, reverse_links
+from djia_tui.distances.selection import both_ways, improvements, local_join, offer_block, offer_pairs
 from djia_tui.distances.tiles import Pairwise, Tile
 from djia_tui.runtime.blocks import each_block, row_blocks
 from djia_tui.runtime.progress import Progress, ProgressCallback
 
-RECALL = 0.97
+RECALL = 0.965
 """Above the promised 0.95, to allow for the error of the sample."""
 LINKS = 15
 """How many of a window's neighbours NN-descent follows."""
 _STAGE = "Nearest windows"
-_LEAF, _MOST_PIVOTS, _SAMPLE, _MOST_ROUNDS = 256, 64, 200, 10
-_PARTITIONS = 4
+_LEAF, _MOST_PIVOTS, _SAMPLE, _MOST_ROUNDS = 768, 64, 300, 10
 _ROWS, _COLUMNS = 256, 512
-# In units of one element of one pair. A core does some 5e9 a second.
+# In units of one element of one pair. A core does some 1e10 a second.
 _QUICK_WORK, _BEARABLE_WORK = 4e9, 1.5e12
 
 
@@ -67,14 +70,14 @@ class NeighbourSearch:
         sample = self.random.choice(self.n, _SAMPLE, replace=False)
         # By distance, so that ties count as found. The two kernels round differently.
         reach = self.exact(sample).distances[:, -1:] * (1 + 1e-9)
-        graph, joined = self._empty(self.n), np.full((self.n, 1), -1)
+        graph, joined = self._empty(self.n), np.full((self.n, 1), -1, np.int32)
 
         def is_good_enough() -> bool:
             self.recall = float(np.mean(graph.distances[sample] <= reach))
             return self.recall >= RECALL
 
         for _ in range(rounds):
-            for _ in range(_PARTITIONS):
+            for _ in range(round(math.log2(self.n / _LEAF) / 2) + 1):
                 order = self._search_leaves(graph)
                 if is_good_enough():
                     return graph
@@ -94,12 +97,12 @@ class NeighbourSearch:
             for leaf in leaves[some]:
                 offer_block(self.between(Tile(leaf, leaf)), leaf, leaf, self.excluded, *graph)
 
-        each_block(search, row_blocks(len(leaves), 1, 32), _STAGE, self._report)
+        each_block(search, row_blocks(len(leaves), 1, 8), _STAGE, self._report)
         return np.concatenate(leaves)
 
     def _partition(self) -> list[np.ndarray]:
         """Splits each large cell among random pivots, by which is nearest, until all are small."""
-        most = max(_LEAF, 4 * self.k, min(2 * _LEAF, 4 * int(np.ptp(self.excluded, axis=1).max())))
+        most = max(_LEAF, 4 * self.k)
         leaves, cells = [], [np.arange(self.n)]
         while cells:
             counts = [min(_MOST_PIVOTS, 2 * len(cell) // most + 1) for cell in cells]
@@ -128,13 +131,17 @@ class NeighbourSearch:
         return [part for parts in each_block(split, blocks, _STAGE, self._report) for part in parts]
 
     def _descend(self, graph: NeighbourGraph, order: np.ndarray, joined: np.ndarray) -> np.ndarray:
-        """Offers each window its neighbours' neighbours, unless both links are in `joined`. Gives the links used."""
+        """Compares each window's neighbours with each other, unless both are in `joined`. Gives the links used."""
         links = graph.indices[:, :LINKS].astype(np.int32)
-        links, fresh = reverse_links(links, joined.astype(np.int32, copy=False))
+        one_at_a_time = threading.Lock()
+        undirected = both_ways(links, joined)
 
         def improve(rows: slice) -> None:
-            some, others = candidate_pairs(order[rows], links, fresh, self.excluded)
-            offer_pairs(self.between(Tile(some, others[:, None])).ravel(), some, others, *graph)
+            some, others = local_join(order[rows], links.shape[1], *undirected, self.excluded)
+            distances = self.between(Tile(some, others[:, None])).ravel()
+            better = improvements(distances, some, others, *graph)
+            with one_at_a_time:
+                offer_pairs(distances[better], some[better], others[better], *graph)
 
-        each_block(improve, row_blocks(self.n, 1, 512), _STAGE, self._report)
+        each_block(improve, row_blocks(self.n, 1, 128), _STAGE, self._report)
         return links

@@ -38,5 +38,8 @@ class Distances(Protocol):
     ) -> NeighbourGraph:
         """Object i may not choose from `range(*excluded[i])`, which by default holds only itself."""
 
+    def subset(self, indices: np.ndarray) -> "Distances":
+        """Among some of the objects only."""
+
     def dense(self, callback: ProgressCallback = no_callback) -> np.ndarray:
         """The read-only N×N matrix. Raises InputError where that would be too large."""

@@ -69,60 +69,85 @@ def offer_block(
 
 
 @kernel()
+def improvements(
+    distances: np.ndarray, some: np.ndarray, others: np.ndarray, indices: np.ndarray, kept: np.ndarray
+) -> np.ndarray:
+    """The pairs that would enter the list of either window. It only reads, so threads may share the lists."""
+    chosen, count, last = np.empty(len(some), np.int64), 0, kept.shape[1] - 1
+    for pair in range(len(some)):
+        i, j, distance = some[pair], others[pair], distances[pair]
+        if (distance <= kept[i, last] and not _holds(indices, i, j)) or (
+            distance <= kept[j, last] and not _holds(indices, j, i)
+        ):
+            chosen[count] = pair
+            count += 1
+    return chosen[:count]
+
+
+@kernel()
 def offer_pairs(
     distances: np.ndarray, some: np.ndarray, others: np.ndarray, indices: np.ndarray, kept: np.ndarray
 ) -> None:
-    last = kept.shape[1] - 1
+    """Improves both windows' lists. The result does not depend on the order of the offers."""
     for pair in range(len(some)):
-        if distances[pair] < kept[some[pair], last] and not _holds(indices, some[pair], others[pair]):
-            _insert(indices, kept, some[pair], others[pair], distances[pair])
+        for i, j in ((some[pair], others[pair]), (others[pair], some[pair])):
+            if distances[pair] <= kept[i, kept.shape[1] - 1] and not _holds(indices, i, j):
+                _insert(indices, kept, i, j, distances[pair])
 
 
 @kernel()
-def reverse_links(forward: np.ndarray, joined: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each window's links and then as many of those that point to it, with whether each is missing from `joined`."""
+def both_ways(forward: np.ndarray, joined: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each window's k links and then those that point to it, in CSR form, with whether each is new since `joined`."""
     n, k = forward.shape
-    links, fresh = np.full((n, 2 * k), -1, np.int32), np.zeros((n, 2 * k), np.bool_)
-    filled = np.full(n, k, np.int32)
+    sizes, one_way = np.full(n + 1, k), np.zeros((n, k), np.bool_)
     for i in range(n):
         for place in range(k):
-            other = links[i, place] = forward[i, place]
-            if other >= 0 and filled[other] < 2 * k and not _holds(forward, other, i):
-                links[other, filled[other]] = i
-                filled[other] += 1
+            if forward[i, place] >= 0 and not _holds(forward, forward[i, place], i):
+                one_way[i, place] = True
+                sizes[forward[i, place] + 1] += 1
+    starts = np.cumsum(sizes) - k
+    links, fresh, free = np.empty(starts[n], np.int32), np.empty(starts[n], np.bool_), starts + k
     for i in range(n):
-        for place in range(2 * k):
-            fresh[i, place] = links[i, place] >= 0 and not _holds(joined, i, links[i, place])
-    return links, fresh
+        for place in range(k):
+            j, new = forward[i, place], not _holds(joined, i, forward[i, place])
+            links[starts[i] + place], fresh[starts[i] + place] = j, new
+            if one_way[i, place]:
+                links[free[j]], fresh[free[j]] = i, new
+                free[j] += 1
+    return starts, links, fresh
 
 
 @kernel()
-def candidate_pairs(
-    some: np.ndarray, links: np.ndarray, fresh: np.ndarray, excluded: np.ndarray
+def local_join(
+    some: np.ndarray, k: int, starts: np.ndarray, links: np.ndarray, fresh: np.ndarray, excluded: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Each of some windows with the links of its links, where either link is fresh.
+    """The pairs among each window's links of which either is new. An incoming link meets only k other such.
 
-    Also, as in SCRIMP (Zhu et al., 2018): if window j is like i, then j + 1 may be like i + 1.
+    Also, as in SCRIMP (Zhu et al., 2018): where windows overlap and j is like i, j + 1 may be like i + 1.
     """
-    n, width = links.shape
-    firsts = np.empty(len(some) * (width + 3) * width, np.int64)
+    firsts = np.empty((starts[some + 1] - starts[some]).sum() * (2 * k + 2), np.int64)
     seconds, count = np.empty_like(firsts), 0
-    seen = np.full(4096, -1, np.int64)  # a small hash table; a collision costs one repeated distance
     for i in some:
-        for place in range(width // 2):
-            seen[links[i, place] & 4095] = i * n + links[i, place]
-        for route in range(-3, width):
-            shift = route + 2 if route < 0 else 0
-            via = i - shift if route < 0 else links[i, route]
-            if not 0 <= via < n:
+        own = starts[i] + k
+        for place in range(starts[i], starts[i + 1]):
+            j = links[place]
+            if j < 0:
                 continue
-            every = route >= 0 and fresh[i, route]
-            for place in range(width):
-                other = links[via, place] + shift
-                if (every or fresh[via, place]) and 0 <= other < n and seen[other & 4095] != i * n + other:
-                    seen[other & 4095] = i * n + other
-                    firsts[count], seconds[count] = i, other
-                    count += not excluded[i, 0] <= other < excluded[i, 1]
+            low, high, every = excluded[j, 0], excluded[j, 1], fresh[place]
+            for first, stop in ((starts[i], min(place, own)), (max(own, place - k), place)):
+                for earlier in range(first, stop):
+                    other = links[earlier]
+                    firsts[count], seconds[count] = j, other
+                    count += (every | fresh[earlier]) & (other >= 0) & ((other < low) | (other >= high))
+            for shift in (-1, 1):
+                if (
+                    every
+                    and place < own
+                    and high - low > 1
+                    and 0 <= min(i, j) + shift <= max(i, j) + shift < len(excluded)
+                ):
+                    firsts[count], seconds[count] = i + shift, j + shift
+                    count += not excluded[i + shift, 0] <= j + shift < excluded[i + shift, 1]
     return firsts[:count], seconds[:count]
 
 

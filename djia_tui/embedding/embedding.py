@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -91,9 +91,7 @@ class Embedding:
 
     def _computed(self, name: str, callback: ProgressCallback) -> float | None:
         if name in self.record.fit.measures:
-            return self.record.fit.measures[name](
-                cast(Any, self._distances.dense() if self._distances.has_matrix else self._distances), callback
-            )
+            return self.record.fit.measures[name](self._distances, callback)
         if name in _RANK_MEASURES:
             errors = self._rank_errors(callback)
             return None if errors is None else 1 - errors[_RANK_MEASURES.index(name)].mean()

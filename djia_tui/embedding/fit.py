@@ -1,7 +1,7 @@
 """What a map method returns.
 
-A method is `function(distances, *, dims, watch, **its other registry parameters) -> Fit`. Its distances are checked and
-read-only. While it optimises, it reports `Progress(stage, done, frame=lambda: points_so_far)`.
+A method is `function(distances, *, dims, watch, **its other registry parameters) -> Fit`. It is given `Distances`
+and checked parameters. While it optimises, it reports `Progress(stage, done, frame=lambda: points_so_far)`.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -9,9 +9,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from djia_tui.distances.protocol import Distances
 from djia_tui.runtime.progress import ProgressCallback
 
-OwnMeasure = Callable[[np.ndarray, ProgressCallback], float | None]
+OwnMeasure = Callable[[Distances, ProgressCallback], float | None]
 """Takes the distances, which it must not keep: a cached map outlives its matrix."""
 
 

@@ -1,6 +1,6 @@
 """Several series on one calendar."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -46,8 +46,11 @@ class Basket(Grid):
 
     @cached_property
     def returns(self) -> np.ndarray:
-        """One row a series: its log returns, or its differences where ratios mean nothing."""
-        return np.diff([grid.levels for grid in self.grids])
+        """One row a series: its log returns, or its differences where ratios mean nothing; 0 across a hole."""
+        returns = np.diff([grid.levels for grid in self.grids])
+        for row, grid in zip(returns, self.grids, strict=True):
+            row[(grid if grid.filled else self).holes[1:]] = 0
+        return returns
 
     @cached_property
     def strongest_lag(self) -> Lag | None:
@@ -68,6 +71,7 @@ class Basket(Grid):
 def basket_of(panel: Panel, start: str | None = None, end: str | None = None) -> Basket:
     if len({is_dated(member.dates) for member in panel.members}) > 1:
         raise InputError("Some of these series have dates and some have none, so they share no calendar.")
+    panel = _by_day(panel)
     covering = _covering(panel, start, end)
     members = _long_enough(covering, panel.dates[rows_between(panel.dates, start, end)])
     if len(members) < 2:
@@ -102,6 +106,16 @@ def basket_of(panel: Panel, start: str | None = None, end: str | None = None) ->
     values, kind = _index(grids)
     names = tuple(member.name for member in members)
     return Basket(dates, values, np.ones(len(dates), bool), notes=tuple(notes), kind=kind, names=names, grids=grids)
+
+
+def _by_day(panel: Panel) -> Panel:
+    """Daily closes are matched by their day, whatever time of day each market stamps on them."""
+    if all(member.dates.dtype in ("datetime64[D]", "int64") for member in panel.members):
+        return panel
+    members = tuple(replace(member, dates=member.dates.astype("datetime64[D]")) for member in panel.members)
+    return (
+        replace(panel, members=members) if all(np.diff(member.dates).min().astype(int) for member in members) else panel
+    )
 
 
 def _covering(panel: Panel, start: str | None, end: str | None) -> list[Series]:

@@ -57,9 +57,13 @@ NORMALISATIONS = {
 }
 
 
-def normalisation(name: str, kind: Kind) -> Normalisation:
-    """Levels take differences where prices take log returns."""
+def normalisation(name: str, kind: Kind, holes: np.ndarray | None = None) -> Normalisation:
+    """Levels take differences where prices take log returns. A move into a row marked in `holes` counts as 0."""
     rule = NORMALISATIONS[name]
-    if kind is Kind.LEVELS and rule.of_series is log_returns:
-        return replace(rule, of_series=differences, needs_positive=False)
-    return rule
+    if rule.of_series is not log_returns:
+        return rule
+    if kind is Kind.LEVELS:
+        rule = replace(rule, of_series=differences, needs_positive=False)
+    if holes is None or not holes.any():
+        return rule
+    return replace(rule, of_series=lambda values: np.where(np.append(holes[1:], False), 0.0, rule.of_series(values)))

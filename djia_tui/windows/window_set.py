@@ -154,7 +154,7 @@ class WindowSet:
 
     def features_of(self, values: np.ndarray, member: int = 0, among: slice | np.ndarray = EVERY) -> np.ndarray:
         """The windows that one series would have with other values, such as a surrogate's."""
-        rule = normalisation(self.normalise, self.grids[member].kind)
+        rule = normalisation(self.normalise, self.grids[member].kind, self.grids[member].holes)
         return windows_of(values, self.window, self.step, self.offset, rule, among)
 
     def features_of_returns(self, returns: np.ndarray, among: slice | np.ndarray = EVERY) -> np.ndarray:

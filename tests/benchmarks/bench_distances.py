@@ -1,27 +1,70 @@
-"""Distance matrices beside SciPy's pdist, which fills half as many entries: it gives the condensed form."""
+"""Distance matrices, the rank measures and the neighbour search, beside SciPy, scikit-learn and rinnd."""
 
 from functools import partial
 
 import numpy as np
-from scipy.spatial.distance import pdist, squareform
+from scipy.spatial.distance import cdist, pdist, squareform
+from sklearn.manifold import trustworthiness
 
-from djia_tui.distances.dense import distance_matrix
-from djia_tui.distances.registry import DISTANCES
-from tests.benchmarks.harness import SIZES, Row, timed, windows
+import djia_tui as dj
+from djia_tui.distances.matrix_free import MatrixFreeDistances
+from djia_tui.embedding.embedding import Embedding, EmbeddingRecord
+from tests.benchmarks.harness import Case, Row, cases, simulated, timed
 
-# The formulas that SciPy shares. The others are timed beside its Canberra, only to give a scale.
 SCIPY_NAMES = {"canberra": "canberra", "euclidean": "euclidean", "manhattan": "cityblock"}
+NEIGHBOURS = 16
 
 
 def rows(full):
-    for n, name in [(266, "canberra"), (266, "euclidean"), *((3193, name) for name in DISTANCES)]:
-        window_set, metric = windows(*SIZES[n]), SCIPY_NAMES.get(name, "canberra")
-        repeats = 15 if name in SCIPY_NAMES else 3
-        ours, matrix = timed(partial(distance_matrix, window_set, name), repeats)
-        peer, condensed = timed(partial(pdist, window_set, metric), repeats)
-        equal = name not in SCIPY_NAMES or np.allclose(squareform(matrix), condensed, rtol=1e-12, atol=0)
-        target = 3 if (n, name) == (3193, "canberra") else None
-        yield Row(f"{name} distances, N = {n:,}", ours, peer, f"pdist's {metric}", target, equal_quality=equal)
-        if target:
-            peer, _ = timed(lambda window_set=window_set, metric=metric: squareform(pdist(window_set, metric)), repeats)
-            yield Row(f"{name} as a square, N = {n:,}", ours, peer, "pdist and squareform", None)
+    yield from matrices()
+    yield from rank_measures()
+    yield from neighbours()
+
+
+def matrices():
+    """pdist fills half as many entries: it gives the condensed form."""
+    for count in (290, 3191):
+        for case in (case for case in cases() if case.distance in SCIPY_NAMES):
+            features, metric = case.features(count), SCIPY_NAMES[case.distance]
+            ours, matrix = timed(partial(dj.distance_matrix, features, case.distance), 9)
+            peer, condensed = timed(partial(pdist, features, metric), 9)
+            equal = np.allclose(squareform(matrix), condensed, rtol=1e-12, atol=0)
+            if case.distance == "canberra" and count > 1000:
+                yield Row("Canberra matrix, N = 3,193", ours, peer, "pdist", 3, equal_quality=equal)
+            peer, _ = timed(lambda features=features, metric=metric: squareform(pdist(features, metric)), 9)
+            yield Row(
+                f"matrix, N ≈ {count:,}", ours, peer, "pdist and squareform", 2, equal_quality=equal, case=case.label
+            )
+
+
+def rank_measures():
+    for case in cases()[:3]:
+        fit = dj.embed(matrix := case.matrix(1062), "classical").record.fit
+        ours, value = timed(lambda m=matrix, fit=fit: Embedding(m, EmbeddingRecord(fit)).measure("trustworthiness"))
+        peer, theirs = timed(partial(trustworthiness, matrix, fit.points, metric="precomputed"))
+        same = abs(value - theirs) < 1e-4
+        yield Row("trustworthiness, N ≈ 1,062", ours, peer, "scikit-learn", 2, equal_quality=same, case=case.label)
+
+
+def neighbours():
+    """rinnd's k is raised until its recall is the promised 0.95. It cannot be cancelled, or pass over overlaps."""
+    from rinnd import RINND
+
+    series = simulated(6_000_000)
+    for normalise, distance in ("zscore", "canberra"), ("shape", "euclidean"), ("distribution", "manhattan"):
+        features = Case("", series, normalise, distance).features(100_000)
+        true = np.argsort(cdist(features[::500], features, SCIPY_NAMES[distance]))[:, None, 1 : NEIGHBOURS + 1]
+
+        def recall(indices, true=true):
+            return (indices[::500, :NEIGHBOURS, None] == true).any(axis=2).mean()
+
+        MatrixFreeDistances(features[:30_000], distance).neighbours(NEIGHBOURS)
+        ours, graph = timed(lambda x=features, d=distance: MatrixFreeDistances(x, d).neighbours(NEIGHBOURS), 1, False)
+        for k in range(NEIGHBOURS, 3 * NEIGHBOURS, 3):
+            search = partial(RINND, features.astype(np.float32), n_neighbors=k, metric=distance, graph_only=True)
+            peer, theirs = timed(lambda search=search: search().neighbor_graph[0], 1, False)
+            if recall(theirs) >= 0.95:
+                break
+        detail = f"recall {recall(graph.indices):.3f} against {recall(theirs):.3f}"
+        good = recall(graph.indices) >= 0.95
+        yield Row("neighbours, N = 100,000", ours, peer, "rinnd", None, detail, good, case=f"{normalise}, {distance}")

@@ -47,13 +47,27 @@ def test_a_given_start_leaves_out_what_begins_later_but_forgives_a_holiday():
     ("change", "message"),
     [
         (lambda dates: dates + 5000, "Fewer than two"),
-        (lambda dates: dates + np.timedelta64(3600, "s"), "only 0 dates in common"),
+        (
+            lambda dates: dates[0] + np.timedelta64(60, "s") + np.arange(100) * np.timedelta64(18, "h"),
+            "only 0 dates in common",
+        ),
         (lambda dates: np.arange(len(dates)), "some have none"),
     ],
 )
 def test_series_with_no_calendar_in_common_are_refused_with_the_cause(change, message):
     with pytest.raises(dj.InputError, match=message):
         dj.analyse(panel(walk(100, 0, "a"), replace(other := walk(100, 1, "b"), dates=change(other.dates))))
+
+
+def test_daily_closes_stamped_at_different_hours_share_their_days():
+    late = replace(other := walk(100, 1, "b"), dates=other.dates + np.timedelta64(17 * 3600, "s"))
+    assert basket_of(panel(walk(100, 0, "a"), late)).dates.tolist() == other.dates.tolist()
+
+
+def test_a_move_across_a_hole_is_no_return():
+    members = [rows(walk(900, seed, name), np.r_[:300, 600:900]) for seed, name in enumerate("ab")]
+    assert np.flatnonzero(basket_of(panel(*members)).returns[0] == 0).tolist() == [299]
+    assert np.flatnonzero(dj.analyse(members[0], normalise="returns", window=60).windows == 0).tolist() == [299, 599]
 
 
 def test_a_market_that_answers_a_row_late_is_named_and_others_are_not():
