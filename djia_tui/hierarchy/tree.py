@@ -133,8 +133,9 @@ class Tree:
     def quality(self) -> dict[str, float | None]:
         return {name: self.measure(name) for name in self.measure_names}
 
-    def newick(self, labels: Sequence[object]) -> str:
-        return newick(self.record, labels)
+    def newick(self, labels: Sequence[object], support: np.ndarray | None = None) -> str:
+        """The tree as Newick text, with a label for each leaf. `support`, a share a node, is written in percent."""
+        return newick(self.record, labels, support)
 
     def unrooted(self) -> np.ndarray:
         """A position in the plane for each node; a branch joins each to its parent."""

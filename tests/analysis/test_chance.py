@@ -6,37 +6,52 @@ import numpy as np
 import pytest
 
 import djia_tui as dj
-from djia_tui.analysis import limits, pipeline
-from djia_tui.analysis.chance.memory_statistic import memory_of
-from djia_tui.analysis.chance.permutation_test import COPIES, Chance, chance_test, shuffled_copy
+from djia_tui.analysis import pipeline
+from djia_tui.analysis.chance import permutation_test
+from djia_tui.analysis.chance.permutation_test import Chance, chance_test, shuffled_copy
+from djia_tui.analysis.chance.replicates import COPIES
 from djia_tui.distances.registry import DISTANCES
 from djia_tui.presets import QUESTIONS
 from djia_tui.runtime.progress import Cancelled
-from djia_tui.series.series import Series
+from djia_tui.series.panel import Panel
+from djia_tui.series.series import Kind, Series
 from djia_tui.settings import Settings
 from tests.walks import on_weekdays, walk
 
 HOUR = np.timedelta64(3600, "s")
 
 
-def slow_memory(distances, exclusion_zone):
-    shares = []
+def slow_memory(distances, exclusion_zone, per_series=None):
+    shares, series = [], np.arange(len(distances)) // (per_series or len(distances))
     for i in range(len(distances) - exclusion_zone):
-        others = np.array(
-            [d for j, d in enumerate(distances[i]) if abs(i - j) >= exclusion_zone and j != i + exclusion_zone]
-        )
-        own = distances[i, i + exclusion_zone]
-        shares.append(np.mean(others > own) + np.mean(others == own) / 2)
+        successor = i + exclusion_zone
+        if series[i] == series[successor]:
+            apart = (abs(i - np.arange(len(distances))) >= exclusion_zone) | (series != series[i])
+            apart[successor] = False
+            others, own = distances[i, apart], distances[i, successor]
+            shares.append(np.mean(others > own) + np.mean(others == own) / 2)
     return np.mean(shares)
 
 
-@pytest.mark.parametrize("exclusion_zone", [1, 2, 5])
-@pytest.mark.parametrize("dtype", [np.float32, np.float64])
-def test_memory_agrees_with_its_definition(exclusion_zone, dtype):
-    random = np.random.default_rng(exclusion_zone)
-    for rows in (np.ones((11, 3)), random.integers(0, 2, (30, 2)), random.normal(size=(41, 4))):
-        distances = dj.distance_matrix(rows, "manhattan").astype(dtype)
-        assert memory_of(distances, exclusion_zone) == pytest.approx(slow_memory(distances, exclusion_zone))
+def panel_of(returns):
+    """A row of log returns a series."""
+    return Panel("made", tuple(on_weekdays(np.exp(row.cumsum()), f"s{i}") for i, row in enumerate(returns)))
+
+
+def correlated(seed, count=4, rows=400, loading=1.0):
+    random = np.random.default_rng([seed, 2])
+    return 0.01 * (random.normal(size=(count, rows)) + loading * random.normal(size=rows))
+
+
+@pytest.mark.parametrize("overlap", [0, 0.5, 0.8])
+def test_memory_agrees_with_its_definition(overlap):
+    tied = on_weekdays(np.random.default_rng(0).integers(1, 3, 200))
+    for data, objects in ((tied, "windows"), (panel_of(correlated(0)), "windows"), (panel_of(correlated(0)), "states")):
+        asked = {"objects": objects, "window": 10, "overlap": overlap, "distance": "manhattan", "normalise": "none"}
+        result = dj.analyse(data, **asked, method="single")
+        table = result.window_set
+        expected = slow_memory(result.distances, table.exclusion_zone, table.per_series)
+        assert dj.chance(data, **asked).memory == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(
@@ -136,30 +151,87 @@ def test_too_few_windows_are_refused(window, overlap):
         dj.chance(walk(300), window=window, overlap=overlap)
 
 
-@pytest.mark.parametrize("window", [60, 10])
-def test_it_can_be_cancelled_and_keeps_no_copy(window):
+@pytest.mark.parametrize("asked", [{"window": 60}, {"window": 10, "overlap": 0.9}])
+def test_it_can_be_cancelled_and_makes_no_large_matrix(asked):
     def callback(progress):
-        if progress.stage == "Shuffling" and progress.done > 0.02:
+        if progress.done > 0.01:
             shares.append(progress.done)
             raise Cancelled
 
-    shares, settings = [], Settings(window=window)
-    pipeline.forget()
-    matrix = pipeline.distances(pipeline.window_set(dj.load(), settings), settings)
+    shares = []
+    chance_test(walk(100), Settings(window=10))  # loads the kernels
     tracemalloc.start()
     try:
         with pytest.raises(Cancelled):
-            chance_test(dj.load(), settings, callback)
+            chance_test(dj.load(), Settings(**asked), callback)
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
-    assert len(shares) == 1 and shares[0] < 0.05
-    assert pipeline._matrices.nbytes == matrix.nbytes and peak < matrix.nbytes + 20e6
+    assert len(shares) == 1 and shares[0] < 0.06 and peak < 40e6
 
 
-def test_it_is_refused_where_a_copys_matrix_would_not_fit(monkeypatch):
-    settings = Settings(window=10, overlap=0.6)
-    pipeline.distances(pipeline.window_set(dj.load(), settings), settings)
-    monkeypatch.setattr(limits, "available_memory", lambda: 0)
-    with pytest.raises(dj.InputError, match="of memory"):
-        chance_test(dj.load(), settings)
+@pytest.fixture
+def sampled(monkeypatch):
+    """Samples as a very long series is."""
+    monkeypatch.setattr(permutation_test, "_MOST_WORK", 0)
+
+
+def test_a_sample_estimates_the_memory_and_says_so(monkeypatch):
+    asked = {"question": "regime", "window": 30}
+    exact = dj.chance(**asked)
+    monkeypatch.setattr(permutation_test, "_MOST_WORK", 5_000_000)
+    found = dj.chance(**asked)
+    assert found.memory == pytest.approx(exact.memory, abs=0.03) and found.p == exact.p == 0.005
+    assert found.shuffled_median == pytest.approx(exact.shuffled_median, abs=0.01)
+    assert exact.notes == () and "seeded sample: 390 of the 532 windows" in found.to_dict()["notes"][0]
+
+
+@pytest.mark.parametrize("question", ["level", "regime"])
+def test_sampled_random_walks_pass_about_one_time_in_twenty(question, sampled):
+    tests = [dj.chance(walk(700, seed), question=question, window=10, overlap=0.7) for seed in range(30)]
+    p = np.array([test.p for test in tests])
+    assert tests[0].notes and np.count_nonzero(p < 0.05) <= 4 and 0.35 < p.mean() < 0.65
+
+
+@pytest.mark.parametrize("asked", [{"objects": "states"}, {"question": "regime"}], ids=str)
+def test_steadily_correlated_walks_pass_about_one_time_in_twenty(asked):
+    p = np.array([dj.chance(panel_of(correlated(seed, 3, 200)), window=20, **asked).p for seed in range(20)])
+    assert np.count_nonzero(p < 0.05) <= 3 and 0.32 < p.mean() < 0.68
+
+
+@pytest.mark.parametrize("most_series", [64, 4])
+def test_correlations_that_switch_are_caught(most_series, monkeypatch):
+    monkeypatch.setattr(permutation_test, "_MOST_SERIES", most_series)
+    chance = dj.chance(panel_of(correlated(0, 6, 1200, np.repeat([0, 2] * 2, 300))), objects="states")
+    assert chance.p == 0.005 and "states resemble" in chance.sentence
+    assert chance.notes == ("The test is of a seeded sample of 4 of the 6 series.",) * (most_series == 4)
+
+
+@pytest.mark.parametrize("objects", ["windows", "states"])
+def test_a_panels_copies_shown_are_the_copies_tested(objects):
+    panel, settings = panel_of(correlated(0)), Settings(objects=objects, window=20, method="single")
+    copy = pipeline.compute(shuffled_copy(panel, settings, 3), settings)
+    expected = slow_memory(copy.distances, 1, copy.window_set.per_series)
+    assert chance_test(panel, settings).shuffled[2] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("objects", ["windows", "states", "series"])
+def test_a_panels_copy_keeps_its_correlations_unless_they_are_the_picture(objects):
+    panel = panel_of(correlated(0))
+    copy = shuffled_copy(panel, Settings(objects=objects), 1)
+    real, shuffled = (pipeline.grid(each, Settings()).returns for each in (panel, copy))
+    assert copy.names == panel.names and not np.allclose(real, shuffled)
+    np.testing.assert_allclose(np.sort(shuffled), np.sort(real), atol=1e-12)
+    kept = np.eye(4) if objects == "series" else np.corrcoef(real)
+    np.testing.assert_allclose(np.corrcoef(shuffled), kept, atol=0.15 if objects == "series" else 1e-9)
+
+
+@pytest.mark.parametrize("normalise", ["zscore", "log", "distribution"])
+def test_levels_without_dates_are_shuffled_on_a_scale_that_suits(normalise):
+    values = np.abs(np.random.default_rng(0).normal(size=600).cumsum()) + 0.01
+    series = Series("levels", np.arange(1, 601), values, kind=Kind.LEVELS)
+    settings, scale = Settings(normalise=normalise, window=20), np.log if normalise == "log" else np.positive
+    copy = shuffled_copy(series, settings, 1)
+    assert np.array_equal(copy.dates, series.dates) and copy.kind is Kind.LEVELS
+    assert np.sort(np.diff(scale(copy.values))) == pytest.approx(np.sort(np.diff(scale(values))))
+    assert np.isfinite(chance_test(series, settings).shuffled).all()

@@ -1,11 +1,18 @@
 """Shuffled surrogates: copies of a span whose observed moves come in another order."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from djia_tui.errors import InputError
 from djia_tui.runtime.jit import kernel
+from djia_tui.series.basket import Basket
 from djia_tui.series.calendar import Grid
 from djia_tui.series.dates import days_between
+from djia_tui.series.series import Kind
+from djia_tui.settings import Settings
+from djia_tui.windows.normalise import normalisation
+from djia_tui.windows.objects import Objects
 
 _ROUNDING = 1e-13
 _LARGEST_LOG = 708.0
@@ -14,55 +21,87 @@ _LARGEST_LOG = 708.0
 class Surrogates:
     """A move trades places only with moves over a like interval, and missing days are filled in afterwards.
 
-    Otherwise holidays and gaps, which the copies would spread evenly, could pass for memory.
+    Otherwise holidays and gaps, which the copies would spread evenly, could pass for memory. Several series are
+    shuffled by whole dates, which keeps their correlations, unless those are what the picture shows.
     """
 
-    def __init__(self, grid: Grid, seed: int) -> None:
-        self._grid, self._seed = grid, seed
-        self.dates, levels = grid.dates[grid.observed], grid.levels[grid.observed]
-        with np.errstate(over="ignore"):
-            self._steps = np.diff(levels, prepend=0)
-            if np.isinf(np.abs(self._steps).sum()):
-                raise InputError("The series' moves are too large to add up in another order. Scale its values down.")
+    def __init__(self, grid: Grid, settings: Settings) -> None:
+        self._seed, self._together = settings.seed, settings.objects != Objects.SERIES
+        self._members = [_on_scale_of(member, settings) for member in grid.members]
+        self._seen = np.ones(len(grid), bool) if isinstance(grid, Basket) else grid.observed
+        self.dates = grid.dates[self._seen]
         interval = np.busday_count if grid.unit == "weekday" else days_between
         intervals = interval(self.dates[:-1], self.dates[1:])
-        kinds = np.rint(2 * np.log2(intervals / np.quantile(intervals, 0.5, method="lower")))
-        groups = [1 + np.flatnonzero(kinds == kind) for kind in np.unique(kinds)]
-        # Moves that differ only by rounding have no order to lose.
-        noise = _ROUNDING * max(np.abs(levels).max(), grid.positive)
-        self._differ = any(np.ptp(self._steps[group]) > noise for group in groups)
-        self._places, self._ends = np.concatenate(groups), np.cumsum([len(group) for group in groups])
+        classes = np.rint(2 * np.log2(intervals / np.quantile(intervals, 0.5, method="lower")))
+        strata = [1 + np.flatnonzero(classes == each) for each in np.unique(classes)]
+        self._places, self._ends = np.concatenate(strata), np.cumsum([len(stratum) for stratum in strata])
+        self._steps = [_steps_of(member, self._seen, strata) for member in self._members]
 
         # Each filled row lies `_since` rows into a gap of `_gaps`, after the observed row numbered `_before`.
-        seen, self._filled = np.flatnonzero(grid.observed), np.flatnonzero(~grid.observed)
-        self._latest = np.cumsum(grid.observed) - 1
+        seen, self._filled = np.flatnonzero(self._seen), np.flatnonzero(~self._seen)
+        self._latest = np.cumsum(self._seen) - 1
         self._before = self._latest[self._filled]
         self._since, self._gaps = self._filled - seen[self._before], np.diff(seen)[self._before]
 
-    def observed(self, number: int) -> np.ndarray:
-        if not self._differ:
-            return self._grid.values[self._grid.observed]
-        draws = np.random.default_rng([self._seed, number]).random(len(self._places))
-        if not self._grid.positive:
-            return shuffled_walk(self._steps, self._places, self._ends, draws, np.inf)
-        return np.exp(shuffled_walk(self._steps, self._places, self._ends, draws, _LARGEST_LOG))
+    def observed(self, number: int) -> list[np.ndarray]:
+        """Each series' values on `dates`."""
+        return [
+            member.values[self._seen] if walk is None else np.exp(walk, out=walk) if member.positive else walk
+            for member, walk in zip(self._members, self._walks(number), strict=True)
+        ]
 
-    def on_grid(self, number: int) -> np.ndarray:
-        if not self._differ:
-            return self._grid.values
-        observed = self.observed(number)
+    def on_grid(self, number: int) -> list[np.ndarray]:
+        """Each series' values on every row."""
+        copies = self.observed(number)
+        if not len(self._filled):
+            return copies
+        if self._steps[0] is None:
+            return [self._members[0].values]
+        [observed] = copies
         values = observed[self._latest]
         values[self._filled] += (observed[self._before + 1] - observed[self._before]) / self._gaps * self._since
-        return values
+        return [values]
+
+    def returns(self, number: int) -> np.ndarray:
+        """What `Basket.returns` would be."""
+        pairs = zip(self._members, self._walks(number), strict=True)
+        return np.diff([member.levels if walk is None else walk for member, walk in pairs])
+
+    def _walks(self, number: int) -> list[np.ndarray | None]:
+        random = np.random.default_rng([self._seed, number])
+        walks: list[np.ndarray | None] = []
+        for member, steps in zip(self._members, self._steps, strict=True):
+            if not (walks and self._together):
+                draws = random.random(len(self._places))
+            most = _LARGEST_LOG if member.positive else np.inf
+            walks.append(None if steps is None else _shuffled_walk(steps, self._places, self._ends, draws, most))
+        return walks
+
+
+def _on_scale_of(grid: Grid, settings: Settings) -> Grid:
+    """Levels whose logarithm is to be taken are shuffled by ratios, so that their copies stay above zero too."""
+    logged = settings.applies("normalise") and normalisation(settings.normalise, grid.kind).needs_positive
+    return replace(grid, kind=Kind.PRICES) if logged and grid.kind is Kind.LEVELS else grid
+
+
+def _steps_of(grid: Grid, seen: np.ndarray, strata: list[np.ndarray]) -> np.ndarray | None:
+    """The first level, then each move; None where the moves differ only by rounding, and so have no order to lose."""
+    levels = grid.levels[seen]
+    with np.errstate(over="ignore"):
+        steps = np.diff(levels, prepend=0)
+        if np.isinf(np.abs(steps).sum()):
+            raise InputError("The series' moves are too large to add up in another order. Scale its values down.")
+    noise = _ROUNDING * max(np.abs(levels).max(), grid.positive)
+    return steps if any(np.ptp(steps[stratum]) > noise for stratum in strata) else None
 
 
 @kernel()
-def shuffled_walk(
+def _shuffled_walk(
     steps: np.ndarray, places: np.ndarray, ends: np.ndarray, draws: np.ndarray, most: float
 ) -> np.ndarray:
-    """The running total, cut off at ±`most`, after a Fisher–Yates shuffle within each group of `places`.
+    """The running total, cut off at ±`most`, after a Fisher–Yates shuffle within each stratum of `places`.
 
-    The groups stop at `ends`, and each place has one uniform draw from [0, 1).
+    The strata stop at `ends`, and each place has one uniform draw from [0, 1).
     """
     walk, start, total = steps.copy(), 0, 0.0
     for end in ends:

@@ -1,0 +1,32 @@
+"""How many random copies a test makes, and how they share the cores."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from djia_tui.runtime.blocks import BLOCK_WORK, each_block, row_blocks
+from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
+
+T = TypeVar("T")
+COPIES = 199
+SIGNIFICANT = 0.05
+
+_BATCH = 64 * BLOCK_WORK  # about a hundredth of a second
+_LARGE = 24 * _BATCH
+
+
+def each_copy(
+    measure: Callable[[int, ProgressCallback], T], work: int, stage: str, callback: ProgressCallback
+) -> list[T]:
+    """`measure` of each copy, numbered from 1. `work` is about how many elements one copy compares."""
+
+    def batch(some: slice) -> list[T]:
+        return [measure(index + 1, no_callback) for index in range(COPIES)[some]]
+
+    def alone(index: int) -> T:
+        return measure(index + 1, lambda _: callback(Progress(stage, index / COPIES)))
+
+    # Threads only slow a tiny copy down, and a large one takes every core and much memory by itself.
+    if not BLOCK_WORK < work < _LARGE:
+        return [alone(index) for index in range(COPIES)]
+    batches = each_block(batch, row_blocks(COPIES, work + 4 * BLOCK_WORK, _BATCH), stage, callback)
+    return [found for some in batches for found in some]
