@@ -36,13 +36,22 @@ class RunSummary:
         """For each window here, the other run's window of the same series and date."""
         return self.window_set.counterparts(other.window_set)
 
+    def matches(self, other: "RunSummary") -> bool:
+        """Whether their points can be paired: by time on the same kind of axis, or by name."""
+        ours, theirs = self.window_set, other.window_set
+        if ours.timed and theirs.timed:
+            return ours.grid.dated == theirs.grid.dated
+        return ours.timed == theirs.timed and set(ours.names) == set(theirs.names)
+
     def aligned_to(self, other: "RunSummary") -> Coordinates:
+        if not self.matches(other):
+            return self.coordinates
         return self.coordinates.aligned(other.coordinates.points[self.counterparts(other)])
 
     def agreement_with(self, other: "RunSummary") -> float | None:
         """The share of neighbours that the two pictures have in common, on the coarser one's windows."""
         fine, coarse = (self, other) if len(self.window_set) >= len(other.window_set) else (other, self)
-        if not coarse.neighbours.size:
+        if not (coarse.neighbours.size and self.matches(other)):
             return None
         same = fine.counterparts(coarse)
         theirs, ours = same[fine.neighbours], coarse.neighbours[same]
@@ -80,7 +89,7 @@ def lanes(grid: Sequence[Settings]) -> list[list[int]]:
 def summarise_runs(
     series: Dataset, grid: Sequence[Settings], callback: ProgressCallback = no_callback
 ) -> Iterator[tuple[int, RunSummary | InputError]]:
-    """Each index with its cell, or what was wrong with it, as they finish."""
+    """Each index with its run, or what was wrong with it, as they finish."""
 
     def work(lane: list[int], inner: ProgressCallback) -> Iterator[tuple[int, RunSummary | InputError]]:
         for index in lane:

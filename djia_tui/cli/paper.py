@@ -11,15 +11,15 @@ def paper(
 ) -> None:
     """Draw the paper's figures and tables, and test its claims."""
     from djia_tui.analysis.paper.reproduction import compute_paper
-    from djia_tui.render.terminal.paper import FILES, paper_files, paper_report
-    from djia_tui.render.theme import Theme
+    from djia_tui.render.figures.paper import FILES, paper_files
+    from djia_tui.render.terminal.paper import paper_report
     from djia_tui.storage.files import require_free, write_files
 
     if out:
         require_free(out, FILES, overwrite)
     with progress_bar() as callback:
         computed = compute_paper(callback)
-    if out:
-        write_files(out, paper_files(computed, Theme(dark=not light)), overwrite)
+        if out:
+            write_files(out, paper_files(computed, callback), overwrite)
     output = Output(ascii, light)
     output.show(*paper_report(computed, min(output.width, WIDEST), output.theme))

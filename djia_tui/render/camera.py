@@ -1,10 +1,13 @@
 """From a map's coordinates to dots on the screen."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 MOST_ZOOM = 4096.0
+TURN_SAMPLE = 4000
+_TURNS = np.radians(np.arange(-90, 90, 3))
 
 
 @dataclass(frozen=True)
@@ -38,22 +41,23 @@ class Camera:
         yaw = np.array([[cos_yaw, 0, -sin_yaw], [0, 1, 0], [sin_yaw, 0, cos_yaw]])
         return np.array([[1, 0, 0], [0, cos_pitch, -sin_pitch], [0, sin_pitch, cos_pitch]]) @ yaw
 
-    def project(self, points: np.ndarray, width: int, height: int) -> "Projection":
-        """Both axes get one scale: a braille dot is as wide as it is tall."""
-        low, high = points.min(0) / 2, points.max(0) / 2
-        unit = (points - (low + high)) / (float((high - low).max()) or 1)
-        if points.shape[1] == 2:
-            seen, reach, depth = unit, np.abs(unit).max(0), None
+    def project(self, points: np.ndarray, width: int, height: int, turn: float = 0.0) -> "Projection":
+        """Both axes get one scale: a braille dot is as wide as it is tall. `turn`, in radians, is for a flat map."""
+        axes, nearness = _unit(points), None
+        if len(axes) == 2:
+            seen = _rotation(turn).astype(axes.dtype) @ axes
+            low, high = seen.min(1), seen.max(1)
+            seen -= (low + high)[:, None] / 2
+            extent = (high - low) / 2
         else:
-            turned = unit @ self.rotation.T
-            seen, depth = turned[:, :2], (turned[:, 2] - turned[:, 2].min()) / (np.ptp(turned[:, 2]) or 1)
+            spun = self.rotation.astype(axes.dtype) @ axes
+            seen, nearness = spun[:2], (spun[2] - spun[2].min()) / (np.ptp(spun[2]) or 1)
             # The most that any turn about the vertical needs, so that the picture does not pulse as it turns.
-            radius, tilt = np.hypot(unit[:, 0], unit[:, 2]), np.radians(abs(self.pitch))
-            reach = np.array([radius.max(), (np.abs(unit[:, 1]) * np.cos(tilt) + radius * np.sin(tilt)).max()])
-        room = np.array([max(width - 4, 0.5), max(2 * height - 2, 0.5)])
-        scale = self.zoom * float((room / np.maximum(reach, 1e-3)).min())
-        dots = (seen - [self.across, self.up]) * [scale, -scale] + [width, 2 * height]
-        return Projection(seen, dots, depth)
+            radius, tilt = np.sqrt(axes[0] ** 2 + axes[2] ** 2), math.radians(abs(self.pitch))
+            extent = np.array([radius.max(), (np.abs(axes[1]) * math.cos(tilt) + radius * math.sin(tilt)).max()])
+        scale = self.zoom * float((_room(width, height) / np.maximum(extent, 1e-3)).min())
+        dots = np.stack([(seen[0] - self.across) * scale + width, (self.up - seen[1]) * scale + 2 * height])
+        return Projection(seen.T, dots.T, nearness)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,3 +67,35 @@ class Projection:
     dots: np.ndarray
     nearness: np.ndarray | None
     """From 0 at the back to 1 at the front, in 3-D."""
+
+
+def filling_turn(points: np.ndarray, width: int, height: int) -> float:
+    """The turn that draws a flat map largest in a panel. A large one must earn it: time runs to the right."""
+    if points.shape[1] != 2:
+        return 0.0
+    axes = _unit(points[:: -(-len(points) // TURN_SAMPLE)])
+    extents = np.ptp(_rotation(_TURNS).transpose(2, 0, 1) @ axes, axis=2)
+    scales = (_room(width, height) / np.maximum(extents, 1e-3)).min(1)
+    return float(_TURNS[np.argmax(scales * (1 - 0.03 * np.abs(_TURNS)))])
+
+
+def turned(points: np.ndarray, angle: float) -> np.ndarray:
+    return points @ _rotation(angle).T
+
+
+def _rotation(angle: float | np.ndarray) -> np.ndarray:
+    return np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
+
+
+def _room(width: int, height: int) -> np.ndarray:
+    """The dots from a panel's centre to its margins."""
+    return np.array([max(width - 3, 0.5), max(2 * height - 0.6, 0.5)])
+
+
+def _unit(points: np.ndarray) -> np.ndarray:
+    """One row an axis, centred and within ±1. Rows are several times quicker to work on than columns."""
+    axes = np.array(points.T, float, order="C")
+    low, high = axes.min(1) / 2, axes.max(1) / 2
+    axes -= (low + high)[:, None]
+    axes /= float((high - low).max()) or 1
+    return axes.astype(np.float32)

@@ -1,121 +1,252 @@
-"""What the colours of the windows stand for, with a legend and a way to tell without colour."""
+"""What the colours of the points stand for, for any back end."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from djia_tui.analysis.lazy_result import LazyResult
-from djia_tui.render.numbers import measure, move
-from djia_tui.render.terminal.canvas import Line
-from djia_tui.render.theme import BOLD, SHADES, Theme
-from djia_tui.render.words import brief_date
-from djia_tui.series.dates import days_between, shown
+from djia_tui.analysis.regimes.labels import NAMES, UNLABELLED, window_labels
+from djia_tui.render.numbers import measure, move, wording_of
+from djia_tui.render.theme import SHADES, Scale, Theme
+from djia_tui.render.ticks import Ticks, date_ticks, log_ticks, percent_label, plain_label, round_ticks
+from djia_tui.series.dates import days_between, is_dated, shown
 from djia_tui.series.periods import LETTERS
+from djia_tui.windows.objects import Objects
 from djia_tui.windows.window_set import WindowSet
 
 CLUSTER_LETTERS = LETTERS.swapcase()
 
 
+@dataclass(frozen=True)
+class Ramp:
+    """The key to a continuous colouring."""
+
+    scale: Scale
+    ends: tuple[str, str]
+    ticks: Callable[[], Ticks]
+    """Round values, by their share of the way along."""
+    clipped: tuple[bool, bool] = (False, False)
+    """Whether some values lie beyond each end."""
+
+
+@dataclass(frozen=True)
+class Swatches:
+    """The key to a colouring by class."""
+
+    names: tuple[str, ...]
+    ranked: bool = False
+    """Whether the classes run from low to high, as regimes do."""
+
+    def style(self, index: int, theme: Theme) -> int:
+        return theme.rank(index, len(self.names)) if self.ranked else theme.group(index)
+
+
 @dataclass(frozen=True, eq=False)
 class Colouring:
-    codes: np.ndarray
-    """For each window, an index into `styles` and `glyphs`."""
-    styles: np.ndarray
-    glyphs: str
-    """What stands for each code where there is no colour."""
-    legend: Line
-    groups: np.ndarray
-    """For each window, an index into `letters`, which label the picture."""
-    letters: str
+    title: str
+    values: np.ndarray
+    """For each point, its share of the way along a ramp or the index of its swatch; NaN where there is none."""
+    key: Ramp | Swatches
+
+    @cached_property
+    def codes(self) -> np.ndarray:
+        """For each point, an index into `styles`."""
+        ramp = isinstance(self.key, Ramp)
+        steps = np.minimum(self.values * SHADES, SHADES - 1) if ramp else self.values
+        return np.where(np.isnan(steps), self.count, steps).astype(np.intp)
+
+    @property
+    def count(self) -> int:
+        """The number of colours, which is also the code of a point with no value."""
+        return SHADES if isinstance(self.key, Ramp) else len(self.key.names)
+
+    def styles(self, theme: Theme) -> np.ndarray:
+        if isinstance(self.key, Ramp):
+            return np.append(theme.scale(self.key.scale), theme.faint)
+        return np.array([*(self.key.style(index, theme) for index in range(self.count)), theme.faint])
 
     def of_windows(self, windows: np.ndarray) -> "Colouring":
-        """For another picture, whose windows stand for these of ours."""
-        return replace(self, codes=self.codes[windows], groups=self.groups[windows])
+        """For another picture, whose points stand for these of ours."""
+        return replace(self, values=self.values[windows])
 
 
-def by_time(window_set: WindowSet, theme: Theme, span: np.ndarray | None = None) -> Colouring:
-    """`span` has the dates at the ends of the scale, so that several pictures can share one."""
-    first, last = window_set.grid.dates[[0, -1]] if span is None else span
-    days = float(days_between(first, last))
-    ends = (shown(date)[:4] if days > 3000 else brief_date(window_set, shown(date)) for date in (first, last))
-    return _scaled(window_set, days_between(first, window_set.dates) / days, "time", *ends, theme=theme)
+def time_colouring(window_set: WindowSet, axis: np.ndarray | None = None) -> Colouring:
+    """Several pictures share a scale by sharing `axis`, a sorted array of times."""
+    times = window_set.grid.dates if axis is None else axis
+    last = max(1, len(times) - 1)
+    in_years = is_dated(times) and days_between(times[0], times[-1]) > 3000
+    first_time, last_time = (shown(time)[: 4 if in_years else 16] for time in times[[0, -1]])
+    shares = np.minimum(np.searchsorted(times, window_set.dates[: window_set.per_series]) / last, 1)
+
+    def ticks() -> Ticks:
+        return {row / last: label for row, label in date_ticks(times, 64).items()}
+
+    ramp = Ramp(Scale.TIME, (first_time, last_time), ticks)
+    return Colouring("time" if is_dated(times) else "row", np.tile(shares, len(window_set.names)), ramp)
 
 
-def by_period(window_set: WindowSet, theme: Theme) -> Colouring:
-    return _grouped(window_set.period_of, _period_letters(window_set), theme)
+def period_colouring(window_set: WindowSet) -> Colouring:
+    letters = tuple(period.letter for period in window_set.periods.items)
+    return Colouring("period", window_set.period_of, Swatches(letters))
 
 
-def by_cluster(labels: np.ndarray, theme: Theme) -> Colouring:
-    return _grouped(labels, CLUSTER_LETTERS[: labels.max() + 1], theme)
+def cluster_colouring(labels: np.ndarray) -> Colouring:
+    return Colouring("cluster", labels, Swatches(tuple(CLUSTER_LETTERS[: labels.max() + 1])))
 
 
-def by_return(window_set: WindowSet, theme: Theme) -> Colouring:
-    reach = float(np.quantile(np.abs(window_set.changes), 0.95))
-    ends = (move(end, window_set.grid.positive) for end in (-reach, reach))
-    return _scaled(window_set, 0.5 + window_set.changes / (2 * reach or 1), "signed", *ends, theme=theme)
+def series_colouring(window_set: WindowSet) -> Colouring:
+    return Colouring("series", window_set.members, Swatches(window_set.names))
 
 
-def by_volatility(window_set: WindowSet, theme: Theme) -> Colouring:
-    known = window_set.volatilities[np.isfinite(window_set.volatilities)]
-    low, high = np.quantile(known, [0.02, 0.97]) if len(known) else (np.nan, np.nan)
-    ends = (move(end, window_set.grid.positive, signed=False) for end in (low, high))
-    return _scaled(window_set, (window_set.volatilities - low) / (high - low or 1), "size", *ends, theme=theme)
+def regime_colouring(labels: np.ndarray) -> Colouring:
+    return Colouring("regime", np.where(labels == UNLABELLED, np.nan, labels), Swatches(NAMES[3], ranked=True))
 
 
-def by_distortion(window_set: WindowSet, distortion: np.ndarray, theme: Theme) -> Colouring:
-    worst = float(np.quantile(distortion, 0.98))
-    return _scaled(
-        window_set, distortion / (worst or 1), "size", "faithful", f"{measure(worst)} misplaced", theme=theme
-    )
+def return_colouring(window_set: WindowSet) -> Colouring:
+    ratios, reach = window_set.grid.positive, float(np.quantile(np.abs(window_set.changes), 0.95))
+    title = wording_of(window_set.grid).change
+    return _ramped(title, window_set.changes, Scale.SIGNED, -reach, reach, lambda end: move(end, ratios), ratios)
+
+
+def volatility_colouring(window_set: WindowSet) -> Colouring:
+    ratios, values = window_set.grid.positive, window_set.volatilities
+    title = wording_of(window_set.grid).volatility
+    return _by_size(title, values, lambda end: move(end, ratios, signed=False), ratios)
+
+
+def unusual_colouring(scores: np.ndarray) -> Colouring:
+    return _by_size("unusual", scores, measure)
+
+
+def distortion_colouring(distortion: np.ndarray) -> Colouring:
+    return _ramped("distortion", distortion, Scale.SIZE, 0, float(np.quantile(distortion, 0.98)), measure)
+
+
+def correlation_colouring(window_set: WindowSet) -> Colouring:
+    """A trailing window keeps one scale as it moves, so that a colour means the same on every date."""
+    values = window_set.mean_correlations
+    low, high = (0.0, 0.8) if not window_set.timed and window_set.left_over else (values.min(), values.max())
+    return _ramped("mean correlation", values, Scale.SIZE, low, high, "{:.2f}".format)
+
+
+def pending_colouring(window_set: WindowSet, name: str) -> Colouring:
+    """Stands in for one that is still being worked out."""
+    if name == "time":
+        return time_colouring(window_set)
+    return Colouring(f"{name} …", np.full(len(window_set), np.nan), Swatches(("",)))
+
+
+def _by_size(title: str, values: np.ndarray, words: Callable[[float], str], percent: bool = False) -> Colouring:
+    """On a logarithmic scale, which has room for the crashes without flattening the rest."""
+    positive = values[values > 0]
+    if not len(positive):
+        return _ramped(title, values, Scale.SIZE, 0, 0, words, percent)
+    return _ramped(title, values, Scale.SIZE, np.quantile(positive, 0.02), positive.max(), words, percent, log=True)
+
+
+def _ramped(
+    title: str,
+    values: np.ndarray,
+    scale: Scale,
+    low: float,
+    high: float,
+    words: Callable[[float], str],
+    percent: bool = False,
+    log: bool = False,
+) -> Colouring:
+    warp: Any = np.log if log else np.asarray
+    start, stop = float(warp(low)), float(warp(high))
+    shares = (warp(values.clip(low, high)) - start) / (stop - start) if stop > start else 0.5 + 0 * values
+    label = percent_label if percent else plain_label
+
+    def ticks() -> Ticks:
+        found = log_ticks(start, stop, 7) if log else round_ticks(start, stop, 6)
+        return {(at - start) / (stop - start or 1): label(float(np.exp(at)) if log else at) for at in found}
+
+    under, over = bool((values < low).any()), bool((values > high).any())
+    ends = "≤" * under + words(float(low)), "≥" * over + words(float(high))
+    return Colouring(title, shares, Ramp(scale, ends, ticks, (under, over)))
 
 
 @dataclass(frozen=True)
 class Scheme:
     help: str
-    build: Callable[[LazyResult, int | None, Theme], Colouring]
-    """Takes the findings, the number of clusters asked for, and the look."""
+    build: Callable[[LazyResult, int | None], Colouring]
+    """Takes the number of clusters asked for. In the explorer it raises Waiting until its inputs are ready."""
+    applies: Callable[[WindowSet], bool] = lambda points: True
+
+
+def _of(colour: Callable[[Any], Colouring], source: Callable[[LazyResult], Any] = lambda lazy: lazy.window_set) -> Any:
+    def build(lazy: LazyResult, clusters: int | None) -> Colouring:
+        known = source(lazy)
+        return lazy.need(colour, lambda _: colour(known))
+
+    return build
+
+
+def _by_cluster(lazy: LazyResult, clusters: int | None) -> Colouring:
+    labels = lazy.labels(clusters)
+    return lazy.need((cluster_colouring, clusters), lambda _: cluster_colouring(labels))
+
+
+def _by_regime(lazy: LazyResult, clusters: int | None) -> Colouring:
+    window_set = lazy.window_set
+    return lazy.need(regime_colouring, lambda callback: regime_colouring(window_labels(window_set, callback=callback)))
 
 
 COLOURINGS = {
-    "time": Scheme(
-        "Early windows are dark, late ones light.", lambda found, _, theme: by_time(found.window_set, theme)
-    ),
-    "period": Scheme(
-        "Each period has a colour and a letter.", lambda found, _, theme: by_period(found.window_set, theme)
-    ),
-    "cluster": Scheme(
-        "The clusters of the tree's cut, which view 2 moves.",
-        lambda found, k, theme: by_cluster(found.labels(k), theme),
-    ),
-    "return": Scheme(
-        "Each window's change from first row to last.", lambda found, _, theme: by_return(found.window_set, theme)
-    ),
-    "volatility": Scheme(
-        "How turbulent each window was.", lambda found, _, theme: by_volatility(found.window_set, theme)
-    ),
+    "time": Scheme("Early points are dark, late ones light.", _of(time_colouring), lambda points: points.timed),
+    "period": Scheme("Each period has a colour and a letter.", _of(period_colouring), lambda points: points.timed),
+    "cluster": Scheme("The clusters of the tree's cut, which view 2 moves.", _by_cluster),
+    "return": Scheme("Each point's change from its first row to its last.", _of(return_colouring)),
+    "volatility": Scheme("How turbulent each point was.", _of(volatility_colouring)),
     "distortion": Scheme(
-        "Where the picture misplaces a window's neighbours. Lower is better.",
-        lambda found, _, theme: by_distortion(found.window_set, found.distortion, theme),
+        "Where the picture misplaces a point's neighbours. Lower is better.",
+        _of(distortion_colouring, lambda lazy: lazy.distortion),
+    ),
+    "unusual": Scheme(
+        "How far each point is from the five most like it.", _of(unusual_colouring, lambda lazy: lazy.unusual.scores)
+    ),
+    "regime": Scheme("The regime on each point's last day, as it was known then. Grey is too early.", _by_regime),
+    "correlation": Scheme(
+        "How closely the series moved together.",
+        _of(correlation_colouring),
+        lambda points: points.objects is not Objects.WINDOWS,
+    ),
+    "series": Scheme(
+        "Each series has a colour.",
+        _of(series_colouring),
+        lambda points: len(points.names) > 1,
     ),
 }
+_SHOWN_BY = {"shape": "return", "returns": "volatility", "distribution": "volatility"}
 
 
-def _scaled(window_set: WindowSet, shares: np.ndarray, scale: str, *ends: str, theme: Theme) -> Colouring:
-    codes = (np.nan_to_num(shares).clip(0, 1) * SHADES).astype(int).clip(0, SHADES - 1)
-    styles, digits = theme.scale(scale), "".join(str(10 * code // SHADES) for code in range(SHADES))
-    steps = np.linspace(0, SHADES - 1, 10).round().astype(int)
-    ramp = [("■" if theme.colours else digits[step], int(styles[step])) for step in steps]
-    legend = [(f"{ends[0]} ", theme.muted), *ramp, (f" {ends[1]}", theme.muted)]
-    return Colouring(codes, styles, digits, legend, window_set.period_of, _period_letters(window_set))
+def colourings_for(window_set: WindowSet) -> tuple[str, ...]:
+    """The names of those that mean something for this kind of point."""
+    return tuple(name for name, scheme in COLOURINGS.items() if scheme.applies(window_set))
 
 
-def _grouped(groups: np.ndarray, letters: str, theme: Theme) -> Colouring:
-    styles = np.array([theme.group(index) for index in range(len(letters))])
-    swatch = "●" * (bool(theme.colours) and len(letters) < 16)
-    legend = [(f"{' ' * bool(i)}{swatch}{letter}", int(styles[i]) | BOLD) for i, letter in enumerate(letters)]
-    return Colouring(groups, styles, letters.lower(), legend, groups, letters)
+def colour_name(window_set: WindowSet, asked: str | None = None) -> str:
+    """The colouring asked for, if it applies; else the one that shows what the settings compare."""
+    if asked is not None and COLOURINGS[asked].applies(window_set):
+        return asked
+    if window_set.objects is not Objects.WINDOWS:
+        return "correlation"
+    return "series" if len(window_set.names) > 1 else _SHOWN_BY.get(window_set.normalise, "time")
 
 
-def _period_letters(window_set: WindowSet) -> str:
-    return "".join(period.letter for period in window_set.periods.items)
+def colouring_of(lazy: LazyResult, asked: str | None = None, clusters: int | None = None) -> Colouring:
+    return COLOURINGS[colour_name(lazy.window_set, asked)].build(lazy, clusters)
+
+
+def by_time(window_set: WindowSet, theme: Theme) -> Any:
+    from types import SimpleNamespace
+
+    from djia_tui.render.terminal.legend import legend
+
+    made = time_colouring(window_set)
+    return SimpleNamespace(codes=made.codes, styles=made.styles(theme), legend=legend(made, theme)[1:])

@@ -1,6 +1,7 @@
 """Colours and styles for a terminal: its background, its number of colours and its font."""
 
 from dataclasses import dataclass
+from enum import StrEnum, auto
 from functools import cache
 
 import numpy as np
@@ -21,6 +22,19 @@ _GROUPS_ON_DARK: tuple[int, ...] = (0x5F87FF, 0xFF8700, 0x5FD75F, 0xFF5F87, 0x5F
 _GROUPS_ON_DARK += (0x00AF87, 0xFFAF87, 0xD75FD7, 0xAFD787, 0xFF5F5F, 0xAFAFD7)
 _GROUPS_ON_LIGHT: tuple[int, ...] = (0x005FD7, 0xD75F00, 0x008700, 0xD7005F, 0x0087AF, 0xAF8700, 0x875FD7)
 _GROUPS_ON_LIGHT += (0x00875F, 0x875F00, 0xAF00AF, 0x5F8700, 0xD70000, 0x5F5F87)
+# From calm to stressed, and safe for the colour-blind.
+_RANKS_ON_DARK = (0x5FAFFF, 0x5FD7AF, 0xD7D75F, 0xFF8700, 0xFF5F5F)
+_RANKS_ON_LIGHT = (0x0072B2, 0x009E73, 0xD7A000, 0xD75F00, 0xC4002F)
+
+
+class Scale(StrEnum):
+    """The continuous colour scales. `HEAT` and `GREY` start near the background, so they suit areas and not marks."""
+
+    TIME = auto()
+    SIZE = auto()
+    SIGNED = auto()
+    HEAT = auto()
+    GREY = auto()
 
 
 def foreground(rgb: int) -> int:
@@ -110,6 +124,12 @@ class Theme:
         basic = ("cyan", "yellow", "magenta", "green", "red", "blue")[index % 6]
         return self._pick(_GROUPS_ON_DARK[turn], _GROUPS_ON_LIGHT[turn], basic)
 
+    def rank(self, index: int, count: int) -> int:
+        """The colour of one of up to five ordered classes, such as regimes: blue for the lowest, red for the top."""
+        step = round(4 * index / max(1, count - 1))
+        basic = ("cyan", "green", "yellow", "magenta", "red")[step]
+        return self._pick(_RANKS_ON_DARK[step], _RANKS_ON_LIGHT[step], basic)
+
     def receded(self, styles: np.ndarray, depth: np.ndarray) -> np.ndarray:
         """Styles faded towards the background, by half at a depth of 1."""
         if self.colours < 256:
@@ -127,34 +147,34 @@ class Theme:
         front, back = foreground(self.foreground), behind(foreground(self.background))
         return styles | np.where(styles & _SET, 0, front) | np.where(styles & behind(_SET), 0, back)
 
-    def scale(self, name: str) -> np.ndarray:
-        """`SHADES` styles from low to high: `time`, `size`, `signed`, or `heat` and `grey`, which start dim."""
-        return _scale(self, name)
+    def scale(self, scale: Scale) -> np.ndarray:
+        """`SHADES` styles from low to high."""
+        return _shades(self, Scale(scale))
 
 
 @cache
-def _scale(theme: Theme, name: str) -> np.ndarray:
+def _shades(theme: Theme, scale: Scale) -> np.ndarray:
     share = np.linspace(0, 1, SHADES)
     if not theme.colours:
-        return np.full(SHADES, DIM * (name == "grey"), np.int64)
+        return np.full(SHADES, DIM * (scale is Scale.GREY), np.int64)
     if theme.colours == 16:
         names = {
-            "time": ("magenta", "cyan", "green", "yellow"),
-            "size": ("blue", "magenta", "red", "yellow"),
-            "heat": ("dark", "blue", "magenta", "red", "yellow"),
-            "grey": ("dark",),
-            "signed": ("red", "grey", "blue"),
-        }[name]
+            Scale.TIME: ("magenta", "cyan", "green", "yellow"),
+            Scale.SIZE: ("blue", "magenta", "red", "yellow"),
+            Scale.HEAT: ("dark", "blue", "magenta", "red", "yellow"),
+            Scale.GREY: ("dark",),
+            Scale.SIGNED: ("red", "grey", "blue"),
+        }[scale]
         return np.array([theme._basic(names[shade * len(names) // SHADES]) for shade in range(SHADES)])
     # Even steps in Oklab's lightness and hue, within the lightness that reads on the background.
     lightness = 0.58 + 0.3 * share if theme.dark else 0.4 + 0.32 * share
-    if name == "time":
+    if scale is Scale.TIME:
         return _oklch(lightness, 0.17, 300 - 205 * share)
-    if name == "size":
+    if scale is Scale.SIZE:
         return _oklch(lightness, 0.18, 270 + 175 * share)
-    if name == "grey":
+    if scale is Scale.GREY:
         return _oklch(0.2 + 0.25 * share if theme.dark else 0.98 - 0.2 * share, 0.0, share)
-    if name == "heat":
+    if scale is Scale.HEAT:
         rise = 0.05 + 0.13 * np.minimum(1, 3 * share)
         if theme.dark:
             return _oklch(0.24 + 0.68 * share, rise, 275 + 180 * share)

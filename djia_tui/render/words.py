@@ -5,11 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from djia_tui.measures import MEASURES
-from djia_tui.render.numbers import counted, measure
+from djia_tui.methods import TREES
+from djia_tui.render.numbers import counted, measure, wording_of
 from djia_tui.render.terminal.canvas import Line
 from djia_tui.render.theme import BOLD, Theme
+from djia_tui.series.calendar import RowUnit
 from djia_tui.series.dates import days_between, shown
 from djia_tui.settings import SPECS, Settings, titled
+from djia_tui.windows.objects import Objects
 from djia_tui.windows.window_set import WindowSet
 
 _SHORT = {"window": "W ", "overlap": "α ", "normalise": "", "distance": "", "method": ""}
@@ -36,20 +39,83 @@ def differing(grid: Sequence[Settings]) -> list[str]:
     return [name for name in names if len({getattr(each, name) for each in grid if each.applies(name)}) > 1]
 
 
+def map_title(settings: Settings, zoom: float = 1.0) -> str:
+    names = [name for name in ("method", "distance", "normalise") if settings.applies(name)]
+    names += ["dims"] * (settings.parameters.get("dims") == 3)
+    return settings_title(settings, names) + f" · zoom ×{zoom:.3g}" * (zoom > 1)
+
+
 def span_phrases(window_set: WindowSet) -> list[str]:
     """What was cut, the most important first."""
+    grid, count = window_set.grid, len(window_set)
+    span = "rows " * (not grid.dated) + f"{shown(grid.dates[0])[:10]} → {shown(grid.dates[-1])[:10]}"
+    rows = counted(len(grid), grid.unit) + f" ({grid.filled:,} filled)" * bool(grid.filled)
+    if not window_set.timed:
+        return [span, f"{count:,} series over {counted(window_set.window, grid.unit)}", rows]
+    several = [f"{len(grid.members):,} series"] * (len(grid.members) > 1)
+    points = f"{counted(count, window_set.kind.noun)} of {window_set.window:,}"
+    overlap, left_over = f"overlap {round(window_set.overlap, 3):g}", f"{window_set.left_over:,} left over"
+    return [span, points, *several, overlap, rows, left_over]
+
+
+def mark_sentences(window_set: WindowSet, settings: Settings, mark: str = "mark") -> list[str]:
+    """What a mark is and what nearness means, in ever fewer words."""
     grid = window_set.grid
+    rows = counted(window_set.window, "trading day" if grid.unit is RowUnit.WEEKDAY else grid.unit)
+    near = "Those on near branches" if settings.method in TREES else "Those close together"
+    if window_set.objects is Objects.SERIES:
+        span = f"{window_set.start(0)} to {window_set.end(0)}"
+        return [
+            f"Each {mark} is one series. {near} moved together from {span}.",
+            f"A {mark} is a series. Near ones moved together, {span}.",
+            "Near series moved together.",
+        ]
+    if window_set.objects is Objects.STATES:
+        whose, alike = f"all {len(grid.members):,} series", "had similar correlations"
+    else:
+        whose = "one series" if len(window_set.names) > 1 else "the " * window_set.series.bundled + window_set.names[0]
+        by_shape = window_set.normalise == "shape" or settings.distance == "correlation"
+        alike = {
+            "distribution": "were as calm, or as turbulent",
+            "returns": "made similar moves, in order",
+        }.get(window_set.normalise, "had a similar shape" if by_shape else f"had similar {wording_of(grid).value}s")
     return [
-        f"{shown(grid.dates[0])[:10]} → {shown(grid.dates[-1])[:10]}",
-        f"{counted(len(window_set), 'window')} of {window_set.window:,}",
-        f"overlap {round(window_set.overlap, 3):g}",
-        counted(len(grid), grid.unit) + f" ({grid.filled:,} filled)" * bool(grid.filled),
-        f"{window_set.left_over:,} left over",
+        f"Each {mark} is {rows} of {whose}. {near} {alike}.",
+        f"Each {mark} is {rows}. {near} {alike}.",
+        f"A {mark} is {rows}. Near ones {alike}.",
+        f"Near {mark}s {alike}.",
     ]
+
+
+def event_in(window_set: WindowSet, index: int) -> tuple[str, str] | None:
+    """The date and the name of the event nearest to an object's sharpest move."""
+    first, last = int(window_set.firsts[index]), int(window_set.lasts[index])
+    if not window_set.timed or not (events := window_set.events(first, last)):
+        return None
+    grid = window_set.grid
+    sharpest = grid.dates[first + 1 + np.abs(np.diff(grid.levels[first : last + 1])).argmax()]
+    return min(events, key=lambda event: abs(np.datetime64(event[0]) - sharpest))
+
+
+def when(window_set: WindowSet, index: int) -> str:
+    """Just enough to tell an object from the others: its series, its month or so, or both."""
+    if not window_set.timed:
+        return window_set.name(index)
+    event = event_in(window_set, index)
+    date = brief_date(window_set, event[0] if event else shown(window_set.dates[index]))
+    return f"{window_set.name(index)} " * (len(window_set.names) > 1) + "row " * (not window_set.grid.dated) + date
+
+
+def happening(window_set: WindowSet, index: int) -> str:
+    """`when`, and what happened then."""
+    event = event_in(window_set, index)
+    return when(window_set, index) + (f" {event[1]}" if event else "")
 
 
 def brief_date(window_set: WindowSet, date: str) -> str:
     """Just enough of a date to place it within the span."""
+    if not window_set.grid.dated:
+        return date
     days = days_between(window_set.grid.dates[0], window_set.grid.dates[-1])
     return date[:7] if days > 700 else date[:10] if days > 30 or len(date) == 10 else date[5:16]
 

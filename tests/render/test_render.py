@@ -8,48 +8,13 @@ import pytest
 from rich.cells import cell_len
 
 import djia_tui as dj
-from djia_tui.embedding.coordinates import Coordinates
-from djia_tui.render.camera import Camera
-from djia_tui.render.colouring import Colouring
 from djia_tui.render.numbers import measure
 from djia_tui.render.terminal.canvas import Canvas
 from djia_tui.render.terminal.chart import Axis, Curve, chart, outline
 from djia_tui.render.terminal.dendrogram import Dendrogram, open_joins
-from djia_tui.render.terminal.scatter import Scatter
 from djia_tui.render.terminal.svg import svg
 from djia_tui.render.theme import Theme
 from djia_tui.render.ticks import date_ticks, log_ticks, round_ticks
-
-
-def scatter(points, codes=None, size=(60, 20), **more):
-    codes = np.zeros(len(points), int) if codes is None else np.array(codes)
-    colouring = Colouring(codes, np.array([Theme().group(0), Theme().group(1)]), "ab", [], codes, "")
-    return Scatter(Coordinates(np.array(points, float)), colouring, *size, Theme(), **more)
-
-
-def test_a_map_keeps_its_aspect_ratio():
-    angles = np.linspace(0, 2 * np.pi, 200)
-    across, down = np.ptp(scatter(np.column_stack([np.cos(angles), np.sin(angles)])).cells, axis=0)
-    assert across == pytest.approx(2 * down, abs=2)
-
-
-def test_a_shared_cell_takes_the_majority_colour_unless_one_point_is_selected():
-    points, codes = [[0, 0]] * 3 + [[1, 1]], [0, 1, 1, 0]
-    for selected, code in ((None, 1), (np.array([True, False, False, False]), 0)):
-        drawn = scatter(points, codes, selected=selected)
-        assert drawn.canvas.styles[drawn.cell(0)[::-1]] == Theme().group(code)
-
-
-def test_points_are_discs_until_they_crowd():
-    points = np.random.default_rng(0).random((2000, 2))
-    assert "●" in str(scatter(points[:100]).canvas) and "●" not in str(scatter(points).canvas)
-
-
-def test_a_turn_keeps_the_scale_and_a_deep_zoom_is_clipped():
-    points = np.random.default_rng(0).normal(size=(300, 3))
-    for yaw in range(0, 360, 30):
-        assert scatter(points, camera=Camera(yaw=yaw)).visible.all()
-    assert scatter(points, camera=Camera(zoom=4096), path=True).visible.sum() <= 1
 
 
 @pytest.mark.parametrize("method", ["average", "single", "nj", "divisive"])

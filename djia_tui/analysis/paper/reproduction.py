@@ -1,6 +1,7 @@
 """The paper's figures as grids of settings, all computed together."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from djia_tui.analysis import pipeline
 from djia_tui.analysis.chance.permutation_test import Chance, chance_test
@@ -42,6 +43,16 @@ class Paper:
 
     def of(self, grid: list[Settings]) -> list[RunSummary]:
         return [self.runs[essential(settings)] for settings in grid]
+
+    def experiments(self) -> list[dict[str, Any]]:
+        """Table 2, with each method's period agreement."""
+        rows = zip(EXPERIMENTS, *(self.of(by_experiment(method)) for method in PAPER_METHODS), strict=True)
+        return [
+            {"experiment": name, "window": runs[0].window_set.window, "overlap": runs[0].settings.overlap}
+            | {"windows": len(runs[0].window_set)}
+            | {f"period_agreement_{run.settings.method}": run.quality["period_agreement"] for run in runs}
+            for name, *runs in rows
+        ]
 
 
 def compute_paper(callback: ProgressCallback = no_callback) -> Paper:

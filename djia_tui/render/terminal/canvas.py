@@ -1,4 +1,4 @@
-"""A grid of characters and inks: the one surface that the explorer, the commands and the exports draw on."""
+"""A grid of characters and styles: the one surface that the explorer, the commands and the exports draw on."""
 
 import io
 from collections.abc import Iterable, Iterator
@@ -13,11 +13,11 @@ from djia_tui.render.theme import BOLD, PLAIN, Theme, from_rich, to_rich
 
 SPACE = ord(" ")
 BRAILLE = 0x2800
-_DOT_BITS = np.array([[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]], np.uint32)
+DOT_BITS = np.array([[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]], np.uint32)
 _console = Console(file=io.StringIO(), color_system="truecolor", markup=False, highlight=False, emoji=False)
 
 Line = Iterable[tuple[str, int]]
-"""Pieces of text, each with its ink."""
+"""Pieces of text, each with its style."""
 
 
 def clipped(text: str, width: int) -> str:
@@ -56,6 +56,12 @@ class Canvas:
             self.characters[top:bottom, left:right] = other.characters[source]
             self.styles[top:bottom, left:right] = other.styles[source]
         return self
+
+    def overlay(self, other: "Canvas", allowed: np.ndarray | bool = True) -> None:
+        """Draws another of the same size over it, but for that one's blanks."""
+        drawn = (other.characters != SPACE) & allowed
+        np.copyto(self.characters, other.characters, where=drawn)
+        np.copyto(self.styles, other.styles, where=drawn)
 
     def padded(self) -> "Canvas":
         """With a blank column on either side."""
@@ -111,7 +117,7 @@ class Canvas:
         cells = (y >> 2) * self.width + (x >> 1)
         characters = self.characters.reshape(-1)
         characters[cells[characters[cells] >> 8 != BRAILLE >> 8]] = BRAILLE
-        np.bitwise_or.at(characters, cells, _DOT_BITS[y & 3, x & 1])
+        np.bitwise_or.at(characters, cells, DOT_BITS[y & 3, x & 1])
         self.styles.reshape(-1)[cells] = styles[inside] if isinstance(styles, np.ndarray) else styles
 
     def strokes(self, starts: np.ndarray, ends: np.ndarray, styles: int | np.ndarray) -> None:

@@ -2,7 +2,12 @@
 
 from collections.abc import Sequence
 
+from djia_tui.render.camera import Camera, filling_turn
+from djia_tui.render.scenes.grid import Tile
 from djia_tui.render.terminal.canvas import Canvas, beside, shares, stacked
+from djia_tui.render.terminal.marks import Grain, grain_for
+from djia_tui.render.terminal.scatter import Scatter
+from djia_tui.render.theme import Theme
 
 LEAST_WIDTH, LEAST_HEIGHT = 26, 9
 
@@ -24,3 +29,14 @@ def boxes(columns: int, rows: int, width: int, height: int) -> list[tuple[int, i
 
 def tiled(panels: Sequence[Canvas], columns: int) -> Canvas:
     return stacked(*(beside(*panels[first : first + columns]) for first in range(0, len(panels), columns)))
+
+
+def common_grain(tiles: Sequence[Tile], width: int, height: int) -> Grain:
+    """Panels of one figure share one kind of mark: that of the middle one by number of points."""
+    counts = sorted(len(tile.scene.points) for tile in tiles)
+    return grain_for(counts[len(counts) // 2], width * height, not any(tile.run.window_set.timed for tile in tiles))
+
+
+def tile_scatter(tile: Tile, first: Tile, size: tuple[int, int], grain: Grain, camera: Camera, theme: Theme) -> Scatter:
+    """All are turned as the first is, so that they stay matched."""
+    return Scatter(tile.scene, *size, theme, camera, filling_turn(first.scene.coordinates.nodes, *size), grain)

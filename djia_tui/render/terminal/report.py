@@ -5,14 +5,16 @@ from typing import Any
 
 from rich.console import RenderableType
 from rich.padding import Padding
+from rich.table import Table
 from rich.text import Text
 
 from djia_tui.analysis.lazy_result import LazyResult
-from djia_tui.analysis.stretches import biggest_jumps, clusters_of
-from djia_tui.render.colouring import COLOURINGS
-from djia_tui.render.numbers import counted
+from djia_tui.analysis.stretches import clusters_of
+from djia_tui.render.numbers import counted, measure, move, wording_of
+from djia_tui.render.scenes.map import scene_of
 from djia_tui.render.terminal.canvas import Canvas, Line, stacked
 from djia_tui.render.terminal.dendrogram import MARGIN_ROWS, Dendrogram, open_joins
+from djia_tui.render.terminal.map_frame import MapFrame, map_key
 from djia_tui.render.terminal.scatter import Scatter
 from djia_tui.render.terminal.tables import (
     clusters_table,
@@ -20,21 +22,14 @@ from djia_tui.render.terminal.tables import (
     facts_table,
     measures_table,
     periods_table,
+    signed,
+    table,
     text,
 )
 from djia_tui.render.theme import BOLD, Theme
 from djia_tui.render.view_state import ViewState
-from djia_tui.render.words import measure_line, settings_title, span_phrases
+from djia_tui.render.words import event_in, map_title, mark_sentences, measure_line, span_phrases
 from djia_tui.windows.window_set import WindowSet
-
-
-def map_title(view: ViewState) -> str:
-    turned = " · 3-D" if view.settings.parameters.get("dims") == 3 else ""
-    return settings_title(view.settings) + turned + f" · zoom ×{view.camera.zoom:.3g}" * (view.camera.zoom > 1)
-
-
-def map_legend(colour: str, legend: Line) -> Line:
-    return [(f"{colour}  ", BOLD), *legend]
 
 
 def cut_line(clusters: int, suggested: tuple[int, float] | None, theme: Theme) -> Line:
@@ -46,14 +41,11 @@ def picture(lazy: LazyResult, view: ViewState, width: int, height: int, theme: T
     """The map; for a tree method, the unrooted tree over its dendrogram."""
     window_set, result = lazy.window_set, lazy.result
     own = measure_line(result.own_measure, lazy.measure(result.own_measure), theme)
-    selected = view.selection.mask(window_set) if view.selection else None
-    colouring = COLOURINGS[view.colour].build(lazy, view.clusters, theme)
-    jumps = [jump.window for jump in biggest_jumps(window_set, lazy.coordinates.points, lazy.distances)]
-    scatter = Scatter(
-        lazy.coordinates, colouring, width - 2, height - 2, theme, view.camera, selected, view.path, jumps
-    )
-    drawn = scatter.marked(view.window_in(window_set) if view.cursor else None)
-    drawn = drawn.framed(theme, map_title(view), own, map_legend(view.colour, colouring.legend))
+    scene, layout = scene_of(lazy, view), MapFrame(width, height, strip=False)
+    scatter, selected = Scatter(scene, *layout.size, theme, view.camera), scene.selected
+    body = scatter.marked(view.window_in(window_set) if view.cursor else None, mark=view.mark_in(window_set))
+    words = mark_sentences(window_set, view.settings), map_title(view.settings, view.camera.zoom)
+    drawn = layout.around(body, Canvas(0, 0), *words, own, map_key(scatter, width - 6, theme), theme)
     if result.tree is None:
         return drawn
     clusters = lazy.cluster_count(view.clusters)
@@ -71,16 +63,36 @@ def notes(sentences: Iterable[str], theme: Theme) -> Iterator[Text]:
     return (text("Note: ", theme.warning) + text(sentence) for sentence in sentences)
 
 
+def unusual_table(lazy: LazyResult, theme: Theme) -> Table:
+    """The points that are farthest from their five nearest, with that distance as a score."""
+    window_set, unusual = lazy.window_set, lazy.unusual
+    words, ratios = wording_of(window_set.grid), window_set.grid.positive
+    built = table(
+        theme, f"Unusual {window_set.kind.title}", "score", words.change, words.volatility, "", left=(0, 4), gap=2
+    )
+    for index in unusual.top:
+        summary, event = window_set.summary(index), event_in(window_set, index)
+        built.add_row(
+            text(window_set.label(index) + f" → {window_set.end(index)}" * window_set.timed),
+            text(measure(unusual.scores[index]), BOLD),
+            signed(summary.change, ratios, theme),
+            text(move(summary.volatility, ratios, signed=False)),
+            text(event[1] if event else "", theme.muted),
+        )
+    return built
+
+
 def tables(lazy: LazyResult, view: ViewState, width: int, theme: Theme) -> Iterator[RenderableType]:
     window_set = lazy.window_set
     shown = [
         measures_table(lazy.quality, theme),
-        periods_table(window_set, width, theme),
-        events_table(window_set, theme),
+        unusual_table(lazy, theme),
     ]
+    if window_set.timed:
+        shown += [periods_table(window_set, width, theme), events_table(window_set, theme)]
     if lazy.result.tree is not None or view.clusters or view.colour == "cluster":
         shown.append(clusters_table(window_set, clusters_of(window_set, lazy.labels(view.clusters)), theme, episodes=5))
-    yield from (Padding(table, (1, 0, 0, 0), expand=False) for table in shown if table.rows)
+    yield from (Padding(each, (1, 0, 0, 0), expand=False) for each in shown if each.rows)
     if lazy.result.notes:
         yield ""
         yield from notes(lazy.result.notes, theme)

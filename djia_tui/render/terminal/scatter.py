@@ -1,137 +1,170 @@
-"""Maps and unrooted trees, and what lies where in them."""
+"""A map's scene in character cells, and what lies where in it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
+from rich.cells import cell_len
 
-from djia_tui.embedding.coordinates import Coordinates
-from djia_tui.render.camera import Camera
-from djia_tui.render.colouring import Colouring
+from djia_tui.render.camera import Camera, filling_turn
+from djia_tui.render.scenes.map import Label, MapScene, Role
+from djia_tui.render.scenes.placement import Placer
 from djia_tui.render.terminal.canvas import SPACE, Canvas
-from djia_tui.render.theme import BOLD, REVERSE, Theme
+from djia_tui.render.terminal.marks import Grain, draw_marks, grain_for
+from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Theme
 
-CELLS_A_POINT = 3  # with less room than this, points are drawn in braille
-_BY_NEARNESS = np.array([ord(mark) for mark in "••●"])
-_LABEL_PLACES = sorted(
-    ((x, y) for x in range(-6, 7) for y in range(-3, 4)), key=lambda at: (at[0] ** 2 + 4.4 * at[1] ** 2, -at[0], at[1])
-)
+Cell = tuple[int, int]
+CURSOR, MARK, STAR = "◉", "◆", "★"
+LABELS_SHARE = 0.085
+"""Of a panel's cells, the most that words other than names may take."""
+_REACH = {Role.UNUSUAL: 14, Role.TURBULENT: 14, Role.NAME: 6, Role.GROUP: 4, Role.DATE: 4}
+_POINTED = {Role.UNUSUAL: STAR, Role.TURBULENT: "●"}
 
 
 class Scatter:
     def __init__(
         self,
-        coordinates: Coordinates,
-        colouring: Colouring,
+        scene: MapScene,
         width: int,
         height: int,
         theme: Theme,
         camera: Camera | None = None,
-        selected: np.ndarray | None = None,
-        path: bool = False,
-        jumps: Sequence[int] = (),
+        turn: float | None = None,
+        grain: Grain | None = None,
     ) -> None:
-        """`selected` dims the other windows. `jumps` are the windows whose step to the next stands out on the path."""
-        self.theme, self.camera, self.colouring = theme, camera or Camera(), colouring
-        self.canvas = Canvas(width, height)
-        count = len(coordinates.points)
-        seen = self.camera.project(coordinates.nodes, self.canvas.width, self.canvas.height)
+        """By default, the map is turned to fill the panel and its marks suit the crowding."""
+        self.scene, self.theme, self.camera = scene, theme, camera or Camera()
+        self.canvas = canvas = Canvas(width, height)
+        nodes, count = scene.coordinates.nodes, len(scene.points)
+        turn = filling_turn(nodes, width, height) if turn is None else turn
+        seen = self.camera.project(nodes, canvas.width, canvas.height, turn)
         self.places, self.dots = seen.places[:count], seen.dots[:count]
-        self.cells = np.floor(self.dots / [2, 4]).astype(np.intp)
-        self.visible = ((self.cells >= 0) & (self.cells < [width, height])).all(1)
-        lit = np.ones(count, bool) if selected is None else selected
+        x, y = self.dots.T
+        self.visible = (x >= 0) & (x < 2 * canvas.width) & (y >= 0) & (y < 4 * canvas.height)
+        shown = slice(None) if self.visible.all() else self.visible
+        self.grain = (
+            grain_for(len(x[shown]), canvas.characters.size, not scene.window_set.timed) if grain is None else grain
+        )
 
-        if coordinates.parents is not None:
-            self.canvas.strokes(seen.dots[:-1], seen.dots[coordinates.parents], theme.faint)
-        if path:
-            steps = np.array(jumps, np.intp)
-            self.canvas.strokes(self.dots[:-1], self.dots[1:], theme.faint)
-            self.canvas.strokes(self.dots[steps], self.dots[steps + 1], theme.warning)
+        if scene.coordinates.parents is not None:
+            canvas.strokes(seen.dots[:-1], seen.dots[scene.coordinates.parents], theme.faint)
+        for steps, style in ((scene.steps, theme.faint), (scene.jumps, theme.warning)):
+            if len(steps):
+                canvas.strokes(self.dots[steps], self.dots[steps + 1], style)
+        marks = Canvas(width, height)
         if self.visible.any():
-            self._draw_points(lit, seen.nearness)
-            self._draw_letters(lit)
+            codes = scene.colouring.codes
+            codes = codes if scene.selected is None else np.where(scene.selected, codes, scene.colouring.count)
+            nearness = None if seen.nearness is None else seen.nearness[:count][shown]
+            dots = self.dots.T[:, shown].astype(np.int32)
+            draw_marks(marks, dots, codes[shown], scene.colouring, self.grain, theme, nearness)
+        canvas.overlay(marks)
+        self._marks = marks
+        self._placer = Placer(marks.characters != SPACE, aspect=2.0)
         if seen.nearness is not None and width >= 24 and height >= 10:
             self._draw_axes()
+        self.labelled = self._draw_labels()
 
-    def marked(self, cursor: int | None, neighbours: Iterable[int] = ()) -> Canvas:
-        """A copy with the cursor, and its neighbours numbered from the nearest."""
-        canvas = self.canvas.copy()
-        for rank, window in reversed(list(enumerate(neighbours, 1))):
-            canvas.text(*self.cell(window), str(rank), self.theme.accent | REVERSE | BOLD)
+    def marked(
+        self, cursor: int | None, neighbours: Iterable[int] = (), mark: int | None = None, peers: Iterable[int] = ()
+    ) -> Canvas:
+        """A copy with the cursor, its neighbours by rank, the marked point, and its date in the other series."""
+        canvas, placer, theme = self.canvas.copy(), self._placer.copy(), self.theme
+        if mark is not None and cursor is not None:
+            self._link(canvas, self.dots[mark], self.dots[cursor], theme.accent)
+        for peer in peers:
+            canvas.text(*self.cell(peer), CURSOR, self._style(peer) | REVERSE)
+        for rank, point in enumerate(neighbours, 1):
+            if self.visible[point]:
+                cell = self.cell(point)
+                at = placer.place(*cell, 1, reach=6) or self._clear_of_badges(canvas, cell)
+                if at:
+                    canvas.text(*at, str(rank), theme.accent | REVERSE | BOLD)
+        if mark is not None:
+            canvas.text(*self.cell(mark), MARK, theme.accent | REVERSE | BOLD)
         if cursor is not None:
-            canvas.text(*self.cell(cursor), "◉", REVERSE | BOLD)
+            canvas.text(*self.cell(cursor), CURSOR, REVERSE | BOLD)
+            if not self.scene.window_set.timed and self.visible[cursor] and cursor not in self.labelled:
+                name, (x, y) = self.scene.window_set.name(cursor), self.cell(cursor)
+                fits = x + cell_len(name) < canvas.width
+                canvas.text(x + 1 if fits else x - cell_len(name), y, name, REVERSE | BOLD)
         return canvas
 
-    def cell(self, window: int) -> tuple[int, int]:
-        x, y = self.cells[window].tolist()
-        return x, y
+    def cell(self, point: int) -> Cell:
+        x, y = self.dots[point].tolist()
+        return int(x // 2), int(y // 4)
 
     def nearest(self, x: int, y: int) -> int:
-        return int(np.hypot(*(self.dots - [2 * x + 1, 4 * y + 2]).T).argmin())
+        across, down = self.dots.T
+        return int(((across - (2 * x + 1)) ** 2 + (down - (4 * y + 2)) ** 2).argmin())
 
-    def towards(self, window: int, across: int, down: int) -> int:
-        """The next window in a direction, in another cell; the same one if there is none."""
-        offsets = (self.cells - self.cells[window]) * [1, 2]
-        ahead, aside = offsets @ [across, down], np.abs(offsets @ [down, across])
-        cost = np.where(ahead > 0, ahead + 2 * aside, np.inf)
-        return int(cost.argmin()) if np.isfinite(cost).any() else window
+    def towards(self, point: int, across: int, down: int) -> int:
+        """The next point in a direction, in another cell; the same one if there is none."""
+        x, y = self.cell(point)
+        right, below = np.floor(self.dots[:, 0] / 2) - x, 2 * (np.floor(self.dots[:, 1] / 4) - y)
+        ahead, aside = (right * across, below) if across else (below * down, right)
+        cost = np.where(ahead > 0, ahead + 2 * np.abs(aside), np.inf)
+        return best if np.isfinite(cost[best := int(cost.argmin())]) else point
 
-    def inside(self, corner: tuple[int, int], opposite: tuple[int, int]) -> np.ndarray:
-        low, high = np.sort([corner, opposite], 0)
-        return ((self.cells >= low) & (self.cells <= high)).all(1)
+    def inside(self, corner: Cell, opposite: Cell) -> np.ndarray:
+        (left, top), (right, bottom) = np.sort([corner, opposite], 0).tolist()
+        x, y = self.dots.T
+        return (x >= 2 * left) & (x < 2 * right + 2) & (y >= 4 * top) & (y < 4 * bottom + 4)
 
-    def _draw_points(self, lit: np.ndarray, nearness: np.ndarray | None) -> None:
-        canvas, colouring, theme = self.canvas, self.colouring, self.theme
-        windows = np.flatnonzero(self.visible)
-        cells = self.cells[windows] @ [1, canvas.width]
+    def _style(self, point: int) -> int:
+        colouring = self.scene.colouring
+        return int(colouring.styles(self.theme)[colouring.codes[point]])
 
-        # A shared cell takes its majority's colour, with any selected point outvoting the rest.
-        unlit = len(colouring.styles)
-        codes = np.where(lit[windows], colouring.codes[windows], unlit)
-        ballots, votes = np.unique(cells * (unlit + 1) + codes, return_counts=True)
-        cell, code = np.divmod(ballots, unlit + 1)
-        ranked = np.lexsort((np.where(code == unlit, 0, votes), cell))
-        winners = ranked[np.append(np.diff(cell[ranked]) != 0, True)]
-        cell, code = cell[winners], code[winners]
+    def _clear_of_badges(self, canvas: Canvas, cell: Cell) -> Cell | None:
+        """Where there is no free cell, a badge covers marks; but never so that two read as one number."""
+        badges = (canvas.styles & REVERSE) > 0
+        return Placer(badges, aspect=2.0).place(*cell, 1)
 
-        size = np.full(len(cell), 2)
-        if nearness is not None:
-            front = np.zeros(canvas.characters.size)
-            np.maximum.at(front, cells, nearness[windows])
-            size = np.digitize(front[cell], [0.2, 0.55])
-        characters, styles = canvas.characters.reshape(-1), np.append(colouring.styles, theme.faint)[code]
-        if not theme.colours:
-            characters[cell] = np.array([ord(glyph) for glyph in colouring.glyphs + "·"])[code]
-            styles |= np.array([theme.faint, 0, BOLD * (nearness is not None)])[size]
-        elif theme.ascii or CELLS_A_POINT * len(windows) <= canvas.characters.size:
-            characters[cell] = _BY_NEARNESS[np.where(code == unlit, 0, size)]
-            styles = theme.receded(styles, 0.7 * (size == 0))
-        else:
-            characters[cell] = SPACE
-            x, y = self.dots[windows].astype(np.intp).T
-            canvas.dots(x, y, 0)
-            # A lone dot is too faint to show its colour, so it gets a square of four.
-            lone = np.bincount(cells)[cells] == 1
-            canvas.dots(np.r_[x[lone] ^ 1, x[lone], x[lone] ^ 1], np.r_[y[lone], y[lone] ^ 1, y[lone] ^ 1], 0)
-            styles = theme.receded(styles, (2 - size) / 2)
-        canvas.styles.reshape(-1)[cell] = styles
+    def _link(self, canvas: Canvas, start: np.ndarray, end: np.ndarray, style: int) -> None:
+        """A line of dots behind the marks and the words."""
+        line = Canvas(canvas.width, canvas.height)
+        line.strokes(start[None], end[None], style)
+        canvas.overlay(line, self._marks.characters == SPACE)
 
-    def _draw_letters(self, lit: np.ndarray) -> None:
-        """Each group's letter, in the free cell nearest to its most central point."""
-        canvas = self.canvas
-        taken = np.zeros(canvas.characters.shape, bool)
-        taken[tuple(self.cells[self.visible].T[::-1])] = True
-        for group, letter in enumerate(self.colouring.letters):
-            members = np.flatnonzero((self.colouring.groups == group) & self.visible)
-            if not len(members):
-                continue
-            sample = self.dots[members[:: -(-len(members) // 25)]]
-            crowding = np.sqrt(np.abs(sample[:, None] - sample).sum(2)).sum(1)
-            across, down = (sample[crowding.argmin()] // [2, 4]).astype(int).tolist()
-            places = ((across + x, down + y) for x, y in _LABEL_PLACES)
-            free = ((x, y) for x, y in places if 0 <= x < canvas.width and 0 <= y < canvas.height and not taken[y, x])
-            x, y = next(free, (across, down))
-            taken[y, max(0, x - 1) : x + 2] = True
-            canvas.text(x, y, letter, BOLD if lit[members].any() else self.theme.faint)
+    def _draw_labels(self) -> set[int]:
+        """Gives the points that there was room to label."""
+        labels = [label for label in self.scene.labels if self.visible[label.point]]
+        budget, labelled = LABELS_SHARE * self.canvas.characters.size, set()
+        pointed = [label for label in labels if label.role in _POINTED]
+        brief = sum(cell_len(label.texts[0]) for label in pointed) > budget
+        styles = self.scene.colouring.styles(self.theme).tolist()
+        for label in labels:
+            x, y = self.cell(label.point)
+            own = styles[self.scene.colouring.codes[label.point]]
+            wordy = label.role is Role.UNUSUAL and sum(len(each.texts[0]) for each in pointed[:3]) < budget
+            for text in label.texts[-1:] if brief and label.role is Role.UNUSUAL and not wordy else label.texts:
+                text = f"({text})" if not self.theme.colours and label.role is not Role.NAME else text
+                size = cell_len(text)
+                if size > budget and label.role is not Role.NAME:
+                    continue
+                if at := self._placer.place(x, y, size, reach=_REACH[label.role]):
+                    self._write(label, text, at, own)
+                    budget -= size
+                    labelled.add(label.point)
+                    break
+        return labelled
+
+    def _write(self, label: Label, text: str, at: Cell, own: int) -> None:
+        (x, y), (left, top), theme, selected = self.cell(label.point), at, self.theme, self.scene.selected
+        near = min(max(x, left), left + cell_len(text) - 1)
+        if label.role is not Role.DATE and (abs(near - x) > 2 or abs(top - y) > 1):
+            self._link(self.canvas, self.dots[label.point], np.array([2 * near + 1, 4 * top + 2]), theme.muted)
+        style = {
+            Role.UNUSUAL: theme.warning | BOLD,
+            Role.TURBULENT: BOLD,
+            Role.NAME: PLAIN,
+            Role.GROUP: own | BOLD,
+            Role.DATE: own,
+        }[label.role]
+        faint = selected is not None and not selected[label.point]
+        for canvas in (self.canvas, self._marks):
+            canvas.text(left, top, text, theme.faint if faint else style)
+            if label.role in _POINTED:
+                canvas.text(x, y, _POINTED[label.role], theme.faint if faint else style)
 
     def _draw_axes(self) -> None:
         corner = Canvas(11, 5)
@@ -139,7 +172,7 @@ class Scatter:
         corner.strokes(np.tile(origin, (3, 1)), origin + 6.5 * directions, self.theme.muted)
         for name, tip in zip("xyz", origin + 9 * directions, strict=True):
             corner.text(int(tip[0] // 2), int(tip[1] // 4), name, self.theme.muted)
-        under = self.canvas.characters[-corner.height :, : corner.width]
-        free = (under == SPACE) & (corner.characters != SPACE)
-        under[free] = corner.characters[free]
-        self.canvas.styles[-corner.height :, : corner.width][free] = corner.styles[free]
+        top = self.canvas.height - corner.height
+        whole = Canvas(self.canvas.width, self.canvas.height).paste(corner, 0, top)
+        self.canvas.overlay(whole, self._marks.characters == SPACE)
+        self._placer.take(0, top, corner.width, corner.height)

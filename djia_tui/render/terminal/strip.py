@@ -1,11 +1,12 @@
-"""The price strip under a map, and the row of period letters that time axes carry."""
+"""The price strip under a map, and the rows of years and period letters that time axes carry."""
 
 import numpy as np
 
 from djia_tui.render.colouring import Colouring
-from djia_tui.render.terminal.canvas import Canvas, stacked
+from djia_tui.render.terminal.canvas import Canvas
 from djia_tui.render.terminal.chart import Axis, outline
-from djia_tui.render.theme import BOLD, REVERSE, Theme
+from djia_tui.render.theme import BOLD, Theme
+from djia_tui.render.ticks import date_ticks
 from djia_tui.windows.window_set import WindowSet
 
 
@@ -36,40 +37,51 @@ def ruler_over_time(window_set: WindowSet, width: int, theme: Theme) -> Canvas:
     return period_ruler(window_set, periods_along(window_set, width), theme)
 
 
-class PriceStrip:
-    """The price in the colours of the map, over a row of period letters."""
+def year_ruler(dates: np.ndarray, width: int, theme: Theme) -> Canvas:
+    """A time line with round dates, each starting where it falls."""
+    ruler = Canvas(width, 1)
+    ruler.text(0, 0, "─" * width, theme.faint)
+    for row, label in date_ticks(dates, width).items():
+        if (x := int(row * width / len(dates))) + len(label) <= width:
+            ruler.text(x, 0, label, theme.muted)
+    return ruler
 
-    def __init__(
-        self,
-        window_set: WindowSet,
-        colouring: Colouring,
-        width: int,
-        height: int,
-        theme: Theme,
-        selected: np.ndarray | None,
-    ) -> None:
-        self.window_set, self.theme = window_set, theme
-        line, levels = Canvas(width, height - 1), window_set.grid.levels
-        rows, values = outline(levels, 2 * line.width)
-        up = Axis(levels.min(), levels.max()).share(values)
-        dots = np.column_stack([rows * 2 * width / len(levels), (1 - up) * (4 * line.height - 0.01)])
-        line.strokes(dots[:-1], dots[1:], 0)
-        windows = windows_under(window_set, np.arange(line.width), line.width)
-        line.styles[:] = colouring.styles[colouring.codes[windows]]
-        ruler = ruler_over_time(window_set, line.width, theme)
-        if selected is not None:
-            lit = selected[windows]
-            lit[window_set.middles[selected] * width // len(levels)] = True
-            line.styles[:, ~lit] = theme.faint
-            ruler.styles[:, lit] |= REVERSE
-        self.canvas = stacked(line, ruler)
 
-    def marked(self, cursor: int) -> Canvas:
-        canvas = self.canvas.copy()
-        x = int(self.window_set.middles[cursor]) * canvas.width // len(self.window_set.grid)
-        canvas.column(x, 0, canvas.height - 1, "│", BOLD)
-        canvas.text(x, canvas.height - 1, "▲", BOLD)
-        return canvas
+def price_line(
+    window_set: WindowSet,
+    colouring: Colouring,
+    member: int,
+    width: int,
+    height: int,
+    theme: Theme,
+    selected: np.ndarray | None = None,
+) -> Canvas:
+    """One series in the colours of its points. Where points are series, their index, lit over their window."""
+    levels = (window_set.grids[member] if window_set.timed else window_set.grid).levels
+    line = Canvas(width, height)
+    rows, values = outline(levels, 2 * line.width)
+    up = Axis(levels.min(), levels.max()).share(values)
+    dots = np.column_stack([rows * 2 * width / len(levels), (1 - up) * (4 * line.height - 0.01)])
+    line.strokes(dots[:-1], dots[1:], 0)
+    if not window_set.timed:
+        first, last = np.array([window_set.firsts[0], window_set.lasts[0]]) * width // len(levels)
+        line.styles[:] = theme.faint
+        line.styles[:, first : last + 1] = theme.accent
+        return line
+    own = slice(member * window_set.per_series, (member + 1) * window_set.per_series)
+    windows = own.start + windows_under(window_set, np.arange(line.width), line.width)
+    line.styles[:] = colouring.styles(theme)[colouring.codes[windows]]
+    if selected is not None:
+        lit = selected[windows]
+        lit[window_set.middles[own][selected[own]] * width // len(levels)] = True
+        line.styles[:, ~lit] = theme.faint
+    return line
+
+
+def column_of(window_set: WindowSet, index: int, width: int) -> int:
+    """Where an object's middle lies on a time line; for a series, the end of its window."""
+    row = window_set.middles[index] if window_set.timed else window_set.lasts[index]
+    return int(row) * width // len(window_set.grid)
 
 
 def windows_under(window_set: WindowSet, columns: np.ndarray | int, width: int) -> np.ndarray:

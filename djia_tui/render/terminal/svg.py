@@ -7,13 +7,14 @@ from rich.cells import cell_len
 from rich.style import Style
 
 from djia_tui.render.terminal.canvas import BRAILLE, Canvas
+from djia_tui.render.terminal.marks import QUADRANTS
 from djia_tui.render.theme import Theme
 from djia_tui.text import printable
 
 WIDE, TALL, MARGIN = 8, 16, 8
 _DOTS = ((2, 2), (2, 6), (2, 10), (6, 2), (6, 6), (6, 10), (2, 14), (6, 14))
 _DISCS = {"●": 7.0, "•": 4.5, "·": 2.0}
-_BLOCKS = {"▀": (0, 8), "■": (4, 8)} | {block: (14 - 2 * i, 2 + 2 * i) for i, block in enumerate("▁▂▃▄▅▆▇█")}
+_BLOCKS = {"■": (4, 8)} | {block: (14 - 2 * i, 2 + 2 * i) for i, block in enumerate("▁▂▃▄▅▆▇█")}
 _ARMS = {"M{x} {y}v-8": "│╯┤╰├┴┼┘└╵", "M{x} {y}v8": "│╮┤╭├┬┼┐┌", "M{x} {y}h-4": "─╯╮┤┴┬┼┘┐", "M{x} {y}h4": "─╰╭├┴┬┼└┌"}
 _FONT = "DejaVu Sans Mono,Menlo,Consolas,monospace"
 
@@ -72,6 +73,9 @@ def _shape(character: str, x: int, y: int, colour: str) -> tuple[str, str] | Non
         return f'{round_pen}"2.6"', "".join(f"M{x + a} {y + b}h.01" for i, (a, b) in enumerate(_DOTS) if bits >> i & 1)
     if character in _DISCS:
         return f'{round_pen}"{_DISCS[character]}"', f"M{x + 4} {y + 8}h.01"
+    if (quarters := QUADRANTS.find(character)) > 0:
+        corners = ((x + 4 * (bit & 1), y + 4 * (bit & 2)) for bit in range(4) if quarters >> bit & 1)
+        return f'fill="{colour}"', "".join(_box(*corner, WIDE // 2, TALL // 2) for corner in corners)
     if character in _BLOCKS:
         top, height = _BLOCKS[character]
         return f'fill="{colour}"', _box(x, y + top, WIDE, height)

@@ -1,36 +1,44 @@
 """Several pictures side by side, with a table of their measures."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from djia_tui.analysis.comparison import RunSummary
 from djia_tui.measures import MEASURES
-from djia_tui.methods import METHODS
 from djia_tui.render.camera import Camera
-from djia_tui.render.colouring import Colouring, by_time
+from djia_tui.render.colouring import colouring_of
+from djia_tui.render.figures.map import grid_figure
+from djia_tui.render.figures.output import FigureSpec
+from djia_tui.render.scenes.grid import Tile, borrowed, by_shared_time, shared_axis, tile_of
 from djia_tui.render.terminal.canvas import Canvas, Line, width_of
 from djia_tui.render.terminal.diagnostics import remark
 from djia_tui.render.terminal.inspector import window_line
-from djia_tui.render.terminal.panels import arrangement, boxes
-from djia_tui.render.terminal.report import map_legend
+from djia_tui.render.terminal.legend import legend
+from djia_tui.render.terminal.panels import arrangement, boxes, common_grain, tile_scatter
 from djia_tui.render.terminal.scatter import Scatter
 from djia_tui.render.terminal.tables import AGREEMENT, COMPARED, Measures, comparison_page
 from djia_tui.render.theme import BOLD, REVERSE, Theme
 from djia_tui.render.words import measure_line
+from djia_tui.settings import SPECS, Settings, as_text
+from djia_tui.storage.files import table_text
 from djia_tui.tui import cursor
 from djia_tui.tui.input.binding import KeyGroup, key, pair, ways
-from djia_tui.tui.jobs import Job
+from djia_tui.tui.jobs import Job, Waiting
 from djia_tui.tui.pages.comparisons import COMPARISONS, Comparison, Entry, figures_in, run_in, tasks_of
 from djia_tui.tui.pages.map import turn_or_pan
 from djia_tui.tui.pages.page import Page
+from djia_tui.tui.session import Session
 from djia_tui.tui.stepping import after
 from djia_tui.tui.waiting import unfinished
+from djia_tui.windows.window_set import WindowSet
 
 # Raw stress is in the units of each panel's own distance, so it cannot be compared.
 COLUMNS = ["normalised_stress" if name == "stress" else name for name in COMPARED]
 TABLE = "table"
 ROOM_FOR_TABLE = 30
+_HEADINGS = {AGREEMENT: "like_first"}
 
 
 class ComparePage(Page):
@@ -43,7 +51,11 @@ class ComparePage(Page):
     )
     _columns = 1
     _order: Sequence[int] = ()
-    _plots: Sequence[tuple[int, int, int, RunSummary, Scatter]] = ()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._plots: dict[int, tuple[int, int, Scatter]] = {}
+        """Each drawn panel's left, top and map."""
 
     @property
     def caption(self) -> str:
@@ -61,28 +73,51 @@ class ComparePage(Page):
         ]
 
     def draw(self, width: int, height: int, theme: Theme) -> Canvas:
-        canvas, entries, self._plots = Canvas(width, height), self._grid.entries(self.session), []
+        canvas, entries, self._plots = Canvas(width, height), self._grid.entries(self.session), {}
         canvas.line(1, 0, self._grid_line(width - 2, theme))
         if not entries:
             words = "Nothing is pinned. In any view, P pins the current settings; change them and pin again."
             return canvas.paste(remark(words, width, height - 1, theme.muted), 0, 1)
-        tasks = tasks_of(self.session, entries)
+        jobs = tasks_of(self.session, entries)
         self.view.panel = min(self.view.panel, len(entries) - 1)
         self._columns = 1
         if TABLE in self.view.switches:
-            return canvas.paste(self._table(entries, tasks, width, height - 1, theme), 0, 1)
-        table = self._table(entries, tasks, width, height // 4, theme) if height >= ROOM_FOR_TABLE else Canvas(0, 0)
-        canvas.paste(self._panels(entries, tasks, width, height - 1 - table.height, theme), 0, 1)
+            return canvas.paste(self._table(entries, jobs, width, height - 1, theme), 0, 1)
+        table = self._table(entries, jobs, width, height // 4, theme) if height >= ROOM_FOR_TABLE else Canvas(0, 0)
+        canvas.paste(self._panels(entries, jobs, width, height - 1 - table.height, theme), 0, 1)
         return canvas.paste(table, 0, height - table.height)
 
+    def figure(self) -> FigureSpec | None:
+        entries, jobs = self._finished()
+        if not (tiles := list(self._tiles(entries, jobs).values())):
+            return None
+        opening = f"{len(tiles)} pictures, each turned and mirrored to match the first."
+        return grid_figure(tiles, self.view.camera, opening)
+
+    def tables(self) -> dict[str, str]:
+        entries, jobs = self._finished()
+        found = self._measures(jobs)
+        names = _present(found, (*MEASURES, AGREEMENT))
+        rows = [
+            {"panel": entry.label, "series": (entry.source or self.session.series).name, "shuffled": entry.copy}
+            | {name: as_text(getattr(settings, name)) * settings.applies(name) for name in SPECS}
+            | {"points": len(run.window_set) if run else None}
+            | {_HEADINGS.get(name, name): None if isinstance(each, str) else each.get(name) for name in names}
+            | {"error": str(job.error) if job and job.error else ""}
+            for entry, job, each in zip(entries, jobs, found, strict=True)
+            for run in [run_in(job)]
+            for settings in [run.settings if run else entry.settings]
+        ]
+        return {"compare.csv": table_text(rows)} if rows else {}
+
     def click(self, x: int, y: int) -> None:
-        for index, left, top, run, scatter in self._plots:
+        for index, (left, top, scatter) in self._plots.items():
             at = x - left - 1, y - top - 2
             if 0 <= at[0] < scatter.canvas.width and 0 <= at[1] < scatter.canvas.height:
                 self.view.panel = index
-                cursor.move_to(
-                    self.session, int(self.session.window_set.windows_at(run.window_set.dates[scatter.nearest(*at)]))
-                )
+                point = _counterpart(scatter.scene.window_set, scatter.nearest(*at), self.session.window_set)
+                if point is not None:
+                    cursor.move_to(self.session, point)
 
     @property
     def _grid(self) -> Comparison:
@@ -94,95 +129,82 @@ class ComparePage(Page):
         fitting = line if width_of(line) + 2 <= width else [(f" {self._grid.title} ", chosen)]
         return [("G ", theme.accent | BOLD), *fitting]
 
-    def _panels(self, entries: list[Entry], tasks: list[Job | None], width: int, height: int, theme: Theme) -> Canvas:
-        view, runs, canvas = self.view, [run_in(task) for task in tasks], Canvas(width, height)
+    def _finished(self) -> tuple[list[Entry], list[Job | None]]:
+        """Raises Waiting while any panel is being worked out, so that no export lacks one."""
+        entries = self._grid.entries(self.session)
+        jobs = tasks_of(self.session, entries)
+        for job in jobs:
+            if job and not job.done.is_set():
+                raise Waiting(job)
+        return entries, jobs
+
+    def _tiles(self, entries: list[Entry], jobs: list[Job | None]) -> dict[int, Tile]:
+        """In the current picture's colours, unless some panel shows other data; then only time is shared."""
+        session, now, cached = self.session, self.view.settings, self.session.cached
+        runs = {index: run for index, job in enumerate(jobs) if (run := run_in(job))}
+        if all(not (entry.copy or entry.source) and _span(entry.settings) == _span(now) for entry in entries):
+            own = colouring_of(session.lazy, self.view.colour, self.view.clusters), session.window_set
+            colours = {index: cached(borrowed, *own, run.window_set) for index, run in runs.items()}
+        else:
+            axis = cached(shared_axis, *(run.window_set for run in runs.values())) if runs else np.empty(0)
+            colours = {index: cached(by_shared_time, run.window_set, axis) for index, run in runs.items()}
+        dated = session.window_set.grid.dated
+        return {
+            index: cached(
+                tile_of,
+                entries[index].label,
+                run,
+                runs.get(0),
+                colours[index],
+                self.view.selection if run.window_set.grid.dated == dated else None,
+            )
+            for index, run in runs.items()
+        }
+
+    def _panels(self, entries: list[Entry], jobs: list[Job | None], width: int, height: int, theme: Theme) -> Canvas:
+        session, view, canvas, tiles = self.session, self.view, Canvas(width, height), self._tiles(entries, jobs)
         self._columns, rows = arrangement(len(entries), width, height - 1)
         self._order, each = range(len(entries)), self._columns * rows
-        shown = self._order[view.panel // each * each :][:each]
-        shared, plots = self._shared_colouring(entries, theme), []
-        for index, (x, y, *size) in zip(shown, boxes(self._columns, rows, width, height - 1), strict=False):
-            run, inner, aside = runs[index], (size[0] - 2, size[1] - 2), []
-            if run:
-                scatter = self._scatter(index, run, runs[0], shared, inner, theme)
-                body = scatter.marked(self._window_in(run))
-                own = METHODS[run.settings.method].measure
-                aside = list(measure_line(own, run.quality[own], theme))
-                plots.append((index, x, y, run, scatter))
+        places, camera = boxes(self._columns, rows, width, height - 1), Camera(view.camera.yaw, view.camera.pitch)
+        first = next(iter(tiles.values()), None)
+        for index, (x, y, *size) in zip(self._order[view.panel // each * each :], places, strict=False):
+            inner, foot = (size[0] - 2, size[1] - 2), list[tuple[str, int]]()
+            if first and (tile := tiles.get(index)):
+                grain = common_grain(list(tiles.values()), places[0][2] - 2, places[0][3] - 2)
+                scatter = session.cached(tile_scatter, tile, first, inner, grain, camera, theme)
+                here, marked = (
+                    _counterpart(session.window_set, point, tile.run.window_set)
+                    for point in (session.window, session.marked)
+                )
+                body, foot = scatter.marked(here, mark=marked), list(measure_line(*tile.measure, theme))
+                self._plots[index] = x, y, scatter
             else:
-                body = unfinished(tasks[index], *inner, theme)
-            style = theme.accent if index == view.panel else None
-            mark = "▸ " * (index == view.panel)
-            canvas.paste(body.framed(theme, mark + entries[index].label, foot=aside, style=style), x, y)
-        self._plots = plots
-        legend = (
-            map_legend(view.colour, shared.legend) if shared else map_legend("time", self._by_time(None, theme).legend)
-        )
+                body = unfinished(jobs[index], *inner, theme)
+            chosen = index == view.panel
+            title = "▸ " * chosen + entries[index].label
+            canvas.paste(body.framed(theme, title, foot=foot, style=theme.accent if chosen else None), x, y)
+        key = legend(first.scene.colouring, theme, width // 2) if first else []
         page = f"  page {view.panel // each + 1}/{-(-len(entries) // each)}" * (len(entries) > each)
-        where = window_line(self.session.window_set, self.session.window, theme)
-        canvas.line(1, height - 1, [*legend, (page, theme.accent), ("   ", 0), *where])
+        where = window_line(session.window_set, session.window, theme)
+        canvas.line(1, height - 1, [*key, (page, theme.accent), ("   ", 0), *where])
         return canvas
 
-    def _shared_colouring(self, entries: list[Entry], theme: Theme) -> Colouring | None:
-        """The current picture's colours, unless some panel shows other prices or dates; then only time is shared."""
-        now = self.view.settings
-        alike = all(not e.copy and (e.settings.start, e.settings.end) == (now.start, now.end) for e in entries)
-        return self.session.colouring(theme) if alike else None
+    def _measures(self, jobs: list[Job | None]) -> list[Measures | str]:
+        first = run_in(jobs[0]) if jobs else None
+        return [
+            run.quality | {AGREEMENT: self.session.cached(RunSummary.agreement_with, run, first)}
+            if first and (run := run_in(job))
+            else figures_in(job)
+            for job in jobs
+        ]
 
-    def _by_time(self, run: RunSummary | None, theme: Theme) -> Colouring:
-        dates = self.session.series.dates if self.view.grid == "pinned" else self.session.window_set.grid.dates
-        return by_time(run.window_set if run else self.session.window_set, theme, dates[[0, -1]])
-
-    def _scatter(
-        self,
-        index: int,
-        run: RunSummary,
-        first: RunSummary | None,
-        shared: Colouring | None,
-        size: tuple[int, int],
-        theme: Theme,
-    ) -> Scatter:
-        view, session = self.view, self.session
-        camera = Camera(view.camera.yaw, view.camera.pitch)
-
-        def build() -> Scatter:
-            colouring = (
-                shared.of_windows(session.window_set.windows_at(run.window_set.dates))
-                if shared
-                else self._by_time(run, theme)
-            )
-            selected = view.selection.mask(run.window_set) if view.selection else None
-            return Scatter(
-                run.aligned_to(first) if first else run.coordinates, colouring, *size, theme, camera, selected
-            )
-
-        return session.memo(f"panel {index}", (run, first, shared, size, theme, camera, view.selection), build)
-
-    def _window_in(self, run: RunSummary) -> int | None:
-        date, dates = self.session.window_set.dates[self.session.window], run.window_set.grid.dates
-        return int(run.window_set.windows_at(date)) if dates[0] <= date <= dates[-1] else None
-
-    def _table(self, entries: list[Entry], tasks: list[Job | None], width: int, most: int, theme: Theme) -> Canvas:
-        view, first = self.view, run_in(tasks[0])
-
-        def figures(index: int, task: Job | None) -> Measures | str:
-            run, found = run_in(task), figures_in(task)
-            if run is None or first is None or isinstance(found, str):
-                return found
-            return found | self.session.memo(
-                f"like {index}", (run, first), lambda: {AGREEMENT: run.agreement_with(first)}
-            )
-
-        found = [figures(index, task) for index, task in enumerate(tasks)]
+    def _table(self, entries: list[Entry], jobs: list[Job | None], width: int, most: int, theme: Theme) -> Canvas:
+        view, found = self.view, self._measures(jobs)
         order = sorted(range(len(entries)), key=lambda index: _rank(found[index], view.sort))
         if TABLE in view.switches:
             self._order = order
-
-        def build() -> Canvas:
-            rows, marked = [(entries[index].label, found[index]) for index in order], order.index(view.panel)
-            names = _present(found, (*COLUMNS, AGREEMENT)) or [AGREEMENT]
-            return comparison_page(rows, names, width, most, theme, marked, view.sort)
-
-        return self.session.memo(TABLE, (repr(found), tuple(entries), width, most, theme, view.panel, view.sort), build)
+        rows = [(entries[i].label, each if isinstance(each := found[i], str) else tuple(each.items())) for i in order]
+        return self.session.cached(_table_page, rows, width, most, theme, order.index(view.panel), view.sort)
 
     def _next_grid(self) -> None:
         self.session.show_grid(after(tuple(COMPARISONS), self.view.grid, 1))
@@ -194,14 +216,16 @@ class ComparePage(Page):
 
     def _adopt(self) -> None:
         for entry in self._grid.entries(self.session)[self.view.panel :][:1]:
-            if entry.copy:
+            if entry.source:
+                self.session.say(f"That pin is of {entry.source.name}. Press F to open it.")
+            elif entry.copy:
                 self.session.say("That is a shuffled copy; its settings are the current ones.")
             else:
                 self.session.adopt(entry.settings)
                 self.view.tab = "map"
 
     def _sort(self, direction: int) -> None:
-        found = [figures_in(task) for task in tasks_of(self.session, self._grid.entries(self.session))]
+        found = [figures_in(job) for job in tasks_of(self.session, self._grid.entries(self.session))]
         self.view.sort = after([None, *_present(found, COLUMNS), AGREEMENT], self.view.sort, direction)
         if self.last and self.last.height < ROOM_FOR_TABLE:
             self.view.switches |= {TABLE}
@@ -209,7 +233,30 @@ class ComparePage(Page):
     def _unpin(self) -> None:
         view = self.view
         if view.grid == "pinned":
-            view.pins = view.pins[: view.panel] + view.pins[view.panel + 1 :]
+            view.pinned = view.pinned[: view.panel] + view.pinned[view.panel + 1 :]
+
+
+def _span(settings: Settings) -> tuple[str | None, ...]:
+    return settings.start, settings.end, settings.objects, settings.as_of
+
+
+def _counterpart(ours: WindowSet, point: int | None, theirs: WindowSet) -> int | None:
+    """The other picture's point of the same series and time, if it has one."""
+    if point is None or ours.timed != theirs.timed or ours.grid.dated != theirs.grid.dated:
+        return None
+    name, time, times = ours.name(point), ours.dates[point], theirs.grid.dates
+    if not (times[0] <= time <= times[-1] if ours.timed else name in theirs.names):
+        return None
+    return int(theirs.windows_at(time, theirs.member_named(name)))
+
+
+def _table_page(
+    rows: list[tuple[str, Any]], width: int, most: int, theme: Theme, marked: int, sort: str | None
+) -> Canvas:
+    """Measures come as tuples of items, so that equal tables are known to be equal."""
+    rows = [(label, found if isinstance(found, str) else dict(found)) for label, found in rows]
+    names = _present([found for _, found in rows], (*COLUMNS, AGREEMENT)) or [AGREEMENT]
+    return comparison_page(rows, names, width, most, theme, marked, sort)
 
 
 def _present(found: Sequence[Measures | str], names: Sequence[str]) -> list[str]:

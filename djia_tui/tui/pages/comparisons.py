@@ -1,4 +1,4 @@
-"""The sets of settings that can be compared, and their cells as they finish."""
+"""The sets of settings that can be compared, and their runs as they finish."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -6,12 +6,15 @@ from functools import partial
 
 from djia_tui.analysis.chance.permutation_test import shuffled_copy
 from djia_tui.analysis.comparison import RunSummary, combinations, essential, lanes, summarise_run
+from djia_tui.errors import InputError
 from djia_tui.presets import EXPERIMENTS, PAPER_DISTANCES, PAPER_METHODS
+from djia_tui.render.view_state import Pin, Source
 from djia_tui.render.words import differing, experiment_title, settings_title
 from djia_tui.runtime.progress import ProgressCallback
 from djia_tui.series.panel import Dataset
+from djia_tui.series.periods import PeriodSource
 from djia_tui.settings import SPECS, Settings
-from djia_tui.tui.jobs import Job
+from djia_tui.tui.jobs import Job, Waiting
 from djia_tui.tui.session import Session
 
 SEEDS, COPIES = 6, 5
@@ -23,6 +26,8 @@ class Entry:
     settings: Settings
     copy: int = 0
     """The number of a shuffled copy of the series; 0 is the real one."""
+    source: Source | None = None
+    """The data, where it is not that on screen."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +59,17 @@ def _experiments(session: Session) -> list[Entry]:
     return [Entry(experiment_title(name, each), each) for name, each in zip(EXPERIMENTS, grid, strict=True)]
 
 
+def _pinned(session: Session) -> list[Entry]:
+    pins = session.view.pinned
+    entries = labelled([pin.settings for pin in pins])
+    if not any(pin.source for pin in pins):
+        return entries
+    return [
+        Entry(f"{(pin.source or session.series).name} · {entry.label}", pin.settings, source=pin.source)
+        for pin, entry in zip(pins, entries, strict=True)
+    ]
+
+
 def _seeds(session: Session) -> list[Entry]:
     base = session.view.settings
     return varying("seed", [(base.seed + step) % 2**32 for step in range(SEEDS)])(session)
@@ -62,7 +78,7 @@ def _seeds(session: Session) -> list[Entry]:
 def _shuffled(session: Session) -> list[Entry]:
     real = session.view.settings
     # A copy is judged by the real series' periods, unless those were detected.
-    copied = real.changed(periods="paper") if session.window_set.periods.source == "paper" else real
+    copied = real.changed(periods="paper") if session.window_set.periods.source is PeriodSource.PAPER else real
     return [Entry("real", real), *(Entry(f"shuffled {number}", copied, number) for number in range(1, COPIES + 1))]
 
 
@@ -84,38 +100,48 @@ COMPARISONS = {
         "normalise", "Each normalisation asks another question.", varying("normalise", SPECS["normalise"].usual)
     ),
     "experiments": Comparison("E1–E12", "The paper's windows and overlaps.", _experiments),
-    "seeds": Comparison("seeds", "What changes with the seed is not in the data. Only t-SNE and UMAP use one.", _seeds),
+    "seeds": Comparison("seeds", "Each seed starts t-SNE or UMAP elsewhere. What changes is not in the data.", _seeds),
     "shuffled": Comparison("shuffled", "What the shuffled copies show too is no finding.", _shuffled),
-    "pinned": Comparison("pinned", "The settings that you pinned with P.", lambda session: labelled(session.view.pins)),
+    "pinned": Comparison("pinned", "The settings that you pinned with P.", _pinned),
 }
 
 
 def tasks_of(session: Session, entries: Sequence[Entry]) -> list[Job | None]:
-    """Each entry's task, whose value is its cell; None for those whose turn has not come."""
-    tasks: list[Job | None] = [None] * len(entries)
+    """Each entry's job, whose value is its RunSummary; None for those whose turn has not come."""
+    jobs: list[Job | None] = [None] * len(entries)
     for lane in lanes([entry.settings for entry in entries]):
         busy = False
         for index in lane:
             entry = entries[index]
-            key = ("cell", essential(entry.settings), entry.copy, entry.copy and entry.settings.seed)
+            try:
+                data = session.data_of(Pin(entry.settings, entry.source))
+            except Waiting:
+                continue
+            except InputError as error:  # one pin's missing file spoils only its own panel
+                jobs[index] = session.jobs.task(entry, partial(_fail, error))
+                continue
+            key = (RunSummary, data.key, essential(entry.settings), entry.copy, entry.copy and entry.settings.seed)
             if not busy or session.jobs.has_finished(key):
-                task = tasks[index] = session.jobs.task(key, partial(_run, session.series, entry), lasting=True)
-                busy |= not task.done.is_set()
-    return tasks
+                job = jobs[index] = session.jobs.task(key, partial(_run, data, entry), lasting=True)
+                busy |= not job.done.is_set()
+    return jobs
 
 
-def run_in(task: Job | None) -> RunSummary | None:
-    return task.value if task else None
+def run_in(job: Job | None) -> RunSummary | None:
+    return job.value if job else None
 
 
-def figures_in(task: Job | None) -> dict[str, float | None] | str:
-    """A finished cell's measures, or a word on why there are none."""
-    if task is None:
+def figures_in(job: Job | None) -> dict[str, float | None] | str:
+    """A finished run's measures, or a word on why there are none."""
+    if job is None:
         return "waiting"
-    return task.value.quality if task.value else "failed" if task.error else f"{task.progress.done or 0:.0%}"
+    return job.value.quality if job.value else "failed" if job.error else f"{job.progress.done or 0:.0%}"
 
 
-def _run(series: Dataset, entry: Entry, callback: ProgressCallback) -> RunSummary:
-    return summarise_run(
-        shuffled_copy(series, entry.settings, entry.copy) if entry.copy else series, entry.settings, callback
-    )
+def _run(data: Dataset, entry: Entry, callback: ProgressCallback) -> RunSummary:
+    data = shuffled_copy(data, entry.settings, entry.copy) if entry.copy else data
+    return summarise_run(data, entry.settings, callback)
+
+
+def _fail(error: InputError, callback: ProgressCallback) -> None:
+    raise error

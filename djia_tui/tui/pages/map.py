@@ -1,32 +1,50 @@
 """The map, or a tree method's unrooted tree, over the price."""
 
 import time
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from djia_tui.embedding.coordinates import Coordinates
 from djia_tui.measures import MEASURES
 from djia_tui.methods import METHODS
-from djia_tui.render.camera import Camera
-from djia_tui.render.colouring import Colouring, by_time
+from djia_tui.render.camera import Camera, filling_turn
+from djia_tui.render.colouring import Colouring, colouring_of, pending_colouring
+from djia_tui.render.figures.map import map_figure
+from djia_tui.render.figures.output import FigureSpec
+from djia_tui.render.scenes.map import jumps_of, landmarks_of, map_scene
 from djia_tui.render.terminal.canvas import Canvas, Line, stacked
-from djia_tui.render.terminal.report import map_legend, map_title
-from djia_tui.render.terminal.scatter import Scatter
-from djia_tui.render.terminal.strip import PriceStrip, windows_under
-from djia_tui.render.theme import REVERSE, Theme
+from djia_tui.render.terminal.map_frame import MapFrame, map_key, strip_marked, time_strip
+from djia_tui.render.terminal.scatter import Cell, Scatter
+from djia_tui.render.terminal.strip import price_line, windows_under, year_ruler
+from djia_tui.render.theme import BOLD, REVERSE, Theme
 from djia_tui.render.view_state import ViewState
-from djia_tui.render.words import measure_line
+from djia_tui.render.words import map_title, mark_sentences, measure_line
 from djia_tui.tui import cursor
 from djia_tui.tui.input.binding import KeyGroup, key, pair, ways
-from djia_tui.tui.inspector import jumps_of
 from djia_tui.tui.jobs import Job, Waiting, if_ready
 from djia_tui.tui.pages.page import Page
+from djia_tui.windows.objects import Objects
 from djia_tui.windows.selection import Selection
 
 TURN, PAN, ZOOM = 6.0, 0.2, 1.5
 KEYS_COMING, SLOW_FRAMES = 0.09, 1.0
-Cell = tuple[int, int]
+MOST_PEERS = 60
+_PATH_WORDS = {
+    True: "The whole path joins windows in time order. Press f to visit its biggest jumps.",
+    False: "No path.",
+    None: "The path is drawn where it is no tangle.",
+}
+
+
+@dataclass(frozen=True)
+class Held:
+    """The last map of series, and how it was shown."""
+
+    names: tuple[str, ...]
+    source: Coordinates
+    shown: Coordinates
+    turn: float
 
 
 def turn_or_pan(view: ViewState, three_d: bool, across: int, down: int) -> None:
@@ -38,14 +56,17 @@ class MapPage(Page):
     title = "Map"
     inspected = True
     reading = (
-        "Each point is one window of the series, and windows that are alike lie close. The axes mean nothing. "
-        "Letters mark the periods, ◉ is the cursor, and 1 to 5 are its nearest windows by the true distance: where "
-        "they lie far from it, the map misleads. With a tree method, distance runs along the branches, not across "
-        "the gaps. By price level, any trending series draws a path, even a shuffled one; view 9 tests that."
+        "Each mark is one window of the series (with several series, it may be a whole series or a state of them all), "
+        "and those that are alike lie close. The axes mean nothing. ◉ is the cursor, and 1 to 5 are its nearest by the "
+        "true distance: where they lie far from it, the map misleads. ★ is unusual: far from all others. The faint "
+        "path joins windows in time order. With a tree method, distance runs along the branches, not across the gaps. "
+        "By price level, any trending series draws a path, even a shuffled one; view 9 tests that."
     )
     _scatter: Scatter | None = None
-    _frame: tuple[np.ndarray | None, float] = (None, 0.0)
+    _layout = MapFrame(0, 0)
+    _frame: tuple[Coordinates | None, float] = (None, 0.0)
     _box: tuple[Cell, Cell] | None = None
+    _held: Held | None = None
 
     @property
     def caption(self) -> str:
@@ -54,13 +75,16 @@ class MapPage(Page):
 
     @property
     def heading(self) -> str:
-        return map_title(self.view)
+        return map_title(self.view.settings, self.view.camera.zoom)
 
     @property
     def advice(self) -> str:
-        if self.view.settings.normalise in ("zscore", "log", "none"):
-            return "By price level, even a shuffled series draws a path. Press a for other questions, or 9 to test it."
-        return "Near points are alike; the axes mean nothing. Press 9 to test it against chance."
+        settings = self.view.settings
+        if settings.objects == Objects.SERIES:
+            return "Press ← → or space to move a trailing window through time, or 9 to see which groups are firm."
+        if settings.objects == Objects.WINDOWS and settings.normalise in ("zscore", "log", "none"):
+            return "By level, even a shuffled series draws a path. Press a for other questions, or 9 to test this one."
+        return "Any data makes some pattern, and the axes mean nothing. Press 9 to test this one against chance."
 
     @property
     def prompt(self) -> str:
@@ -73,64 +97,76 @@ class MapPage(Page):
             ways("shift+left shift+down shift+up shift+right", "Pan", self._pan),
             pair("+/= -", "Zoom/unzoom at the cursor", self._zoom),
             key("0", "Reset the zoom and the turn", lambda: setattr(self.view, "camera", Camera())),
-            key("p", "Show the path through time, and its jumps", self._toggle_path),
+            key("p", "Show or hide the path through time, and its jumps", self._toggle_path),
             key("B", "Start or end a box selection", self._toggle_box),
         ]
 
     def draw(self, width: int, height: int, theme: Theme) -> Canvas:
-        session, view, self._scatter = self.session, self.view, None
-        coordinates, result = session.lazy.coordinates, session.lazy.result
-        try:
-            colouring, name = session.colouring(theme), view.colour
-        except Waiting:
-            colouring, name = self._by_time(theme), f"time, until {view.colour} is ready"
-        inputs = (width, height, theme, colouring, view.camera, view.selection, view.path)
-        scatter = self._scatter = session.memo(
-            "map", inputs, lambda: self._plot(coordinates, colouring, width, height, theme)
+        session, lazy = self.session, self.session.lazy
+        self._scatter, self._layout = None, MapFrame(width, height)
+        colouring, own = self._colouring(), METHODS[lazy.settings.method].measure
+        coordinates, turn = self._steadied(lazy.coordinates)
+        landmarks = if_ready(lambda: landmarks_of(lazy)) or ()
+        jumps = (self.view.path and if_ready(lambda: jumps_of(lazy))) or ()
+        scene = session.cached(
+            map_scene, session.window_set, coordinates, colouring, self.view.selection, self.view.path, landmarks, jumps
         )
-        canvas = scatter.marked(session.window, session.nearest)
+        scatter = self._scatter = session.cached(Scatter, scene, *self._layout.size, theme, self.view.camera, turn)
+        canvas = scatter.marked(session.window, session.nearest, session.marked, self._peers())
+        if self._box and not (np.array(self._box) < self._layout.size).all():
+            self._box = None
         if self._box:
             (left, top), (right, bottom) = np.sort(self._box, 0).tolist()
-            canvas.styles[top : bottom + 1, [left, right]] = canvas.styles[[top, bottom], left:right] = (
-                theme.accent | REVERSE
-            )
+            edge = theme.accent | REVERSE
+            canvas.styles[top : bottom + 1, [left, right]] = canvas.styles[[top, bottom], left:right] = edge
         try:
-            own = measure_line(result.own_measure, session.lazy.measure(result.own_measure), theme)
+            aside = measure_line(own, lazy.measure(own), theme)
         except Waiting:
-            own = [(f"{MEASURES[result.own_measure].title} …", theme.muted)]
-        return self._framed(canvas, colouring, height, theme, own, name)
+            aside = [(f"{MEASURES[own].title} …", theme.muted)]
+        return self._framed(canvas, scatter, theme, aside)
 
     def meanwhile(self, task: Job, width: int, height: int, theme: Theme) -> Canvas:
         """The optimiser's latest frame; or the last picture; or, the first time, the price."""
-        session = self.session
-        if (window_set := session.known_window_set) is None:
-            return self.faded(width, height, theme)
-        colouring = self._by_time(theme)
+        session, window_set = self.session, self.session.known_window_set
+        if window_set is None or (session.trailing and self.last):
+            return super().meanwhile(task, width, height, theme)
         # A frame takes longer to draw than a key does, so frames slow down while keys are coming.
-        if task.framed - self._frame[1] > SLOW_FRAMES or time.monotonic() - session.touched > KEYS_COMING:
-            self._frame = task.frame, task.framed
-        points, framed = self._frame
-        if points is not None and framed >= task.began and session.animation:
-            inputs = (width, height, theme, framed, self.view.camera, self.view.selection)
-            scatter = session.memo(
-                "frame", inputs, lambda: self._plot(Coordinates(points), colouring, width, height, theme)
-            )
-            return self._framed(scatter.marked(session.window), colouring, height, theme)
+        due = task.framed - self._frame[1] > SLOW_FRAMES or time.monotonic() - session.touched > KEYS_COMING
+        if due and task.frame is not None and task.framed != self._frame[1]:
+            self._frame = Coordinates(task.frame), task.framed
+        (coordinates, framed), colouring = self._frame, self._colouring()
+        if coordinates and framed >= task.began and len(coordinates.points) == len(window_set) and session.animation:
+            scene = session.cached(map_scene, window_set, coordinates, colouring, self.view.selection, False)
+            scatter = session.cached(Scatter, scene, *self._layout.size, theme, self.view.camera)
+            return self._framed(scatter.marked(session.window), scatter, theme)
         if self.last:
-            inside = Canvas(width - 2, height - 2 - _strip_height(height))
-            return self._framed(inside.paste(self.last.dimmed(theme), -1, -1), colouring, height, theme)
-        price = PriceStrip(window_set, colouring, width - 2, height - 2, theme, None)
-        return price.canvas.framed(theme, foot=map_legend("the price, until the map is ready", colouring.legend))
+            return self.faded(width, height, theme)
+        price = price_line(window_set, colouring, 0, width - 2, height - 3, theme)
+        years = year_ruler(window_set.grid.dates, width - 2, theme)
+        return stacked(price, years).framed(theme, foot=[("the series, until the map is ready", BOLD)])
+
+    def figure(self) -> FigureSpec:
+        return map_figure(self.session.lazy, self.view)
 
     def click(self, x: int, y: int) -> None:
-        if scatter := self._scatter:
-            on_map = y <= scatter.canvas.height
-            under = windows_under(self.session.window_set, x - 1, scatter.canvas.width)
-            cursor.move_to(self.session, scatter.nearest(x - 1, y - 1) if on_map else int(under))
+        if not (scatter := self._scatter):
+            return
+        window_set = self.session.window_set
+        if y < self._layout.top + scatter.canvas.height:
+            cursor.move_to(self.session, scatter.nearest(x - 1, y - self._layout.top))
+        elif window_set.timed:
+            first = self.session.window - self.session.window % window_set.per_series
+            cursor.move_to(self.session, first + int(windows_under(window_set, x - 1, scatter.canvas.width)))
+        else:
+            timeline = self.timeline()
+            timeline.put_on(
+                timeline.axis[np.clip(x * len(timeline.axis) // scatter.canvas.width, 1, len(timeline.axis)) - 1]
+            )
 
     def drag(self, start: Cell, end: Cell) -> None:
-        if self._scatter and start[1] <= self._scatter.canvas.height:
-            self._select_box((start[0] - 1, start[1] - 1), (end[0] - 1, end[1] - 1))
+        top = self._layout.top
+        if self._scatter and start[1] < top + self._scatter.canvas.height:
+            self._select_box((start[0] - 1, start[1] - top), (end[0] - 1, end[1] - top))
         else:
             self.click(*end)
 
@@ -142,41 +178,39 @@ class MapPage(Page):
     def _three_d(self) -> bool:
         return self.view.settings.parameters.get("dims") == 3
 
-    def _by_time(self, theme: Theme) -> Colouring:
-        return self.session.memo("time", theme, lambda: by_time(self.session.window_set, theme))
+    def _colouring(self) -> Colouring:
+        session = self.session
+        try:
+            return colouring_of(session.lazy, self.view.colour, self.view.clusters)
+        except Waiting:
+            return session.cached(pending_colouring, session.window_set, session.colour)
 
-    def _plot(self, coordinates: Coordinates, colouring: Colouring, width: int, height: int, theme: Theme) -> Scatter:
-        view, jumps = self.view, if_ready(lambda: jumps_of(self.session)) if self.view.path else None
-        size = width - 2, height - 2 - _strip_height(height)
-        steps = [jump.window for jump in jumps or ()]
-        scatter = Scatter(coordinates, colouring, *size, theme, view.camera, self.session.selected, view.path, steps)
-        if self._box and not (np.array(self._box) < size).all():
-            self._box = None
-        return scatter
+    def _steadied(self, coordinates: Coordinates) -> tuple[Coordinates, float | None]:
+        """A map of series is laid over the last one shown, so that it holds still while its window moves."""
+        window_set, held = self.session.window_set, self._held
+        if window_set.timed:
+            return coordinates, None
+        if held is None or held.names != window_set.names:
+            held = Held(window_set.names, coordinates, coordinates, filling_turn(coordinates.nodes, *self._layout.size))
+        elif held.source is not coordinates:
+            held = replace(held, source=coordinates, shown=coordinates.aligned(held.shown.points))
+        self._held = held
+        return held.shown, held.turn
 
-    def _framed(
-        self, canvas: Canvas, colouring: Colouring, height: int, theme: Theme, aside: Line = (), name: str = "time"
-    ) -> Canvas:
-        session, size = self.session, (canvas.width, _strip_height(height))
-        ruled = int(size[1] > 3)
-        if size[1]:
-            inputs = (size, theme, colouring, self.view.selection)
-            strip = session.memo(
-                "strip",
-                inputs,
-                lambda: PriceStrip(session.window_set, colouring, size[0], size[1] - ruled, theme, session.selected),
-            )
-            canvas = stacked(canvas, Canvas(0, ruled), strip.marked(session.window))
-        framed = canvas.framed(theme, map_title(self.view), aside, map_legend(name, colouring.legend))
-        if ruled:
-            framed.text(0, height - 1 - size[1], f"├{'─' * canvas.width}┤", theme.faint)
-            framed.label(
-                2,
-                height - 1 - size[1],
-                [("price, log scale" if session.window_set.grid.positive else "value", theme.muted)],
-                20,
-            )
-        return framed
+    def _peers(self) -> range:
+        """The cursor's date in each series."""
+        window_set = self.session.window_set
+        several = window_set.timed and 1 < len(window_set.names) <= MOST_PEERS
+        return range(self.session.window % window_set.per_series, len(window_set) * several, window_set.per_series)
+
+    def _framed(self, body: Canvas, scatter: Scatter, theme: Theme, aside: Line = ()) -> Canvas:
+        session, scene, layout = self.session, scatter.scene, self._layout
+        member = session.window // scene.window_set.per_series * scene.window_set.timed
+        strip = session.cached(time_strip, scene, member, body.width, layout.strip, theme)
+        strip = strip_marked(strip, scene, session.window, session.marked, theme)
+        sentences = mark_sentences(scene.window_set, self.view.settings)
+        key = session.cached(map_key, scatter, body.width - 4, theme)
+        return layout.around(body, strip, sentences, self.heading, aside, key, theme)
 
     def _walk(self, across: int, down: int) -> None:
         if self._scatter and self._box:
@@ -201,8 +235,9 @@ class MapPage(Page):
             self.view.camera = self.view.camera.zoomed(ZOOM**direction, self._scatter.places[self.session.window])
 
     def _toggle_path(self) -> None:
-        self.view.path = not self.view.path
-        self.session.say("The path joins windows in time order. Press f to visit its biggest jumps." * self.view.path)
+        """The whole path with its jumps, then none. The default, a faint path with no tangle, comes after that."""
+        self.view.path = {None: True, True: False, False: None}[self.view.path]
+        self.session.say(_PATH_WORDS[self.view.path])
 
     def _toggle_box(self) -> None:
         if self._box or not self._scatter:
@@ -223,7 +258,3 @@ class MapPage(Page):
             cursor.select(
                 self.session, Selection.of_windows("box", self.session.window_set, inside) if len(inside) else None
             )
-
-
-def _strip_height(height: int) -> int:
-    return 0 if height < 14 else 3 if height < 28 else 6

@@ -1,0 +1,67 @@
+"""A scene's labels on the page, clear of its points and of each other."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from djia_tui.render.figures.style import INK, MUTED
+from djia_tui.render.scenes.map import MapScene, Role
+from djia_tui.render.scenes.placement import Placer
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+CELL = 2.0
+"""The side of the placing grid's cells, in points."""
+_REACH = {Role.UNUSUAL: 36, Role.TURBULENT: 36, Role.NAME: 12}
+_MARKERS = {Role.UNUSUAL: ("*", 11), Role.TURBULENT: ("o", 7)}
+
+
+def draw_labels(figure: "Figure", panels: Sequence[tuple[Any, MapScene]], size: float) -> None:
+    """Each panel is its axes and its scene. This fixes the layout, so it comes last."""
+    figure.get_layout_engine().execute(figure)  # type: ignore[union-attr]
+    figure.set_layout_engine("none")
+    for axes, scene in panels:
+        _label_panel(axes, scene, size)
+
+
+def _label_panel(axes: Any, scene: MapScene, size: float) -> None:
+    from matplotlib.font_manager import FontProperties
+    from matplotlib.lines import Line2D
+    from matplotlib.textpath import text_to_path
+    from mpl_toolkits.mplot3d.proj3d import proj_transform
+
+    axes.apply_aspect()
+    points = scene.points
+    flat = np.column_stack(proj_transform(*points.T, axes.get_proj())[:2]) if axes.name == "3d" else points
+    shares = (axes.transData - axes.transAxes).transform(flat)
+    cells = axes.bbox.size * 72 / axes.figure.dpi / CELL
+    taken = np.zeros(cells.astype(int)[::-1] + 1, bool)
+    x, y = (shares * cells).astype(int).clip(0, cells.astype(int)).T
+    for across in (-1, 0, 1):
+        for up in (-1, 0, 1):
+            taken[(y + up).clip(0, len(taken) - 1), (x + across).clip(0, taken.shape[1] - 1)] = True
+    placer, on_axes = Placer(taken), {"transform": axes.transAxes, "clip_on": False, "zorder": 5}
+
+    for label in scene.labels:
+        if label.role in _MARKERS:
+            marker, diameter = _MARKERS[label.role]
+            style = {"marker": marker, "markersize": diameter, "fillstyle": "none", "markeredgewidth": 0.6}
+            axes.add_artist(Line2D(*shares[label.point, :, None], color=INK, **style, **on_axes))
+            placer.take(int(x[label.point]) - 2, int(y[label.point]) - 2, 5, 5)
+    for label in scene.labels:
+        at, bold = (int(x[label.point]), int(y[label.point])), label.role in (Role.PERIOD, Role.GROUP)
+        font = FontProperties(size=size, weight="bold" if bold else "normal")
+        for text in label.texts:
+            wide = text_to_path.get_text_width_height_descent(text, font, False)[0]
+            box = np.ceil(np.array([wide, size]) / CELL).astype(int)
+            if corner := placer.place(*at, *box.tolist(), reach=_REACH.get(label.role, 14)):
+                write = axes.text2D if axes.name == "3d" else axes.text
+                centre = (corner + box / 2) / cells
+                write(*centre, text, color=INK, fontproperties=font, ha="center", va="center_baseline", **on_axes)
+                end = np.clip(shares[label.point] * cells, corner, corner + box)
+                if np.hypot(*(end - at)) > 3.8:
+                    leader = np.column_stack([shares[label.point], end / cells])
+                    axes.add_artist(Line2D(*leader, color=MUTED, linewidth=0.35, **on_axes))
+                break

@@ -1,0 +1,53 @@
+"""Several maps that are meant to be compared."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from djia_tui.analysis.comparison import RunSummary
+from djia_tui.methods import METHODS
+from djia_tui.render.colouring import Colouring, Swatches, time_colouring
+from djia_tui.render.scenes.map import MapScene, map_scene
+from djia_tui.series.dates import is_dated
+from djia_tui.windows.selection import Selection
+from djia_tui.windows.window_set import WindowSet
+
+
+@dataclass(frozen=True, eq=False)
+class Tile:
+    title: str
+    run: RunSummary
+    scene: MapScene
+
+    @property
+    def measure(self) -> tuple[str, float | None]:
+        """The name and the value of its method's own."""
+        name = METHODS[self.run.settings.method].measure
+        return name, self.run.quality[name]
+
+
+def tile_of(
+    title: str, run: RunSummary, first: RunSummary | None, colouring: Colouring, selection: Selection | None = None
+) -> Tile:
+    """Turned and mirrored to match the first."""
+    coordinates = run.aligned_to(first) if first and first is not run else run.coordinates
+    return Tile(title, run, map_scene(run.window_set, coordinates, colouring, selection))
+
+
+def borrowed(colouring: Colouring, owner: WindowSet, window_set: WindowSet) -> Colouring:
+    """The colours of one picture's points, for their counterparts in another of the same data."""
+    return colouring.of_windows(window_set.counterparts(owner))
+
+
+def shared_axis(*window_sets: WindowSet) -> np.ndarray:
+    """All the times of the first, and of those whose axis is of its kind."""
+    dated = window_sets[0].grid.dated
+    axes = {id(each.grid): each.grid.dates for each in window_sets if each.grid.dated == dated}
+    return np.unique(np.concatenate(list(axes.values())))
+
+
+def by_shared_time(window_set: WindowSet, axis: np.ndarray) -> Colouring:
+    """For pictures of different data, which have only time in common. Points with no place on it are all alike."""
+    if window_set.timed and window_set.grid.dated == is_dated(axis):
+        return time_colouring(window_set, axis)
+    return Colouring("series", np.zeros(len(window_set)), Swatches(("",)))

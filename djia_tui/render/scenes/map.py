@@ -1,0 +1,179 @@
+"""What a map or an unrooted tree shows: its points, colours, path and labels."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+import numpy as np
+
+from djia_tui.analysis.lazy_result import LazyResult
+from djia_tui.analysis.stretches import biggest_jumps
+from djia_tui.embedding.coordinates import Coordinates
+from djia_tui.render.colouring import Colouring, Swatches, colouring_of
+from djia_tui.render.numbers import wording_of
+from djia_tui.render.ticks import date_ticks
+from djia_tui.render.view_state import ViewState
+from djia_tui.render.words import event_in, happening, when
+from djia_tui.windows.selection import Selection
+from djia_tui.windows.window_set import WindowSet
+
+MOST_STEPS = 20_000
+"""Of the path. Beyond that, its points already form a line."""
+PATH_INK, NEARLY_ALL, SHORT_STEP = 6.0, 0.7, 0.06
+"""By default a path may be this many of the map's diameters long, and this share of its steps must be this short."""
+UNUSUAL, TURBULENT = 3, 3
+TURBULENCE = 2.0
+"""The least volatility that earns a label, in medians."""
+_NO_STEPS = np.empty(0, np.intp)
+
+
+class Role(Enum):
+    """What a label says about its point."""
+
+    UNUSUAL = auto()
+    TURBULENT = auto()
+    NAME = auto()
+    GROUP = auto()
+    PERIOD = auto()
+    DATE = auto()
+
+
+@dataclass(frozen=True)
+class Label:
+    point: int
+    texts: tuple[str, ...]
+    """Longest first: the first that fits is drawn."""
+    role: Role
+
+
+@dataclass(frozen=True, eq=False)
+class MapScene:
+    window_set: WindowSet
+    coordinates: Coordinates
+    colouring: Colouring
+    selected: np.ndarray | None
+    """Where there is a selection, the other points are faint."""
+    steps: np.ndarray
+    """The points that the path joins to the next in time."""
+    jumps: np.ndarray
+    """Those of them whose step stands out."""
+    labels: tuple[Label, ...]
+    """The most important first. A back end leaves out those that it has no room for."""
+
+    @property
+    def points(self) -> np.ndarray:
+        return self.coordinates.points
+
+
+def map_scene(
+    window_set: WindowSet,
+    coordinates: Coordinates,
+    colouring: Colouring,
+    selection: Selection | None = None,
+    path: bool | None = None,
+    landmarks: Sequence[Label] = (),
+    jumps: Sequence[int] = (),
+) -> MapScene:
+    """With `path` None, the path is drawn where it is no tangle, which is also where dates help to read the map."""
+    points, followed = coordinates.points, window_set.followed
+    sample = followed[:: -(-len(followed) // MOST_STEPS) or 1]
+    untangled = _untangled(points, sample, len(followed) / max(1, len(sample)))
+    automatic = path is None and coordinates.parents is None and len(sample) == len(followed)
+    steps = np.union1d(sample, np.array(jumps, np.intp)) if path else untangled if automatic else _NO_STEPS
+    labels = list(landmarks)
+    if not window_set.timed:
+        labels += _names(window_set, points, {label.point for label in landmarks})
+    elif isinstance(colouring.key, Swatches) and not colouring.key.ranked:
+        labels += _group_labels(points, colouring.codes, colouring.key.names)
+    elif len(untangled) and len(window_set.names) == 1:
+        labels += _dates(window_set)
+    selected = selection.mask(window_set) if selection else None
+    return MapScene(window_set, coordinates, colouring, selected, steps, np.array(jumps, np.intp), tuple(labels))
+
+
+def scene_of(lazy: LazyResult, view: ViewState) -> MapScene:
+    """The whole scene, with nothing left to arrive later."""
+    colouring, jumps = colouring_of(lazy, view.colour, view.clusters), jumps_of(lazy) if view.path else ()
+    return map_scene(lazy.window_set, lazy.coordinates, colouring, view.selection, view.path, landmarks_of(lazy), jumps)
+
+
+def lettered(scene: MapScene) -> MapScene:
+    """With the periods' letters in place of dates, as in the paper. A page has room for a scale of years."""
+    if not any(label.role is Role.DATE for label in scene.labels):
+        return scene
+    window_set, others = scene.window_set, [label for label in scene.labels if label.role is not Role.DATE]
+    letters = _group_labels(scene.points, window_set.period_of, [period.letter for period in window_set.periods.items])
+    return replace(scene, labels=(*others, *(replace(label, role=Role.PERIOD) for label in letters)))
+
+
+def jumps_of(lazy: LazyResult) -> tuple[int, ...]:
+    inputs = lazy.window_set, lazy.coordinates.points, lazy.distances
+    return lazy.need(jumps_of, lambda _: tuple(jump.window for jump in biggest_jumps(*inputs)))
+
+
+def landmarks_of(lazy: LazyResult) -> tuple[Label, ...]:
+    """The most unusual points, and the most turbulent, by which a reader finds the crashes on any map."""
+    window_set, unusual = lazy.window_set, lazy.unusual.top[: UNUSUAL if lazy.window_set.timed else 1]
+
+    def label(point: int, role: Role) -> Label:
+        brief, full = when(window_set, point), happening(window_set, point)
+        if role is Role.TURBULENT and not event_in(window_set, point):
+            full += f" high {wording_of(window_set.grid).volatility}"
+        return Label(point, (full, brief), role)
+
+    def labels(_: object) -> tuple[Label, ...]:
+        turbulent = _turbulent(window_set, unusual) if window_set.timed and len(window_set.names) == 1 else ()
+        return *(label(i, Role.UNUSUAL) for i in unusual), *(label(i, Role.TURBULENT) for i in turbulent)
+
+    return lazy.need(landmarks_of, labels)
+
+
+def _group_labels(points: np.ndarray, groups: np.ndarray, names: Sequence[str]) -> Iterator[Label]:
+    """Each group's name at its medoid, which is taken from a sample."""
+    every = -(-len(points) // MOST_STEPS)
+    sample, size = groups[::every], float(np.abs(points[::every]).max()) or 1
+    for group, name in enumerate(names):
+        if len(members := every * np.flatnonzero(sample == group)):
+            members = members[:: -(-len(members) // 25)]
+            spread = np.sqrt(np.abs(points[members, None] / size - points[members] / size).sum(2)).sum(1)
+            yield Label(int(members[spread.argmin()]), (name,), Role.GROUP)
+
+
+def _untangled(points: np.ndarray, steps: np.ndarray, weight: float) -> np.ndarray:
+    """The shortest steps, as many as there is ink for; none unless successive points are mostly neighbours."""
+    if not len(steps) or not (size := float(np.abs(points[steps]).max())):
+        return _NO_STEPS
+    starts = points[steps] / size
+    lengths = np.linalg.norm(points[steps + 1] / size - starts, axis=1) / (np.ptp(starts, axis=0).max() or 1)
+    order = np.argsort(lengths, kind="stable")
+    kept = order[np.cumsum(lengths[order]) * weight <= PATH_INK * max(1, weight)]
+    short = max(SHORT_STEP, 3 / len(steps))
+    return np.sort(steps[kept]) if min(len(kept), (lengths <= short).sum()) >= NEARLY_ALL * len(steps) else _NO_STEPS
+
+
+def _turbulent(window_set: WindowSet, labelled: Sequence[int]) -> Iterator[int]:
+    """The peaks of volatility, well apart in time, less those that are labelled already."""
+    left = np.nan_to_num(window_set.volatilities)
+    least, apart = TURBULENCE * np.median(left), max(window_set.exclusion_zone, len(left) // 50)
+    for _ in range(TURBULENT):
+        if left[peak := int(left.argmax())] <= least:
+            return
+        if all(abs(peak - other) >= window_set.exclusion_zone for other in labelled):
+            yield peak
+        left[max(0, peak - apart) : peak + apart + 1] = 0
+
+
+def _dates(window_set: WindowSet) -> Iterator[Label]:
+    """Round dates, the roundest first."""
+    times = window_set.grid.dates
+    for row, text in (date_ticks(times, 60) | date_ticks(times, 120)).items():
+        yield Label(int(window_set.windows_at(times[int(row)])), (text,), Role.DATE)
+
+
+def _names(window_set: WindowSet, points: np.ndarray, labelled: set[int]) -> Iterator[Label]:
+    """From the outside in, so that where not all fit, those that stand apart are named."""
+    centred = points - points.mean(0)
+    for point in np.argsort(-np.abs(centred).sum(1), kind="stable").tolist():
+        if point not in labelled:
+            name = window_set.name(point)
+            yield Label(point, (name, name[:7] + "…") if len(name) > 10 else (name,), Role.NAME)

@@ -1,0 +1,86 @@
+"""What surrounds a map: its title, a line on how to read it, the price over time, and the legend."""
+
+from collections.abc import Sequence
+
+from djia_tui.render.numbers import wording_of
+from djia_tui.render.scenes.map import MapScene, Role
+from djia_tui.render.terminal.canvas import Canvas, Line, stacked, width_of
+from djia_tui.render.terminal.legend import legend
+from djia_tui.render.terminal.marks import Grain
+from djia_tui.render.terminal.scatter import MARK, STAR, Scatter
+from djia_tui.render.terminal.strip import column_of, price_line, ruler_over_time, year_ruler
+from djia_tui.render.theme import BOLD, PLAIN, Theme
+
+LEAST_FOR_SENTENCE, LEAST_FOR_STRIP, LEAST_FOR_TALL_STRIP = 10, 14, 28
+
+
+class MapFrame:
+    """The rows of a panel: a border, the sentence, the map, a rule, the price, the time line and a border.
+
+    In a short panel, the rule is the time line.
+    """
+
+    def __init__(self, width: int, height: int, strip: bool = True) -> None:
+        self.top = 1 + (height >= LEAST_FOR_SENTENCE)
+        """The map's first row. Its first column is 1."""
+        self.strip = 0 if height < LEAST_FOR_STRIP or not strip else 3 if height < LEAST_FOR_TALL_STRIP else 6
+        self.size = width - 2, height - 1 - self.top - self.strip
+        """Of the map."""
+
+    def around(
+        self, body: Canvas, strip: Canvas, sentences: Sequence[str], title: str, aside: Line, key: Line, theme: Theme
+    ) -> Canvas:
+        words = Canvas(body.width, self.top - 1)
+        words.line(1, 0, [(next((each for each in sentences if len(each) < body.width - 1), sentences[-1]), PLAIN)])
+        framed = stacked(words, body, strip).framed(theme, title, aside, key)
+        if strip.height:
+            framed.text(0, self.top + body.height, "├", theme.faint)
+            framed.text(framed.width - 1, self.top + body.height, "┤", theme.faint)
+        return framed
+
+
+def time_strip(scene: MapScene, member: int, width: int, height: int, theme: Theme) -> Canvas:
+    """The rule, the price and the time line."""
+    window_set, tall = scene.window_set, height > 3
+    if not height:
+        return Canvas(width, 0)
+    line = price_line(window_set, scene.colouring, member, width, height - 1 - tall, theme, scene.selected)
+    years = year_ruler(window_set.grid.dates, width, theme)
+    if not tall:
+        return stacked(years, line)
+    if scene.colouring.title == "period":
+        return stacked(ruler_over_time(window_set, width, theme), line, years)
+    grid, rule = window_set.grid, Canvas(width, 1)
+    whose = window_set.names[member] if len(window_set.names) > 1 and window_set.timed else "equal-weighted"
+    name = f"{whose} " * (len(grid.members) > 1) + wording_of(grid).value + ", log scale" * grid.positive
+    rule.text(0, 0, "─" * width, theme.faint)
+    rule.label(1, 0, [(name, theme.muted)], width - 4)
+    return stacked(rule, line, years)
+
+
+def strip_marked(strip: Canvas, scene: MapScene, cursor: int, mark: int | None, theme: Theme) -> Canvas:
+    canvas, bottom = strip.copy(), strip.height - (strip.height > 3)
+    timed = scene.window_set.timed
+    for point, sign, style in ((mark if timed else None, MARK, theme.accent), (cursor, "▲", BOLD)):
+        if point is not None:
+            x = column_of(scene.window_set, point, canvas.width)
+            canvas.column(x, 1, bottom, "│", style)
+            canvas.text(x, bottom - 1, sign, style)
+    return canvas
+
+
+def map_key(scatter: Scatter, width: int, theme: Theme) -> Line:
+    """The colours, then what else is drawn, as far as there is room."""
+    scene = scatter.scene
+    line = legend(scene.colouring, theme, width)
+    starred = any(label.role is Role.UNUSUAL and label.point in scatter.labelled for label in scene.labels)
+    extras = [
+        (starred, STAR, theme.warning, "unusual" if scene.window_set.timed else "the odd one out"),
+        (len(scene.steps), "⠤⠒", theme.muted, "path in time"),
+        (scatter.grain is Grain.DENSITY and theme.colours == 256, "▒█", theme.muted, "few, many"),
+    ]
+    for shown, sign, style, meaning in extras:
+        entry = [(f"   {sign} ", style), (meaning, theme.muted)]
+        if shown and width_of(line + entry) <= width:
+            line += entry
+    return line
