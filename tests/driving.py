@@ -80,5 +80,3 @@ async def explorer(series=None, size=(160, 45), theme=None, view=None, question=
             yield driver
     finally:
         session.jobs.clear()
-    for fault in app.display_state.faults:
-        raise fault

@@ -30,8 +30,7 @@ from djia_tui.tui.input import prompts
 from djia_tui.tui.input.binding import KeyGroup
 from djia_tui.tui.input.dispatch import take_keys
 from djia_tui.tui.input.keymap import LIST_HINTS, TYPING_HINTS, footer_rows, shared_keys
-from djia_tui.tui.input.palette import Commands
-from djia_tui.tui.jobs import FRAME_SECONDS, Job, if_ready
+from djia_tui.tui.jobs import FRAME_SECONDS, Job, if_ready, problem_of
 from djia_tui.tui.session import Session
 from djia_tui.tui.theme import AsciiOnly, textual_theme
 from djia_tui.tui.timing import later
@@ -52,7 +51,7 @@ class Explorer(App[str]):
     """Its result is the reason, if it had to give up."""
 
     CSS_PATH = "app.tcss"
-    COMMANDS: ClassVar = {Commands}
+    ENABLE_COMMAND_PALETTE = False  # `:` opens a Pick, which filters before the next key and not on a worker
     BINDINGS: ClassVar[list[BindingType]] = []
     AUTO_FOCUS = None
     ALLOW_SELECT = False
@@ -134,7 +133,7 @@ class Explorer(App[str]):
             if isawaitable(outcome := run()):
                 await outcome
         except Exception as error:
-            self.session.say(str(self.display_state.noted(error)), warns=True)
+            self.session.say(str(problem_of(error)), warns=True)
         self.redraw()
 
     def redraw(self, patient: bool = True) -> None:

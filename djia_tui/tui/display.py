@@ -1,16 +1,15 @@
 """The whole screen as one canvas: which view is up, and where it and the panels go."""
 
 import time
-from collections import deque
 
-from djia_tui.errors import InputError
+from djia_tui.errors import Problem
 from djia_tui.render.terminal.canvas import Canvas
 from djia_tui.render.terminal.diagnostics import remark
 from djia_tui.render.theme import Theme
 from djia_tui.tui import chrome
 from djia_tui.tui.input.binding import KeyGroup
 from djia_tui.tui.inspector import inspector
-from djia_tui.tui.jobs import Fault, Waiting, explained
+from djia_tui.tui.jobs import Waiting, problem_of
 from djia_tui.tui.pages import PAGES
 from djia_tui.tui.pages.page import Page
 from djia_tui.tui.session import Session
@@ -31,12 +30,11 @@ class Display:
         self.editing = False
         self.picture: Canvas | None = None
         """The view as last drawn, if that was finished and current."""
-        self.problem: InputError | None = None
+        self.problem: Problem | None = None
         self.cramped = False
         """Whether there was no room to draw the view, which its own keys rely on."""
         self.slow = False
         """Whether the view has kept its user waiting for a while."""
-        self.faults: deque[Exception] = deque(maxlen=5)
         self.activity = ""
         """What is going on in the background, apart from the jobs."""
         self._form: bool | None = None
@@ -99,14 +97,8 @@ class Display:
                 try:
                     self._draw_all(screen, theme, hints)
                 except Exception as error:
-                    explain(screen, self.noted(error), theme)
+                    explain(screen, problem_of(error), theme)
         return screen
-
-    def noted(self, error: Exception) -> InputError:
-        """Any error as one to show. The program's own faults are remembered too."""
-        if isinstance(problem := explained(error), Fault):
-            self.faults.append(error)
-        return problem
 
     def _holds(self, x: int, y: int) -> bool:
         picture = self.picture
@@ -143,7 +135,7 @@ class Display:
             self.slow = time.monotonic() - waiting.task.began > SLOW_SECONDS
             show_progress(canvas, waiting.task, page.heading, theme)
         except Exception as error:
-            self.problem, canvas = self.noted(error), page.faded(width, height, theme)
+            self.problem, canvas = problem_of(error), page.faded(width, height, theme)
             way_out = "u goes back" if self.session.history else "m tries another method"
             explain(canvas, self.problem, theme, "" if self.editing else way_out)
         return canvas

@@ -14,7 +14,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from djia_tui.errors import OUT_OF_MEMORY, InputError
+from djia_tui.errors import Fault, InputError, Problem
+from djia_tui.runtime.faults import explained
 from djia_tui.runtime.progress import Cancelled, Progress, ProgressCallback
 
 T = TypeVar("T")
@@ -33,7 +34,7 @@ class Job:
         self.progress = Progress("Working")
         self.frame: np.ndarray | None = None
         self.value: Any = None
-        self.error: InputError | None = None
+        self.error: Problem | None = None
         self.done = threading.Event()
         self.cancelled = self.awaited = False
         self.began = self.framed = time.monotonic()
@@ -80,26 +81,17 @@ class Waiting(Exception):
         self.task = task
 
 
-class Fault(InputError):
-    """An error of the program's own, which the explorer shows and survives."""
-
-
-def explained(error: Exception) -> InputError:
-    if isinstance(error, InputError):
-        return error.with_traceback(None)  # its frames may hold large arrays
+def problem_of(error: Exception) -> Problem:
+    """Any error as one to show. A fault's traceback is logged."""
     if isinstance(error, Waiting):
         return InputError("That needs a result that is still being worked out.")
-    if isinstance(error, MemoryError):
-        return InputError(OUT_OF_MEMORY)
-    return Fault(f"This failed through a fault in djia-tui ({type(error).__name__}: {error}). Try other settings.")
+    return explained(error)
 
 
 def if_ready(get: Callable[[], T]) -> T | None:
     try:
         return get()
-    except Fault:
-        raise
-    except (Waiting, InputError):
+    except (Waiting, InputError, Fault):  # whatever depends on it says why
         return None
 
 

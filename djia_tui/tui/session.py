@@ -12,7 +12,7 @@ from djia_tui.analysis.chance.permutation_test import Chance, chance_test
 from djia_tui.analysis.comparison import essential
 from djia_tui.analysis.lazy_result import LazyResult
 from djia_tui.analysis.stretches import nearest_windows
-from djia_tui.errors import InputError
+from djia_tui.errors import Fault, InputError
 from djia_tui.render.colouring import COLOURINGS, Colouring
 from djia_tui.render.theme import Theme
 from djia_tui.render.view_state import Pin, Source, ViewState
@@ -78,7 +78,7 @@ class Session:
 
     def keep_working(self) -> None:
         """On the main picture, which a look at another view must not cancel."""
-        with suppress(Waiting, InputError):
+        with suppress(Waiting, InputError, Fault):
             self.grid, self.lazy.result  # noqa: B018
 
     def say(self, message: str, warns: bool = False) -> None:
@@ -137,7 +137,7 @@ class Session:
     @property
     def known_window_set(self) -> WindowSet | None:
         """None while it is being made, or if it cannot be; the view then says why."""
-        with suppress(Waiting, InputError):
+        with suppress(Waiting, InputError, Fault):
             return self.window_set
         return None
 

@@ -2,7 +2,7 @@
 
 import time
 
-from djia_tui.errors import InputError
+from djia_tui.errors import Problem
 from djia_tui.render.numbers import bar
 from djia_tui.render.terminal.canvas import Canvas, Line
 from djia_tui.render.terminal.diagnostics import remark
@@ -30,7 +30,7 @@ def show_progress(canvas: Canvas, task: Job, title: str, theme: Theme) -> None:
     canvas.paste(Canvas(canvas.width, 1).paste(top))
 
 
-def explain(canvas: Canvas, error: InputError, theme: Theme, way_out: str = "") -> None:
+def explain(canvas: Canvas, error: Problem, theme: Theme, way_out: str = "") -> None:
     width = min(66, canvas.width - 2)
     drawn = box("Cannot draw this", wrapped(str(error), width, PLAIN), width, theme, way_out, theme.bad)
     canvas.paste(drawn, (canvas.width - width) // 2, 0)

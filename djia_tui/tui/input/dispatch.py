@@ -7,8 +7,7 @@ import asyncio
 from typing import TYPE_CHECKING
 
 from textual.app import App
-from textual.command import CommandPalette
-from textual.widgets import Input, OptionList
+from textual.widgets import Input
 
 from djia_tui.tui.input.binding import Action, action_for
 
@@ -22,8 +21,6 @@ _FORM_KEYS = ("left", "right", "up", "down", "enter", " ", "tab", "escape")
 async def take_keys(app: "Explorer") -> None:
     while True:
         event = await app.typed.get()
-        if isinstance(app.screen, CommandPalette):
-            await _ready(app.screen, event.key)
         if action := _action_for(app, event.character if event.is_printable and event.character else event.key):
             await app.perform(action.run)
         else:
@@ -33,21 +30,7 @@ async def take_keys(app: "Explorer") -> None:
         app.typed.task_done()
 
 
-async def _ready(palette: CommandPalette, key: str) -> None:
-    """It drops keys unless its input has the focus, and until a search ends its first entry is an earlier one's."""
-
-    def searching() -> bool:
-        return any(worker.node is palette and not worker.is_finished for worker in palette.workers)
-
-    while palette.is_active and (not palette.is_mounted or (key == "enter" and searching())):
-        await asyncio.sleep(0.01)
-    for entry in palette.query(Input):
-        palette.set_focus(entry)
-
-
 def _action_for(app: "Explorer", name: str) -> Action | None:
-    if name == "ctrl+p" and isinstance(app.screen, CommandPalette):
-        return Action([name], "Close the palette", app.screen.dismiss)
-    in_dialog, typing = len(app.screen_stack) > 1, isinstance(app.focused, Input | OptionList)
+    in_dialog, typing = len(app.screen_stack) > 1, isinstance(app.focused, Input)
     for_a_widget = in_dialog or typing or not app.session.opened or (app.focused and name in _FORM_KEYS)
     return None if for_a_widget and name != "ctrl+c" else action_for(name, app.rows)

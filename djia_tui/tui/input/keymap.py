@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from djia_tui.tui import cursor, stepping
 from djia_tui.tui.input import prompts
 from djia_tui.tui.input.binding import Action, KeyGroup, key, pair
+from djia_tui.tui.input.palette import show_palette
 
 if TYPE_CHECKING:
     from djia_tui.tui.app import Explorer
@@ -98,7 +99,7 @@ def shared_keys(app: "Explorer") -> dict[str, list[KeyGroup]]:
             key("I", "How the data was read, and all notes", partial(prompts.show_data, app)),
             key("e", "Export the picture, tables and view", partial(prompts.for_export, app), "export"),
             key("y", "Show the command line for this screen", partial(prompts.show_command, app)),
-            key([":", "ctrl+p"], "Search every action and setting", app.action_command_palette),
+            key([":", "ctrl+p"], "Search every action and setting", partial(show_palette, app)),
             key("?", "Help", partial(prompts.show_help, app), "help"),
             key(["q", "ctrl+c"], "Quit", app.exit, "quit"),
         ],

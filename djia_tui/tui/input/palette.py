@@ -1,10 +1,8 @@
 """The command palette's entries: every key of this view, and every value of every setting."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, cast
-
-from textual.command import DiscoveryHit, Hit, Hits, Provider
+from typing import TYPE_CHECKING
 
 from djia_tui.presets import PRESETS
 from djia_tui.render.colouring import COLOURINGS
@@ -12,6 +10,7 @@ from djia_tui.settings import SPECS
 from djia_tui.tui import stepping
 from djia_tui.tui.input import prompts
 from djia_tui.tui.pages.comparisons import COMPARISONS
+from djia_tui.tui.widgets.dialogs import Item, Pick
 
 if TYPE_CHECKING:
     from djia_tui.tui.app import Explorer
@@ -38,14 +37,7 @@ def commands(app: "Explorer") -> Iterator[Command]:
         yield f"Compare {name}", grid.help, partial(session.show_grid, name)
 
 
-class Commands(Provider):
-    async def discover(self) -> Hits:
-        app = cast("Explorer", self.app)
-        for title, help, run in commands(app):
-            yield DiscoveryHit(title, partial(app.perform, run), help=help)
-
-    async def search(self, query: str) -> Hits:
-        app, matcher = cast("Explorer", self.app), self.matcher(query)
-        for title, help, run in commands(app):
-            if score := matcher.match(title):
-                yield Hit(score, matcher.highlight(title), partial(app.perform, run), help=help)
+def show_palette(app: "Explorer") -> Awaitable[object]:
+    items = [Item(title, run, help) for title, help, run in commands(app)]
+    pick = Pick("Search", "Every action of this view, and every setting.", items)
+    return app.push_screen(pick, lambda run: app.call_later(app.perform, run) if run else None)

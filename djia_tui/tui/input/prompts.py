@@ -18,7 +18,7 @@ from djia_tui.render.terminal.tables import text
 from djia_tui.render.theme import BOLD
 from djia_tui.render.view_state import command_line
 from djia_tui.runtime.progress import ProgressCallback
-from djia_tui.series.series import Origin, Series
+from djia_tui.series.series import Origin
 from djia_tui.settings import SPECS, as_text
 from djia_tui.storage.exports import NAMES, export_texts
 from djia_tui.storage.files import require_free, write_files
@@ -26,7 +26,7 @@ from djia_tui.text import printable
 from djia_tui.tui import cursor
 from djia_tui.tui.inspector import jumps_of, notes_of
 from djia_tui.tui.jobs import Job, if_ready
-from djia_tui.tui.widgets.dialogs import Ask, Pick, Reading
+from djia_tui.tui.widgets.dialogs import Ask, Item, Pick, Reading
 from djia_tui.tui.widgets.help import help_parts
 from djia_tui.tui.widgets.picker import FilePicker
 
@@ -72,7 +72,7 @@ def for_place(app: "Explorer") -> Awaitable[object]:
             cursor.move_to(session, places[choice][0])
 
     words = "The nearest windows by the true distance, then the path's biggest jumps."
-    return app.push_screen(Pick("Go to", words, lines), go)
+    return app.push_screen(Pick("Go to", words, [Item(line, index) for index, line in enumerate(lines)]), go)
 
 
 def for_export(app: "Explorer") -> Awaitable[object]:
@@ -94,7 +94,11 @@ def for_export(app: "Explorer") -> Awaitable[object]:
             session.say(str(task.error or f"Wrote {len(NAMES)} files to {printable(typed)}."), bool(task.error))
 
         if not overwrite and any(os.path.lexists(folder / name) for name in NAMES):
-            question = Pick("Overwrite?", f"{printable(typed)} holds an export already.", ["Keep it", "Overwrite it"])
+            question = Pick(
+                "Overwrite?",
+                f"{printable(typed)} holds an export already.",
+                [Item("Keep it", False), Item("Overwrite it", True)],
+            )
             app.push_screen(question, lambda choice: export(typed, True) if choice else None)
         else:
             app.in_background("exporting", write, written)
@@ -111,12 +115,14 @@ def _folder(typed: str) -> Path:
 
 
 def for_file(app: "Explorer") -> Awaitable[object]:
-    return app.push_screen(FilePicker(), lambda origin: open_origin(app, origin) if origin else None)
+    return app.push_screen(
+        FilePicker(), lambda origin: open_origin(app, origin) if isinstance(origin, Origin) else None
+    )
 
 
 def open_origin(app: "Explorer", origin: Origin) -> None:
     def loaded(task: Job) -> None:
-        if isinstance(task.value, Series):
+        if task.error is None:
             app.open(task.value)
         elif isinstance(task.error, ChoiceNeeded):
             for_choice(app, origin, task.error)
@@ -127,20 +133,13 @@ def open_origin(app: "Explorer", origin: Origin) -> None:
 
 
 def for_choice(app: "Explorer", origin: Origin, question: ChoiceNeeded) -> None:
-    def chosen(choice: int | None) -> None:
+    def chosen(choice: str | None) -> None:
         if choice is None:
             app.give_up(str(question))
         else:
-            open_origin(app, replace(origin, **{str(question.setting): question.choices[choice]}))
+            open_origin(app, replace(origin, **{str(question.setting): choice}))
 
-    app.push_screen(
-        Pick(
-            "Which one?",
-            str(question).partition(" Choose with --")[0],
-            [printable(choice) for choice in question.choices],
-        ),
-        chosen,
-    )
+    app.push_screen(Pick("Which one?", question.question, [Item(each, each) for each in question.choices]), chosen)
 
 
 def show_data(app: "Explorer") -> Awaitable[object]:

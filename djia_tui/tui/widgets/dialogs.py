@@ -1,7 +1,8 @@
 """Small windows over the explorer: a question, a list, and a page to read. Users' text is never markup here."""
 
 from collections.abc import Callable, Sequence
-from typing import ClassVar, TypeVar
+from dataclasses import dataclass
+from typing import ClassVar, Generic, TypeVar
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -12,10 +13,13 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Input, OptionList, Static
+from textual.widgets.option_list import Option
 
-from djia_tui.tui.jobs import explained
+from djia_tui.text import printable
+from djia_tui.tui.jobs import problem_of
 
 T = TypeVar("T")
+MOST_LISTED = 300
 
 
 def line_input(value: str = "", placeholder: str = "") -> Input:
@@ -25,7 +29,7 @@ def line_input(value: str = "", placeholder: str = "") -> Input:
 
 
 class Dialog(ModalScreen[T | None]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q", "close")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q,ctrl+p", "close")]
 
     def __init__(self, heading: str, hint: str) -> None:
         super().__init__()
@@ -37,7 +41,7 @@ class Dialog(ModalScreen[T | None]):
         return frame
 
     def on_mount(self) -> None:
-        self.set_focus(self.query("Input, OptionList, VerticalScroll").first())
+        self.set_focus(self.query("Input, VerticalScroll").first())
 
     def action_close(self) -> None:
         self.close(None)
@@ -64,22 +68,93 @@ class Ask(Dialog[str]):
             if text := event.value.strip():
                 self._answer(text)
         except Exception as error:
-            self.query_one(".error", Static).update(Content(str(explained(error))))
+            self.query_one(".error", Static).update(Content(str(problem_of(error))))
         else:
             self.close(text or None)
 
 
-class Pick(Dialog[int]):
-    def __init__(self, heading: str, explanation: str, choices: Sequence[str]) -> None:
-        super().__init__(heading, "↑↓ enter: choose · q: cancel")
-        self._explanation, self._choices = explanation, choices
+@dataclass(frozen=True)
+class Item(Generic[T]):
+    title: str
+    value: T
+    help: str = ""
+
+
+def matching(items: Sequence[Item[T]], typed: str) -> list[Item[T]]:
+    """Those that hold every typed word. The best are first: the title itself, its start, its words, then its help."""
+    words = typed.casefold().split()
+
+    def rank(item: Item[T]) -> tuple[bool, ...]:
+        title, whole = item.title.casefold(), " ".join(words)
+        starts = all(f" {word}" in f" {title}" for word in words)
+        return title != whole, not title.startswith(whole), not starts, not all(word in title for word in words)
+
+    return sorted((item for item in items if all(w in f"{item.title} {item.help}".casefold() for w in words)), key=rank)
+
+
+class Pick(Dialog[T]):
+    """A list that filters as you type. A first q closes it, unless a word in the list begins with one."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding(key, f"move({rows})") for key, rows in (("down", 1), ("up", -1), ("pagedown", 12), ("pageup", -12))
+    ]
+    placeholder = "type to filter"
+
+    def __init__(self, heading: str, explanation: str, items: Sequence[Item[T]], current: int = 0) -> None:
+        self._q_closes = bool(items) and not any(" q" in f" {item.title.casefold()}" for item in items)
+        super().__init__(heading, f"↑↓ enter: choose · {'q' if self._q_closes else 'ctrl+p'} or esc: cancel")
+        self._explanation, self._items, self._current = explanation, items, current
+        self._typed: str | None = None
+        self._listed: Sequence[Item[T]] = ()
+        self.entry, self._options = line_input(placeholder=self.placeholder), OptionList(compact=True)
+        self._options.can_focus, self._help = False, Static(classes="help about")
+
+    def items_for(self, typed: str) -> Sequence[Item[T]]:
+        return matching(self._items, typed)
+
+    def choose(self, value: T) -> None:
+        self.close(value)
 
     def compose(self) -> ComposeResult:
-        choices = OptionList(*map(Content, self._choices), compact=True)
-        yield self.framed(Static(Content(self._explanation), classes="help"), choices)
+        self._help.display = any(item.help for item in self._items)
+        yield self.framed(Static(Content(self._explanation), classes="help"), self.entry, self._options, self._help)
+
+    def on_mount(self) -> None:
+        self._filter()
+
+    def on_input_changed(self) -> None:
+        self._filter()
+
+    def on_input_submitted(self) -> None:
+        self._filter()
+        if self._listed:
+            self.choose(self._listed[self._options.highlighted or 0].value)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self.close(event.option_index)
+        self.choose(self._listed[event.option_index].value)
+
+    def action_move(self, rows: int) -> None:
+        self._filter()
+        if count := len(self._listed):
+            place = (self._options.highlighted or 0) + rows
+            self._highlight(place % count if abs(rows) == 1 else min(max(place, 0), count - 1))
+
+    def _filter(self) -> None:
+        if (typed := self.entry.value) == "q" and self._q_closes:
+            self.close(None)
+        elif typed != self._typed:
+            found = self.items_for(typed)
+            self._typed, self._listed = typed, found[:MOST_LISTED]
+            options = [Option(Content(printable(item.title))) for item in self._listed]
+            if not 0 < len(found) <= MOST_LISTED:
+                words = f"and {len(found) - MOST_LISTED:,} more: type to find them" if found else "nothing matches"
+                options.append(Option(words, disabled=True))
+            self._options.set_options(options)
+            self._highlight(0 if typed else self._current)
+
+    def _highlight(self, place: int) -> None:
+        self._options.highlighted = place if self._listed else None
+        self._help.update(Content(self._listed[place].help if self._listed else ""))
 
 
 class Reading(Dialog[None]):

@@ -8,20 +8,28 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup, Vertical, VerticalGroup, VerticalScroll
 from textual.content import Content
-from textual.widgets import Input, Label, Select, Static
+from textual.widgets import Input, Label, Static
 
-from djia_tui.errors import InputError
+from djia_tui.errors import InputError, Problem
 from djia_tui.tui.session import Session
 from djia_tui.tui.stepping import after
 from djia_tui.tui.timing import later
-from djia_tui.tui.widgets.dialogs import line_input
+from djia_tui.tui.widgets.dialogs import Item, Pick, line_input
 from djia_tui.tui.widgets.fields import OTHER, Field, fields_of
 
 TYPING_PAUSE = 0.4
 
 
+class Chosen(Static, can_focus=True):
+    """The current one of a field's choices."""
+
+
 class FieldRow(VerticalGroup):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("left", "step(-1)"), Binding("right", "step(1)")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "step(-1)"),
+        Binding("right", "step(1)"),
+        Binding("enter,space", "list"),
+    ]
 
     def __init__(self, field: Field, session: Session, changed: Callable[[], None]) -> None:
         super().__init__(id=field.name)
@@ -30,10 +38,8 @@ class FieldRow(VerticalGroup):
         self._pause: TimerHandle | None = None
         self.display = field.applies()
         self._error = Static(classes="error")
-        options = [(choice.title, name) for name, choice in field.choices.items()]
-        self.entry: Input | Select[str] = (
-            Select(options, allow_blank=False, value=self._shown, compact=True) if options else line_input(self._shown)
-        )
+        self.entry = Chosen(markup=False) if field.choices else line_input(self._shown)
+        self._put(self._shown)
 
     @property
     def help(self) -> str:
@@ -43,24 +49,22 @@ class FieldRow(VerticalGroup):
         yield HorizontalGroup(Label(self.field.title), self.entry)
         yield self._error
 
-    def follow(self, problem: InputError | None) -> None:
+    def follow(self, problem: Problem | None) -> None:
         """Shows the current value, unless it has not changed: the user may be in the middle of typing another."""
-        entry, value = self.entry, self.field.value()
-        if value != self._shown:
+        if (value := self.field.value()) != self._shown:
             self._shown, self._refused = value, ""
-            with self.prevent(Input.Changed, Select.Changed):
-                entry.value = value
-        if isinstance(entry, Input):
-            entry.placeholder = self.field.placeholder()
-        message = self._refused or (str(problem) if problem and problem.setting == self.field.name else "")
+            self._put(value)
+        if isinstance(self.entry, Input):
+            self.entry.placeholder = self.field.placeholder()
+        message = self._refused or (
+            str(problem) if isinstance(problem, InputError) and problem.setting == self.field.name else ""
+        )
         if message != self._said:
             self._said, self._error.display = message, bool(message)
             self._error.update(Content(message.replace(f"{self.field.name} must", "It must")))
 
-    def on_select_changed(self, event: Select.Changed) -> None:
-        # A list also announces its first value, which may be out of date by the time it is heard.
-        if self.has_focus_within and event.value == self.entry.value != self._shown:
-            self._enter(str(event.value))
+    def on_click(self) -> None:
+        self.action_list()
 
     def on_input_changed(self, event: Input.Changed) -> None:
         self._stop_pause()
@@ -71,7 +75,8 @@ class FieldRow(VerticalGroup):
         refused_before = self._refused
         self._enter_text()
         if self._refused and self._refused == refused_before:  # the reason has been seen, so the entry is given up
-            self.entry.value, self._refused = self._shown, ""
+            self._put(self._shown)
+            self._refused = ""
         if not self._refused:
             self.screen.set_focus(None)
 
@@ -82,20 +87,34 @@ class FieldRow(VerticalGroup):
         if self.field.choices:
             self._enter(after([name for name in self.field.choices if name != OTHER], self._shown, direction))
 
+    def action_list(self) -> None:
+        if names := [name for name in self.field.choices if name != OTHER]:
+            items = [Item(self.field.choices[name].title, name, self.field.choices[name].help) for name in names]
+            current = names.index(self._shown) if self._shown in names else 0
+            pick = Pick(self.field.title, self.field.help, items, current)
+            self.app.push_screen(pick, lambda name: self._enter(name) if name else None)
+
+    def _put(self, value: str) -> None:
+        if isinstance(self.entry, Input):
+            with self.prevent(Input.Changed):
+                self.entry.value = value
+        else:
+            self.entry.update(self.field.choices[value].title, layout=False)
+
     def _stop_pause(self) -> None:
         if self._pause:
             self._pause.cancel()
 
     def _enter_text(self) -> None:
         self._stop_pause()
-        if (text := str(self.entry.value).strip()) != self._shown or self._refused:
+        if isinstance(self.entry, Input) and ((text := self.entry.value.strip()) != self._shown or self._refused):
             self._enter(text)
 
     def _enter(self, text: str) -> None:
         try:
             self._session.change(**self.field.changes(text))
             # Text stays as typed, while a list takes whatever the settings now amount to.
-            self._refused, self._shown = "", str(self.entry.value) if self.field.choices else self.field.value()
+            self._refused, self._shown = "", self._shown if self.field.choices else self.field.value()
         except InputError as error:
             self._refused = str(error)
         self._changed()
@@ -123,7 +142,7 @@ class Form(Vertical):
         yield VerticalScroll(*self._rows, can_focus=False)
         yield self._help
 
-    def follow(self, problem: InputError | None) -> None:
+    def follow(self, problem: Problem | None) -> None:
         focused = self._focused_row
         for row in self._rows:
             row.display = row.field.applies() or row is focused
@@ -134,9 +153,6 @@ class Form(Vertical):
 
     def enter(self) -> None:
         self.screen.set_focus(self.get_widget_by_id("normalise", FieldRow).entry)
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "move" or not any(select.expanded for select in self.query(Select))
 
     def action_move(self, direction: int) -> None:
         self.screen.set_focus(after([row for row in self._rows if row.display], self._focused_row, direction).entry)

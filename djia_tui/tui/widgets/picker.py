@@ -1,91 +1,72 @@
 """Choosing a price file, by typing or by walking through folders."""
 
 import os
+from fnmatch import fnmatchcase
 from itertools import islice
 from pathlib import Path
-from typing import ClassVar
-
-from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
-from textual.content import Content
-from textual.widgets import Input, OptionList, Static
 
 from djia_tui.series.loading import SUFFIXES
 from djia_tui.series.series import Origin
 from djia_tui.text import printable
-from djia_tui.tui.widgets.dialogs import Dialog, line_input
+from djia_tui.tui.widgets.dialogs import Item, Pick, matching
 
-MOST_SCANNED, MOST_LISTED = 20_000, 300
-BUNDLED, CANCEL = "(the bundled DJIA)", "(cancel)"
+MOST_SCANNED = 20_000
+SAMPLES: list[Item[Origin | str]] = [
+    Item("(the bundled DJIA)", Origin()),
+    Item("(the bundled currencies: the ECB's reference rates)", Origin(sample="currencies")),
+]
 
 
-def listing(typed: str) -> list[str]:
-    """The paths that complete a typed one: price files, then folders, which end in a slash."""
-    folder, start = os.path.split(typed)
+def listing(folder: str, typed: str) -> list[str]:
+    """A folder's data files, then its folders, which end in a slash: those that hold `typed`, or match it with a *."""
+    part = typed.lower()
+
+    def wanted(name: str) -> bool:
+        found = fnmatchcase(name, part) if "*" in part else part in name
+        return found and (part.startswith(".") or not name.startswith("."))
+
     try:
         with os.scandir(os.path.expanduser(folder) or ".") as entries:
             names = [
-                entry.name + "/" * entry.is_dir()
-                for entry in islice(entries, MOST_SCANNED)
-                if entry.name.lower().startswith(start.lower()) and (start or not entry.name.startswith("."))
+                each.name + "/" * each.is_dir() for each in islice(entries, MOST_SCANNED) if wanted(each.name.lower())
             ]
     except (OSError, ValueError):
         return []
-    offered = [name for name in names if name == start or name.lower().endswith(("/", *SUFFIXES))]
-    offered.sort(key=lambda name: (name != start, name.endswith("/"), name.lower()))
-    return [os.path.join(folder, name) for name in offered[:MOST_LISTED] + ["../"] * (not start)]
+    offered = [name for name in names if name == typed or name.lower().endswith(("/", *SUFFIXES))]
+    return sorted(
+        offered, key=lambda name: (name != typed, name.endswith("/"), not name.lower().startswith(part), name.lower())
+    )
 
 
-class FilePicker(Dialog[Origin]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("down", "move(1)"), Binding("up", "move(-1)")]
+class FilePicker(Pick[Origin | str]):
+    """Closes with an Origin. A folder's item holds its path, which choosing it types."""
+
+    placeholder = "a path, or a pattern such as prices/*.csv"
 
     def __init__(self) -> None:
-        super().__init__("Open a price file", "type or ↑↓ · enter: open · esc: cancel")
-        self._paths: list[str] = []
-        self._listed: str | None = None
+        super().__init__("Open data", f"CSV, TSV, Excel or Parquet, from {printable(str(Path.cwd()))}", ())
 
-    def compose(self) -> ComposeResult:
-        where = Static(Content(f"CSV, TSV, Excel or Parquet, from {printable(str(Path.cwd()))}"), classes="help")
-        yield self.framed(where, line_input(placeholder="path"), OptionList(compact=True))
+    def items_for(self, typed: str) -> list[Item[Origin | str]]:
+        folder, start = os.path.split(typed)
+        names = listing(folder, start)
+        items: list[Item[Origin | str]] = []
+        files = [os.path.join(folder, name) for name in names if not name.endswith("/")]
+        for name in names + ["../"] * (not start):
+            path = os.path.join(folder, name)
+            items.append(Item(name, path if name.endswith("/") else Origin(_whole(path))))
+        if len(files) > 1 and start not in names:
+            together = Item[Origin | str](f"(these {len(files):,} files together)", Origin(tuple(map(_whole, files))))
+            items.insert(0 if "*" in start else len(files), together)
+        items += matching(SAMPLES, typed)
+        return items or [Item(typed, Origin(_whole(typed)))]
 
-    def on_mount(self) -> None:
-        self.query_one(OptionList).can_focus = False
-        self._list("")
-
-    def on_input_changed(self, event: Input.Changed) -> None:
-        self._list(event.value)
-
-    def on_input_submitted(self, event: Input.Submitted) -> None:
-        self._list(event.value)
-        self._open(self.query_one(OptionList).highlighted or 0)
-
-    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self._open(event.option_index)
-
-    def action_move(self, direction: int) -> None:
-        options = self.query_one(OptionList)
-        options.highlighted = ((options.highlighted or 0) + direction) % len(self._paths)
-
-    def _list(self, typed: str) -> None:
-        if typed != self._listed:
-            self._listed, self._paths = typed, [*(listing(typed) or filter(None, [typed])), BUNDLED, CANCEL]
-            names = (
-                path[len(os.path.dirname(typed)) :].lstrip("/") if path.startswith(os.path.dirname(typed)) else path
-                for path in self._paths
-            )
-            self.query_one(OptionList).set_options([Content(printable(name)) for name in names]).highlighted = 0
-
-    def _open(self, index: int) -> None:
-        path = self._paths[index]
-        if path.endswith("/"):
-            entry = self.query_one(Input)
-            entry.value = os.path.normpath(path).rstrip("/") + "/"
-            entry.cursor_position = len(entry.value)
+    def choose(self, value: Origin | str) -> None:
+        if isinstance(value, Origin):
+            self.close(value)
         else:
-            self.close(
-                None
-                if path == CANCEL
-                else Origin()
-                if path == BUNDLED
-                else Origin(os.path.abspath(os.path.expanduser(path)))
-            )
+            self.entry.value = os.path.normpath(value).rstrip("/") + "/"
+            self.entry.cursor_position = len(self.entry.value)
+
+
+def _whole(path: str) -> str:
+    return os.path.abspath(os.path.expanduser(path))
