@@ -14,6 +14,7 @@ from djia_tui.render.view_state import ViewState
 from djia_tui.settings import Settings
 from djia_tui.tui.app import Explorer
 from djia_tui.tui.session import Session
+from djia_tui.tui.textual_internals import visible_lines
 
 
 def in_loop(test):
@@ -23,6 +24,7 @@ def in_loop(test):
 class Driver:
     def __init__(self, pilot):
         self.pilot, self.app, self.session = pilot, pilot.app, pilot.app.session
+        self.display = pilot.app.display_state
 
     @property
     def view(self):
@@ -32,7 +34,7 @@ class Driver:
     def canvas(self):
         """All that is on screen, the form and dialogs included."""
         canvas = Canvas(*self.app.size)
-        for y, strip in enumerate(self.app.screen._compositor.render_strips()):
+        for y, strip in enumerate(visible_lines(self.app.screen)):
             canvas.line(0, y, [(segment.text, from_rich(segment.style)) for segment in strip])
         return canvas
 
@@ -59,7 +61,7 @@ class Driver:
             if self.session.opened and self.app.display_state.has_form:
                 await self.app.mounted_form()
             await self.pilot.pause(0)
-            running = self.app.running
+            running = self.session.jobs.running
             quiet = 0 if running else quiet + 1
             for task in running[:1]:
                 assert await asyncio.to_thread(task.done.wait, 300)
@@ -72,7 +74,7 @@ async def explorer(series=None, size=(160, 45), theme=None, view=None, question=
         session.open(series or dj.load())
     theme = theme or Theme()
     app = Explorer(session, lambda origin: dj.load(**asdict(origin)), theme.dark, theme.ascii, question)
-    app.wear(theme)
+    app.display_state.theme = theme
     try:
         async with app.run_test(size=size) as pilot:
             driver = Driver(pilot)

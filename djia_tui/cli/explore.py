@@ -47,8 +47,7 @@ def explore(
     os.environ.setdefault("TEXTUAL_FPS", "240")  # a key that follows a repaint waits for the next turn to paint
     # The first picture is being computed while Textual loads.
     from djia_tui.tui.app import Explorer
-    from djia_tui.tui.terminal import exit_on_hang_up
-    from djia_tui.tui.warming import after_first_picture
+    from djia_tui.tui.process import after_first_picture, exit_on_hang_up
 
     exit_on_hang_up()
     app = Explorer(session, invocation.load, not light, ascii, question, after_first_picture)

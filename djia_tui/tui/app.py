@@ -7,35 +7,30 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from inspect import isawaitable
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from rich.console import RenderableType
 from textual import events
-from textual._compositor import ChopsUpdate
-from textual.app import App, ComposeResult
+from textual.app import ComposeResult
 from textual.await_complete import AwaitComplete
 from textual.binding import BindingType
 from textual.filter import LineFilter
 from textual.message import Message
-from textual.screen import Screen
 from textual.widgets import Input
 
 from djia_tui.errors import ChoiceNeeded
 from djia_tui.render.theme import Theme
-from djia_tui.runtime.progress import ProgressCallback
 from djia_tui.series.panel import Dataset
 from djia_tui.series.series import Origin
 from djia_tui.tui.display import Display
-from djia_tui.tui.input import prompts
-from djia_tui.tui.input.binding import KeyGroup
-from djia_tui.tui.input.dispatch import take_keys
-from djia_tui.tui.input.keymap import LIST_HINTS, TYPING_HINTS, footer_rows, shared_keys
-from djia_tui.tui.jobs import FRAME_SECONDS, Job, if_ready, problem_of
+from djia_tui.tui.input.dispatch import dispatch
+from djia_tui.tui.input.keymap import LIST_HINTS, TYPING_HINTS, Keymap
+from djia_tui.tui.input.prompts import Prompts
+from djia_tui.tui.jobs import FRAME_SECONDS, problem_of
 from djia_tui.tui.session import Session
+from djia_tui.tui.textual_internals import TrimmingApp, later
 from djia_tui.tui.theme import AsciiOnly, textual_theme
-from djia_tui.tui.timing import later
 from djia_tui.tui.widgets.form import Form
-from djia_tui.tui.widgets.pane import Pane, trimmed
+from djia_tui.tui.widgets.pane import Pane
 
 TIME_TO_SEND = 0.02  # another thread writes to the terminal, and must not have to fight for the interpreter
 
@@ -47,7 +42,7 @@ class Finished(Message):
         return isinstance(message, Finished)
 
 
-class Explorer(App[str]):
+class Explorer(TrimmingApp[str]):
     """Its result is the reason, if it had to give up."""
 
     CSS_PATH = "app.tcss"
@@ -68,34 +63,24 @@ class Explorer(App[str]):
         """`warm_up` runs on a thread once the first picture is up, and may say what it is doing."""
         self._ascii_filters = [AsciiOnly()] * ascii
         super().__init__(ansi_color="NO_COLOR" in os.environ or None)  # or Textual would draw in greys
-        self.session, self.read, self.display_state = session, read, Display(session)
-        self.keys = shared_keys(self)
-        self._shared = [row for group in self.keys.values() for row in group]
+        theme = Theme(dark, 0, ascii) if self.no_color else Theme.of(self.console, dark, ascii)
+        self.session, self.display_state = session, Display(session, theme)
+        self.prompts = Prompts(self, self.display_state, read)
+        self.keymap = Keymap(self.prompts, self.toggle_form, self.perform)
         self.pane = Pane()
         self.form: Form | None = None
         self.animation_level = "none"
-        self.playing = False
         self.typed: asyncio.Queue[events.Key] = asyncio.Queue()
         self._question, self._warm_up = question, warm_up
-        self._chores: dict[Job, tuple[str, Callable[[Job], None]]] = {}
-        self._activity, self._form_due, self._mounting = "", False, asyncio.Lock()
+        self._form_due, self._mounting = False, asyncio.Lock()
+        self._theme: Theme | None = None
         self._tick: asyncio.TimerHandle | None = None
         self._pressed_at: tuple[int, int] | None = None
-        self.wear(Theme(dark, 0, ascii) if self.no_color else Theme.of(self.console, dark, ascii))
+        self._follow_theme()
 
-    @property
-    def rows(self) -> list[KeyGroup]:
-        """The key table as it stands: the view's own keys, then the shared ones."""
-        display = self.display_state
-        return (
-            self._shared
-            if display.cramped or display.page.inapplicable
-            else [*display.page.key_groups(), *self._shared]
-        )
-
-    @property
-    def running(self) -> list[Job]:
-        return [*self.session.jobs.running, *self._chores]
+    canvas_theme = property(lambda self: self.display_state.theme)
+    playing = property(lambda self: self.display_state.playing)
+    running = property(lambda self: self.session.jobs.running)
 
     def compose(self) -> ComposeResult:
         yield self.pane
@@ -105,19 +90,18 @@ class Explorer(App[str]):
 
     def on_mount(self) -> None:
         self.session.jobs.finished = self._wake
-        self.run_worker(take_keys(self))
+        self.run_worker(dispatch(self.typed, self, self.keymap, self.perform))
         if not self.is_headless:
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, self.exit)
         if self._question:
-            prompts.for_choice(self, *self._question)
+            self.prompts.for_choice(*self._question)
         self.redraw()
 
     def on_resize(self) -> None:
         self.redraw()
 
     def on_finished(self) -> None:
-        for task in [task for task in self._chores if task.done.is_set()]:
-            self._chores.pop(task)[1](task)
+        self.session.jobs.finish_chores()
         self.redraw(patient=False)
 
     async def on_event(self, event: events.Event) -> None:
@@ -138,35 +122,20 @@ class Explorer(App[str]):
 
     def redraw(self, patient: bool = True) -> None:
         display = self.display_state
-        if not self._screen_stack or self._exit:
+        if not self.screen_stack or self.return_code is not None:
             return
         display.width, display.height = self.size
         display.editing = bool(self.form and self.form.has_focus_within)
-        display.activity = next((words for words, _ in self._chores.values()), self._activity)
-        hints = footer_rows(display.page.key_groups(), self._shared, self.session.view.tab == "map")
+        hints = self.keymap.hints
         if display.editing:
             hints = TYPING_HINTS if isinstance(self.focused, Input) else LIST_HINTS
-        self.pane.show(display.draw(self.canvas_theme, hints, patient), self.canvas_theme)
+        self._follow_theme()
+        self.pane.show(display.draw(hints, patient), display.theme)
         if self.form:
             self.form.display = display.has_form
             self.form.follow(display.problem)
-        if (self.running or self.playing) and not self._tick:
+        if (self.session.jobs.running or display.playing) and not self._tick:
             self._tick = later(self, FRAME_SECONDS, self._on_tick)
-
-    def open(self, series: Dataset) -> None:
-        self.session.open(series)
-        self.display_state.forget_pictures()
-
-    def give_up(self, reason: str) -> None:
-        """With no series to fall back on, there is nothing to stay for."""
-        if not self.session.opened:
-            self.exit(reason)
-
-    def in_background(self, words: str, work: Callable[[ProgressCallback], Any], then: Callable[[Job], None]) -> None:
-        """Work that no drawing asks for, and so none cancels."""
-        task = Job(work, self._wake)
-        task.awaited, self._chores[task] = True, (words, then)
-        self._wake()
 
     async def mounted_form(self) -> Form:
         async with self._mounting:
@@ -185,20 +154,6 @@ class Explorer(App[str]):
             form.display = True
             form.follow(self.display_state.problem)
             form.enter()
-
-    def toggle_play(self) -> None:
-        self.playing = not self.playing
-        if self.playing and (timeline := self.display_state.page.timeline()).at_end:
-            timeline.move_to(0)
-
-    def wear(self, theme: Theme) -> None:
-        self.canvas_theme, for_widgets = theme, textual_theme(theme)
-        self.register_theme(for_widgets)
-        self.theme = for_widgets.name
-
-    def toggle_animation(self) -> None:
-        self.session.animation = not self.session.animation
-        self.session.say("Maps settle as you watch." if self.session.animation else "Maps appear when they are done.")
 
     async def on_mouse_down(self, event: events.MouseDown) -> None:
         if self._is_on_pane(event):
@@ -221,27 +176,27 @@ class Explorer(App[str]):
     def _is_on_pane(self, event: events.MouseEvent) -> bool:
         return next(iter(self.screen.get_widgets_at(int(event.screen_x), int(event.screen_y))), (None,))[0] is self.pane
 
-    def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
-        super()._display(screen, trimmed(renderable) if isinstance(renderable, ChopsUpdate) else renderable)
-        display = self.display_state
-        if renderable and (display.picture or display.problem or display.slow):
-            self._after_first_picture()
-
     def _wake(self) -> None:
         self.post_message(Finished())
 
     def _on_tick(self) -> None:
         self._tick = None
-        if self.playing:
-            timeline = if_ready(self.display_state.page.timeline)
-            if timeline and not (self.session.trailing and self.display_state.picture is None):
-                timeline.play_on()
-            self.playing = bool(timeline and not timeline.at_end)
+        if self.display_state.playing:
+            self.display_state.play_on()
         self.redraw(patient=False)
 
-    def _after_first_picture(self) -> None:
+    def _follow_theme(self) -> None:
+        if (theme := self.display_state.theme) != self._theme:
+            self._theme, for_widgets = theme, textual_theme(theme)
+            self.register_theme(for_widgets)
+            self.theme = for_widgets.name
+
+    def painted(self) -> None:
         """What would delay the first picture waits until it is up."""
-        if self.display_state.has_form and not self._form_due:
+        display = self.display_state
+        if not (display.picture or display.problem or display.slow):
+            return
+        if display.has_form and not self._form_due:
             self._form_due = True
             later(self, TIME_TO_SEND, self.mounted_form)
         if warm_up := self._warm_up:
@@ -250,5 +205,5 @@ class Explorer(App[str]):
             later(self, TIME_TO_SEND, thread.start)
 
     def _set_activity(self, words: str) -> None:
-        self._activity = words
+        self.display_state.activity = words
         self._wake()

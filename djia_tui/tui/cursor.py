@@ -25,10 +25,6 @@ def put_on(session: Session, time: np.generic, exact: bool = True) -> None:
         _select_from_anchor(session, session.anchor)
 
 
-def step(session: Session, windows: int) -> None:
-    move_to(session, session.window + windows)
-
-
 def mark_range(session: Session) -> None:
     if session.anchor:
         session.anchor = None
@@ -66,9 +62,3 @@ def _select_from_anchor(session: Session, anchor: str) -> None:
     first, last = sorted([int(window_set.windows_at(np.datetime64(anchor))), session.window])
     ranges = Selection.of_windows("", window_set, np.arange(first, last + 1)).ranges
     session.view.selection = Selection("range", ranges, (window_set.start(first), window_set.end(last)))
-
-
-def step_period(session: Session, direction: int) -> None:
-    starts = np.flatnonzero(np.diff(session.window_set.period_of, prepend=-1))
-    place = int(np.searchsorted(starts, session.window, "right")) - 1 + direction
-    move_to(session, int(starts[place]) if 0 <= place < len(starts) else session.window)

@@ -1,15 +1,17 @@
 """The whole screen as one canvas: which view is up, and where it and the panels go."""
 
 import time
+from dataclasses import replace
 
 from djia_tui.errors import Problem
 from djia_tui.render.terminal.canvas import Canvas
 from djia_tui.render.terminal.diagnostics import remark
 from djia_tui.render.theme import Theme
+from djia_tui.series.panel import Dataset
 from djia_tui.tui import chrome
 from djia_tui.tui.input.binding import KeyGroup
 from djia_tui.tui.inspector import inspector
-from djia_tui.tui.jobs import Waiting, problem_of
+from djia_tui.tui.jobs import Waiting, if_ready, problem_of
 from djia_tui.tui.pages import PAGES
 from djia_tui.tui.pages.page import Page
 from djia_tui.tui.session import Session
@@ -23,11 +25,11 @@ SLOW_SECONDS = 1.5
 
 
 class Display:
-    def __init__(self, session: Session) -> None:
-        self.session = session
+    def __init__(self, session: Session, theme: Theme) -> None:
+        self.session, self.theme = session, theme
         self.pages = {name: page(session) for name, page in PAGES.items()}
         self.width = self.height = 0
-        self.editing = False
+        self.editing = self.playing = False
         self.picture: Canvas | None = None
         """The view as last drawn, if that was finished and current."""
         self.problem: Problem | None = None
@@ -43,6 +45,14 @@ class Display:
     @property
     def page(self) -> Page:
         return self.pages.get(self.session.view.tab, self.pages["map"])
+
+    @property
+    def on_map(self) -> bool:
+        return self.page is self.pages["map"]
+
+    @property
+    def page_keys(self) -> list[KeyGroup]:
+        return [] if self.cramped or not self.session.opened or self.page.inapplicable else self.page.key_groups()
 
     @property
     def has_form(self) -> bool:
@@ -70,7 +80,22 @@ class Display:
     def toggle_inspector(self) -> None:
         self._inspector = not self.has_inspector
 
-    def forget_pictures(self) -> None:
+    def toggle_theme(self) -> None:
+        self.theme = replace(self.theme, dark=not self.theme.dark)
+
+    def toggle_play(self) -> None:
+        self.playing = not self.playing
+        if self.playing and (timeline := self.page.timeline()).at_end:
+            timeline.move_to(0)
+
+    def play_on(self) -> None:
+        timeline = if_ready(self.page.timeline)
+        if timeline and not (self.session.trailing and self.picture is None):
+            timeline.play_on()
+        self.playing = bool(timeline and not timeline.at_end)
+
+    def open(self, data: Dataset) -> None:
+        self.session.open(data)
         for page in self.pages.values():
             page.last = None
 
@@ -88,8 +113,8 @@ class Display:
         if self._holds(*start):
             self.page.drag((start[0] - self.left, start[1] - TOP), (end[0] - self.left, end[1] - TOP))
 
-    def draw(self, theme: Theme, hints: list[KeyGroup], patient: bool) -> Canvas:
-        session, screen = self.session, Canvas(self.width, self.height)
+    def draw(self, hints: list[KeyGroup], patient: bool) -> Canvas:
+        session, theme, screen = self.session, self.theme, Canvas(self.width, self.height)
         self.picture = self.problem = None
         if session.opened:
             session.cached.next_drawing()
@@ -120,8 +145,10 @@ class Display:
         screen.paste(self._view(page, width, height, theme), self.left, TOP)
         if inspected:
             screen.paste(inspector(session, page.advice, INSPECTOR_WIDTH, height, theme), self.left + width, TOP)
-        activity = [each.carry_on() for each in self.pages.values()]
-        status = chrome.status(session, page, inspected, "".join(activity) or self.activity, self.width, theme)
+        activity = [each.carry_on() for each in self.pages.values()] + [c.words for c in session.jobs.chores.values()]
+        status = chrome.status(
+            session, page, inspected, ", ".join(filter(None, activity)) or self.activity, self.width, theme
+        )
         screen.paste(status, 0, self.height - BOTTOM)
 
     def _view(self, page: Page, width: int, height: int, theme: Theme) -> Canvas:
@@ -131,9 +158,9 @@ class Display:
             self.picture = page.last = page.draw(width, height, theme)
             return self.picture
         except Waiting as waiting:
-            canvas = page.meanwhile(waiting.task, width, height, theme)
-            self.slow = time.monotonic() - waiting.task.began > SLOW_SECONDS
-            show_progress(canvas, waiting.task, page.heading, theme)
+            canvas = page.meanwhile(waiting.job, width, height, theme)
+            self.slow = time.monotonic() - waiting.job.began > SLOW_SECONDS
+            show_progress(canvas, waiting.job, page.heading, theme)
         except Exception as error:
             self.problem, canvas = problem_of(error), page.faded(width, height, theme)
             way_out = "u goes back" if self.session.history else "m tries another method"

@@ -25,8 +25,7 @@ def notes_of(session: Session) -> tuple[str, ...]:
 
 def jumps_of(session: Session) -> list[Jump]:
     lazy = session.lazy
-    points, distances = lazy.coordinates.points, lazy.distances
-    return session.memo("jumps", None, lambda: biggest_jumps(session.window_set, points, distances))
+    return session.cached(biggest_jumps, session.window_set, lazy.coordinates.points, lazy.distances)
 
 
 def inspector(session: Session, advice: str, width: int, height: int, theme: Theme) -> Canvas:
@@ -40,13 +39,8 @@ def inspector(session: Session, advice: str, width: int, height: int, theme: The
         if chosen is None or mask is None:
             return None
         window_set, distances = session.window_set, lazy.distances
-        return session.memo(
-            "selection box",
-            (chosen, theme),
-            lambda: boxes.selection_box(
-                window_set, chosen, mask, likest_periods(window_set, distances, mask), width, theme
-            ),
-        )
+        likest = session.cached(likest_periods, window_set, distances, mask)
+        return session.cached(boxes.selection_box, window_set, chosen, mask, likest, width, theme)
 
     def nearest() -> Canvas:
         return boxes.nearest_box(session.window_set, session.nearest, lazy.distances.row(session.window), width, theme)
@@ -57,14 +51,10 @@ def inspector(session: Session, advice: str, width: int, height: int, theme: The
     def quality() -> Canvas:
         of_picture = lazy.of_tree if view.tab == "tree" else lazy
         measures, chance = of_picture.quality, session.known_chance
-        inputs = (of_picture.settings, chance, theme)
-        return session.memo("quality box", inputs, lambda: boxes.quality_box(measures, chance, width, theme))
+        return session.cached(boxes.quality_box, measures, chance, width, theme)
 
     def words(title: str, text: str, style: int) -> Callable[[], Canvas | None]:
-        def build() -> Canvas:
-            return boxes.box(title, boxes.wrapped(text, width, style), width, theme)
-
-        return lambda: session.memo(title, (text, theme), build) if text else None
+        return lambda: session.cached(boxes.words_box, title, text, style, width, theme) if text else None
 
     notes = notes_of(session)
     canvas, y = Canvas(width, height), 0

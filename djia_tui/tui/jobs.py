@@ -10,7 +10,7 @@ import threading
 import time
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -77,8 +77,8 @@ def _give_way() -> None:
 class Waiting(Exception):
     """What was asked for is still being worked out."""
 
-    def __init__(self, task: Job) -> None:
-        self.task = task
+    def __init__(self, job: Job) -> None:
+        self.job = self.task = job
 
 
 def problem_of(error: Exception) -> Problem:
@@ -95,18 +95,26 @@ def if_ready(get: Callable[[], T]) -> T | None:
         return None
 
 
+class Chore(NamedTuple):
+    """Work that no drawing asks for, and so none cancels."""
+
+    words: str
+    then: Callable[[Job], None]
+
+
 class Jobs:
     """Used from one thread. `finished` is called on another, when work that a drawing lacked is done."""
 
     def __init__(self) -> None:
         self.finished: Callable[[], None] = lambda: None
-        self._tasks: dict[Hashable, Job] = {}
+        self._jobs: dict[Hashable, Job] = {}
+        self.chores: dict[Job, Chore] = {}
         self._wanted: set[Hashable] = set()
         self._patient_until: float | None = None
 
     @property
     def running(self) -> list[Job]:
-        return [task for task in self._tasks.values() if not task.done.is_set()]
+        return [job for job in self._jobs.values() if not job.done.is_set()] + list(self.chores)
 
     @contextmanager
     def drawing(self, patient: bool) -> Iterator[None]:
@@ -116,28 +124,39 @@ class Jobs:
             yield
         finally:
             self._patient_until = None
-            unwanted = [key for key in self._tasks if key not in self._wanted]
-            worth_keeping = [key for key in unwanted if self._tasks[key].lasting and self._tasks[key].value is not None]
+            unwanted = [key for key in self._jobs if key not in self._wanted]
+            worth_keeping = [key for key in unwanted if self._jobs[key].lasting and self._jobs[key].value is not None]
             for key in set(unwanted) - set(worth_keeping[-MOST_KEPT:]):
-                self._tasks.pop(key).cancelled = True
+                self._jobs.pop(key).cancelled = True
 
     def need(self, key: Hashable, work: Callable[[ProgressCallback], T], lasting: bool = False) -> T:
         """The work's value. A lasting one is small, and is kept after drawings stop asking for it."""
-        return self.task(key, work, lasting).result()
+        return self.job(key, work, lasting).result()
 
-    def task(self, key: Hashable, work: Callable[[ProgressCallback], Any], lasting: bool = False) -> Job:
+    def job(self, key: Hashable, work: Callable[[ProgressCallback], Any], lasting: bool = False) -> Job:
         self._wanted.add(key)
-        if (task := self._tasks.get(key)) is None:
-            task = self._tasks[key] = Job(work, lambda: self.finished(), lasting)
+        if (job := self._jobs.get(key)) is None:
+            job = self._jobs[key] = Job(work, lambda: self.finished(), lasting)
             self._patient_until = self._patient_until or time.monotonic() + PATIENCE
-            task.done.wait(self._patient_until - time.monotonic())
-            task.awaited = True
-        return task
+            job.done.wait(self._patient_until - time.monotonic())
+            job.awaited = True
+        return job
+
+    task = job
+
+    def start_chore(self, words: str, work: Callable[[ProgressCallback], Any], then: Callable[[Job], None]) -> None:
+        job = Job(work, lambda: self.finished())
+        job.awaited, self.chores[job] = True, Chore(words, then)
+        self.finished()
+
+    def finish_chores(self) -> None:
+        for job in [job for job in self.chores if job.done.is_set()]:
+            self.chores.pop(job).then(job)
 
     def has_finished(self, key: Hashable) -> bool:
-        return key in self._tasks and self._tasks[key].done.is_set()
+        return key in self._jobs and self._jobs[key].done.is_set()
 
     def clear(self) -> None:
-        for task in self._tasks.values():
-            task.cancelled = True
-        self._tasks.clear()
+        for job in self._jobs.values():
+            job.cancelled = True
+        self._jobs.clear()

@@ -23,6 +23,7 @@ from djia_tui.settings import Settings
 from djia_tui.tui.jobs import Job, Jobs, Waiting, if_ready
 from djia_tui.tui.memo import Memo
 from djia_tui.windows.objects import Objects
+from djia_tui.windows.selection import Selection
 from djia_tui.windows.window_set import WindowSet
 
 T = TypeVar("T")
@@ -156,7 +157,7 @@ class Session:
     @property
     def selected(self) -> np.ndarray | None:
         selection = self.view.selection
-        return self.memo("selected", selection, lambda: selection.mask(self.window_set)) if selection else None
+        return self.cached(Selection.mask, selection, self.window_set) if selection else None
 
     @property
     def nearest(self) -> np.ndarray:
@@ -164,7 +165,7 @@ class Session:
         distances, window = if_ready(lambda: self.lazy.distances), self.window
         if distances is None:
             return np.empty(0, int)
-        return self.memo("nearest", window, lambda: nearest_windows(self.window_set, distances, window))
+        return self.cached(nearest_windows, self.window_set, distances, window)
 
     def colouring(self, theme: Theme) -> Colouring:
         view = self.view
@@ -173,7 +174,7 @@ class Session:
 
     def chance(self, settings: Settings) -> Job:
         series = self.series
-        return self.jobs.task(
+        return self.jobs.job(
             chance_key(settings), lambda callback: chance_test(series, settings, callback), lasting=True
         )
 

@@ -60,6 +60,11 @@ def choose_colour(session: Session, name: str) -> None:
     session.say(f"Colour by {name}. {COLOURINGS[name].help}")
 
 
+def toggle_animation(session: Session) -> None:
+    session.animation = not session.animation
+    session.say("Maps settle as you watch." if session.animation else "Maps appear when they are done.")
+
+
 def toggle_pin(session: Session) -> None:
     view = session.view
     settings = view.settings.changed(window=session.window_set.window)

@@ -14,18 +14,18 @@ from djia_tui.tui.jobs import Job
 QUIET_SECONDS = 0.15
 
 
-def _progress_line(task: Job, width: int, theme: Theme) -> Line:
-    done, seconds = task.progress.done, f" {time.monotonic() - task.began:.0f} s"
+def _progress_line(job: Job, width: int, theme: Theme) -> Line:
+    done, seconds = job.progress.done, f" {time.monotonic() - job.began:.0f} s"
     if compiling.is_set():
         return [("Compiling, once for this install", PLAIN), (seconds, theme.muted)]
-    full, empty = bar(done or 0, max(0, min(24, width - len(task.progress.stage) - 7)))
-    return [(f"{task.progress.stage} ", PLAIN), (full, theme.accent), (empty, theme.faint), (seconds, theme.muted)]
+    full, empty = bar(done or 0, max(0, min(24, width - len(job.progress.stage) - 7)))
+    return [(f"{job.progress.stage} ", PLAIN), (full, theme.accent), (empty, theme.faint), (seconds, theme.muted)]
 
 
-def show_progress(canvas: Canvas, task: Job, title: str, theme: Theme) -> None:
+def show_progress(canvas: Canvas, job: Job, title: str, theme: Theme) -> None:
     """In place of the top border, so that an old title or measure never stands for the new picture's."""
-    slow = time.monotonic() - task.began > QUIET_SECONDS
-    aside = _progress_line(task, max(canvas.width - 44, 2 * canvas.width // 3 - 6), theme) if slow else []
+    slow = time.monotonic() - job.began > QUIET_SECONDS
+    aside = _progress_line(job, max(canvas.width - 44, 2 * canvas.width // 3 - 6), theme) if slow else []
     top = Canvas(canvas.width - 2, 0).framed(theme, title, aside)
     canvas.paste(Canvas(canvas.width, 1).paste(top))
 
@@ -36,8 +36,8 @@ def explain(canvas: Canvas, error: Problem, theme: Theme, way_out: str = "") -> 
     canvas.paste(drawn, (canvas.width - width) // 2, 0)
 
 
-def unfinished(task: Job | None, width: int, height: int, theme: Theme) -> Canvas:
-    """A panel's worth of words on a task that has failed, is running, or has yet to start."""
-    if task is None or task.error:
-        return remark(str(task.error) if task else "waiting", width, height, theme.bad if task else theme.faint)
-    return remark("".join(words for words, _ in _progress_line(task, width - 2, theme)), width, height, theme.muted)
+def unfinished(job: Job | None, width: int, height: int, theme: Theme) -> Canvas:
+    """A panel's worth of words on a job that has failed, is running, or has yet to start."""
+    if job is None or job.error:
+        return remark(str(job.error) if job else "waiting", width, height, theme.bad if job else theme.faint)
+    return remark("".join(words for words, _ in _progress_line(job, width - 2, theme)), width, height, theme.muted)

@@ -14,6 +14,7 @@ from djia_tui.render.theme import Theme
 from djia_tui.runtime.progress import Cancelled, Progress
 from djia_tui.settings import SPECS
 from djia_tui.tui.input.palette import commands
+from djia_tui.tui.textual_internals import visible_lines
 from tests.driving import explorer, in_loop
 from tests.samples import series_of, walk
 
@@ -174,14 +175,14 @@ async def test_going_back_computes_nothing(monkeypatch):
 
 
 @in_loop
-async def test_a_fault_of_our_own_is_shown_and_survived(monkeypatch):
+async def test_a_fault_of_our_own_is_shown_and_survived(monkeypatch, fault_log):
     async with explorer(series_of(walk(seed=71)), method="classical") as ui:
         monkeypatch.setattr(pipeline, "distance_matrix", lambda *_, **__: 1 / 0)
         await ui.press("d")
         assert "ZeroDivisionError" in ui.text
         await ui.press("u")
         assert "Cannot draw" not in ui.text and "norm. stress" in ui.text
-        ui.app.display_state.faults.clear()
+        assert "1 / 0" in fault_log.read_text()
 
 
 @in_loop
@@ -189,7 +190,7 @@ async def test_help_and_palette_have_every_key_and_setting():
     async with explorer(size=(250, 70), method="classical") as ui:
         for number in "123456789":
             await ui.send(number)
-            rows, titles = ui.app.rows, [title for title, _, _ in commands(ui.app)]
+            rows, titles = ui.app.keymap.rows, [title for title, _, _ in commands(ui.app.prompts, ui.app.keymap.rows)]
             assert {action.title for row in rows for action in row.actions} <= set(titles)
             await ui.send("?")
             await ui.pilot.pause()
@@ -203,7 +204,11 @@ async def test_help_and_palette_have_every_key_and_setting():
 async def test_no_two_keys_of_a_view_clash():
     async with explorer(method="classical") as ui:
         shared = [
-            key for group in ui.app.keys.values() for row in group for action in row.actions for key in action.keys
+            key
+            for group in ui.app.keymap.shared.values()
+            for row in group
+            for action in row.actions
+            for key in action.keys
         ]
         for page in ui.app.display_state.pages.values():
             keys = shared + [key for row in page.key_groups() for action in row.actions for key in action.keys]
@@ -223,7 +228,7 @@ async def test_the_palette_runs_a_command():
 async def test_without_colour_a_list_still_marks_its_row():
     async with explorer(theme=Theme(colours=0), method="classical") as ui:
         await ui.press("f", "down")
-        strips = ui.app.screen._compositor.render_strips()
+        strips = visible_lines(ui.app.screen)
         assert [part.text[:9] for strip in strips for part in strip if part.style.underline and part.text.strip()] == [
             "nearest 2"
         ]

@@ -24,7 +24,7 @@ async def test_random_keys_and_resizes_while_work_runs(seed, tmp_path, monkeypat
     rng = random.Random(seed)
     async with explorer(series_of(walk(4000, seed))) as ui:
         for _ in range(300):
-            keys = [key for row in ui.app.rows for action in row.actions for key in action.keys]
+            keys = [key for row in ui.app.keymap.rows for action in row.actions for key in action.keys]
             key = rng.choice([key for key in keys if key not in ("q", "ctrl+c", "F", "e")] + ["enter", "down"] * 3)
             covered = len(ui.app.screen_stack) > 1 or ui.app.focused
             await ui.send("escape" if covered and rng.random() < 0.4 else key)

@@ -15,12 +15,12 @@ from djia_tui.render.words import brief_date, letters_of
 from djia_tui.windows.selection import Selection
 from djia_tui.windows.window_set import WindowSet
 
-KeyGroup = tuple[Line, Line]
+BoxRow = tuple[Line, Line]
 """What stands at the left, and what at the right."""
 
 
 def box(
-    title: str, rows: Sequence[KeyGroup], width: int, theme: Theme, foot: str = "", style: int | None = None
+    title: str, rows: Sequence[BoxRow], width: int, theme: Theme, foot: str = "", style: int | None = None
 ) -> Canvas:
     canvas = Canvas(width - 2, len(rows))
     for y, (left, right) in enumerate(rows):
@@ -30,11 +30,15 @@ def box(
     return canvas.framed(theme, title, foot=[(foot, theme.muted)], style=style)
 
 
-def wrapped(words: str, width: int, style: int) -> list[KeyGroup]:
+def wrapped(words: str, width: int, style: int) -> list[BoxRow]:
     return [([(line, style)], []) for line in textwrap.wrap(words, max(1, width - 4))]
 
 
-def _figure(label: str, value: str, theme: Theme, style: int = BOLD) -> KeyGroup:
+def words_box(title: str, words: str, style: int, width: int, theme: Theme) -> Canvas:
+    return box(title, wrapped(words, width, style), width, theme)
+
+
+def _figure(label: str, value: str, theme: Theme, style: int = BOLD) -> BoxRow:
     return [(label, theme.muted)], [(value, style)]
 
 
@@ -44,7 +48,7 @@ def _change(window_set: WindowSet, value: float, theme: Theme) -> tuple[str, int
 
 def _change_rows(
     window_set: WindowSet, change: float, volatility: float | None, theme: Theme, per: str = ""
-) -> list[KeyGroup]:
+) -> list[BoxRow]:
     ratios = window_set.grid.positive
     return [
         ([(("return" if ratios else "change") + per, theme.muted)], [_change(window_set, change, theme)]),
@@ -76,7 +80,7 @@ def window_line(window_set: WindowSet, window: int, theme: Theme) -> Line:
 def window_box(window_set: WindowSet, window: int, width: int, theme: Theme) -> Canvas:
     first, last, period = int(window_set.firsts[window]), int(window_set.lasts[window]), window_set.period(window)
     values = window_set.grid.values[first : last + 1]
-    rows: list[KeyGroup] = [
+    rows: list[BoxRow] = [
         ([(sparkline(values, width - 4), theme.accent)], []),
         ([(measure(values[0], 5), theme.muted)], [(measure(values[-1], 5), theme.muted)]),
         *_change_rows(window_set, window_set.changes[window], window_set.volatilities[window], theme),
@@ -98,7 +102,7 @@ def window_box(window_set: WindowSet, window: int, width: int, theme: Theme) -> 
 
 
 def nearest_box(window_set: WindowSet, windows: np.ndarray, distances: np.ndarray, width: int, theme: Theme) -> Canvas:
-    rows: list[KeyGroup] = [
+    rows: list[BoxRow] = [
         (
             [
                 (str(rank), theme.accent | REVERSE | BOLD),
@@ -113,7 +117,7 @@ def nearest_box(window_set: WindowSet, windows: np.ndarray, distances: np.ndarra
 
 
 def jumps_box(window_set: WindowSet, jumps: Sequence[Jump], width: int, theme: Theme) -> Canvas:
-    rows: list[KeyGroup] = [([("into", theme.muted)], [(f"{'drawn':>7}{'true':>8}", theme.muted)])]
+    rows: list[BoxRow] = [([("into", theme.muted)], [(f"{'drawn':>7}{'true':>8}", theme.muted)])]
     for jump in jumps:
         drawn, true = (f"×{size:.0f}" if 10 <= size < 1e5 else f"×{size:.2g}" for size in (jump.drawn, jump.true))
         rows.append(([(window_set.start(jump.window + 1), theme.warning)], [(f"{drawn:>7}{true:>8}", PLAIN)]))
@@ -132,7 +136,7 @@ def selection_box(
         if summary
         else (window_set.start(group.windows[0]), window_set.end(group.windows[-1]))
     )
-    rows: list[KeyGroup] = [
+    rows: list[BoxRow] = [
         *wrapped(f"{start} → {end}", width, PLAIN),
         _figure(counted(len(group.windows), "window"), counted(len(group.episodes), "episode"), theme, theme.muted),
         _figure("periods", letters_of(window_set, group.windows), theme),

@@ -6,6 +6,7 @@ from functools import partial
 
 from djia_tui.render.theme import Theme
 
+Run = Callable[[], object]
 _ARROWS = {"←": "left", "→": "right", "↑": "up", "↓": "down"}
 _SHOWN = {name: arrow for arrow, name in _ARROWS.items()} | {" ": "space", "pageup": "pgup", "pagedown": "pgdn"}
 _SHOWN |= {"shift+left": "shift+←", "shift+down": "shift+↓", "shift+up": "shift+↑", "shift+right": "shift+→"}
@@ -17,7 +18,7 @@ class Action:
     keys: Sequence[str]
     """Characters, or Textual's names for other keys. The first is the one shown."""
     title: str
-    run: Callable[[], object]
+    run: Run
 
     @property
     def label(self) -> str:
@@ -44,7 +45,7 @@ class KeyGroup:
         return labels[0] if labels[-1] == labels[0].upper() else "".join(labels)
 
 
-def key(keys: str | Sequence[str], help: str, run: Callable[[], object], hint: str = "") -> KeyGroup:
+def key(keys: str | Sequence[str], help: str, run: Run, hint: str = "") -> KeyGroup:
     return KeyGroup(help, [Action([keys] if isinstance(keys, str) else keys, help, run)], hint)
 
 

@@ -4,33 +4,32 @@ Over a slow link keys come in bunches, and each must meet the screen that the la
 """
 
 import asyncio
-from typing import TYPE_CHECKING
+from collections.abc import Awaitable, Callable
 
 from textual.app import App
+from textual.events import Key
 from textual.widgets import Input
 
-from djia_tui.tui.input.binding import Action, action_for
-
-if TYPE_CHECKING:
-    from djia_tui.tui.app import Explorer
+from djia_tui.tui.input.binding import action_for
+from djia_tui.tui.input.keymap import Keymap
 
 TURNS_FOR_WIDGETS = 100  # of the event loop: a key and its answer each bubble up one widget a turn
 _FORM_KEYS = ("left", "right", "up", "down", "enter", " ", "tab", "escape")
 
 
-async def take_keys(app: "Explorer") -> None:
+async def dispatch(
+    typed: asyncio.Queue[Key], app: App[str], keymap: Keymap, perform: Callable[[Callable[[], object]], Awaitable[None]]
+) -> None:
     while True:
-        event = await app.typed.get()
-        if action := _action_for(app, event.character if event.is_printable and event.character else event.key):
-            await app.perform(action.run)
+        event = await typed.get()
+        name = event.character if event.is_printable and event.character else event.key
+        for_a_widget = (
+            len(app.screen_stack) > 1 or isinstance(app.focused, Input) or (app.focused and name in _FORM_KEYS)
+        )
+        if (name == "ctrl+c" or not for_a_widget) and (action := action_for(name, keymap.rows)):
+            await perform(action.run)
         else:
             await App.on_event(app, event)
         for _ in range(TURNS_FOR_WIDGETS if app.focused else 1):
             await asyncio.sleep(0)
-        app.typed.task_done()
-
-
-def _action_for(app: "Explorer", name: str) -> Action | None:
-    in_dialog, typing = len(app.screen_stack) > 1, isinstance(app.focused, Input)
-    for_a_widget = in_dialog or typing or not app.session.opened or (app.focused and name in _FORM_KEYS)
-    return None if for_a_widget and name != "ctrl+c" else action_for(name, app.rows)
+        typed.task_done()

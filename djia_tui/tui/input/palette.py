@@ -1,31 +1,25 @@
 """The command palette's entries: every key of this view, and every value of every setting."""
 
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from djia_tui.presets import PRESETS
 from djia_tui.render.colouring import COLOURINGS
 from djia_tui.settings import SPECS
 from djia_tui.tui import stepping
-from djia_tui.tui.input import prompts
+from djia_tui.tui.input.binding import KeyGroup
+from djia_tui.tui.input.prompts import Prompts
 from djia_tui.tui.pages.comparisons import COMPARISONS
-from djia_tui.tui.widgets.dialogs import Item, Pick
-
-if TYPE_CHECKING:
-    from djia_tui.tui.app import Explorer
-
-Command = tuple[str, str, Callable[[], object]]
 
 
-def commands(app: "Explorer") -> Iterator[Command]:
+def commands(prompts: Prompts, rows: Sequence[KeyGroup]) -> Iterator[tuple[str, str, Callable[[], object]]]:
     """Each has a title, a line of help and something to do."""
-    session = app.session
-    for row in app.rows:
+    session = prompts.session
+    for row in rows:
         yield from ((action.title, f"key: {action.label}", action.run) for action in row.actions)
     for name, spec in SPECS.items():
         if not spec.choices:
-            yield f"Set {name.replace('_', ' ')}…", spec.help, partial(prompts.for_setting, app, name)
+            yield f"Set {name.replace('_', ' ')}…", spec.help, partial(prompts.for_setting, name)
         for value, choice in spec.choices.items():
             yield f"{spec.title}: {choice.title}", choice.help, partial(stepping.choose, session, name, value)
     for kind, presets in PRESETS.items():
@@ -35,9 +29,3 @@ def commands(app: "Explorer") -> Iterator[Command]:
         yield f"Colour by {name}", scheme.help, partial(stepping.choose_colour, session, name)
     for name, grid in COMPARISONS.items():
         yield f"Compare {name}", grid.help, partial(session.show_grid, name)
-
-
-def show_palette(app: "Explorer") -> Awaitable[object]:
-    items = [Item(title, run, help) for title, help, run in commands(app)]
-    pick = Pick("Search", "Every action of this view, and every setting.", items)
-    return app.push_screen(pick, lambda run: app.call_later(app.perform, run) if run else None)

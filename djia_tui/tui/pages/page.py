@@ -65,8 +65,8 @@ class Page(ABC):
     def key_groups(self) -> list[KeyGroup]:
         """Its own rows of the key table. They come before the shared ones."""
 
-    def meanwhile(self, task: Job, width: int, height: int, theme: Theme) -> Canvas:
-        """What to show while `draw` waits for a task."""
+    def meanwhile(self, job: Job, width: int, height: int, theme: Theme) -> Canvas:
+        """What to show while `draw` waits for a job."""
         return self.faded(width, height, theme)
 
     def faded(self, width: int, height: int, theme: Theme) -> Canvas:

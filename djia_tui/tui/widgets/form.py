@@ -13,7 +13,7 @@ from textual.widgets import Input, Label, Static
 from djia_tui.errors import InputError, Problem
 from djia_tui.tui.session import Session
 from djia_tui.tui.stepping import after
-from djia_tui.tui.timing import later
+from djia_tui.tui.textual_internals import later
 from djia_tui.tui.widgets.dialogs import Item, Pick, line_input
 from djia_tui.tui.widgets.fields import OTHER, Field, fields_of
 

@@ -1,7 +1,6 @@
 """The widget that shows a canvas, and sends the terminal only the cells that changed."""
 
 import numpy as np
-from textual._compositor import ChopsUpdate
 from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
@@ -54,16 +53,3 @@ class Pane(Widget):
         # A pane has no border or padding, so Textual's pass over every segment for styles can be skipped.
         blank = self.rich_style
         return [self.render_line(y).crop_extend(crop.x, crop.right, blank) for y in crop.line_range]
-
-
-def trimmed(update: ChopsUpdate) -> ChopsUpdate:
-    """Textual would resend each changed line from its widget's left edge; this starts where the change does."""
-    chops: list[dict[int, Strip | None]] = [{} for _ in update.chops]
-    ends: list[list[int]] = [[] for _ in update.chops]
-    for y, first, stop in update.spans:
-        for end, (x, strip) in zip(update.chop_ends[y], update.chops[y].items(), strict=True):
-            left, right = max(x, first), min(end, stop)
-            if strip is not None and left < right:
-                chops[y][left] = strip.crop(left - x, right - x)
-                ends[y].append(right)
-    return ChopsUpdate(chops, update.spans, ends)

@@ -1,0 +1,47 @@
+"""Every use of Textual's private parts, and the ways round its faults."""
+
+import asyncio
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from rich.console import RenderableType
+from textual._compositor import ChopsUpdate
+from textual.app import App
+from textual.message_pump import MessagePump
+from textual.screen import Screen
+from textual.strip import Strip
+
+T = TypeVar("T")
+
+
+class TrimmingApp(App[T]):
+    """Sends the terminal only the cells that changed. Textual would resend each line from its widget's left edge."""
+
+    def painted(self) -> None:
+        """Something has just been sent."""
+
+    def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
+        super()._display(screen, _trimmed(renderable) if isinstance(renderable, ChopsUpdate) else renderable)
+        if renderable:
+            self.painted()
+
+
+def later(pump: MessagePump, seconds: float, then: Callable[[], object]) -> asyncio.TimerHandle:
+    """Textual's one-off timers skip their only tick if the process is held up just as they start."""
+    return asyncio.get_running_loop().call_later(seconds, pump.call_later, then)
+
+
+def visible_lines(screen: Screen[Any]) -> list[Strip]:
+    return screen._compositor.render_strips()
+
+
+def _trimmed(update: ChopsUpdate) -> ChopsUpdate:
+    chops: list[dict[int, Strip | None]] = [{} for _ in update.chops]
+    ends: list[list[int]] = [[] for _ in update.chops]
+    for y, first, stop in update.spans:
+        for end, (x, strip) in zip(update.chop_ends[y], update.chops[y].items(), strict=True):
+            left, right = max(x, first), min(end, stop)
+            if strip is not None and left < right:
+                chops[y][left] = strip.crop(left - x, right - x)
+                ends[y].append(right)
+    return ChopsUpdate(chops, update.spans, ends)
