@@ -79,12 +79,15 @@ def _from_format_1(stored: dict[str, Any]) -> dict[str, Any]:
         return _of(dict)(settings) | {"align": Align.START}
 
     source, switches = _of(dict)(stored["source"]), _each(_of(str), set)(stored["switches"])
+    switches = switches - {"log"} if "log" in switches else switches | {"linear"}
+    if stored["tab"] == "similar" and "own distance" not in switches:
+        switches.add("by shape")
     return stored | {
         "source": source | ({"kind": Kind.PRICES.value} if source["path"] else {}),
         "periods_fingerprint": None,
         "settings": from_the_start(stored["settings"]),
         "pinned": [{"settings": from_the_start(pin), "source": None} for pin in _of(list)(stored["pins"])],
-        "switches": list(switches - {"log"} if "log" in switches else switches | {"linear"}),
+        "switches": list(switches),
         "selection": stored["selection"] and _of(dict)(stored["selection"]) | {"series": []},
         "cursor_series": None,
         "cursor_exact": False,

@@ -19,6 +19,8 @@ class Page(ABC):
     """How to read it, for the help."""
     inspected = False
     """Whether the inspector belongs beside it."""
+    of_tree = False
+    """Whether it shows `lazy.of_tree`. The form and the inspector then describe the tree, not the map."""
 
     def __init__(self, session: Session) -> None:
         self.session = session
