@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from os import PathLike
 from typing import TYPE_CHECKING, TypeAlias, TypedDict, Unpack, overload
 
-from djia_tui.analysis.chance.permutation_test import Chance, chance_test
+from djia_tui.analysis.chance.permutation_test import ChanceResult, chance_test
 from djia_tui.analysis.pipeline import compute
 from djia_tui.analysis.regimes.pipeline import find_regimes
 from djia_tui.analysis.regimes.result import Regimes
@@ -80,8 +80,11 @@ def analyse(series: Data = None, **settings: Unpack[SettingsByName]) -> Result:
     return compute(data, Settings.of(data, **settings))
 
 
-def chance(series: Data = None, **settings: Unpack[SettingsByName]) -> Chance:
-    """Tests whether windows resemble their successors more than those of shuffled copies do."""
+def chance(series: Data = None, **settings: Unpack[SettingsByName]) -> ChanceResult:
+    """Tests whether windows resemble their successors more than those of shuffled copies do.
+
+    Where the points are series, it gives the support of each branch of their tree instead.
+    """
     data = as_dataset(series)
     return chance_test(data, Settings.of(data, **settings))
 

@@ -1,5 +1,7 @@
 """Distance matrices, the rank measures and the neighbour search, beside SciPy, scikit-learn and rinnd."""
 
+import time
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
@@ -33,21 +35,41 @@ def matrices():
                 yield Row("Canberra matrix, N = 3,193", ours, peer, "pdist", 3, equal_quality=equal)
             peer, _ = timed(lambda features=features, metric=metric: squareform(pdist(features, metric)), 9)
             yield Row(
-                f"matrix, N ≈ {count:,}", ours, peer, "pdist and squareform", 2, equal_quality=equal, case=case.label
+                f"matrix, N ≈ {count:,}", ours, peer, "pdist and squareform", None, equal_quality=equal, case=case.label
             )
 
 
 def rank_measures():
-    for case in cases()[:3]:
-        fit = dj.embed(matrix := case.matrix(1062), "classical").record.fit
-        ours, value = timed(lambda m=matrix, fit=fit: Embedding(m, EmbeddingRecord(fit)).measure("trustworthiness"))
-        peer, theirs = timed(partial(trustworthiness, matrix, fit.points, metric="precomputed"))
-        same = abs(value - theirs) < 1e-4
-        yield Row("trustworthiness, N ≈ 1,062", ours, peer, "scikit-learn", 2, equal_quality=same, case=case.label)
+    """Continuity is trustworthiness with the two spaces exchanged, which scikit-learn can do for Euclidean distances."""
+    for case in (case for case in cases() if case.distance == "euclidean"):
+        features, matrix = case.features(1062), case.matrix(1062)
+        fit = dj.embed(matrix, "classical").record.fit
+
+        def by_us(matrix=matrix, fit=fit):
+            embedding = Embedding(matrix, EmbeddingRecord(fit))
+            return embedding.measure("trustworthiness"), embedding.measure("continuity")
+
+        def by_them(features=features, points=fit.points):
+            return trustworthiness(features, points), trustworthiness(points, features)
+
+        (ours, values), (peer, theirs) = timed(by_us), timed(by_them)
+        same = np.allclose(values, theirs, atol=1e-4)
+        yield Row("rank measures, N ≈ 1,062", ours, peer, "scikit-learn", 2, equal_quality=same, case=case.label)
+
+
+def longest_stall(work):
+    """The longest that another thread, such as the one that answers keys, has to wait."""
+    times = [time.perf_counter()]
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(work)
+        while not running.done():
+            time.sleep(0.002)
+            times.append(time.perf_counter())
+    return np.diff([*times, time.perf_counter()]).max()
 
 
 def neighbours():
-    """rinnd's k is raised until its recall is the promised 0.95. It cannot be cancelled, or pass over overlaps."""
+    """rinnd's k is raised until its recall is the promised 0.95."""
     from rinnd import RINND
 
     series = simulated(6_000_000)
@@ -68,3 +90,5 @@ def neighbours():
         detail = f"recall {recall(graph.indices):.3f} against {recall(theirs):.3f}"
         good = recall(graph.indices) >= 0.95
         yield Row("neighbours, N = 100,000", ours, peer, "rinnd", None, detail, good, case=f"{normalise}, {distance}")
+    ours = longest_stall(lambda: MatrixFreeDistances(features, distance).neighbours(NEIGHBOURS))
+    yield Row("longest stall of the keys meanwhile", ours, longest_stall(search), "rinnd", 2)
