@@ -1,12 +1,19 @@
 """`djia-tui run`."""
 
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from djia_tui.cli import options as flags
 from djia_tui.cli.output import Output, print_json, progress_bar
 from djia_tui.series.series import Origin
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+    from djia_tui.analysis.chance.permutation_test import ChanceResult
+    from djia_tui.analysis.lazy_result import LazyResult
+    from djia_tui.render.view_state import ViewState
 
 EXPORT_SIZE = 120, 36
 
@@ -30,43 +37,67 @@ def run(
     from djia_tui.analysis.chance.permutation_test import chance_test
     from djia_tui.analysis.lazy_result import LazyResult, on_the_spot
     from djia_tui.cli.invocation import Invocation
-    from djia_tui.render.terminal import report
-    from djia_tui.render.theme import Theme
-    from djia_tui.render.words import settings_title
-    from djia_tui.storage.exports import NAMES, export_texts
     from djia_tui.storage.files import inputs_of, require_free, write_files
 
     invocation = Invocation(origin, view, colour, clusters, options)
-    inputs = inputs_of(invocation.origin, invocation.view.settings, *invocation.view.pins)
+    inputs = inputs_of(invocation.origin, invocation.view.settings)
     if out:
-        require_free(out, NAMES, overwrite, inputs)
-    series, shown, output = invocation.load(), invocation.view, Output(ascii, light)
+        from djia_tui.storage.exports import NAMES, export_files
 
+        require_free(out, NAMES, overwrite, inputs)
     with progress_bar() as callback:
-        lazy = LazyResult(series, shown.settings, on_the_spot(callback))
-        tested = chance_test(series, shown.settings, callback) if chance else None
-        if out or json:
-            lazy.quality  # noqa: B018 (with a progress bar; `to_dict` then finds them known)
+        data, state = invocation.load(), invocation.view
+        lazy = LazyResult(data, state.settings, on_the_spot(callback))
+        tested = chance_test(data, state.settings, callback) if chance else None
         if out:
+            from djia_tui.render.terminal.report import picture
+            from djia_tui.render.theme import Theme
+
             theme = Theme(dark=not light, ascii=ascii)
-            picture = report.picture(lazy, shown, *EXPORT_SIZE, theme)
-            write_files(out, export_texts(lazy, shown, picture, theme), overwrite, inputs)
+            write_files(
+                out, export_files(lazy, state, picture(lazy, state, *EXPORT_SIZE, theme), theme), overwrite, inputs
+            )
         if json:
-            printed = lazy.result.to_dict() | ({"chance": tested.to_dict()} if tested else {})
+            record = _record(lazy, state.clusters) | ({"chance": tested.to_dict()} if tested else {})
         else:
-            width, theme = output.width, output.theme
-            height = min(max(output.console.height - 4, 20), max(20, width // 3)) if output.console.is_terminal else 32
-            parts: list[Any] = [
-                report.heading(lazy.window_set, theme),
-                report.picture(lazy, shown, width, height, theme),
-            ]
-            parts += report.tables(lazy, shown, width, theme)
+            output = Output(ascii, light)
+            parts = _report(lazy, state, tested, output)
     if json:
-        print_json(printed)
-        return
-    output.show(*parts)
+        print_json(record)
+    else:
+        output.show(*parts)
+
+
+def _record(lazy: "LazyResult", clusters: int | None) -> dict[str, Any]:
+    from djia_tui.render.colouring import CLUSTER_LETTERS
+
+    lazy.quality, lazy.unusual  # noqa: B018 (with a progress bar; `to_dict` then finds their work done)
+    record = lazy.result.to_dict()
+    if clusters:
+        for window, label in zip(record["windows"], lazy.labels(clusters), strict=True):
+            window["cluster"] = CLUSTER_LETTERS[label]
+        if lazy.of_tree.thinned:
+            sample = lazy.of_tree.window_set
+            record["notes"].append(
+                f"Clusters come from the tree of {len(sample):,} evenly spaced {sample.kind.title}. "
+                "Each of the others takes the cluster of the nearest in time."
+            )
+    return record
+
+
+def _report(
+    lazy: "LazyResult", state: "ViewState", tested: "ChanceResult | None", output: Output
+) -> list["RenderableType"]:
+    from djia_tui.render.terminal import report
+
+    width, theme, console = output.width, output.theme, output.console
+    height = min(max(console.height - 4, 20), max(20, width // 3)) if console.is_terminal else 32
+    parts: list[Any] = [report.heading(lazy.window_set, theme), report.picture(lazy, state, width, height, theme)]
+    parts += report.tables(lazy, state, width, theme)
     if tested:
         from djia_tui.render.terminal.chance import chance_panel
+        from djia_tui.render.words import settings_title
 
-        title = settings_title(shown.settings, ("normalise", "distance"))
-        output.show("", chance_panel(tested, title, min(output.width, 100), 5, output.theme))
+        title = settings_title(state.settings, ("normalise", "distance"))
+        parts += ["", chance_panel(tested, title, min(width, 100), 5, theme)]
+    return parts

@@ -4,12 +4,13 @@ Where the blocks begin depends on the job alone, so sums over them give the same
 """
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from djia_tui.runtime.progress import Progress, ProgressCallback
 
+Block = TypeVar("Block")
 Result = TypeVar("Result")
 
 BLOCK_WORK = 2**20
@@ -29,7 +30,7 @@ def row_blocks(rows: int, width: int | None = None, work: int = BLOCK_WORK) -> l
 
 
 def each_block(
-    work: Callable[[slice], Result], blocks: list[slice], stage: str, callback: ProgressCallback
+    work: Callable[[Block], Result], blocks: Sequence[Block], stage: str, callback: ProgressCallback
 ) -> list[Result]:
     """`work`'s result for every block, in order. It gains from threads as far as it releases the GIL."""
     results = []

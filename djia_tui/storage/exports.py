@@ -1,42 +1,70 @@
 """The files of an export."""
 
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from djia_tui.analysis.chance.bootstrap import branch_support
 from djia_tui.analysis.lazy_result import LazyResult
+from djia_tui.errors import InputError
+from djia_tui.render.caption import caption_text
 from djia_tui.render.colouring import CLUSTER_LETTERS
+from djia_tui.render.figures.map import map_figure
+from djia_tui.render.figures.output import FORMATS, FigureSpec, figure_files
 from djia_tui.render.terminal.ascii import to_ascii
 from djia_tui.render.terminal.canvas import Canvas
 from djia_tui.render.terminal.svg import svg
 from djia_tui.render.theme import Theme
 from djia_tui.render.view_state import ViewState
 from djia_tui.render.words import settings_title
-from djia_tui.series.dates import shown
 from djia_tui.storage.files import csv_text, table_text
 from djia_tui.storage.view_json import view_text
+from djia_tui.windows.objects import Objects
 from djia_tui.windows.window_set import WindowSet
 
-NAMES = ("picture.svg", "picture.txt", "windows.csv", "tree.nwk", "measures.csv", "periods.csv", "view.json")
+NAMES = (
+    *(f"figure.{suffix}" for suffix in FORMATS),
+    *(
+        "caption.txt",
+        "picture.svg",
+        "picture.txt",
+        "windows.csv",
+        "tree.nwk",
+        "measures.csv",
+        "periods.csv",
+        "view.json",
+    ),
+)
 
 
-def export_texts(lazy: LazyResult, view: ViewState, picture: Canvas, theme: Theme) -> dict[str, str]:
-    """The text of each of `NAMES`."""
-    window_set, result = lazy.window_set, lazy.result
-    report, labels = result.to_dict(), lazy.labels(view.clusters)
-    selected = view.selection.mask(window_set) if view.selection else [False] * len(window_set)
-    windows = [
-        {"start": window["start"], "end": window["end"]}
-        | dict(zip("xyz", window["point"] or (), strict=False))
-        | {"period": window["period"], "cluster": CLUSTER_LETTERS[label], "selected": int(chosen)}
-        for window, label, chosen in zip(report["windows"], labels, selected, strict=True)
-    ]
-    texts = (
-        svg(picture, theme, f"{window_set.series.name}: {settings_title(view.settings)}"),
-        (to_ascii(str(picture)) if theme.ascii else str(picture)) + "\n",
-        table_text(windows),
-        lazy.tree.newick([shown(date) for date in window_set.grid.dates[window_set.firsts]]) + "\n",
-        csv_text([("measure", "value"), *report["quality"].items()]),
-        periods_text(window_set),
-        view_text(view, window_set.series),
-    )
-    return dict(zip(NAMES, texts, strict=True))
+def export_files(
+    lazy: LazyResult,
+    view: ViewState,
+    picture: Canvas,
+    theme: Theme,
+    figure: FigureSpec | None = None,
+    tables: Mapping[str, str] | None = None,
+    caption: str | None = None,
+) -> dict[str, str | bytes]:
+    """Each of `NAMES`, and a page's own `tables`. By default, the map with a caption of `lazy`'s settings."""
+    window_set, figure = lazy.window_set, figure or map_figure(lazy, view)
+    return {
+        **figure_files(figure),
+        "caption.txt": caption or caption_text(figure, window_set, lazy.settings),
+        "picture.svg": svg(picture, theme, f"{window_set.series.name}: {settings_title(view.settings)}"),
+        "picture.txt": (to_ascii(str(picture)) if theme.ascii else str(picture)) + "\n",
+        "windows.csv": _windows_text(lazy, view),
+        "tree.nwk": _newick_text(lazy.of_tree),
+        "measures.csv": csv_text([("measure", "value"), *lazy.quality.items()]),
+        "periods.csv": periods_text(window_set),
+        "view.json": view_text(view, window_set.series),
+        **(tables or {}),
+    }
+
+
+export_texts = export_files
 
 
 def periods_text(window_set: WindowSet) -> str:
@@ -46,3 +74,38 @@ def periods_text(window_set: WindowSet) -> str:
             for period in window_set.period_records()
         ]
     )
+
+
+def _windows_text(lazy: LazyResult, view: ViewState) -> str:
+    """New columns go after those of the first version, which programs may read by position."""
+    window_set, points = lazy.window_set, lazy.result.points
+    every, ratios = range(len(window_set)), window_set.grid.positive
+    selected = view.selection.mask(window_set) if view.selection else np.zeros(len(window_set))
+    columns: dict[str, Iterable[Any]] = {
+        "start": map(window_set.start, every),
+        "end": map(window_set.end, every),
+        **dict(zip("xyz", [] if points is None else points.T.tolist(), strict=False)),
+        "period": (window_set.period(index).name if window_set.timed else None for index in every),
+        "cluster": (CLUSTER_LETTERS[label] for label in lazy.labels(view.clusters)),
+        "selected": selected.astype(int).tolist(),
+        "series": map(window_set.name, every),
+        "unusual": _cells(lazy.unusual.scores),
+        "return" if ratios else "change": _cells(window_set.changes),
+        "volatility" if ratios else "volatility_in_units": _cells(window_set.volatilities),
+    }
+    if window_set.objects is not Objects.WINDOWS:
+        columns["mean_correlation"] = _cells(window_set.mean_correlations)
+    return csv_text([list(columns)]) + csv_text(zip(*columns.values(), strict=True))
+
+
+def _cells(values: np.ndarray) -> list[float | None]:
+    return np.where(np.isfinite(values), values, None).tolist()  # type: ignore[call-overload]
+
+
+def _newick_text(lazy: LazyResult) -> str:
+    window_set, support = lazy.window_set, None
+    if window_set.objects is Objects.SERIES:
+        with suppress(InputError):  # too few returns to resample
+            support = lazy.need("support", lambda callback: branch_support(window_set, lazy.settings, callback)).support
+    comment = f"[An evenly spaced sample of {len(window_set):,} {window_set.kind.title}]\n" * lazy.thinned
+    return comment + lazy.tree.newick([window_set.label(index) for index in range(len(window_set))], support) + "\n"

@@ -3,16 +3,12 @@
 import warnings
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from scipy.spatial.distance import pdist, squareform
 
 import djia_tui as dj
 from djia_tui.analysis import pipeline
-from djia_tui.analysis.chance.permutation_test import COPIES
 from djia_tui.distances.registry import DISTANCES, GENERALIZED_PARTS
-from djia_tui.presets import PAPER_METHODS, QUESTIONS
-from djia_tui.series.calendar import grid_of
-from djia_tui.settings import Settings
+from djia_tui.presets import PAPER_METHODS
 from tests.benchmarks.harness import Row, timed, windows
 
 WINDOW = 60
@@ -26,9 +22,9 @@ def our_sweep():
 def plain_distances(features, name):
     """SciPy's where it has the formula, and NumPy's otherwise."""
     if name == "generalized":
-        return sum(
-            part / part.max() for part in (plain_distances(features, part) for part in GENERALIZED_PARTS)
-        ) / len(GENERALIZED_PARTS)
+        return sum(part / part.max() for part in (plain_distances(features, part) for part in GENERALIZED_PARTS)) / len(
+            GENERALIZED_PARTS
+        )
     i, j = np.triu_indices(len(features), 1)
     power, size = (features**2).sum(1), np.abs(features).sum(1)
     formulas = {

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from djia_tui.analysis.chance.permutation_test import SIGNIFICANT
+from djia_tui.analysis.chance.replicates import SIGNIFICANT
 from djia_tui.analysis.result import FORMAT
 from djia_tui.analysis.sweep.plan import Plan
 from djia_tui.analysis.sweep.rows import SweepRow, ranked
@@ -60,9 +60,3 @@ def _cautions(rows: Sequence[SweepRow], sort: str) -> Iterator[str]:
         yield "Stress is in each distance's own units. To compare distances, sort by normalised_stress."
     if sort in MEASURES and len({row.windows for row in rows if row.figure(sort) is not None}) > 1:
         yield "Measures depend on the number of windows, so rows that differ in it compare only roughly."
-
-
-def sweep(*arguments: Any, **options: Any) -> Sweep:
-    from djia_tui.storage.resumable_sweep import sweep
-
-    return sweep(*arguments, **options)

@@ -74,8 +74,8 @@ def rows_of(data: Dataset, task: SweepTask, callback: ProgressCallback) -> Itera
 
     @cache
     def tested(settings: Settings) -> dict[str, float]:
-        chance = chance_test(data, settings, callback)
-        return {name: getattr(chance, name) for name in (*CHANCE_FIGURES, *SUPPORT_FIGURES) if hasattr(chance, name)}
+        found = chance_test(data, settings, callback).to_dict()
+        return {name: found[name] for name in (*CHANCE_FIGURES, *SUPPORT_FIGURES) if name in found}
 
     with ExitStack() as stack:
         copies = {name: _written(text, stack) for name, text in task.periods_files.items()}
