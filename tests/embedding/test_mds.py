@@ -3,17 +3,19 @@
 import numpy as np
 import pytest
 from scipy.optimize import approx_fprime, rosen, rosen_der
-from scipy.spatial.distance import pdist, squareform
+from scipy.spatial.distance import cdist, pdist, squareform
 from sklearn.manifold import MDS
 
 from djia_tui.distances.dense import distance_matrix
+from djia_tui.distances.matrices import read_only
+from djia_tui.distances.matrix_free import MatrixFreeDistances
 from djia_tui.distances.registry import DISTANCES
 from djia_tui.embedding.embedding import embed
-from djia_tui.embedding.mds import metric
+from djia_tui.embedding.mds import landmarks, metric
 from djia_tui.embedding.mds.classical import principal_coordinates
 from djia_tui.embedding.mds.lbfgs import lbfgs
-from djia_tui.embedding.mds.stress_gradient import stress_terms
-from djia_tui.runtime.progress import no_callback
+from djia_tui.embedding.mds.stress_gradient import anchored_terms, stress_terms
+from djia_tui.runtime.progress import Cancelled, no_callback
 
 METHODS = ["classical", "mds", "sammon"]
 NOISE = np.random.default_rng(0).normal(size=(120, 12))
@@ -23,8 +25,8 @@ CANBERRA = distance_matrix(WALK)
 
 
 def slow_error(matrix, points, sammon):
-    pairs = zip(squareform(matrix), pdist(points), strict=True)
-    return sum((d - e) ** 2 / (d if sammon else 1) for d, e in pairs if d or not sammon)
+    d, e = squareform(matrix), pdist(points)
+    return ((d - e) ** 2 / (np.where(d > 0, d, np.inf) if sammon else 1)).sum()
 
 
 @pytest.mark.parametrize("dims", [1, 3, 6])
@@ -56,13 +58,25 @@ def test_error_and_gradient_match_the_definition(rows, sammon):
     matrix, axes = distance_matrix(rows), NOISE[-len(rows) :, :3].T
     found = stress_terms(matrix, 0.5, axes, sammon, no_callback)
     assert found.error == pytest.approx(slow_error(matrix / 2, axes.T, sammon))
-    assert found.error == pytest.approx(found.total - 2 * found.overlap + found.spread)
+    assert found.error == pytest.approx(found.total - 2 * found.cross + found.spread)
     slopes = approx_fprime(axes.ravel(), lambda flat: slow_error(matrix / 2, flat.reshape(3, -1).T, sammon))
     np.testing.assert_allclose(found.gradient.ravel(), slopes, atol=1e-3)
 
 
+@pytest.mark.parametrize("sammon", [False, True])
+def test_error_and_gradient_against_anchors_match_the_definition(sammon):
+    rows, axes, anchors = read_only(CANBERRA[:5, 20:60]), NOISE[:2, :5].copy(), NOISE[20:60, :2].T.copy()
+
+    def error(flat):
+        return ((rows / 2 - cdist(flat.reshape(2, -1).T, anchors.T)) ** 2 / (rows / 2 if sammon else 1)).sum()
+
+    found = anchored_terms(rows, 0.5, axes, anchors, sammon)
+    assert found.error == pytest.approx(error(axes.ravel()))
+    np.testing.assert_allclose(found.gradient.ravel(), approx_fprime(axes.ravel(), error), rtol=1e-4, atol=1e-3)
+
+
 def test_blocks_add_up_to_the_whole():
-    points = np.random.default_rng(1).normal(size=(2200, 2))
+    points = np.random.default_rng(1).normal(size=(1300, 2))
     found = stress_terms(squareform(pdist(points)), 1.0, 2 * points.T, False, no_callback)
     assert found.error == pytest.approx(np.square(pdist(points)).sum())
     np.testing.assert_allclose(found.gradient.T, 2 * len(points) * (points - points.mean(axis=0)), atol=1e-7)
@@ -144,3 +158,53 @@ def test_stopping_at_the_limit_is_noted(monkeypatch):
     assert not embed(CANBERRA, "sammon").notes
     monkeypatch.setattr(metric, "_MOST_STEPS", 3)
     assert "limit of 3 steps" in embed(CANBERRA, "sammon").notes[0]
+
+
+@pytest.fixture
+def few_landmarks(monkeypatch):
+    monkeypatch.setattr(landmarks, "_MOST", 200)
+    monkeypatch.setattr(MatrixFreeDistances, "dense", None)
+
+
+def without_matrix(rows, name, method, **options):
+    return embed(MatrixFreeDistances(rows, name), method, **options)
+
+
+@pytest.mark.parametrize("factor", [1, 1e-200, 1e200])
+@pytest.mark.parametrize("method", METHODS)
+def test_landmarks_recover_a_flat_configuration(method, factor, few_landmarks):
+    flat = np.random.default_rng(0).normal(size=(600, 2)) * [3, 1]
+    layout = without_matrix(flat * factor, "euclidean", method)
+    np.testing.assert_allclose(pdist(layout.points / factor), pdist(flat), atol=1e-4 * np.ptp(flat))
+    assert "approximate: 20" in layout.notes[0] and "each of the 600" in layout.notes[0]
+
+
+@pytest.mark.parametrize("name", DISTANCES)
+def test_landmarks_come_near_the_full_maps_stress(name, few_landmarks):
+    rows = np.random.default_rng(0).normal(size=(500, 6)) * [3, 2, 1, 1, 1, 1] + 15
+    matrix = distance_matrix(rows, name)
+    for method in METHODS:
+        full, near = embed(matrix, method).points, without_matrix(rows, name, method).points
+        most = 1.15 if method == "classical" else 1.06
+        assert slow_error(matrix, near, method == "sammon") < most * slow_error(matrix, full, method == "sammon")
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_landmarks_keep_equal_windows_together_and_unequal_ones_apart(method, few_landmarks):
+    twins = without_matrix(np.tile(np.vstack([WALK, NOISE, -WALK]), (2, 1)), "divergence", method, dims=3).points
+    assert np.isfinite(twins).all() and np.array_equal(*np.split(twins, 2))
+    rows = np.zeros((2000, 3))
+    assert not without_matrix(rows, "manhattan", method).points.any()
+    rows[1234] = 1
+    assert pdist(without_matrix(rows, "manhattan", method).points[[0, 1234]]) == pytest.approx(3)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_landmarks_show_every_window_in_frames_and_can_be_cancelled(method, few_landmarks):
+    def cancel_at_a_frame(progress):
+        if progress.frame:
+            assert progress.frame().shape == (1000, 2) and progress.done < 1
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        without_matrix(np.random.default_rng(0).normal(size=(1000, 4)), "canberra", method, callback=cancel_at_a_frame)

@@ -7,25 +7,44 @@ import numpy as np
 from djia_tui.distances.matrices import largest, read_only, unit_scale
 from djia_tui.distances.protocol import Distances
 from djia_tui.embedding.fit import Fit
+from djia_tui.embedding.mds.landmarks import Landmarks
 from djia_tui.runtime.blocks import BLOCK_WORK, each_block, row_blocks
 from djia_tui.runtime.jit import kernel
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 
 _STAGE = "Main axes"
-_TOLERANCE = 1e-9
 _MOST_ROUNDS = 60
 _SPARE_VECTORS = 1
 
 
 def classical(distances: Distances, *, dims: int, callback: ProgressCallback) -> Fit:
-    points = principal_coordinates(distances.dense(callback), dims, callback)
+    if distances.has_matrix:
+        points, notes = principal_coordinates(distances.dense(), dims, callback), []
+    else:
+        landmarks = Landmarks(distances, callback)
+        points, notes = _triangulated(landmarks, dims, callback), [landmarks.note]
     used = int(points.any(axis=0).sum())
     note = f"These distances fill only {used} of the {dims} axes; an axis with no positive eigenvalue is zero."
-    return Fit(points, notes=[note] * (used < dims))
+    return Fit(points, notes=notes + [note] * (used < dims))
+
+
+def _triangulated(landmarks: Landmarks, dims: int, callback: ProgressCallback) -> np.ndarray:
+    """Landmark MDS (de Silva and Tenenbaum, 2004): a point is linear in its squared distances to the landmarks."""
+    places, scale = principal_coordinates(landmarks.matrix, dims, callback), unit_scale(landmarks.matrix.max())
+    axes, means = places.T * scale, np.square(landmarks.matrix * scale).mean(axis=0)
+    values = np.square(axes).sum(axis=1, keepdims=True)
+    inverse = np.ascontiguousarray(axes / np.where(values > 0, 2 * values, np.inf))
+    return landmarks.extended(
+        places, lambda rows: np.einsum("nl,al->na", means - np.square(rows * scale), inverse) / scale, callback
+    )
 
 
 def principal_coordinates(
-    distances: np.ndarray, dims: int, callback: ProgressCallback = no_callback, ceiling: float | None = None
+    distances: np.ndarray,
+    dims: int,
+    callback: ProgressCallback = no_callback,
+    ceiling: float | None = None,
+    tolerance: float = 1e-9,
 ) -> np.ndarray:
     """The N×dims classical map, with distances above `ceiling` counted as that. An axis with no variance is zero."""
     distances, n = read_only(distances), len(distances)
@@ -43,7 +62,7 @@ def principal_coordinates(
         )
         return (images.mean(axis=1, keepdims=True) - images) / 2
 
-    values, vectors = _lanczos(gram_times, n, dims)
+    values, vectors = _lanczos(gram_times, n, dims, tolerance)
     # Rounding the distances leaves eigenvalues of about this size where there should be none.
     real = values > values[0] * max(1e-13, float(np.finfo(distances.dtype).eps))
     points = np.zeros((n, dims))
@@ -51,7 +70,9 @@ def principal_coordinates(
     return points
 
 
-def _lanczos(times: Callable[[np.ndarray], np.ndarray], n: int, count: int) -> tuple[np.ndarray, np.ndarray]:
+def _lanczos(
+    times: Callable[[np.ndarray], np.ndarray], n: int, count: int, tolerance: float
+) -> tuple[np.ndarray, np.ndarray]:
     """Block Lanczos, with vectors as rows. A block finds repeated eigenvalues, and shares each pass over the matrix.
 
     Products go through einsum, because BLAS would leave its threads spinning on the cores that the kernels need.
@@ -66,13 +87,14 @@ def _lanczos(times: Callable[[np.ndarray], np.ndarray], n: int, count: int) -> t
         if len(basis) == known:
             break
         images = np.concatenate([images, times(basis[known:])])
-        projected = np.pad(projected, (0, len(basis) - known))
+        earlier, projected = projected, np.zeros((len(basis), len(basis)))
+        projected[:known, :known] = earlier
         projected[known:] = np.einsum("an,bn->ab", images[known:], basis)
         spectrum, ritz = np.linalg.eigh(projected)
         values, ritz = spectrum[::-1][:width], ritz.T[::-1][:width]
         vectors = np.einsum("ab,bn->an", ritz, basis)
         residuals = np.einsum("ab,bn->an", ritz, images) - values[:, None] * vectors
-        allowed = np.maximum(_TOLERANCE * np.abs(values), 1e-14 * np.abs(spectrum).max())
+        allowed = np.maximum(tolerance * np.abs(values), 1e-14 * np.abs(spectrum).max())
         if (np.linalg.norm(residuals, axis=1) <= allowed)[:count].all():
             break
     return values[:count], vectors[:count]

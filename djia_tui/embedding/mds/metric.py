@@ -1,33 +1,74 @@
 """Metric MDS and Sammon's mapping (1969): stress is minimised by L-BFGS from the classical map."""
 
 import math
+from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 import numpy as np
 
-from djia_tui.distances.matrices import largest, outlier_ceiling, unit_scale
+from djia_tui.distances.matrices import largest, outlier_ceiling, read_only, unit_scale
 from djia_tui.distances.protocol import Distances
 from djia_tui.embedding.fit import Fit
 from djia_tui.embedding.mds.classical import principal_coordinates
+from djia_tui.embedding.mds.landmarks import Landmarks
 from djia_tui.embedding.mds.lbfgs import lbfgs
 from djia_tui.embedding.mds.preconditioner import sammon_weighted, unweighted
-from djia_tui.embedding.mds.stress_gradient import StressTerms, stress_terms
+from djia_tui.embedding.mds.stress_gradient import NEGLIGIBLE, StressTerms, anchored_terms, stress_terms
 from djia_tui.runtime.progress import Progress, ProgressCallback
 
-_MOST_STEPS = 1000
-_PATIENCE = 10
-_TOLERANCE = 1e-5
-"""It stops when `_PATIENCE` steps together gain less than this share."""
+_MOST_STEPS, _MOST_PLACING_STEPS = 1000, 30
+_PATIENCE = 5
+_TOLERANCE = 2e-6
+"""It stops when `_PATIENCE` steps together lower the normalised stress by less than this."""
+_PLACING_TOLERANCE = 3e-4
+"""Placing stops when a step lowers the error by a smaller share than this."""
+_START_TOLERANCE = 1e-3
 _PERFECT = 1e-14
 """An error that is a smaller share of the total than this is rounding."""
 
 
 def mds(distances: Distances, *, dims: int, callback: ProgressCallback) -> Fit:
-    return _StressProblem(distances.dense(callback), False, callback).fit(dims)
+    return _least_stress(distances, dims, False, callback)
 
 
 def sammon(distances: Distances, *, dims: int, callback: ProgressCallback) -> Fit:
-    return _StressProblem(distances.dense(callback), True, callback).fit(dims)
+    return _least_stress(distances, dims, True, callback)
+
+
+def _least_stress(distances: Distances, dims: int, sammon: bool, callback: ProgressCallback) -> Fit:
+    if distances.has_matrix:
+        return _StressProblem(distances.dense(), sammon, callback).fit(dims)
+    landmarks = Landmarks(distances, callback)
+    problem = _StressProblem(
+        read_only(landmarks.matrix), sammon, lambda progress: callback(replace(progress, frame=None))
+    )
+    fit = problem.fit(dims)
+    points = landmarks.extended(fit.points, partial(_placed, fit.points, problem.scale, sammon), callback)
+    return replace(fit, points=points, notes=[landmarks.note, *fit.notes])
+
+
+def _placed(landmarks: np.ndarray, scale: float, sammon: bool, rows: np.ndarray) -> np.ndarray:
+    """For each row of distances to fixed landmarks, the point of least stress, sought from the nearest of them."""
+    anchors, rows = np.ascontiguousarray(landmarks.T * scale), read_only(rows)
+    start, error = anchors[:, rows.argmin(axis=1)], math.inf
+    stiffness = np.full(len(rows), 2.0 * len(landmarks))
+    if sammon:
+        stiffness = np.divide(2 / scale, rows, out=np.zeros(rows.shape), where=rows > NEGLIGIBLE / scale).sum(axis=1)
+    # A move along a thin axis changes distances little, so its steps can be longer.
+    spreads = anchors.std(axis=1) + NEGLIGIBLE
+    step_scale = np.outer(np.minimum(spreads.max() / spreads, 30), 1 / np.where(stiffness > 0, stiffness, np.inf))
+
+    def objective(position: np.ndarray) -> tuple[float, np.ndarray]:
+        found = anchored_terms(rows, scale, position.reshape(start.shape), anchors, sammon)
+        return found.error, found.gradient.ravel()
+
+    for position, value in islice(lbfgs(objective, start.ravel(), step_scale.ravel()), _MOST_PLACING_STEPS):
+        points = position.reshape(start.shape).T / scale
+        if error - value < _PLACING_TOLERANCE * value:
+            break
+        error = value
+    return points
 
 
 class _StressProblem:
@@ -70,16 +111,16 @@ class _StressProblem:
     def objective(self, position: np.ndarray) -> tuple[float, np.ndarray]:
         """The error less its constant part, beside which a gain would be lost in rounding when a few pairs dominate."""
         found = self.stress_terms(position)
-        return found.spread - 2 * found.overlap, self.preconditioner.totals(found.gradient)
+        return found.spread - 2 * found.cross, self.preconditioner.totals(found.gradient)
 
     def start(self, dims: int) -> tuple[np.ndarray, float]:
         """The classical map at its best size, or that of capped distances if it fits better; and the constant part."""
         candidates = []
         for ceiling in sorted({self.most, self.ceiling}):
-            points = principal_coordinates(self.distances, dims, self.report, ceiling)
+            points = principal_coordinates(self.distances, dims, self.report, ceiling, _START_TOLERANCE)
             position = self.preconditioner.position(points.T * self.scale)
             found = self.stress_terms(position)
-            candidates.append((found.overlap * found.best_factor, position * found.best_factor))
+            candidates.append((found.cross * found.best_factor, position * found.best_factor))
         gain, position = max(candidates, key=lambda candidate: candidate[0])
         if gain < (1 - _PERFECT) * found.total:
             # No gradient parts points that coincide, or leads out along an empty axis. Stiff variables move least.
@@ -95,6 +136,6 @@ def _share_done(values: list[float], total: float) -> float:
         return 1.0
     if len(values) <= _PATIENCE:
         return 0.0
-    # The error left is the yardstick, unless the map explains less than it leaves.
-    gain = (values[-1 - _PATIENCE] - values[-1]) / min(error, abs(values[-1]))
+    # Where a few pairs dominate, the map explains next to nothing, and the gain is set against what it does explain.
+    gain = (values[-1 - _PATIENCE] - values[-1]) / (2 * abs(values[-1]) * math.sqrt(error / total))
     return 1.0 if gain <= _TOLERANCE else max(len(values) / (_MOST_STEPS + 1), math.log(gain) / math.log(_TOLERANCE))

@@ -9,9 +9,9 @@ from djia_tui.runtime.blocks import BLOCK_WORK, each_block, row_blocks
 from djia_tui.runtime.jit import kernel
 from djia_tui.runtime.progress import ProgressCallback
 
-_NEGLIGIBLE = 1e-150
+NEGLIGIBLE = 1e-150
 """A scaled distance whose reciprocal could overflow, and which therefore counts as 0."""
-_MOST_BLOCKS = 48
+_MOST_BLOCKS, _LANES = 48, 16
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class StressTerms:
 
     error: float
     """Σ w (d − e)²"""
-    overlap: float
+    cross: float
     """Σ w d e"""
     spread: float
     """Σ w e²"""
@@ -32,12 +32,12 @@ class StressTerms:
     @property
     def best_factor(self) -> float:
         """The rescaling of the map that leaves the least error."""
-        return self.overlap / self.spread if self.spread else 0.0
+        return self.cross / self.spread if self.spread else 0.0
 
     @property
     def least_error(self) -> float:
         """The error after that rescaling."""
-        return max(0.0, self.total - self.overlap * self.best_factor)
+        return max(0.0, self.total - self.cross * self.best_factor)
 
 
 def stress_terms(
@@ -48,15 +48,24 @@ def stress_terms(
 
     def add_up(rows: slice) -> tuple[tuple[float, ...], np.ndarray]:
         gradient = np.zeros(axes.shape)
-        return _stress_of_rows(distances, rows.start, rows.stop, scale, sammon, axes, gradient, np.empty(n)), gradient
+        sums = _stress_of_rows(distances, rows.start, rows.stop, scale, sammon, axes, axes, True, gradient, np.empty(n))
+        return sums, gradient
 
-    blocks = row_blocks(n, work=max(BLOCK_WORK, n * n // (2 * _MOST_BLOCKS)))
+    blocks = row_blocks(n, work=max(BLOCK_WORK // 4, n * n // (2 * _MOST_BLOCKS)))
     sums, gradients = zip(*each_block(add_up, blocks, "Stress", callback), strict=True)
-    error, overlap, spread, total = map(sum, zip(*sums, strict=True))
-    return StressTerms(error, overlap, spread, 2 * reduce(np.add, gradients), total)
+    error, cross, spread, total = map(sum, zip(*sums, strict=True))
+    return StressTerms(error, cross, spread, 2 * reduce(np.add, gradients), total)
 
 
-misfit = stress_terms
+def anchored_terms(
+    distances: np.ndarray, scale: float, axes: np.ndarray, anchors: np.ndarray, sammon: bool
+) -> StressTerms:
+    """The same for each pair of a point, which has a row of `distances`, and a fixed anchor, which has a column."""
+    gradient, scratch = np.zeros(axes.shape), np.empty(anchors.shape[1])
+    error, cross, spread, total = _stress_of_rows(
+        distances, 0, len(distances), scale, sammon, axes, anchors, False, gradient, scratch
+    )
+    return StressTerms(error, cross, spread, 2 * gradient, total)
 
 
 @kernel(fastmath={"reassoc", "contract", "nsz", "nnan"})
@@ -67,35 +76,40 @@ def _stress_of_rows(
     scale: float,
     sammon: bool,
     axes: np.ndarray,
+    others: np.ndarray,
+    mutual: bool,
     gradient: np.ndarray,
     scratch: np.ndarray,
 ) -> tuple[float, float, float, float]:
-    error = overlap = spread = total = 0.0
+    """Adds half the gradient. If `mutual`, the others are the points themselves, and each pair is visited once."""
+    error = cross = spread = total = 0.0
     for i in range(first, last):
-        row, pairs = distances[i, i + 1 :], scratch[i + 1 :]
-        for j in range(len(row)):
-            pairs[j] = 0.0
+        # A few earlier pairs are visited with no weight, to make whole vectors: a remainder would cost more.
+        start = max(0, i + 1 - (i + 1 - len(scratch)) % _LANES) if mutual else 0
+        row, pairs, padding = distances[i, start:], scratch[start:], i + 1 - start if mutual else 0
         for axis in range(len(axes)):
-            here, there = axes[axis, i], axes[axis, i + 1 :]
+            here, there = axes[axis, i], others[axis, start:]
             for j in range(len(row)):
-                pairs[j] += (here - there[j]) * (here - there[j])
+                pairs[j] = (here - there[j]) * (here - there[j]) + (pairs[j] if axis else 0.0)
         for j in range(len(row)):
             d, e = row[j] * scale, np.sqrt(pairs[j])
-            apart = max(e, _NEGLIGIBLE)
+            apart = max(e, NEGLIGIBLE)
             # One division gives both w and w / e.
-            ratio = 1 / (apart * (max(d, _NEGLIGIBLE) if sammon else 1.0))
-            ratio = 0.0 if sammon and d <= _NEGLIGIBLE else ratio
+            ratio = 1 / (apart * (max(d, NEGLIGIBLE) if sammon else 1.0))
+            ratio = 0.0 if (sammon and d <= NEGLIGIBLE) | (j < padding) else ratio
             weight = ratio * apart
             error += weight * (d - e) * (d - e)
-            overlap += weight * d * e
+            cross += weight * d * e
             spread += weight * e * e
             total += weight * d * d
             pairs[j] = ratio * (e - d)
         for axis in range(len(axes)):
-            here, there, slopes, slope = axes[axis, i], axes[axis, i + 1 :], gradient[axis, i + 1 :], 0.0
+            here, there, slope = axes[axis, i], others[axis, start:], 0.0
+            slopes = gradient[axis, start:]
             for j in range(len(row)):
                 force = pairs[j] * (here - there[j])
                 slope += force
-                slopes[j] -= force
+                if mutual:
+                    slopes[j] -= force
             gradient[axis, i] += slope
-    return error, overlap, spread, total
+    return error, cross, spread, total

@@ -1,0 +1,58 @@
+"""MDS without the matrix: a sample of landmarks is mapped, then each window is placed by its distances to them."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from djia_tui.distances.protocol import Distances
+from djia_tui.embedding.duplicates import duplicate_groups
+from djia_tui.runtime.blocks import each_block, row_blocks
+from djia_tui.runtime.progress import Progress, ProgressCallback
+
+_FEWEST, _MOST = 1024, 2048
+_PAIRS = 2**28
+"""Between those limits, there are as many landmarks as give this many distances."""
+_BLOCK_ROWS = 256
+
+
+def stratified_sample(n: int, size: int) -> np.ndarray:
+    """One seeded index from each of `size` equal runs: even over time, but in step with no cycle."""
+    edges = np.linspace(0, n, min(n, size) + 1).astype(np.int64)
+    return np.random.default_rng(0).integers(edges[:-1], edges[1:])
+
+
+class Landmarks:
+    def __init__(self, distances: Distances, callback: ProgressCallback) -> None:
+        self._distances = distances
+        sample = stratified_sample(len(distances), min(max(_PAIRS // len(distances), _FEWEST), _MOST))
+        # With the farthest window from one of them, they are not all alike unless every window is.
+        self.indices = np.union1d(sample, distances.row(sample[0]).argmax())
+        blocks = row_blocks(len(self.indices), 1, _BLOCK_ROWS // 2)
+        self.matrix = np.concatenate(
+            each_block(lambda rows: self._to(self.indices[rows]), blocks, "Landmarks", callback)
+        )
+        self.note = (
+            f"The map is approximate: {len(self.indices):,} landmarks, spread evenly over time, were mapped first, "
+            f"and each of the {len(distances):,} points was then placed by its distances to those."
+        )
+
+    def extended(
+        self, places: np.ndarray, place: Callable[[np.ndarray], np.ndarray], callback: ProgressCallback
+    ) -> np.ndarray:
+        """Every window's point, given the landmarks' `places`. `place` turns rows of distances to them into points."""
+        firsts, groups = duplicate_groups(self._distances, callback=callback)
+        points = places[
+            self.indices.searchsorted(firsts).clip(max=len(places) - 1)
+        ]  # for frames, until they are placed
+
+        def fill(rows: slice) -> None:
+            points[rows] = place(self._to(firsts[rows]))
+
+        def report(progress: Progress) -> None:
+            callback(Progress(progress.stage, progress.done, lambda: points[groups]))
+
+        each_block(fill, row_blocks(len(firsts), 1, _BLOCK_ROWS), "Placing windows", report)
+        return points[groups]
+
+    def _to(self, windows: np.ndarray) -> np.ndarray:
+        return self._distances.pairs(windows[:, None], self.indices)
