@@ -91,7 +91,7 @@ def _windows_text(lazy: LazyResult, view: ViewState) -> str:
         "series": map(window_set.name, every),
         "unusual": _cells(lazy.unusual.scores),
         "return" if ratios else "change": _cells(window_set.changes),
-        "volatility" if ratios else "volatility_in_units": _cells(window_set.volatilities),
+        "volatility" if ratios else "change_volatility": _cells(window_set.volatilities),
     }
     if window_set.objects is not Objects.WINDOWS:
         columns["mean_correlation"] = _cells(window_set.mean_correlations)
