@@ -11,9 +11,9 @@ def paper(
 ) -> None:
     """Draw the paper's figures and tables, and test its claims."""
     from djia_tui.analysis.paper.reproduction import compute_paper
-    from djia_tui.render.figures.paper import FILES, paper_files
     from djia_tui.render.terminal.paper import paper_report
     from djia_tui.storage.files import require_free, write_files
+    from djia_tui.storage.paper import FILES, paper_files
 
     if out:
         require_free(out, FILES, overwrite)

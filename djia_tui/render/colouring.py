@@ -114,7 +114,7 @@ def return_colouring(window_set: WindowSet) -> Colouring:
 def volatility_colouring(window_set: WindowSet) -> Colouring:
     ratios, values = window_set.grid.positive, window_set.volatilities
     title = wording_of(window_set.grid).volatility
-    return _by_size(title, values, lambda end: move(end, ratios, signed=False), ratios)
+    return _by_size(title, values, lambda end: move(end, ratios, signed=False), ratios, top=0.98)
 
 
 def unusual_colouring(scores: np.ndarray) -> Colouring:
@@ -139,12 +139,15 @@ def pending_colouring(window_set: WindowSet, name: str) -> Colouring:
     return Colouring(f"{name} …", np.full(len(window_set), np.nan), Swatches(("",)))
 
 
-def _by_size(title: str, values: np.ndarray, words: Callable[[float], str], percent: bool = False) -> Colouring:
+def _by_size(
+    title: str, values: np.ndarray, words: Callable[[float], str], percent: bool = False, top: float = 1.0
+) -> Colouring:
     """On a logarithmic scale, which has room for the crashes without flattening the rest."""
     positive = values[values > 0]
     if not len(positive):
         return _ramped(title, values, Scale.SIZE, 0, 0, words, percent)
-    return _ramped(title, values, Scale.SIZE, np.quantile(positive, 0.02), positive.max(), words, percent, log=True)
+    low, high = np.quantile(positive, [0.02, top])
+    return _ramped(title, values, Scale.SIZE, low, high, words, percent, log=True)
 
 
 def _ramped(

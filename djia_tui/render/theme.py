@@ -103,6 +103,11 @@ class Theme:
         return self._pick(0x585858, 0xB2B2B2, "dark", DIM)
 
     @property
+    def trace(self) -> int:
+        """For lines that must stay behind the points."""
+        return self._pick(0x4E4E4E, 0xC6C6C6, "dark", DIM)
+
+    @property
     def accent(self) -> int:
         return self._pick(0x5FAFFF, 0x005FD7, "cyan")
 

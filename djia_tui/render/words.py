@@ -87,6 +87,21 @@ def mark_sentences(window_set: WindowSet, settings: Settings, mark: str = "mark"
     ]
 
 
+def chance_sentences(window_set: WindowSet) -> list[str]:
+    """The warning that comes after `mark_sentences`, in ever fewer words."""
+    if not window_set.timed:
+        return [
+            "Groups can form by chance: 9 shows which are firm. ← → or space moves a window through time.",
+            "9 shows which groups are firm. ← → moves through time.",
+        ]
+    if window_set.normalise in ("zscore", "log", "none"):
+        return [
+            "Even a shuffled series draws such a path. Press 9 to test it, or a to ask another question.",
+            "A shuffled series draws a path too: 9 tests it, a asks another question.",
+        ]
+    return ["Any data makes some pattern. Press 9 to test this one against chance.", "9 tests it against chance."]
+
+
 def event_in(window_set: WindowSet, index: int) -> tuple[str, str] | None:
     """The date and the name of the event nearest to an object's sharpest move."""
     first, last = int(window_set.firsts[index]), int(window_set.lasts[index])

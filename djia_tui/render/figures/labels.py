@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 CELL = 2.0
 """The side of the placing grid's cells, in points."""
+MOST_BRANCHES = 4000
 _REACH = {Role.UNUSUAL: 36, Role.TURBULENT: 36, Role.NAME: 12}
 _MARKERS = {Role.UNUSUAL: ("*", 11), Role.TURBULENT: ("o", 7)}
 
@@ -42,6 +43,10 @@ def _label_panel(axes: Any, scene: MapScene, size: float) -> None:
     for across in (-1, 0, 1):
         for up in (-1, 0, 1):
             taken[(y + up).clip(0, len(taken) - 1), (x + across).clip(0, taken.shape[1] - 1)] = True
+    if scene.coordinates.parents is not None and len(points) <= MOST_BRANCHES:
+        nodes = (axes.transData - axes.transAxes).transform(scene.coordinates.nodes) * cells
+        along = np.linspace(nodes[:-1], nodes[scene.coordinates.parents], 200).astype(int).clip(0, cells.astype(int))
+        taken[along[..., 1], along[..., 0]] = True
     placer, on_axes = Placer(taken), {"transform": axes.transAxes, "clip_on": False, "zorder": 5}
 
     for label in scene.labels:
@@ -55,7 +60,7 @@ def _label_panel(axes: Any, scene: MapScene, size: float) -> None:
         font = FontProperties(size=size, weight="bold" if bold else "normal")
         for text in label.texts:
             wide = text_to_path.get_text_width_height_descent(text, font, False)[0]
-            box = np.ceil(np.array([wide, size]) / CELL).astype(int)
+            box = np.ceil(np.array([wide, size + 1]) / CELL).astype(int)
             if corner := placer.place(*at, *box.tolist(), reach=_REACH.get(label.role, 14)):
                 write = axes.text2D if axes.name == "3d" else axes.text
                 centre = (corner + box / 2) / cells

@@ -43,8 +43,9 @@ def map_figure(lazy: LazyResult, view: ViewState) -> FigureSpec:
 
     what = method.title + " map" * (scene.coordinates.parents is None)
     opening = f"{what} of {len(scene.points):,} {scene.window_set.kind.title} ({score})."
-    sentences = opening, mark_sentences(scene.window_set, settings, "point")[0], *_reading([scene]), method.help
-    return FigureSpec(draw, " ".join(sentences), (WIDTH, 5.4))
+    limits = ["The gaps between groups, and their sizes, mean little."] * (settings.method in ("tsne", "umap"))
+    sentences = opening, mark_sentences(scene.window_set, settings, "point")[0], *_reading([scene]), *limits
+    return FigureSpec(draw, " ".join(sentences), (WIDTH, _height(scene.coordinates.nodes)))
 
 
 def grid_figure(tiles: Sequence[Tile], camera: Camera, opening: str) -> FigureSpec:
@@ -99,6 +100,12 @@ def _reading(scenes: Sequence[MapScene]) -> list[str]:
     return [sentence for sentence, applies in sentences.items() if applies]
 
 
+def _height(nodes: np.ndarray) -> float:
+    """In inches: what a lone map needs at the page's width."""
+    across, up = np.ptp(nodes, axis=0)[:2]
+    return 5.6 if nodes.shape[1] == 3 else float(np.clip(0.6 + 5.4 * up / (across or 1), 3.4, 5.6))
+
+
 def _filling(scene: MapScene) -> MapScene:
     """A map keeps its own coordinates, which an export lists. A tree has none, so it is turned to fill the page."""
     tree = scene.coordinates
@@ -136,8 +143,7 @@ def _draw_map(
             order = order[np.argsort(scene.selected[order], kind="stable")]
         area = float(np.clip(13 * inches**1.3 / len(order) ** 0.45, 0.8, 34))
         style = {"depthshade": False} if solid else {}
-        edge = 0.25 * (area > 6)
-        axes.scatter(*points[order].T, s=area, c=colours[order], edgecolors="white", linewidths=edge, zorder=2, **style)
+        axes.scatter(*points[order].T, s=area, c=colours[order], linewidths=0, zorder=2, **style)
 
     if parents is not None:
         _tree_axes(axes, nodes)
@@ -180,7 +186,6 @@ def _map_axes(axes: Any, points: np.ndarray, name: str, camera: Camera, inches: 
         axes.margins(0.07)
         axes.set_aspect("equal", "datalim")
         return
-    axes.tick_params(grid_color="#e8e8e8", grid_linewidth=0.4)
     centre, extent = (points.max(0) + points.min(0)) / 2, np.ptp(points, axis=0)
     extent = np.maximum(extent, 0.55 * extent.max() or 1)  # a flat box has no room for its ticks
     axes.set(

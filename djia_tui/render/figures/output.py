@@ -16,6 +16,8 @@ _STYLE: Any = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.linewidth": 0.6,
+    "grid.color": "#e4e4e4",
+    "grid.linewidth": 0.4,
     "legend.frameon": False,
     "savefig.dpi": 300,
     "pdf.fonttype": 42,

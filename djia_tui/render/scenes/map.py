@@ -19,8 +19,12 @@ from djia_tui.windows.window_set import WindowSet
 
 MOST_STEPS = 20_000
 """Of the path. Beyond that, its points already form a line."""
-PATH_INK, NEARLY_ALL, SHORT_STEP = 6.0, 0.7, 0.06
-"""By default a path may be this many of the map's diameters long, and this share of its steps must be this short."""
+NEIGHBOURLY = 0.25
+"""The median step of a path that is worth drawing, over the median distance between any two points."""
+PATH_INK, SHORT_STEP = 10.0, 0.07
+"""In widths of the map."""
+DISTRICTS = 6
+"""Across the map."""
 UNUSUAL, TURBULENT = 3, 3
 TURBULENCE = 2.0
 """The least volatility that earns a label, in medians."""
@@ -77,15 +81,17 @@ def map_scene(
     """With `path` None, the path is drawn where it is no tangle, which is also where dates help to read the map."""
     points, followed = coordinates.points, window_set.followed
     sample = followed[:: -(-len(followed) // MOST_STEPS) or 1]
-    untangled = _untangled(points, sample, len(followed) / max(1, len(sample)))
-    automatic = path is None and coordinates.parents is None and len(sample) == len(followed)
-    steps = np.union1d(sample, np.array(jumps, np.intp)) if path else untangled if automatic else _NO_STEPS
+    in_order, steps = _in_order(points, sample), _NO_STEPS
+    if path:
+        steps = sample
+    elif path is None and in_order and coordinates.parents is None and len(sample) == len(followed):
+        steps = _untangled(points, followed)
     labels = list(landmarks)
     if not window_set.timed:
         labels += _names(window_set, points, {label.point for label in landmarks})
     elif isinstance(colouring.key, Swatches) and not colouring.key.ranked:
         labels += _group_labels(points, colouring.codes, colouring.key.names)
-    elif len(untangled) and len(window_set.names) == 1:
+    elif in_order and len(window_set.names) == 1:
         labels += _dates(window_set)
     selected = selection.mask(window_set) if selection else None
     return MapScene(window_set, coordinates, colouring, selected, steps, np.array(jumps, np.intp), tuple(labels))
@@ -123,7 +129,8 @@ def landmarks_of(lazy: LazyResult) -> tuple[Label, ...]:
 
     def labels(_: object) -> tuple[Label, ...]:
         turbulent = _turbulent(window_set, unusual) if window_set.timed and len(window_set.names) == 1 else ()
-        return *(label(i, Role.UNUSUAL) for i in unusual), *(label(i, Role.TURBULENT) for i in turbulent)
+        found = *(label(i, Role.UNUSUAL) for i in unusual), *(label(i, Role.TURBULENT) for i in turbulent)
+        return tuple(sorted(found, key=lambda each: event_in(window_set, each.point) is None))
 
     return lazy.need(landmarks_of, labels)
 
@@ -139,16 +146,27 @@ def _group_labels(points: np.ndarray, groups: np.ndarray, names: Sequence[str]) 
             yield Label(int(members[spread.argmin()]), (name,), Role.GROUP)
 
 
-def _untangled(points: np.ndarray, steps: np.ndarray, weight: float) -> np.ndarray:
-    """The shortest steps, as many as there is ink for; none unless successive points are mostly neighbours."""
-    if not len(steps) or not (size := float(np.abs(points[steps]).max())):
-        return _NO_STEPS
-    starts = points[steps] / size
-    lengths = np.linalg.norm(points[steps + 1] / size - starts, axis=1) / (np.ptp(starts, axis=0).max() or 1)
-    order = np.argsort(lengths, kind="stable")
-    kept = order[np.cumsum(lengths[order]) * weight <= PATH_INK * max(1, weight)]
-    short = max(SHORT_STEP, 3 / len(steps))
-    return np.sort(steps[kept]) if min(len(kept), (lengths <= short).sum()) >= NEARLY_ALL * len(steps) else _NO_STEPS
+def _in_order(points: np.ndarray, steps: np.ndarray) -> bool:
+    """Whether successive points are mostly neighbours: far nearer than points that are far apart in time."""
+    if len(steps) < 2:
+        return False
+    others = np.random.default_rng(0).permutation(steps)
+    step, anyhow = (np.median(np.abs(points[ends] - points[steps]).sum(1)) for ends in (steps + 1, others))
+    return bool(step < NEIGHBOURLY * anyhow)
+
+
+def _untangled(points: np.ndarray, steps: np.ndarray) -> np.ndarray:
+    """The steps by which history first enters each district of the map, then the short ones, as far as the ink goes.
+
+    Returns to a district are what tangle a path. Without them it is a tree that still reaches every island.
+    """
+    places = (points - points.min(0)) / np.ptp(points, axis=0).max()
+    districts = (places * DISTRICTS).astype(int) @ (DISTRICTS + 1) ** np.arange(points.shape[1])
+    entering = np.isin(steps + 1, np.unique(districts, return_index=True)[1])
+    lengths = np.linalg.norm(places[steps + 1] - places[steps], axis=1)
+    order = np.lexsort((lengths, ~entering))
+    order = order[entering[order] | (lengths[order] < SHORT_STEP)]
+    return np.sort(steps[order[np.cumsum(lengths[order]) <= PATH_INK]])
 
 
 def _turbulent(window_set: WindowSet, labelled: Sequence[int]) -> Iterator[int]:

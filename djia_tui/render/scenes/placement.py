@@ -17,20 +17,25 @@ class Placer:
         self._aspect = aspect
         self._rows = [int.from_bytes(row, "little") << 1 for row in np.packbits(taken, axis=1, bitorder="little")]
 
-    def copy(self) -> "Placer":
-        other = Placer(np.zeros((0, self.width), bool), self._aspect)
-        other.height, other._rows = self.height, self._rows.copy()
-        return other
+    def claim(self, x: int, y: int) -> bool:
+        """Takes one cell, if it and those beside it are free."""
+        free = not self._rows[y] & (0b111 << x)
+        self.take(x, y, free)
+        return free
 
     def take(self, left: int, top: int, width: int = 1, height: int = 1) -> None:
         if left >= 0:
             for y in range(max(0, top), min(self.height, top + height)):
                 self._rows[y] |= ((1 << width) - 1) << (left + 1)
 
-    def place(self, x: int, y: int, width: int, height: int = 1, reach: int = 4) -> tuple[int, int] | None:
-        """Takes a box within `reach` cell widths of a point, and gives its left and top; None if there is no room."""
-        rows, padded = self._rows, (1 << (width + 2)) - 1
-        own = 1 << (x + 1)  # a label may touch its own point
+    def place(
+        self, x: int, y: int, width: int, height: int = 1, reach: int = 4, touching: bool = True
+    ) -> tuple[int, int] | None:
+        """Takes a box within `reach` cell widths of a point, and gives its left and top; None if there is no room.
+
+        With `touching`, the point itself may stand in for the free cell at one end.
+        """
+        rows, padded, own = self._rows, (1 << (width + 2)) - 1, touching << (x + 1)
         for across, down in _offsets(width, height, reach, self._aspect):
             left, top = x + across, y + down
             if 0 <= left <= self.width - width and 0 <= top <= self.height - height:

@@ -1,6 +1,6 @@
 """What surrounds a map: its title, a line on how to read it, the price over time, and the legend."""
 
-from collections.abc import Sequence
+from rich.cells import cell_len
 
 from djia_tui.render.numbers import wording_of
 from djia_tui.render.scenes.map import MapScene, Role
@@ -10,29 +10,35 @@ from djia_tui.render.terminal.marks import Grain
 from djia_tui.render.terminal.scatter import MARK, STAR, Scatter
 from djia_tui.render.terminal.strip import column_of, price_line, ruler_over_time, year_ruler
 from djia_tui.render.theme import BOLD, PLAIN, Theme
+from djia_tui.render.view_state import ViewState
+from djia_tui.render.words import chance_sentences, map_title, mark_sentences
 
-LEAST_FOR_SENTENCE, LEAST_FOR_STRIP, LEAST_FOR_TALL_STRIP = 10, 14, 28
+LEAST_FOR_SENTENCE, LEAST_FOR_STRIP, LEAST_FOR_WARNING, LEAST_FOR_TALL_STRIP = 10, 14, 24, 28
 
 
 class MapFrame:
-    """The rows of a panel: a border, the sentence, the map, a rule, the price, the time line and a border.
+    """The rows of a panel: a border, how to read it, the map, a rule, the price, the time line and a border.
 
     In a short panel, the rule is the time line.
     """
 
     def __init__(self, width: int, height: int, strip: bool = True) -> None:
-        self.top = 1 + (height >= LEAST_FOR_SENTENCE)
+        self.top = 1 + (height >= LEAST_FOR_SENTENCE) + (height >= LEAST_FOR_WARNING)
         """The map's first row. Its first column is 1."""
         self.strip = 0 if height < LEAST_FOR_STRIP or not strip else 3 if height < LEAST_FOR_TALL_STRIP else 6
         self.size = width - 2, height - 1 - self.top - self.strip
         """Of the map."""
 
     def around(
-        self, body: Canvas, strip: Canvas, sentences: Sequence[str], title: str, aside: Line, key: Line, theme: Theme
+        self, body: Canvas, strip: Canvas, scatter: Scatter, view: ViewState, aside: Line, keys: bool = True
     ) -> Canvas:
-        words = Canvas(body.width, self.top - 1)
-        words.line(1, 0, [(next((each for each in sentences if len(each) < body.width - 1), sentences[-1]), PLAIN)])
-        framed = stacked(words, body, strip).framed(theme, title, aside, key)
+        """With `keys`, the warning about chance, which names the explorer's keys."""
+        window_set, theme, words = scatter.scene.window_set, scatter.theme, Canvas(body.width, self.top - 1)
+        lines = [(mark_sentences(window_set, view.settings), PLAIN), (chance_sentences(window_set), theme.muted)]
+        for y, (choices, style) in enumerate(lines[: 1 + keys]):
+            words.line(1, y, [(next((each for each in choices if cell_len(each) < body.width), choices[-1]), style)])
+        title = map_title(view.settings, view.camera.zoom)
+        framed = stacked(words, body, strip).framed(theme, title, aside, _key(scatter, body.width - 4, theme))
         if strip.height:
             framed.text(0, self.top + body.height, "├", theme.faint)
             framed.text(framed.width - 1, self.top + body.height, "┤", theme.faint)
@@ -69,7 +75,7 @@ def strip_marked(strip: Canvas, scene: MapScene, cursor: int, mark: int | None, 
     return canvas
 
 
-def map_key(scatter: Scatter, width: int, theme: Theme) -> Line:
+def _key(scatter: Scatter, width: int, theme: Theme) -> Line:
     """The colours, then what else is drawn, as far as there is room."""
     scene = scatter.scene
     line = legend(scene.colouring, theme, width)

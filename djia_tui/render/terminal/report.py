@@ -14,7 +14,7 @@ from djia_tui.render.numbers import counted, measure, move, wording_of
 from djia_tui.render.scenes.map import scene_of
 from djia_tui.render.terminal.canvas import Canvas, Line, stacked
 from djia_tui.render.terminal.dendrogram import MARGIN_ROWS, Dendrogram, open_joins
-from djia_tui.render.terminal.map_frame import MapFrame, map_key
+from djia_tui.render.terminal.map_frame import MapFrame
 from djia_tui.render.terminal.scatter import Scatter
 from djia_tui.render.terminal.tables import (
     clusters_table,
@@ -28,7 +28,7 @@ from djia_tui.render.terminal.tables import (
 )
 from djia_tui.render.theme import BOLD, Theme
 from djia_tui.render.view_state import ViewState
-from djia_tui.render.words import event_in, map_title, mark_sentences, measure_line, span_phrases
+from djia_tui.render.words import event_in, measure_line, span_phrases
 from djia_tui.windows.window_set import WindowSet
 
 
@@ -44,8 +44,7 @@ def picture(lazy: LazyResult, view: ViewState, width: int, height: int, theme: T
     scene, layout = scene_of(lazy, view), MapFrame(width, height, strip=False)
     scatter, selected = Scatter(scene, *layout.size, theme, view.camera), scene.selected
     body = scatter.marked(view.window_in(window_set) if view.cursor else None, mark=view.mark_in(window_set))
-    words = mark_sentences(window_set, view.settings), map_title(view.settings, view.camera.zoom)
-    drawn = layout.around(body, Canvas(0, 0), *words, own, map_key(scatter, width - 6, theme), theme)
+    drawn = layout.around(body, Canvas(0, 0), scatter, view, own, keys=False)
     if result.tree is None:
         return drawn
     clusters = lazy.cluster_count(view.clusters)

@@ -10,13 +10,14 @@ from djia_tui.render.scenes.map import Label, MapScene, Role
 from djia_tui.render.scenes.placement import Placer
 from djia_tui.render.terminal.canvas import SPACE, Canvas
 from djia_tui.render.terminal.marks import Grain, draw_marks, grain_for
-from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Theme
+from djia_tui.render.theme import BOLD, REVERSE, Theme
 
 Cell = tuple[int, int]
 CURSOR, MARK, STAR = "◉", "◆", "★"
-LABELS_SHARE = 0.085
-"""Of a panel's cells, the most that words other than names may take."""
-_REACH = {Role.UNUSUAL: 14, Role.TURBULENT: 14, Role.NAME: 6, Role.GROUP: 4, Role.DATE: 4}
+LONG_LABELS = 0.1
+"""The share of a panel's cells that the labels of landmarks may take."""
+DATES_APART = 6
+_REACH = {Role.UNUSUAL: 14, Role.TURBULENT: 14, Role.NAME: 6, Role.GROUP: 4, Role.DATE: 2}
 _POINTED = {Role.UNUSUAL: STAR, Role.TURBULENT: "●"}
 
 
@@ -33,6 +34,7 @@ class Scatter:
     ) -> None:
         """By default, the map is turned to fill the panel and its marks suit the crowding."""
         self.scene, self.theme, self.camera = scene, theme, camera or Camera()
+        self._styles = scene.colouring.styles(theme)
         self.canvas = canvas = Canvas(width, height)
         nodes, count = scene.coordinates.nodes, len(scene.points)
         turn = filling_turn(nodes, width, height) if turn is None else turn
@@ -47,7 +49,7 @@ class Scatter:
 
         if scene.coordinates.parents is not None:
             canvas.strokes(seen.dots[:-1], seen.dots[scene.coordinates.parents], theme.faint)
-        for steps, style in ((scene.steps, theme.faint), (scene.jumps, theme.warning)):
+        for steps, style in ((scene.steps, theme.trace), (scene.jumps, theme.warning)):
             if len(steps):
                 canvas.strokes(self.dots[steps], self.dots[steps + 1], style)
         marks = Canvas(width, height)
@@ -58,7 +60,7 @@ class Scatter:
             dots = self.dots.T[:, shown].astype(np.int32)
             draw_marks(marks, dots, codes[shown], scene.colouring, self.grain, theme, nearness)
         canvas.overlay(marks)
-        self._marks = marks
+        self._marks, self._words = marks, np.zeros(marks.characters.shape, bool)
         self._placer = Placer(marks.characters != SPACE, aspect=2.0)
         if seen.nearness is not None and width >= 24 and height >= 10:
             self._draw_axes()
@@ -68,17 +70,11 @@ class Scatter:
         self, cursor: int | None, neighbours: Iterable[int] = (), mark: int | None = None, peers: Iterable[int] = ()
     ) -> Canvas:
         """A copy with the cursor, its neighbours by rank, the marked point, and its date in the other series."""
-        canvas, placer, theme = self.canvas.copy(), self._placer.copy(), self.theme
+        canvas, theme = self.canvas.copy(), self.theme
         if mark is not None and cursor is not None:
             self._link(canvas, self.dots[mark], self.dots[cursor], theme.accent)
         for peer in peers:
-            canvas.text(*self.cell(peer), CURSOR, self._style(peer) | REVERSE)
-        for rank, point in enumerate(neighbours, 1):
-            if self.visible[point]:
-                cell = self.cell(point)
-                at = placer.place(*cell, 1, reach=6) or self._clear_of_badges(canvas, cell)
-                if at:
-                    canvas.text(*at, str(rank), theme.accent | REVERSE | BOLD)
+            canvas.text(*self.cell(peer), CURSOR, int(self._styles[self.scene.colouring.codes[peer]]) | REVERSE)
         if mark is not None:
             canvas.text(*self.cell(mark), MARK, theme.accent | REVERSE | BOLD)
         if cursor is not None:
@@ -87,6 +83,7 @@ class Scatter:
                 name, (x, y) = self.scene.window_set.name(cursor), self.cell(cursor)
                 fits = x + cell_len(name) < canvas.width
                 canvas.text(x + 1 if fits else x - cell_len(name), y, name, REVERSE | BOLD)
+        self._draw_badges(canvas, neighbours)
         return canvas
 
     def cell(self, point: int) -> Cell:
@@ -110,61 +107,52 @@ class Scatter:
         x, y = self.dots.T
         return (x >= 2 * left) & (x < 2 * right + 2) & (y >= 4 * top) & (y < 4 * bottom + 4)
 
-    def _style(self, point: int) -> int:
-        colouring = self.scene.colouring
-        return int(colouring.styles(self.theme)[colouring.codes[point]])
-
-    def _clear_of_badges(self, canvas: Canvas, cell: Cell) -> Cell | None:
-        """Where there is no free cell, a badge covers marks; but never so that two read as one number."""
-        badges = (canvas.styles & REVERSE) > 0
-        return Placer(badges, aspect=2.0).place(*cell, 1)
+    def _draw_badges(self, canvas: Canvas, neighbours: Iterable[int]) -> None:
+        """Each on its point, or next to it where it would run into a word or another badge."""
+        placer = Placer(self._words | (canvas.styles & REVERSE > 0), aspect=2.0)
+        for rank, point in enumerate(neighbours, 1):
+            cell = self.cell(point)
+            if self.visible[point] and (at := cell if placer.claim(*cell) else placer.place(*cell, 1, 1, 6, False)):
+                canvas.text(*at, str(rank), self.theme.accent | REVERSE | BOLD)
 
     def _link(self, canvas: Canvas, start: np.ndarray, end: np.ndarray, style: int) -> None:
         """A line of dots behind the marks and the words."""
         line = Canvas(canvas.width, canvas.height)
         line.strokes(start[None], end[None], style)
-        canvas.overlay(line, self._marks.characters == SPACE)
+        canvas.overlay(line, (self._marks.characters == SPACE) & ~self._words)
 
     def _draw_labels(self) -> set[int]:
         """Gives the points that there was room to label."""
-        labels = [label for label in self.scene.labels if self.visible[label.point]]
-        budget, labelled = LABELS_SHARE * self.canvas.characters.size, set()
-        pointed = [label for label in labels if label.role in _POINTED]
-        brief = sum(cell_len(label.texts[0]) for label in pointed) > budget
-        styles = self.scene.colouring.styles(self.theme).tolist()
-        for label in labels:
+        budget, labelled, dated = LONG_LABELS * self.canvas.characters.size, set(), list[Cell]()
+        for label in self.scene.labels:
             x, y = self.cell(label.point)
-            own = styles[self.scene.colouring.codes[label.point]]
-            wordy = label.role is Role.UNUSUAL and sum(len(each.texts[0]) for each in pointed[:3]) < budget
-            for text in label.texts[-1:] if brief and label.role is Role.UNUSUAL and not wordy else label.texts:
-                text = f"({text})" if not self.theme.colours and label.role is not Role.NAME else text
-                size = cell_len(text)
-                if size > budget and label.role is not Role.NAME:
+            crowded = label.role is Role.DATE and any(abs(x - a) + 2 * abs(y - b) < DATES_APART for a, b in dated)
+            if crowded or not self.visible[label.point]:
+                continue
+            pointed, named = label.role in _POINTED, label.role is Role.NAME
+            for text in label.texts:
+                text = text if self.theme.colours or named else f"({text})"  # the marks are then digits too
+                if pointed and cell_len(text) > budget:
                     continue
-                if at := self._placer.place(x, y, size, reach=_REACH[label.role]):
-                    self._write(label, text, at, own)
-                    budget -= size
+                if at := self._placer.place(x, y, cell_len(text), 1, _REACH[label.role], touching=not pointed):
+                    self._write(label, text, at)
+                    budget -= cell_len(text) * pointed
                     labelled.add(label.point)
+                    dated += [(x, y)] * (label.role is Role.DATE)
                     break
         return labelled
 
-    def _write(self, label: Label, text: str, at: Cell, own: int) -> None:
+    def _write(self, label: Label, text: str, at: Cell) -> None:
         (x, y), (left, top), theme, selected = self.cell(label.point), at, self.theme, self.scene.selected
         near = min(max(x, left), left + cell_len(text) - 1)
-        if label.role is not Role.DATE and (abs(near - x) > 2 or abs(top - y) > 1):
+        if abs(near - x) > 2 or abs(top - y) > 1:
             self._link(self.canvas, self.dots[label.point], np.array([2 * near + 1, 4 * top + 2]), theme.muted)
-        style = {
-            Role.UNUSUAL: theme.warning | BOLD,
-            Role.TURBULENT: BOLD,
-            Role.NAME: PLAIN,
-            Role.GROUP: own | BOLD,
-            Role.DATE: own,
-        }[label.role]
-        faint = selected is not None and not selected[label.point]
-        for canvas in (self.canvas, self._marks):
-            canvas.text(left, top, text, theme.faint if faint else style)
-            if label.role in _POINTED:
-                canvas.text(x, y, _POINTED[label.role], theme.faint if faint else style)
+        own = int(self._styles[self.scene.colouring.codes[label.point]])
+        style = {Role.UNUSUAL: theme.warning | BOLD, Role.TURBULENT: BOLD, Role.GROUP: own | BOLD}.get(label.role, own)
+        style = theme.faint if selected is not None and not selected[label.point] else style
+        for column, row, words in ((left, top, text), (x, y, _POINTED.get(label.role, ""))):
+            self.canvas.text(column, row, words, style)
+            self._words[row, column : column + cell_len(words)] = True
 
     def _draw_axes(self) -> None:
         corner = Canvas(11, 5)

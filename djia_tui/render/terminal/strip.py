@@ -38,12 +38,12 @@ def ruler_over_time(window_set: WindowSet, width: int, theme: Theme) -> Canvas:
 
 
 def year_ruler(dates: np.ndarray, width: int, theme: Theme) -> Canvas:
-    """A time line with round dates, each starting where it falls."""
+    """A time line with round dates, each centred where it falls."""
     ruler = Canvas(width, 1)
     ruler.text(0, 0, "─" * width, theme.faint)
     for row, label in date_ticks(dates, width).items():
-        if (x := int(row * width / len(dates))) + len(label) <= width:
-            ruler.text(x, 0, label, theme.muted)
+        x = round(row * width / len(dates) - len(label) / 2)
+        ruler.text(min(max(x, 0), width - len(label)), 0, label, theme.muted)
     return ruler
 
 

@@ -71,6 +71,9 @@ def _shape(character: str, x: int, y: int, colour: str) -> tuple[str, str] | Non
     round_pen = f'stroke="{colour}" stroke-linecap="round" stroke-width='
     if 0 < (bits := ord(character) - BRAILLE) < 256:
         return f'{round_pen}"2.6"', "".join(f"M{x + a} {y + b}h.01" for i, (a, b) in enumerate(_DOTS) if bits >> i & 1)
+    if character == "◉":
+        ring = "".join(f"M{x + 4} {y + 8 - radius}a{radius} {radius} 0 1 0 .01 0" for radius in (3, 0.7))
+        return f'fill="none" {round_pen}"1.3"', ring
     if character in _DISCS:
         return f'{round_pen}"{_DISCS[character]}"', f"M{x + 4} {y + 8}h.01"
     if (quarters := QUADRANTS.find(character)) > 0:

@@ -14,17 +14,16 @@ from djia_tui.render.figures.map import map_figure
 from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.scenes.map import jumps_of, landmarks_of, map_scene
 from djia_tui.render.terminal.canvas import Canvas, Line, stacked
-from djia_tui.render.terminal.map_frame import MapFrame, map_key, strip_marked, time_strip
+from djia_tui.render.terminal.map_frame import MapFrame, strip_marked, time_strip
 from djia_tui.render.terminal.scatter import Cell, Scatter
 from djia_tui.render.terminal.strip import price_line, windows_under, year_ruler
 from djia_tui.render.theme import BOLD, REVERSE, Theme
 from djia_tui.render.view_state import ViewState
-from djia_tui.render.words import map_title, mark_sentences, measure_line
+from djia_tui.render.words import map_title, measure_line
 from djia_tui.tui import cursor
 from djia_tui.tui.input.binding import KeyGroup, key, pair, ways
 from djia_tui.tui.jobs import Job, Waiting, if_ready
 from djia_tui.tui.pages.page import Page
-from djia_tui.windows.objects import Objects
 from djia_tui.windows.selection import Selection
 
 TURN, PAN, ZOOM = 6.0, 0.2, 1.5
@@ -79,12 +78,8 @@ class MapPage(Page):
 
     @property
     def advice(self) -> str:
-        settings = self.view.settings
-        if settings.objects == Objects.SERIES:
-            return "Press ← → or space to move a trailing window through time, or 9 to see which groups are firm."
-        if settings.objects == Objects.WINDOWS and settings.normalise in ("zscore", "log", "none"):
-            return "By level, even a shuffled series draws a path. Press a for other questions, or 9 to test this one."
-        return "Any data makes some pattern, and the axes mean nothing. Press 9 to test this one against chance."
+        moves = "h j k l move it" if self.session.trailing else "← → move it through time"
+        return f"◉ is the cursor, and 1 to 5 are most like it. {moves}. The axes mean nothing."
 
     @property
     def prompt(self) -> str:
@@ -208,9 +203,7 @@ class MapPage(Page):
         member = session.window // scene.window_set.per_series * scene.window_set.timed
         strip = session.cached(time_strip, scene, member, body.width, layout.strip, theme)
         strip = strip_marked(strip, scene, session.window, session.marked, theme)
-        sentences = mark_sentences(scene.window_set, self.view.settings)
-        key = session.cached(map_key, scatter, body.width - 4, theme)
-        return layout.around(body, strip, sentences, self.heading, aside, key, theme)
+        return layout.around(body, strip, scatter, self.view, aside)
 
     def _walk(self, across: int, down: int) -> None:
         if self._scatter and self._box:
