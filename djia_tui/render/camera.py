@@ -89,7 +89,7 @@ def _rotation(angle: float | np.ndarray) -> np.ndarray:
 
 def _room(width: int, height: int) -> np.ndarray:
     """The dots from a panel's centre to its margins."""
-    return np.array([max(width - 3, 0.5), max(2 * height - 0.6, 0.5)])
+    return np.array([max(width - 3, 0.5), max(2 * height - (0.6 if height < 24 else 3), 0.5)])
 
 
 def _unit(points: np.ndarray) -> np.ndarray:

@@ -9,12 +9,13 @@ from djia_tui.methods import TREES
 from djia_tui.render.numbers import counted, measure, wording_of
 from djia_tui.render.terminal.canvas import Line
 from djia_tui.render.theme import BOLD, Theme
-from djia_tui.series.calendar import RowUnit
+from djia_tui.series.calendar import Grid
 from djia_tui.series.dates import days_between, shown
 from djia_tui.settings import SPECS, Settings, titled
 from djia_tui.windows.objects import Objects
 from djia_tui.windows.window_set import WindowSet
 
+_DAYS_A_ROW = {"day": (1, 1.1), "trading day": (1.1, 1.7), "week": (6.5, 7.5), "month": (28, 32), "quarter": (89, 93)}
 _SHORT = {"window": "W ", "overlap": "α ", "normalise": "", "distance": "", "method": ""}
 
 
@@ -51,17 +52,24 @@ def span_phrases(window_set: WindowSet) -> list[str]:
     span = "rows " * (not grid.dated) + f"{shown(grid.dates[0])[:10]} → {shown(grid.dates[-1])[:10]}"
     rows = counted(len(grid), grid.unit) + f" ({grid.filled:,} filled)" * bool(grid.filled)
     if not window_set.timed:
-        return [span, f"{count:,} series over {counted(window_set.window, grid.unit)}", rows]
+        trailing = [f"window {window_set.start(0)[:10]} → {window_set.end(0)[:10]}"] * bool(window_set.left_over)
+        return [*(trailing or [span]), f"{count:,} series", *[f"out of {span}"] * bool(trailing), rows]
     several = [f"{len(grid.members):,} series"] * (len(grid.members) > 1)
     points = f"{counted(count, window_set.kind.noun)} of {window_set.window:,}"
     overlap, left_over = f"overlap {round(window_set.overlap, 3):g}", f"{window_set.left_over:,} left over"
     return [span, points, *several, overlap, rows, left_over]
 
 
+def row_noun(grid: Grid) -> str:
+    """What a reader would call one row."""
+    days = days_between(grid.dates[0], grid.dates[-1]) / (len(grid) - 1) * (grid.dates.dtype == "datetime64[D]")
+    return next((noun for noun, (least, most) in _DAYS_A_ROW.items() if least <= days <= most), "row")
+
+
 def mark_sentences(window_set: WindowSet, settings: Settings, mark: str = "mark") -> list[str]:
     """What a mark is and what nearness means, in ever fewer words."""
     grid = window_set.grid
-    rows = counted(window_set.window, "trading day" if grid.unit is RowUnit.WEEKDAY else grid.unit)
+    rows = counted(window_set.window, row_noun(grid))
     near = "Those on near branches" if settings.method in TREES else "Those close together"
     if window_set.objects is Objects.SERIES:
         span = f"{window_set.start(0)} to {window_set.end(0)}"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from djia_tui.analysis import pipeline
-from djia_tui.analysis.chance.permutation_test import Chance, chance_test
+from djia_tui.analysis.chance.permutation_test import Chance, memory_test
 from djia_tui.analysis.comparison import RunSummary, combinations, essential, summarise_runs
 from djia_tui.errors import InputError
 from djia_tui.presets import EXPERIMENTS, PAPER_DISTANCES, PAPER_METHODS, QUESTIONS
@@ -63,7 +63,6 @@ def compute_paper(callback: ProgressCallback = no_callback) -> Paper:
         if isinstance(run, InputError):
             raise run
         runs[grid[index]] = run
-    chances = {
-        name: chance_test(series, BASE.changed(**preset.changes), callback) for name, preset in QUESTIONS.items()
-    }
+    asked = {name: BASE.changed(**preset.changes) for name, preset in QUESTIONS.items()}
+    chances = {name: memory_test(pipeline.window_set(series, each), each, callback) for name, each in asked.items()}
     return Paper(pipeline.window_set(series, BASE), runs, chances)

@@ -92,7 +92,7 @@ def map_scene(
     elif isinstance(colouring.key, Swatches) and not colouring.key.ranked:
         labels += _group_labels(points, colouring.codes, colouring.key.names)
     elif in_order and len(window_set.names) == 1:
-        labels += _dates(window_set)
+        labels += _dates(window_set, points, steps if path is None else _NO_STEPS)
     selected = selection.mask(window_set) if selection else None
     return MapScene(window_set, coordinates, colouring, selected, steps, np.array(jumps, np.intp), tuple(labels))
 
@@ -181,11 +181,16 @@ def _turbulent(window_set: WindowSet, labelled: Sequence[int]) -> Iterator[int]:
         left[max(0, peak - apart) : peak + apart + 1] = 0
 
 
-def _dates(window_set: WindowSet) -> Iterator[Label]:
-    """Round dates, the roundest first."""
+def _dates(window_set: WindowSet, points: np.ndarray, steps: np.ndarray) -> Iterator[Label]:
+    """Round dates, the roundest first; then the dates on which the path reaches somewhere far."""
     times = window_set.grid.dates
-    for row, text in (date_ticks(times, 60) | date_ticks(times, 120)).items():
-        yield Label(int(window_set.windows_at(times[int(row)])), (text,), Role.DATE)
+    ticks = date_ticks(times, 60) | date_ticks(times, 120)
+    dated = {text: int(window_set.windows_at(times[int(row)])) for row, text in ticks.items()}
+    if len(steps) and dated and window_set.grid.dated and (digits := len(next(reversed(dated)))) <= len("2008-10"):
+        lengths = np.abs(points[steps + 1] - points[steps]).max(1) / np.ptp(points, axis=0).max()
+        for point in steps[lengths > 3 * SHORT_STEP].tolist():
+            dated.setdefault(str(window_set.dates[point + 1])[:digits], point + 1)
+    return (Label(point, (text,), Role.DATE) for text, point in dated.items())
 
 
 def _names(window_set: WindowSet, points: np.ndarray, labelled: set[int]) -> Iterator[Label]:

@@ -51,11 +51,12 @@ class Placer:
 
 @cache
 def _offsets(width: int, height: int, reach: int, aspect: float) -> list[list[int]]:
-    """A box's corner relative to its point, best first: near, then centred on it, then to the right."""
+    """A box's corner relative to its point, best first: near, then level with it, then to the right."""
     rows = int(reach / aspect)
     left, top = np.mgrid[-width + 1 - reach : reach + 1, -height + 1 - rows : rows + 1].reshape(2, -1)
     gap = np.hypot(np.clip(0, left, left + width - 1), aspect * np.clip(0, top, top + height - 1))
-    off_centre = np.abs(left + (width - 1) / 2) / width + 3 * np.abs(top + (height - 1) / 2) / height * (height > 1)
-    order = np.argsort(gap + 0.6 * off_centre + 0.01 * (left < 0), kind="stable")
+    aside = np.abs(top + (height - 1) / 2) / height
+    off_centre = 0.6 * np.abs(left + (width - 1) / 2) / width + 2 * np.minimum(aside, 0.6)
+    order = np.argsort(gap + off_centre + 0.01 * (left < 0), kind="stable")
     order = order[(gap[order] > 0) & (gap[order] <= reach)]
     return np.column_stack([left, top])[order].tolist()

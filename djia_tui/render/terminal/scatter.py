@@ -17,7 +17,7 @@ CURSOR, MARK, STAR = "◉", "◆", "★"
 LONG_LABELS = 0.1
 """The share of a panel's cells that the labels of landmarks may take."""
 DATES_APART = 6
-_REACH = {Role.UNUSUAL: 14, Role.TURBULENT: 14, Role.NAME: 6, Role.GROUP: 4, Role.DATE: 2}
+_REACH = {Role.UNUSUAL: 16, Role.TURBULENT: 16, Role.NAME: 6, Role.GROUP: 4, Role.DATE: 2}
 _POINTED = {Role.UNUSUAL: STAR, Role.TURBULENT: "●"}
 
 

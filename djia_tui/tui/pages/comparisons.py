@@ -6,6 +6,7 @@ from functools import partial
 
 from djia_tui.analysis.chance.permutation_test import shuffled_copy
 from djia_tui.analysis.comparison import RunSummary, combinations, essential, lanes, summarise_run
+from djia_tui.analysis.windowing import alignment
 from djia_tui.errors import InputError
 from djia_tui.presets import EXPERIMENTS, PAPER_DISTANCES, PAPER_METHODS
 from djia_tui.render.view_state import Pin, Source
@@ -77,8 +78,10 @@ def _seeds(session: Session) -> list[Entry]:
 
 def _shuffled(session: Session) -> list[Entry]:
     real = session.view.settings
-    # A copy is judged by the real series' periods, unless those were detected.
-    copied = real.changed(periods="paper") if session.window_set.periods.source is PeriodSource.PAPER else real
+    # A copy is cut as the real series is, and judged by its periods unless those were detected.
+    window_set = session.window_set
+    copied = real.changed(align=alignment(window_set.series, window_set.grid, real))
+    copied = copied.changed(periods="paper") if window_set.periods.source is PeriodSource.PAPER else copied
     return [Entry("real", real), *(Entry(f"shuffled {number}", copied, number) for number in range(1, COPIES + 1))]
 
 
@@ -118,11 +121,11 @@ def tasks_of(session: Session, entries: Sequence[Entry]) -> list[Job | None]:
             except Waiting:
                 continue
             except InputError as error:  # one pin's missing file spoils only its own panel
-                jobs[index] = session.jobs.task(entry, partial(_fail, error))
+                jobs[index] = session.jobs.job(entry, partial(_fail, error))
                 continue
             key = (RunSummary, data.key, essential(entry.settings), entry.copy, entry.copy and entry.settings.seed)
             if not busy or session.jobs.has_finished(key):
-                job = jobs[index] = session.jobs.task(key, partial(_run, data, entry), lasting=True)
+                job = jobs[index] = session.jobs.job(key, partial(_run, data, entry), lasting=True)
                 busy |= not job.done.is_set()
     return jobs
 

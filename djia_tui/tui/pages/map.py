@@ -120,17 +120,17 @@ class MapPage(Page):
             aside = [(f"{MEASURES[own].title} …", theme.muted)]
         return self._framed(canvas, scatter, theme, aside)
 
-    def meanwhile(self, task: Job, width: int, height: int, theme: Theme) -> Canvas:
+    def meanwhile(self, job: Job, width: int, height: int, theme: Theme) -> Canvas:
         """The optimiser's latest frame; or the last picture; or, the first time, the price."""
         session, window_set = self.session, self.session.known_window_set
         if window_set is None or (session.trailing and self.last):
-            return super().meanwhile(task, width, height, theme)
+            return super().meanwhile(job, width, height, theme)
         # A frame takes longer to draw than a key does, so frames slow down while keys are coming.
-        due = task.framed - self._frame[1] > SLOW_FRAMES or time.monotonic() - session.touched > KEYS_COMING
-        if due and task.frame is not None and task.framed != self._frame[1]:
-            self._frame = Coordinates(task.frame), task.framed
+        due = job.framed - self._frame[1] > SLOW_FRAMES or time.monotonic() - session.touched > KEYS_COMING
+        if due and job.frame is not None and job.framed != self._frame[1]:
+            self._frame = Coordinates(job.frame), job.framed
         (coordinates, framed), colouring = self._frame, self._colouring()
-        if coordinates and framed >= task.began and len(coordinates.points) == len(window_set) and session.animation:
+        if coordinates and framed >= job.began and len(coordinates.points) == len(window_set) and session.animation:
             scene = session.cached(map_scene, window_set, coordinates, colouring, self.view.selection, False)
             scatter = session.cached(Scatter, scene, *self._layout.size, theme, self.view.camera)
             return self._framed(scatter.marked(session.window), scatter, theme)
