@@ -160,9 +160,11 @@ def similar_stretches(
             "window",
         )
     require_windows(grid, window, settings.normalise)
-    histories = [History(each.values, starts) for each, starts in zip(grids.values(), eligible, strict=True)]
-    rule = normalisation(settings.normalise, grid.kind)
-    distances = distance_profile(histories, window, rule, settings.distance, settings.weights, callback)
+    histories = [
+        History(normalisation(settings.normalise, each.kind, each.holes).of_series(each.values), starts)
+        for each, starts in zip(grids.values(), eligible, strict=True)
+    ]
+    distances = distance_profile(histories, window, settings.normalise, settings.distance, settings.weights, callback)
 
     followed = []
     for each, starts in zip(grids.values(), eligible, strict=True):

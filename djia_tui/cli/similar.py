@@ -21,6 +21,9 @@ def similar(
     horizon: Annotated[
         int | None, typer.Option(metavar="N", help="Rows to follow each match; by default a window.")
     ] = None,
+    query: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Of several series, the one to match; by default the first.")
+    ] = None,
     json: flags.Json = False,
     ascii: flags.Ascii = False,
     light: flags.Light = False,
@@ -33,9 +36,9 @@ def similar(
     from djia_tui.settings import Settings
 
     settings = Settings().changed(**DEFAULTS | expanded(options))
-    series = load(**asdict(origin))
+    data = load(**asdict(origin))
     with progress_bar() as callback:
-        found = similar_stretches(series, settings, date, horizon, callback=callback)
+        found = similar_stretches(data, settings, date, horizon, callback=callback, query=query)
     if json:
         print_json(found.to_dict())
         return
@@ -45,5 +48,7 @@ def similar(
 
     output = Output(ascii, light)
     width, theme = min(output.width, 120), output.theme
-    output.show(similar_panel(found, width, 20, theme), matches_table(found, width, theme), "", outcomes(found, theme))
+    output.show(
+        similar_panel(found, width, 20, theme), matches_table(found, width, theme), "", outcomes(found, width, theme)
+    )
     output.show(*notes(found.notes, theme))

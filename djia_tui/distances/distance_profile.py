@@ -13,7 +13,7 @@ from djia_tui.distances.registry import GENERALIZED_PARTS, scaled_weights
 from djia_tui.runtime.blocks import BLOCK_WORK, each_block, row_blocks
 from djia_tui.runtime.jit import kernel
 from djia_tui.runtime.progress import ProgressCallback
-from djia_tui.windows.normalise import NORMALISATIONS, Normalisation, differences, log_returns
+from djia_tui.windows.normalise import NORMALISATIONS, log_returns
 
 _STAGE = "Searching"
 
@@ -21,6 +21,7 @@ _STAGE = "Searching"
 @dataclass(frozen=True)
 class History:
     values: np.ndarray
+    """After the normalisation of the series as a whole."""
     count: int
     """How many of its windows are searched, from the first."""
 
@@ -28,14 +29,15 @@ class History:
 def distance_profile(
     histories: Sequence[History],
     window: int,
-    rule: Normalisation,
+    normalise: str,
     distance: str,
     weights: Sequence[float] | None,
     callback: ProgressCallback,
 ) -> np.ndarray:
     """From the last window of the first history. Windows are made a block at a time, and never all held."""
-    fused = rule is NORMALISATIONS["shape"] and distance == "euclidean"
-    scaled = [read_only(rule.of_series(history.values)) for history in histories]
+    rule, of_moves = NORMALISATIONS[normalise], NORMALISATIONS[normalise].of_series is log_returns
+    fused = (normalise, distance) == ("shape", "euclidean")
+    scaled = [read_only(history.values) for history in histories]
     blocks = [
         (values, some)
         for values, history in zip(scaled, histories, strict=True)
@@ -51,7 +53,7 @@ def distance_profile(
 
     def windows(values: np.ndarray, some: slice) -> np.ndarray:
         rows = sliding_window_view(values, window)[some].copy()
-        if rule.of_series in (log_returns, differences):
+        if of_moves:
             rows[:, -1] = 0  # the move out of the query is unknown, so no window is judged by its own
         return rule.of_windows(rows)
 

@@ -53,9 +53,7 @@ def test_matches_are_those_of_a_plain_search(normalise, distance):
 def test_the_usual_search_copes_with_flat_repeated_and_extreme_values(window, factor):
     moving = walk(200).values
     for values in (np.full(200, 0.1), np.tile(moving[:20], 10), moving, np.append(np.full(100, 0.1), moving[:100])):
-        found = distance_profile(
-            [History(values * factor, 120)], window, NORMALISATIONS["shape"], "euclidean", None, no_callback
-        )
+        found = distance_profile([History(values * factor, 120)], window, "shape", "euclidean", None, no_callback)
         assert found == pytest.approx(slow_distances(values, window, 120, "shape", "euclidean"), abs=1e-9)
 
 

@@ -2,16 +2,16 @@
 
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from djia_tui.analysis.regimes.labels import NAMES, UNLABELLED, USUAL_STATES, Labelling, labelling_of
 from djia_tui.analysis.regimes.moves import WARM_UP
-from djia_tui.analysis.regimes.skill import AHEAD, TRAILING, Skill, skill_of
+from djia_tui.analysis.regimes.skill import Skill, skill_of
 from djia_tui.analysis.result import FORMAT
 from djia_tui.errors import InputError
-from djia_tui.runtime.progress import ProgressCallback, no_callback
+from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 from djia_tui.series.calendar import YEAR, Grid, grid_of
 from djia_tui.series.dates import days_between, is_dated, shown
 from djia_tui.series.series import Series
@@ -74,6 +74,13 @@ class Regimes:
         """As they were known on an earlier row."""
         known = replace(self.series, dates=self.series.dates[: row + 1], values=self.series.values[: row + 1])
         return _labelled(known, self.labelling.first(row + 1))
+
+    def summed_up(self, callback: ProgressCallback) -> Self:
+        """With the slow parts of the report worked out, for a caller that must not wait for them later."""
+        for done, part in enumerate(parts := ("grid", "regimes", "skill")):
+            callback(Progress("Summing up", done / len(parts)))
+            getattr(self, part)
+        return self
 
     @property
     def members(self) -> tuple["Regimes", ...]:
@@ -177,15 +184,16 @@ class Regimes:
         skill, name = self.skill, self.series.name
         if skill.p is None:
             return f"{name} has too few rows to tell whether its regimes are real: only {skill.rows:,} can be scored."
-        figures = (
-            f"explain {skill.regimes:.0%} of the variation in the next {AHEAD} rows' volatility, against "
-            f"{skill.trailing:.0%} for trailing {TRAILING}-row volatility (p = {skill.p:.3g})."
+        explained = (
+            f"explain {skill.regimes:.0%} of the variance of coming volatility; trailing volatility explains "
+            f"{skill.trailing:.0%}."
         )
         if skill.no_better_than_chance:
             return (
-                f"{name} shows no regimes that its {len(self.labels):,} rows can tell from chance. The labels {figures}"
+                f"{name} shows no regimes that its {len(self.labels):,} rows can tell from chance (p = {skill.p:.2f}). "
+                f"The labels {explained}"
             )
-        return f"The regimes are real: the labels {figures}"
+        return f"The regimes beat chance (p = {skill.p:.3f}): they {explained}"
 
     @property
     def own_notes(self) -> tuple[str, ...]:
@@ -225,10 +233,13 @@ class Regimes:
             ],
             "transitions": self.transitions.tolist(),
             "switches_a_year": self.switches_a_year,
-            "episodes": [self._episode_record(episode) for episode in self.episodes],
+            "episodes": self.episode_records(),
             "skill": asdict(self.skill),
             "notes": list(self.notes),
         }
+
+    def episode_records(self) -> list[dict[str, Any]]:
+        return [self._episode_record(episode) for episode in self.episodes]
 
     def _episode_record(self, episode: Episode) -> dict[str, Any]:
         summary = self.summary(episode)

@@ -1,0 +1,59 @@
+"""Similar stretches, for a manuscript."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from djia_tui.analysis.similar import CAVEAT, Outcomes, Similar
+from djia_tui.render.figures.output import FigureSpec
+from djia_tui.render.figures.style import FAINT, INK, MUTED, PAPER, colour
+from djia_tui.render.numbers import move, wording_of
+from djia_tui.render.scenes.similar import SimilarScene
+from djia_tui.render.ticks import percent_label
+from djia_tui.settings import titled
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_COLUMNS = 1000
+
+
+def similar_figure(found: Similar, marked: int = 0) -> FigureSpec:
+    scene, words, settings = SimilarScene.of(found, _COLUMNS), wording_of(found.grid), found.settings
+
+    def followed(after: Outcomes) -> str:
+        volatility = move(after.volatility, found.ratios, signed=False)
+        return f"a median {words.change} of {move(after.median, found.ratios)} and {words.volatility} of {volatility}"
+
+    sentences = (
+        f"The {len(found.matches)} earlier stretches of {found.window:,} rows most like {found.name} from "
+        f"{found.start} to {found.end}{f', among {len(found.grids):,} series' * found.several}, by the "
+        f"{titled('distance', settings.distance)} distance under the {titled('normalise', settings.normalise)} "
+        f"normalisation, and the {found.horizon:,} rows that followed each.",
+        "Left of 0 the matches are scaled to the query's size; what followed is at its true size." * scene.rescaled,
+        f"The matches were followed by {followed(found.typical)}, and all {found.baseline.count:,} stretches by "
+        f"{followed(found.baseline)}.",
+        CAVEAT,
+    )
+    return FigureSpec(partial(_draw, found, scene, marked), " ".join(filter(None, sentences)), (7.0, 4.0))
+
+
+def _draw(found: Similar, scene: SimilarScene, marked: int, figure: "Figure") -> None:
+    from matplotlib.ticker import FuncFormatter
+
+    axes, lines, labels = figure.subplots(), [], []
+    axes.axhline(0, color=FAINT, linewidth=0.5)
+    axes.axvline(0, color=MUTED, linewidth=0.5, linestyle=":")
+    for index, (match, before, after) in enumerate(zip(found.matches, scene.before, scene.after, strict=True)):
+        shade, chosen = colour(PAPER.group(index)), index == marked
+        axes.plot(before.x, before.y, color=shade, linewidth=1.2 if chosen else 0.5, alpha=1 if chosen else 0.45)
+        lines += axes.plot(after.x, after.y, color=shade, linewidth=1.4 if chosen else 0.7)
+        name = f"{match.series} " * found.several
+        labels.append(f"{index + 1}. {name}{match.end}, then {move(match.next_return, found.ratios)}")
+    query = axes.plot(scene.query.x, scene.query.y, color=INK, linewidth=1.6)
+    ticks = scene.ticks(8)
+    axes.set_xticks(list(ticks), list(ticks.values()))
+    axes.set(xlim=scene.ends, xlabel=f"{found.grid.unit.capitalize()}s from the stretch's end")
+    axes.set_ylabel(f"{wording_of(found.grid).change.capitalize()} from the stretch's end")
+    if found.ratios:
+        axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: percent_label(value)))
+    figure.legend([*query, *lines], [f" {found.name} to {found.end}", *labels], loc="outside right upper")
