@@ -81,7 +81,7 @@ def load(
     Raises:
         InputError: The data cannot be read, or has several readings. The message names the cause and the remedy.
     """
-    origin = Origin(_paths(path), _joined(column), date_order, _joined(ticker), encoding, kind, sample)
+    origin = Origin(_paths(path), joined(column), date_order, joined(ticker), encoding, kind, sample)
     found = list(readings(origin))
     sound = [reading.outcome for reading in found if isinstance(reading.outcome, Series)]
     failures = [reading.outcome for reading in found if isinstance(reading.outcome, InputError)]
@@ -128,9 +128,6 @@ def as_dataset(data: Any) -> Dataset:
     return load(data) if several or data is None or isinstance(data, str | os.PathLike) else from_pandas(data)
 
 
-as_series: Callable[[Any], Any] = as_dataset
-
-
 def from_pandas(data: Any) -> Dataset:
     """A pandas Series, a DataFrame with a series in each column, or an array, treated as a file's rows are."""
     from djia_tui.series.readers import from_pandas as memory
@@ -156,11 +153,11 @@ def _from_file(given: str, origin: Origin) -> Iterator[Reading]:
     from djia_tui.series.readers import files, sources
 
     origin, stem = replace(origin, path=_absolute(given)), _stem(given)
-    prefix = "Standard input: " if given == "-" else f"{given}: "
+    prefix = "Standard input" if given == "-" else given
     try:
         options = files.options_in(sources.contents(_absolute(given)))
     except InputError as error:
-        yield Reading(origin, _prefixed(error, prefix))
+        yield Reading(origin, error.within(prefix))
         return
 
     def one(column: str | None) -> Reading:
@@ -178,14 +175,9 @@ def _tried(origin: Origin, read: Callable[[], Series], prefix: str = "") -> Read
     try:
         return Reading(origin, read())
     except InputError as error:
-        return Reading(origin, _prefixed(error, prefix))
+        return Reading(origin, error.within(prefix) if prefix else error)
     except MemoryError:
-        return Reading(origin, _prefixed(InputError("There is too little memory to read it. Keep fewer rows."), prefix))
-
-
-def _prefixed(error: InputError, prefix: str) -> InputError:
-    error.args = (printable(f"{prefix}{error}"),)
-    return error.with_traceback(None)
+        return Reading(origin, InputError("There is too little memory to read it. Keep fewer rows.").within(prefix))
 
 
 def _panel(name: str, members: list[Series], origin: Origin | None, failures: list[InputError]) -> Panel:
@@ -221,7 +213,7 @@ def _stem(given: str) -> str:
     return inner.stem if path.suffix.lower() in _PACKED and inner.suffix.lower() in SUFFIXES else path.stem
 
 
-def _joined(names: Names | None) -> str | None:
+def joined(names: Names | None) -> str | None:
     """A list as one line of CSV, so that a name may hold a comma."""
     if not isinstance(names, list | tuple):
         return names if names is None else str(names)
@@ -233,3 +225,6 @@ def _joined(names: Names | None) -> str | None:
 def _split(names: str) -> list[str]:
     parts = next(csv.reader([printable(names)], skipinitialspace=True), [])
     return list(dict.fromkeys(filter(None, map(str.strip, parts)))) or [names]
+
+
+_joined = joined

@@ -9,6 +9,7 @@ import pytest
 
 from djia_tui.errors import ChoiceNeeded, InputError
 from djia_tui.series.loading import load
+from djia_tui.series.series import Origin
 
 DAYS = ["2020-01-02", "2020-01-03", "2020-01-14"]
 CLOSES = [1002.25, 1003.75, 999.5]
@@ -222,7 +223,7 @@ def test_the_origin_reads_it_again_from_anywhere(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     origin = load("both.csv", "aaa", "ymd").origin
     monkeypatch.chdir("/")
-    assert asdict(origin) == {"path": str(tmp_path / "both.csv"), "column": "aaa", "date_order": "ymd", "ticker": None}
+    assert origin == Origin(str(tmp_path / "both.csv"), "aaa", "ymd")
     assert_usual(load(**asdict(origin)))
 
 

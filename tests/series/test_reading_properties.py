@@ -40,7 +40,7 @@ separators = st.sampled_from(",;\t|")
 
 
 def read(text, **settings):
-    return files.read(text.encode(), "prices", Origin("prices", **settings))
+    return files.read(files.options_in(text.encode()), "prices", Origin("prices", **settings))
 
 
 def written(rows, separator=",", ending="\n"):

@@ -1,1 +1,1 @@
-"""Reading a user's file: bytes (sources), tables (delimited, workbook, parquet), their layout, then one series."""
+"""Reading a file: sources, formats, layout, columns, rows, and tidying, in that order. `files` runs them."""

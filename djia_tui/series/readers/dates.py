@@ -1,18 +1,23 @@
-"""A column of dates. One format serves it all, and the rows together decide which part is the day."""
+"""A column of dates, written out or as counts since an epoch. One format serves it all."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from djia_tui.errors import ChoiceNeeded
-from djia_tui.series.readers.shapes import Group, groups
-from djia_tui.series.readers.spellings import ORDERS, Spelling, spelling
+from djia_tui.series.readers.date_formats import ORDERS, DateFormat, date_format
+from djia_tui.series.readers.shapes import ShapeGroup, groups
 from djia_tui.series.readers.table import BadCell, quoted
 
 _PARTS = {"y": "year", "m": "month", "d": "day", "q": "quarter"}
 _CLOCK_LIMITS = {"hour": 24, "minute": 59, "second": 60}
 _NO_DAY = np.datetime64("NaT", "D")
+_SERIALS = (10_000, 80_000)  # 1927 to 2119
+_EPOCH_UNITS = {"seconds": 1, "milliseconds": 10**3, "microseconds": 10**6, "nanoseconds": 10**9}
+_LATEST = 10**10  # seconds, in 2286
+_RUN_TOGETHER = re.compile(r"(?:18|19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])(?:\d{4}|\d{6})?")
 
 
 @dataclass(frozen=True)
@@ -27,7 +32,7 @@ class Dates:
         return replace(self, stamps=self.stamps[rows], offsets=None if self.offsets is None else self.offsets[rows])
 
 
-def parse(cells: np.ndarray, spelt: list[tuple[Group, Spelling | None]], wanted: str | None) -> Dates:
+def parse(cells: np.ndarray, spelt: list[tuple[ShapeGroup, DateFormat | None]], wanted: str | None) -> Dates:
     """`spelt` is `spell(cells)`, and `wanted` the order that the user gave."""
     styles: Counter[tuple[str, str]] = Counter()
     for group, found in spelt:
@@ -56,11 +61,11 @@ def parse(cells: np.ndarray, spelt: list[tuple[Group, Spelling | None]], wanted:
     return with_clock(Dates(stamps, description), cells, known)
 
 
-def spell(cells: np.ndarray) -> list[tuple[Group, Spelling | None]]:
-    return [(group, spelling(group.shape)) for group in groups(cells)]
+def spell(cells: np.ndarray) -> list[tuple[ShapeGroup, DateFormat | None]]:
+    return [(group, date_format(group.shape)) for group in groups(cells)]
 
 
-def with_clock(dates: Dates, cells: np.ndarray, known: list[tuple[Group, Spelling]]) -> Dates:
+def with_clock(dates: Dates, cells: np.ndarray, known: list[tuple[ShapeGroup, DateFormat]]) -> Dates:
     """Add the times of day that the cells hold."""
     if not any(found.clock for _, found in known):
         return dates
@@ -121,10 +126,10 @@ def _settle(form: str, parts: np.ndarray, wanted: str | None, cells: np.ndarray)
         row = int(np.any([other != days for other in valid.values()], axis=0).argmax())
         meanings = " or ".join(f"{days[row]} ({order})" for order, days in valid.items())
         raise ChoiceNeeded(
-            f"Day and month cannot be told apart in its dates: {quoted(cells[row])} may be {meanings}. "
-            f"Choose with --date-order {' or '.join(valid)}.",
+            f"Day and month cannot be told apart in its dates: {quoted(cells[row])} may be {meanings}.",
             "date_order",
             list(valid),
+            f"Choose with --date-order {' or '.join(valid)}.",
         )
     return order, days
 
@@ -176,3 +181,47 @@ def _calendar(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndarra
     real = (month >= 1) & (month <= 12) & (day >= 1) & (months >= 0) & (months < len(firsts) - 1)
     days = firsts.take(months, mode="clip") + (day - 1).astype("m8[D]")
     return np.where(real & (days < firsts.take(months + 1, mode="clip")), days, _NO_DAY)
+
+
+def is_run_together(text: str) -> bool:
+    """Whether a cell is like 20200102, with or without a time."""
+    return _RUN_TOGETHER.fullmatch(text) is not None
+
+
+def count_in(text: str) -> float:
+    return abs(float(text.replace(",", "."))) if re.fullmatch(r"-?\d+(?:[.,]\d+)?(?:[eE]\+?\d\d?)?", text) else 0.0
+
+
+def is_serial(text: str) -> bool:
+    return _SERIALS[0] <= count_in(text) < _SERIALS[1]
+
+
+def is_epoch(text: str) -> bool:
+    return count_in(text) >= 10**8
+
+
+def are_counts(sample: list[str]) -> bool:
+    if all(map(is_run_together, sample)):
+        return False
+    return 2 * sum(is_epoch(text) or is_serial(text) for text in sample) > len(sample) / 2
+
+
+def from_counts(counts: np.ndarray) -> Dates:
+    sizes = np.abs(counts)
+    typical = np.quantile(sizes[:: max(1, len(sizes) // 1000)], 0.75, method="lower")
+    if typical < 10**8:
+        wrong = (counts < 61) | (counts >= _SERIALS[1])  # spreadsheets disagree about the days before March 1900
+        microseconds, description = np.rint((counts - 25569) * 86400) * 10**6, "spreadsheet day numbers"
+    else:
+        unit = next((unit for unit, rate in _EPOCH_UNITS.items() if typical < _LATEST * rate), "nanoseconds")
+        wrong = sizes >= _LATEST * _EPOCH_UNITS[unit]
+        # A count in a coarser unit would pass for a day in January 1970.
+        if (early := sizes < 3e6 * _EPOCH_UNITS[unit]).any() and not (~early & (sizes < typical / 20)).any():
+            wrong |= early
+        microseconds, description = np.rint(counts * (10**6 / _EPOCH_UNITS[unit])), f"{unit} since 1970, in UTC"
+    if wrong.any():
+        row = int(wrong.argmax())
+        raise BadCell(
+            row, f"{counts[row]:.15g} is not a date like those of the other rows ({description}). Correct it."
+        )
+    return Dates(microseconds.astype(np.int64).view("M8[us]"), description)

@@ -5,34 +5,33 @@ from dataclasses import replace
 import numpy as np
 
 from djia_tui.errors import ChoiceNeeded, InputError
-from djia_tui.series.readers import body, numbers
-from djia_tui.series.readers.body import Body
-from djia_tui.series.readers.choosing import JOIN, Option, Options
+from djia_tui.series.readers import numbers
+from djia_tui.series.readers.columns import JOIN, Candidate, Candidates
 from djia_tui.series.readers.formats import layouts
 from djia_tui.series.readers.layout import TableLayout
+from djia_tui.series.readers.long_tables import key_columns
+from djia_tui.series.readers.rows import Rows, decimal_marks, has_custom, read_rows
 from djia_tui.series.readers.table import BadCell, cell, quoted
 from djia_tui.series.readers.tidying import tidy
 from djia_tui.series.series import Origin, Series
 from djia_tui.text import printable
 
-_MOST_LISTED = 50
 
-
-def options_in(data: bytes) -> Options:
-    options = Options(layouts(data))
+def options_in(data: bytes) -> Candidates:
+    options = Candidates(layouts(data))
     if not options.all:
         raise InputError("It has dates but no column of values beside them.")
     return options
 
 
-def read(options: Options, stem: str, origin: Origin) -> Series:
+def read(options: Candidates, stem: str, origin: Origin) -> Series:
     request = None if origin.column is None else printable(str(origin.column)).strip()
     request, mark = _without_mark(request)
     fitting, ticker, asked = options.resolve(request)
     if len(fitting) > 1:
         raise _question(options, fitting, ticker, request)
     option = fitting[0]
-    rows = body.read(option.layout, option.column, origin.date_order)
+    rows = read_rows(option.layout, option.column, origin.date_order)
     stack, name = rows.stack, option.subject or stem
     if ticker is not None:
         if (code := stack.find(ticker)) is None:
@@ -61,14 +60,14 @@ def _without_mark(request: str | None) -> tuple[str | None, str | None]:
 
 
 def _series(
-    name: str, option: Option, rows: Body, origin: Origin, choice: dict[str, str], label: str, mark: str | None
+    name: str, option: Candidate, rows: Rows, origin: Origin, choice: dict[str, str], label: str, mark: str | None
 ) -> Series:
     layout = option.layout
 
     def place(position: int) -> str:
         return layout.table.place(layout.start + int(rows.positions[position]))
 
-    shown, customary = body.decimal_marks(layout, option.column)
+    shown, customary = decimal_marks(layout, option.column)
     try:
         found = numbers.parse(rows.cells, mark or shown, customary)
     except BadCell as fault:
@@ -77,14 +76,10 @@ def _series(
     facts["numbers"] = numbers.MARKS[found.mark] + (f", in {found.unit}" if found.unit else "")
     if found.assumed is not None:
         example = quoted(rows.cells[found.assumed])
-        if not body.has_custom(layout, example):
+        if not has_custom(layout, example):
             choices = [label + JOIN + mark_name for mark_name in numbers.MARKS.values()]
-            raise ChoiceNeeded(
-                f"At {place(found.assumed)}, {example} may have decimals or thousands, and nothing in the file shows "
-                f"which. Choose with --column {' or '.join(map(repr, choices))}.",
-                "column",
-                choices,
-            )
+            question = f"At {place(found.assumed)}, {example} may have decimals or thousands."
+            raise ChoiceNeeded(question, "column", choices)
         facts["numbers"] += f", as is usual in such a file (nothing in it shows how to read {example})"
     notes = []
     if rows.cut is not None:
@@ -92,7 +87,7 @@ def _series(
     return tidy(name, rows.dates, found.values, place, origin, facts, tuple(notes))
 
 
-def _layout_facts(layout: TableLayout, value: int, rows: Body) -> dict[str, str]:
+def _layout_facts(layout: TableLayout, value: int, rows: Rows) -> dict[str, str]:
     place, when = layout.table.place, layout.date_columns(value)
     time = layout.time_column(when[0])
     facts = {"header": "none" if layout.header_row is None else place(layout.header_row)}
@@ -107,7 +102,11 @@ def _layout_facts(layout: TableLayout, value: int, rows: Body) -> dict[str, str]
 
 
 def _question(
-    options: Options, fitting: list[Option], ticker: str | None, request: str | None, names: list[str] | None = None
+    options: Candidates,
+    fitting: list[Candidate],
+    ticker: str | None,
+    request: str | None,
+    names: list[str] | None = None,
 ) -> InputError:
     """Every series that could be meant, each under a name that picks it alone."""
     stacks: dict[TableLayout, list[str]] = {} if names is None else {fitting[0].layout: names}
@@ -126,18 +125,15 @@ def _question(
         choices += [
             name if options.resolve(name) == ([option], name, False) else label + JOIN + name for name in series
         ]
-    listed = ", ".join(choices[:_MOST_LISTED])
-    if len(choices) > _MOST_LISTED:
-        listed += f" and {len(choices) - _MOST_LISTED:,} more"
     unknown = ticker is not None and not found
     lead = f"It has no column or series called {quoted(request or '')}" if unknown else "It holds several series"
-    return ChoiceNeeded(f"{lead}. Choose with --column: {listed}.", "column", choices)
+    return ChoiceNeeded(f"{lead}.", "column", choices)
 
 
-def _series_in(option: Option) -> list[str]:
-    if not body.key_columns(option.layout, option.column):
+def _series_in(option: Candidate) -> list[str]:
+    if not key_columns(option.layout, option.column):
         return []
     try:
-        return body.read(option.layout, option.column, None).stack.names
+        return read_rows(option.layout, option.column, None).stack.names
     except ChoiceNeeded as question:  # the series are the same in any order of day and month
-        return body.read(option.layout, option.column, question.choices[0]).stack.names
+        return read_rows(option.layout, option.column, question.choices[0]).stack.names

@@ -5,10 +5,10 @@ from itertools import zip_longest
 
 from djia_tui.errors import InputError
 from djia_tui.series.readers import sources
-from djia_tui.series.readers.delimited import SEPARATORS, Delimited, written
+from djia_tui.series.readers.date_formats import has_date
 from djia_tui.series.readers.layout import TableLayout, find
-from djia_tui.series.readers.spellings import has_date
-from djia_tui.series.readers.table import HEAD_ROWS, Table
+from djia_tui.series.readers.table import HEAD_ROWS
+from djia_tui.series.readers.text import SEPARATORS, TextTable, written
 
 _FEW_ROWS = 3
 
@@ -65,18 +65,18 @@ def _utf8(data: bytes) -> bytes:
 
 def _in_text(data: bytes, name: str) -> TableLayout | None:
     present = [separator for separator in SEPARATORS if separator != " " and separator.encode() in data[:100_000]]
-    if layout := _best([Delimited(data, separator, name) for separator in present]):
+    if layout := _best([TextTable(data, separator, name) for separator in present]):
         return layout
-    if not find(Delimited(_single_spaced(data[:100_000].decode(errors="ignore").encode()), " ")):
+    if not find(TextTable(_single_spaced(data[:100_000].decode(errors="ignore").encode()), " ")):
         return None
-    return find(Delimited(_single_spaced(data), " ", name))
+    return find(TextTable(_single_spaced(data), " ", name))
 
 
 def _single_spaced(data: bytes) -> bytes:
     return b"\n".join(b" ".join(line.split()) for line in data.splitlines())
 
 
-def _best(readings: list[Delimited]) -> TableLayout | None:
+def _best(readings: list[TextTable]) -> TableLayout | None:
     """The reading that finds the most dated rows; failing any, a table on its side or packed into one column."""
     for attempt in (find, _on_its_side, _in_one_column):
         if found := [layout for layout in map(attempt, readings) if layout]:
@@ -84,28 +84,24 @@ def _best(readings: list[Delimited]) -> TableLayout | None:
     return None
 
 
-def _on_its_side(table: Delimited) -> TableLayout | None:
+def _on_its_side(table: TextTable) -> TableLayout | None:
     """Statistical offices put the dates across the top and one series in each row."""
     for index, row in enumerate(table.head):
         labels = [re.sub(r"\s*\[\w+\]$", "", text) for text in row]
         if sum(map(has_date, labels)) >= max(_FEW_ROWS, len(row) // 3):
             below = [cells for cells in table.all_rows()[index + 1 :] if sum(map(bool, cells)) > 1]
             turned = written(zip_longest(labels, *below, fillvalue=""), table.name, "column")
-            return _found_in(turned, table, {"layout": f"dates across {table.place(index)}"})
+            turned.facts = table.facts | {"layout": f"dates across {table.place(index)}"}
+            return find(turned)
     return None
 
 
-def _in_one_column(table: Delimited) -> TableLayout | None:
+def _in_one_column(table: TextTable) -> TableLayout | None:
     """A spreadsheet that expects another separator keeps each line whole, and saves it so."""
     if any(any(row[1:]) for row in table.head):
         return None
     data = "\n".join(" ".join(row[:1]).replace("\n", " ") for row in table.all_rows()).encode()
-    for separator in ",;":
-        if layout := _found_in(Delimited(data, separator, table.name, table.unit), table, {}):
-            return layout
-    return None
-
-
-def _found_in(table: Table, original: Table, facts: dict[str, str]) -> TableLayout | None:
-    table.facts = original.facts | table.facts | facts
-    return find(table)
+    layout = find(TextTable(data, ",", table.name, table.unit)) or find(TextTable(data, ";", table.name, table.unit))
+    if layout:
+        layout.table.facts = table.facts | layout.table.facts
+    return layout

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from djia_tui.series.readers.shapes import Group, digit_span, groups, shape_of
+from djia_tui.series.readers.shapes import ShapeGroup, digit_span, groups, shape_of
 from djia_tui.series.readers.table import BadCell, quoted
 from djia_tui.series.readers.words import is_missing
 
@@ -28,7 +28,7 @@ _SCALES = {None: 0, "K": 3, "k": 3, "M": 6, "B": 9}
 
 
 @dataclass(frozen=True)
-class _Spelling:
+class _NumberFormat:
     decimals: dict[str, int]
     """The number of decimals under each decimal mark that the shape allows."""
     digits: slice
@@ -39,7 +39,7 @@ class _Spelling:
 
 
 @lru_cache(maxsize=4096)
-def _spelling(shape: str) -> _Spelling | None:
+def _format(shape: str) -> _NumberFormat | None:
     match = _DRESSED.fullmatch(shape)
     if not match or (signs := match["before"] + match["sign"] + match["after"]) not in ("", "()", *"+-−–"):
         return None
@@ -50,21 +50,21 @@ def _spelling(shape: str) -> _Spelling | None:
     power_sign = -1 if "-" in (match["power"] or "") else 1
     unit = (match["prefix"] or "") + (match["suffix"] or "")
     digits = digit_span(shape, *match.span("core"))
-    return _Spelling(decimals, digits, signs not in ("", "+"), power_sign, _SCALES[match["scale"]], unit)
+    return _NumberFormat(decimals, digits, signs not in ("", "+"), power_sign, _SCALES[match["scale"]], unit)
 
 
 def is_number(text: str) -> bool:
-    return _spelling(shape_of(text)) is not None
+    return _format(shape_of(text)) is not None
 
 
 def marks_allowed(text: str) -> set[str]:
     """The decimal marks under which a cell is a number."""
-    spelling = _spelling(shape_of(text))
-    if spelling is None:
+    form = _format(shape_of(text))
+    if form is None:
         return set()
     # No group of thousands follows a lone zero.
     leading = re.match(r"\D*0([.,])\d", text)
-    return set(spelling.decimals) & ({leading[1]} if leading else set(MARKS))
+    return set(form.decimals) & ({leading[1]} if leading else set(MARKS))
 
 
 def evident_mark(texts: Iterable[str]) -> str | None:
@@ -79,11 +79,11 @@ def is_plain(text: str, mark: str) -> bool:
 
 def rough(text: str, mark: str) -> float:
     """One cell's size, for comparing columns; NaN if it is no number."""
-    spelling = _spelling(shape_of(text))
-    if spelling is None or mark not in spelling.decimals:
+    form = _format(shape_of(text))
+    if form is None or mark not in form.decimals:
         return np.nan
-    digits = re.sub("[^0-9]", "", text)[spelling.digits]
-    return float(f"{digits}e{spelling.scale - spelling.decimals[mark]}")
+    digits = re.sub("[^0-9]", "", text)[form.digits]
+    return float(f"{digits}e{form.scale - form.decimals[mark]}")
 
 
 @dataclass(frozen=True)
@@ -100,17 +100,17 @@ def parse(cells: np.ndarray, elsewhere: str | None, customary: str) -> Numbers:
     """Read a column by the decimal mark it shows, else the one seen `elsewhere` in the file, else the `customary`."""
     if cells.dtype.kind == "f":
         return Numbers(cells, elsewhere or customary)
-    spelt = [(group, _spelling(group.shape)) for group in groups(cells) if not is_missing(group.shape)]
-    known = [(group, spelling) for group, spelling in spelt if spelling]
+    spelt = [(group, _format(group.shape)) for group in groups(cells) if not is_missing(group.shape)]
+    known = [(group, form) for group, form in spelt if form]
     votes: Counter[str] = Counter()
     units: Counter[str] = Counter()
-    for group, spelling in known:
-        units[spelling.unit] += len(group.rows)
-        if len(spelling.decimals) == 1:
-            votes[min(spelling.decimals)] += len(group.rows)
+    for group, form in known:
+        units[form.unit] += len(group.rows)
+        if len(form.decimals) == 1:
+            votes[min(form.decimals)] += len(group.rows)
     mark = votes.most_common(1)[0][0] if votes else elsewhere
     unit = next((unit for unit, _ in units.most_common() if unit and _may_be_unit(unit, units)), "")
-    open_ones = [group for group, spelling in known if len(set(spelling.decimals.values())) == 2]
+    open_ones = [group for group, form in known if len(set(form.decimals.values())) == 2]
     assumed = None
     if mark is None and open_ones:
         mark = _smoother_mark(known, len(cells))
@@ -138,7 +138,7 @@ def _may_be_unit(unit: str, units: Counter[str]) -> bool:
     return unit[-1] in _SIGNS or units[unit] > units[""]
 
 
-def _smoother_mark(known: list[tuple[Group, _Spelling]], length: int) -> str | None:
+def _smoother_mark(known: list[tuple[ShapeGroup, _NumberFormat]], length: int) -> str | None:
     """Where 998 is followed by 1.002, or 26 by 26.125, one reading is continuous and the other leaps 1000-fold."""
     roughness = {}
     for mark in MARKS:
@@ -147,16 +147,16 @@ def _smoother_mark(known: list[tuple[Group, _Spelling]], length: int) -> str | N
     return min(roughness, key=roughness.__getitem__) if abs(roughness["."] - roughness[","]) > 3 else None
 
 
-def _values(known: list[tuple[Group, _Spelling]], mark: str, length: int) -> np.ndarray:
+def _values(known: list[tuple[ShapeGroup, _NumberFormat]], mark: str, length: int) -> np.ndarray:
     values = np.full(length, np.nan)
-    for group, spelling in known:
-        shift = spelling.scale - spelling.decimals[mark]
-        if len(group.digits) == spelling.digits.stop <= 15 and shift <= 0:
-            sizes = group.integers(spelling.digits) / 10.0**-shift  # both exact, so the quotient is correctly rounded
+    for group, form in known:
+        shift = form.scale - form.decimals[mark]
+        if len(group.digits) == form.digits.stop <= 15 and shift <= 0:
+            sizes = group.integers(form.digits) / 10.0**-shift  # both exact, so the quotient is correctly rounded
         else:
-            powers = spelling.power_sign * group.integers(slice(spelling.digits.stop, None)) + shift
-            digits = (group.digits[spelling.digits] + ord("0")).T.copy().view(f"S{spelling.digits.stop}")[:, 0]
+            powers = form.power_sign * group.integers(slice(form.digits.stop, None)) + shift
+            digits = (group.digits[form.digits] + ord("0")).T.copy().view(f"S{form.digits.stop}")[:, 0]
             with np.errstate(over="ignore"):
                 sizes = (digits + np.bytes_(b"e") + powers.astype("S5")).astype(float)
-        values[group.where] = -sizes if spelling.negative else sizes
+        values[group.where] = -sizes if form.negative else sizes
     return values

@@ -7,12 +7,14 @@ import pandas as pd
 
 from djia_tui.errors import InputError
 from djia_tui.series.readers import sources
-from djia_tui.series.readers.table import HEAD_ROWS, SPREAD_ROWS, Hint, Table
+from djia_tui.series.readers.table import HEAD_ROWS, SPREAD_ROWS, Hint
 
 
-class Parquet(Table):
+class Parquet:
+    separator = ""
+
     def __init__(self, data: bytes, name: str) -> None:
-        self.frame, self.name, self.facts = _frame(data), name, {}
+        self.frame, self.name, self.facts = _frame(data), name, dict[str, str]()
         levels = [self.frame.columns.get_level_values(level) for level in range(self.frame.columns.nlevels)]
         self._header = [[str(label) for label in level] for level in levels]
         self.head = self._header + self._rows(slice(HEAD_ROWS))

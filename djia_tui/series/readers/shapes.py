@@ -22,7 +22,7 @@ def shape_of(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class Group:
+class ShapeGroup:
     shape: str
     """Stripped of surrounding spaces."""
     rows: np.ndarray
@@ -55,7 +55,7 @@ def distinct(cells: np.ndarray) -> tuple[np.ndarray, list[bytes]]:
     return _coded(starts, cells[starts], len(cells))
 
 
-def groups(cells: np.ndarray) -> Iterator[Group]:
+def groups(cells: np.ndarray) -> Iterator[ShapeGroup]:
     if not len(cells):
         return
     characters, starts, firsts = _characters(cells), [], []
@@ -75,7 +75,7 @@ def groups(cells: np.ndarray) -> Iterator[Group]:
         for begin in range(0, len(rows), _BLOCK):
             block = characters.take(rows[begin : begin + _BLOCK], axis=0)
             digits[:, begin : begin + _BLOCK] = block.T[positions] - np.uint8(ord("0"))
-        yield Group(shape.decode(errors="replace").strip(), rows, digits)
+        yield ShapeGroup(shape.decode(errors="replace").strip(), rows, digits)
 
 
 def _characters(cells: np.ndarray) -> np.ndarray:
@@ -95,7 +95,3 @@ def _run_starts(characters: np.ndarray) -> np.ndarray:
 def _coded(starts: np.ndarray, firsts: np.ndarray, length: int) -> tuple[np.ndarray, list[bytes]]:
     codes, texts = pd.factorize(firsts.astype(object))
     return np.repeat(codes.astype(np.min_scalar_type(len(texts))), np.diff(starts, append=length)), list(texts)
-
-
-def encoded(texts: list[str]) -> np.ndarray:
-    return np.array([text.encode() for text in texts], "S")

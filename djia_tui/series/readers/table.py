@@ -1,7 +1,6 @@
 """What the reader needs from a file of any format."""
 
-from abc import ABC, abstractmethod
-from typing import Literal
+from typing import Literal, Protocol
 
 import numpy as np
 
@@ -14,7 +13,7 @@ Hint = Literal["text", ".", ","]
 """What a sample suggests a column holds: plain numbers with that decimal mark, or anything else."""
 
 
-class Table(ABC):
+class Table(Protocol):
     """Rows of cells, counted from 0 with titles and headers included."""
 
     name: str
@@ -22,24 +21,19 @@ class Table(ABC):
     facts: dict[str, str]
     head: list[list[str]]
     """The first rows, with their cells stripped."""
-    separator: str = ""
+    separator: str
 
-    @abstractmethod
     def spread(self) -> list[list[str]]:
         """Rows from all over the table below the head, the last ones among them."""
 
-    @abstractmethod
     def columns(self, start: int, hints: dict[int, Hint]) -> dict[int, np.ndarray]:
         """Whole columns from row `start` on: datetime64 or float64 where that is certain, else UTF-8 bytes."""
 
-    @abstractmethod
     def widths(self, start: int) -> np.ndarray:
         """The number of cells in each row that `columns` gave."""
 
-    @abstractmethod
     def row(self, index: int) -> list[str]: ...
 
-    @abstractmethod
     def place(self, index: int) -> str:
         """Where the user finds a row, such as "line 12"."""
 

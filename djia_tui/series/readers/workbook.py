@@ -5,10 +5,10 @@ import io
 from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from djia_tui.errors import InputError
-from djia_tui.series.readers.delimited import Delimited, written
+from djia_tui.series.readers.text import TextTable, written
 
 
-def sheets(data: bytes) -> list[Delimited]:
+def sheets(data: bytes) -> list[TextTable]:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         grids = {

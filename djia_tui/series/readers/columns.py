@@ -1,15 +1,19 @@
-"""Which column to read: the one asked for, or the one that the headers single out."""
+"""Which column to read: the one asked for, or the one that the headers or the bars single out."""
 
 import re
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 
-from djia_tui.series.readers import words
-from djia_tui.series.readers.bars import close_column
+import numpy as np
+
+from djia_tui.errors import ChoiceNeeded
+from djia_tui.series.readers import dates, words
+from djia_tui.series.readers.date_formats import has_date
 from djia_tui.series.readers.layout import TableLayout
-from djia_tui.series.readers.spellings import has_date
-from djia_tui.series.readers.table import cell
+from djia_tui.series.readers.numbers import evident_mark, rough
+from djia_tui.series.readers.table import BadCell, cell
 from djia_tui.series.readers.words import Rank
 from djia_tui.text import printable
 
@@ -22,7 +26,7 @@ _GENERIC = frozenset({"value", "values", "obs", "wert", "valor", "valeur", "valo
 
 
 @dataclass(frozen=True, eq=False)
-class Option:
+class Candidate:
     layout: TableLayout
     column: int
     rank: int
@@ -33,28 +37,28 @@ class Option:
     reason: str
 
 
-class Options:
+class Candidates:
     """Every column of numbers in a file."""
 
     def __init__(self, layouts: list[TableLayout]) -> None:
         self.all = [option for layout in layouts for option in _options(layout, len(layouts) > 1)]
         self._likeliest = _likeliest(self.all)
-        self._by_name: dict[str, list[Option]] = defaultdict(list)
-        self._by_folded: dict[str, list[Option]] = defaultdict(list)
+        self._by_name: dict[str, list[Candidate]] = defaultdict(list)
+        self._by_folded: dict[str, list[Candidate]] = defaultdict(list)
         for option in self.all:
             for name in option.names:
                 self._by_name[name].append(option)
             for name in {words.fold(name) for name in option.names}:
                 self._by_folded[name].append(option)
 
-    def named(self, name: str) -> list[Option]:
+    def named(self, name: str) -> list[Candidate]:
         return _best(self._by_name.get(name) or self._by_folded.get(words.fold(name), []))
 
-    def label(self, option: Option) -> str:
+    def label(self, option: Candidate) -> str:
         """The first of its names that picks it alone."""
         return next((name for name in option.names if self.named(name) == [option]), option.names[-1])
 
-    def resolve(self, request: str | None) -> tuple[list[Option], str | None, bool]:
+    def resolve(self, request: str | None) -> tuple[list[Candidate], str | None, bool]:
         """The columns that fit a request, the part of it that must be a ticker, and whether it named a column."""
         if request is None:
             return self._likeliest, None, False
@@ -65,17 +69,17 @@ class Options:
         return self._likeliest, request, False
 
 
-def _best(options: list[Option]) -> list[Option]:
+def _best(options: list[Candidate]) -> list[Candidate]:
     least = min((option.rank for option in options), default=0)
     return [option for option in options if option.rank == least]
 
 
-def _likeliest(options: list[Option]) -> list[Option]:
+def _likeliest(options: list[Candidate]) -> list[Candidate]:
     """The best-named columns. A better name settles which column of a series is meant, but never which series."""
     best = _best(options)
     if not best or best[0].rank > Rank.PRICE:
         return best
-    series: dict[tuple[TableLayout, str], list[Option]] = defaultdict(list)
+    series: dict[tuple[TableLayout, str], list[Candidate]] = defaultdict(list)
     for option in options:
         own_price = best[0].subject and words.owner(option.layout.title(option.column))
         if option.rank <= Rank.PRICE or (option.rank == Rank.OTHER and own_price):
@@ -87,7 +91,7 @@ def _likeliest(options: list[Option]) -> list[Option]:
     ]
 
 
-def _options(layout: TableLayout, several_tables: bool) -> list[Option]:
+def _options(layout: TableLayout, several_tables: bool) -> list[Candidate]:
     ranks = {column: rank for column in layout.other_columns() if (rank := _rank(layout, column)) is not None}
     if not any(rank <= Rank.PRICE for rank in ranks.values()):
         # An empty close is better reported than quietly replaced by the open.
@@ -116,7 +120,7 @@ def _options(layout: TableLayout, several_tables: bool) -> list[Option]:
         if column == bar_close:
             rank, reason = Rank.CLOSE, "the close, going by how the open, high, low and close relate"
         clean = list(dict.fromkeys(printable(name).strip() for name in names))
-        options.append(Option(layout, column, rank, list(filter(None, clean)), next(iter(subjects), ""), reason))
+        options.append(Candidate(layout, column, rank, list(filter(None, clean)), next(iter(subjects), ""), reason))
     return options
 
 
@@ -141,3 +145,40 @@ def _rank(layout: TableLayout, column: int) -> int | None:
     is_code = words.names_only(title, words.KEY) and column < layout.width - 1 and len(whole) == len(texts[:100])
     is_date_part = words.names_only(title, words.DATE) and all(text.removesuffix(".0").isdecimal() for text in texts)
     return _LAST_RESORT if is_code or is_date_part else rank
+
+
+def close_column(layout: TableLayout, columns: list[int]) -> int | None:
+    """None unless four columns in a row are bars, and the opens follow on from the closes."""
+    rows = [layout.table.head[index] for index in layout.dates.run]
+    direction = _direction(layout, rows)
+    if len(rows) < 3 or not direction:
+        return None
+    mark = evident_mark(cell(row, column) for row in rows for column in columns) or "."
+    table = np.array([[rough(cell(row, column), mark) for row in rows[::direction]] for column in columns])
+    for position in range(len(columns) - 3):
+        first, high, low, last = bars = table[position : position + 4]
+        outside = np.isnan(bars).any(axis=0) | (np.fmax(first, last) > high) | (np.fmin(first, last) < low)
+        if outside.mean() > 0.05 or not (high > low).any() or _may_be_adjusted(table[position + 4 :], last):
+            continue
+        onward, backward = np.nansum(np.abs(first[1:] - last[:-1])), np.nansum(np.abs(last[1:] - first[:-1]))
+        if 1.25 * min(onward, backward) < max(onward, backward):
+            return columns[position + 3 if onward < backward else position]
+    return None
+
+
+def _may_be_adjusted(later: np.ndarray, close: np.ndarray) -> bool:
+    with np.errstate(all="ignore"):
+        return any(np.mean(np.abs(np.diff(np.log(column / close))) < 1e-3) > 0.6 for column in later)
+
+
+def _direction(layout: TableLayout, rows: list[list[str]]) -> int:
+    """1 if the rows run forwards in time, -1 if backwards and 0 if that is not plain."""
+    texts, time = [row[layout.dates.index] for row in rows], layout.time_column(layout.dates.index)
+    if time is not None and texts[0] == texts[-1]:
+        return 1 if cell(rows[0], time).zfill(8) < cell(rows[-1], time).zfill(8) else -1
+    stamps, cells = [*map(dates.count_in, texts)], np.strings.encode(texts)
+    for order in () if dates.are_counts(texts) else (None, "dmy", "mdy"):  # in any order, they run the same way
+        with suppress(BadCell, ChoiceNeeded):
+            stamps = dates.parse(cells, dates.spell(cells), order).stamps.tolist()
+            break
+    return (stamps[-1] > stamps[0]) - (stamps[-1] < stamps[0])

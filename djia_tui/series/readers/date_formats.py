@@ -45,7 +45,7 @@ _RUNS = {1: "n", 2: "n", 4: "Y", 6: "6", 8: "8"}
 
 
 @dataclass(frozen=True)
-class Spelling:
+class DateFormat:
     form: str
     """A key of ORDERS, or empty for a time of day alone."""
     punctuation: str
@@ -61,7 +61,7 @@ class Spelling:
 
 
 @lru_cache(maxsize=8192)
-def spelling(shape: str) -> Spelling | None:
+def date_format(shape: str) -> DateFormat | None:
     if "0" not in shape or len(shape) > 80:
         return None
     text = fold(shape)
@@ -84,7 +84,7 @@ def spelling(shape: str) -> Spelling | None:
         return None
     form, parts = found
     between = re.findall(r"(?<=0)\D+(?=0)", date.strip()) if "M" not in form else []
-    return Spelling(form, "".join(between).replace(" ", ""), parts, clock, fraction, half, tuple(offset))
+    return DateFormat(form, "".join(between).replace(" ", ""), parts, clock, fraction, half, tuple(offset))
 
 
 def _date_parts(date: str, whole: str) -> tuple[str, tuple[slice | int, ...]] | None:
@@ -108,10 +108,10 @@ def _date_parts(date: str, whole: str) -> tuple[str, tuple[slice | int, ...]] | 
 
 
 def has_date(text: str) -> bool:
-    found = spelling(shape_of(text))
+    found = date_format(shape_of(text))
     return bool(found and found.form)
 
 
 def has_time(text: str) -> bool:
-    found = spelling(shape_of(text))
+    found = date_format(shape_of(text))
     return bool(found and found.clock)

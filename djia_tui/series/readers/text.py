@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from djia_tui.errors import InputError
-from djia_tui.series.readers.table import HEAD_ROWS, SPREAD_ROWS, Hint, Table, cell
+from djia_tui.series.readers.table import HEAD_ROWS, SPREAD_ROWS, Hint, cell
 from djia_tui.series.readers.words import MISSING
 
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "vertical bar", ",": "comma", " ": "spaces"}
@@ -23,7 +23,7 @@ _LONG_CELLS = "S128"
 _BLANKS = sorted({spelling for word in MISSING for spelling in (word, word.upper(), word.title())} | {"NaN"})
 
 
-class Delimited(Table):
+class TextTable:
     def __init__(self, data: bytes, separator: str, name: str = "", unit: str = "line") -> None:
         self.data, self.separator, self.name, self.unit = data, separator, name, unit
         self.facts = {"separator": SEPARATORS[separator]}
@@ -171,16 +171,16 @@ class Delimited(Table):
         middle = self.data.find(b"\n", (begin + len(rows)) // 2) + 1 or len(rows)
         try:
             with ThreadPoolExecutor() as pool:
-                frames = list(pool.map(read, [_Body(header, rows[begin:middle]), _Body(header, rows[middle:])]))
+                frames = list(pool.map(read, [_Joined(header, rows[begin:middle]), _Joined(header, rows[middle:])]))
         except pd.errors.ParserError:  # the middle may be inside a quoted cell
-            frames = [read(_Body(header, rows[begin:]))]
+            frames = [read(_Joined(header, rows[begin:]))]
         return {
             column: np.concatenate([np.asarray(frame[names[column]].to_numpy(), kind) for frame in frames])
             for column, kind in kinds.items()
         }
 
 
-class _Body(io.RawIOBase):
+class _Joined(io.RawIOBase):
     """A header of our own and then the data rows, without a copy of the file."""
 
     def __init__(self, header: bytes, rows: memoryview) -> None:
@@ -205,12 +205,12 @@ def _digit(line: bytes) -> bool:
     return re.search(rb"\d[-./,]\d|\d{4}", line) is not None
 
 
-def written(rows: Iterable[Iterable[str]], name: str, unit: str) -> Delimited:
+def written(rows: Iterable[Iterable[str]], name: str, unit: str) -> TextTable:
     """Rows from elsewhere as a table, one to a line."""
     text = io.StringIO()
     csv.writer(text, delimiter="\t", lineterminator="\n").writerows(
         [" ".join(entry.replace("\0", "").split()) for entry in row] for row in rows
     )
-    table = Delimited(text.getvalue().encode(), "\t", name, unit)
+    table = TextTable(text.getvalue().encode(), "\t", name, unit)
     table.facts = {}
     return table

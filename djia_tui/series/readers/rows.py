@@ -1,0 +1,230 @@
+"""A table's rows, dated and checked: remarks are skipped, and damaged or shifted rows are refused."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from djia_tui.series.readers import dates, numbers, words
+from djia_tui.series.readers.dates import Dates
+from djia_tui.series.readers.layout import TableLayout, is_damaged_date, is_label, is_written_date
+from djia_tui.series.readers.long_tables import Stack, key_columns, unstack
+from djia_tui.series.readers.numbers import is_number, rough
+from djia_tui.series.readers.shapes import groups
+from djia_tui.series.readers.table import BadCell, Hint, cell, quoted
+
+_SHIFTED = "so its fields may have shifted. Correct the row, and put quotation marks round any value with a separator."
+
+
+@dataclass(frozen=True)
+class Rows:
+    positions: np.ndarray
+    """Of the dated rows, counted from the first data row."""
+    dates: Dates
+    cells: np.ndarray
+    stack: Stack
+    skipped: list[int]
+    cut: int | None
+    """Where another table begins."""
+
+
+def decimal_marks(layout: TableLayout, value: int) -> tuple[str | None, str]:
+    """The decimal mark that the sample shows, if any, and the one customary in such a file."""
+    others = (text for column in layout.other_columns()[:20] for text in layout.cells(column))
+    shown = numbers.evident_mark(layout.cells(value)) or numbers.evident_mark(others)
+    commas = any("," in text for text in layout.cells(value))
+    return shown, "," if commas and layout.table.separator == ";" else "."
+
+
+def has_custom(layout: TableLayout, text: str) -> bool:
+    """Whether custom settles a cell like 1,234 or 1.234 where no other cell does."""
+    if "," in text and layout.table.separator != ",":
+        return layout.table.separator == ";" and _points_may_group(layout)
+    return not _points_may_group(layout)
+
+
+def _points_may_group(layout: TableLayout) -> bool:
+    """Whether the file has the marks of a country that writes 1.234,5."""
+    dotted = re.match(r"\d\d?\.\d\d?\.\d", cell(layout.sample[0], layout.dates.index))
+    english = re.search(r"(?i)date|time", layout.title(layout.dates.index))
+    return bool(dotted or (layout.table.separator == ";" and not english))
+
+
+def read_rows(layout: TableLayout, value: int, date_order: str | None) -> Rows:
+    when = layout.date_columns(value)
+    time, keys, spare = layout.time_column(when[0]), key_columns(layout, value), _spare_column(layout)
+    counted = layout.dates.numeric and len(when) == 1 and dates.are_counts(layout.cells(when[0]))
+    shown, customary = decimal_marks(layout, value)
+    hints: dict[int, Hint] = {column: "text" for column in (*when, time, *keys, spare) if column is not None}
+    hints[value] = _number_hint(layout, value, shown)
+    if counted and hints[value] != ",":
+        hints[when[0]] = "."
+    columns = layout.table.columns(layout.start, hints)
+    widths = layout.table.widths(layout.start)
+
+    cells = columns[when[0]]
+    for part in when[1:]:
+        cells = np.where(_blank(cells), b"", cells + np.bytes_(b"-") + np.strings.strip(columns[part]))
+    spelt = dates.spell(cells) if cells.dtype.kind == "S" and not counted else []
+    dated = _dated(cells, spelt)
+    positions, end = np.arange(len(cells)), len(cells)
+    skipped: list[int] = []
+    try:
+        if not dated.all():
+            empty = ~dated
+            empty[empty] = _blank(cells[empty]) & _blank(columns[value][empty])
+            skipped, end = _remarks(layout, when[0], value, dated, empty)
+            positions = np.flatnonzero(dated[:end])
+            only_footer = dated[: len(positions)].all()  # the usual case, in which no row moves
+            kept = slice(len(positions)) if only_footer else positions
+            cells, widths = cells[kept], widths[kept]
+            columns = {column: entries[kept] for column, entries in columns.items()}
+            if only_footer and end == len(dated):
+                spelt = [(group, found) for group, found in spelt if found and found.form]
+            elif spelt:
+                spelt = dates.spell(cells)
+        _check_widths(layout, widths, positions, value, shown or customary)
+        if spare is not None:
+            _check_spare(columns[spare])
+        found = _parse_dates(cells, spelt, date_order)
+        if time is not None:
+            found = _with_times(found, columns[time])
+    except BadCell as fault:
+        raise fault.at(layout.table.place(layout.start + int(positions[fault.position]))) from None
+    stack = unstack(layout, {key: columns[key] for key in keys}, found.stamps)
+    return Rows(positions, found, columns[value], stack, skipped, end if end < len(dated) else None)
+
+
+def _number_hint(layout: TableLayout, value: int, shown: str | None) -> Hint:
+    texts = layout.cells(value)
+    # Only a mixture, such as 998 and 1.002, needs the whole column to tell a decimal point from a thousands point.
+    if shown is None and len({"." in text for text in texts}) == 1 and not _points_may_group(layout):
+        shown = "."
+    if shown is None or not all(numbers.is_plain(text, shown) for text in texts):
+        return "text"
+    return "," if shown == "," else "."
+
+
+def _blank(cells: np.ndarray) -> np.ndarray:
+    if cells.dtype.kind != "S":
+        return np.isnan(cells)
+    blank = np.zeros(len(cells), bool)
+    for group in groups(cells):
+        blank[group.where] = words.is_missing(group.shape)
+    return blank
+
+
+def _dated(cells: np.ndarray, spelt: list) -> np.ndarray:
+    if cells.dtype.kind != "S":
+        return ~np.isnan(cells)
+    dated = np.zeros(len(cells), bool)
+    for group, found in spelt:
+        dated[group.where] = bool(found and found.form)
+    for group in () if spelt else groups(cells):
+        dated[group.where] = numbers.is_number(group.shape)
+    return dated
+
+
+def _parse_dates(cells: np.ndarray, spelt: list, date_order: str | None) -> Dates:
+    if cells.dtype.kind == "M":
+        return Dates(cells, "year-month-day")
+    return dates.parse(cells, spelt, date_order) if spelt else dates.from_counts(numbers.parse(cells, None, ".").values)
+
+
+def _with_times(days: Dates, cells: np.ndarray) -> Dates:
+    cells = np.strings.strip(cells)
+    if (bare := np.strings.isdigit(cells)).any():  # 93000, 930 or 9
+        longest = np.strings.str_len(cells[bare]).max()
+        digits = np.strings.zfill(cells + np.bytes_(b"00") if longest <= 2 else cells, 6 if longest > 4 else 4)
+        cells = np.where(bare, np.bytes_(b"T") + digits, cells)
+    spelt = [(group, found) for group, found in dates.spell(cells) if not words.is_missing(group.shape)]
+    if odd := [group.rows[0] for group, found in spelt if not found or found.form]:
+        raise BadCell(min(odd), f"{quoted(cells[min(odd)])} is not a time of day. Correct it.")
+    return dates.with_clock(days, cells, [(group, found) for group, found in spelt if found])
+
+
+def _remarks(layout: TableLayout, date: int, value: int, dated: np.ndarray, blank: np.ndarray) -> tuple[list[int], int]:
+    """The undated rows to skip, and where the table ends. Positions count from the first data row."""
+    table = layout.table
+    skipped: list[int] = []
+    last = len(dated) - 1 - int(dated[::-1].argmax())
+    for position in np.flatnonzero(~dated & ~blank).tolist():
+        row = table.row(layout.start + position)
+        when, entry = cell(row, date), cell(row, value)
+        if row not in table.head[: layout.start]:  # files joined end to end repeat their headers
+            inside = position < last
+            pushed = not when and is_number(entry) and any(map(is_written_date, row))
+            if pushed or ((inside or any(map(is_number, row))) and is_written_date(entry)):
+                raise BadCell(position, f"the date is out of its column, {_SHIFTED}")
+            if inside and is_label(entry) and not is_damaged_date(when) and _is_heading(layout, row, position, dated):
+                return skipped, position
+            run_on = when[:1].isdigit() and any(map(is_number, when.split()[1:]))  # the separator is missing
+            damaged = is_damaged_date(when) and (is_number(entry) or run_on or inside)
+            if damaged or (inside and is_number(entry)):
+                raise BadCell(position, f"{quoted(when)} is not a date. Correct the row, or remove it.")
+        elif position < last and position and not dated[position - 1] and _changes_form(layout, position, date):
+            return skipped, position
+        skipped.append(position)
+    return skipped, len(dated)
+
+
+def _is_heading(layout: TableLayout, row: list[str], position: int, dated: np.ndarray) -> bool:
+    """Whether a row of words opens another table, rather than being a remark in this one."""
+    labels = sum(map(is_label, row))
+    first = cell(row, layout.dates.index)
+    set_apart = position > 0 and not dated[position - 1] and (not first or words.names_dates(first))
+    return not row[0].startswith("#") and (sum(map(words.names_field, row)) > 0 or set_apart) and labels > 0
+
+
+def _changes_form(layout: TableLayout, position: int, date: int) -> bool:
+    """Whether a repeated header stands over dates of another length, as annual rows do below monthly ones."""
+    below = cell(layout.table.row(layout.start + position + 1), date)
+    return below.isdigit() and len(below) != len(cell(layout.sample[0], date))
+
+
+def _spare_column(layout: TableLayout) -> int | None:
+    """The first column past the header's last name, if it is mostly empty: what lands there has been pushed."""
+    named = max((column + 1 for column, text in enumerate(layout.header) if text), default=0)
+    spare = named and named < max(map(len, layout.sample)) and 2 * len(layout.cells(named)) < len(layout.sample)
+    return named if spare else None
+
+
+def _check_spare(cells: np.ndarray) -> None:
+    if pushed := [group.rows[0] for group in groups(cells) if is_number(group.shape)]:
+        raise BadCell(min(pushed), f"{quoted(cells[min(pushed)])} is under no heading, {_SHIFTED}")
+
+
+def _check_widths(layout: TableLayout, widths: np.ndarray, positions: np.ndarray, value: int, mark: str) -> None:
+    """Refuse a row with a field too many, or one too few where the gap is not at its end."""
+    full = len(layout.header) or layout.width
+    if layout.table.separator == " " and layout.width < full:
+        raise BadCell(0, "the header has more words than the row has fields. Save the file with commas or tabs.")
+    if layout.width > full and not any(layout.cells(column) for column in range(full, layout.width)):
+        full = layout.width  # every row ends in a separator
+    if (widths == full).all():
+        return
+
+    def row(index: int) -> list[str]:
+        return layout.table.row(layout.start + int(positions[index]))
+
+    ends_filled = all(cell(cells, full - 1) for cells in layout.sample if len(cells) == full)
+    for index in np.flatnonzero(widths > full).tolist():
+        if any(row(index)[full:]) or not ends_filled:
+            raise BadCell(index, f"there are {widths[index]} fields where {full} are expected, {_SHIFTED}")
+    capped = np.minimum(widths, full)
+    for index in np.flatnonzero(capped[1:] != capped[:-1]).tolist():
+        short, long = (index, index + 1) if widths[index] < widths[index + 1] else (index + 1, index)
+        if _has_gap(layout, row(short), row(long), value, mark):
+            raise BadCell(short, f"there are {widths[short]} fields where {widths[long]} are expected, {_SHIFTED}")
+
+
+def _has_gap(layout: TableLayout, short: list[str], neighbour: list[str], value: int, mark: str) -> bool:
+    """Whether a short row lacks more than its last fields: its last number is then like a later column's."""
+    filled = [column for column, text in enumerate(short) if is_number(text) and column != layout.dates.index]
+    if not filled:
+        return False
+    if len(short) <= value and words.rank(layout.title(value)) <= words.Rank.PRICE and cell(neighbour, value):
+        return layout.header.count(layout.title(value)) == 1
+    sizes = np.array([rough(text, mark) for text in (short[filled[-1]], *neighbour[filled[-1] :])])
+    own, *later = np.abs(np.log((sizes[1:] + 1e-9) / (sizes[0] + 1e-9)))
+    return any(distance < own or (np.isnan(own) and distance < 0.1) for distance in later)
