@@ -89,7 +89,7 @@ def map_scene(
     labels = list(landmarks)
     if not window_set.timed:
         labels += _names(window_set, points, {label.point for label in landmarks})
-    elif isinstance(colouring.key, Swatches) and not colouring.key.ranked:
+    elif isinstance(colouring.key, Swatches) and not colouring.key.ranked and (in_order or len(window_set.names) == 1):
         labels += _group_labels(points, colouring.codes, colouring.key.names)
     elif in_order and len(window_set.names) == 1:
         labels += _dates(window_set, points, steps if path is None else _NO_STEPS)

@@ -21,12 +21,15 @@ class Grain(IntEnum):
 
 QUADRANTS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"
 """By the bits of the upper left, upper right, lower left and lower right."""
+FEW_NAMES = 60
 _POINTS_A_CELL = (0.03, 0.45, 1.6)  # the most that each grain but the last takes
 
 
 def grain_for(points: int, cells: int, named: bool = False) -> Grain:
     """By numbers alone, so that the marks stay the same while a map settles or turns. A name needs a plain disc."""
-    return Grain(int(np.searchsorted(_POINTS_A_CELL, points / max(1, cells) / (6 if named else 1))))
+    if named and points <= FEW_NAMES:
+        return Grain.DISCS
+    return Grain(int(np.searchsorted(_POINTS_A_CELL, points / max(1, cells))))
 
 
 def draw_marks(
@@ -80,7 +83,7 @@ def _draw_density(canvas: Canvas, pixels: np.ndarray, codes: np.ndarray, colouri
     colours[used] = theme.receded(colouring.styles(theme)[code], 1.4 * np.round(5 * (1 - weight.clip(0, 1))) / 5)
     upper, lower = colours.reshape(canvas.height, 2, canvas.width).transpose(1, 0, 2)
     cases = [upper > 0, lower > 0]
-    canvas.characters[:] = np.select(cases, [ord("▀"), ord("▄")], canvas.characters)
+    canvas.characters[:] = np.select(cases, list(_ordinals("▀▄")), canvas.characters)
     canvas.styles[:] = np.select(cases, [upper | behind(lower), lower], canvas.styles)
 
 

@@ -1,6 +1,6 @@
 """A map's scene in character cells, and what lies where in it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from rich.cells import cell_len
@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from djia_tui.render.camera import Camera, filling_turn
 from djia_tui.render.scenes.map import Label, MapScene, Role
 from djia_tui.render.scenes.placement import Placer
-from djia_tui.render.terminal.canvas import SPACE, Canvas
+from djia_tui.render.terminal.canvas import SPACE, Canvas, clipped
 from djia_tui.render.terminal.marks import Grain, draw_marks, grain_for
 from djia_tui.render.theme import BOLD, REVERSE, Theme
 
@@ -16,7 +16,7 @@ Cell = tuple[int, int]
 CURSOR, MARK, STAR = "◉", "◆", "★"
 LONG_LABELS = 0.1
 """The share of a panel's cells that the labels of landmarks may take."""
-DATES_APART = 6
+DATES_APART, LONGEST_NAME, LEAST_FOR_PATH = 6, 16, 10
 _REACH = {Role.UNUSUAL: 16, Role.TURBULENT: 16, Role.NAME: 6, Role.GROUP: 4, Role.DATE: 2}
 _POINTED = {Role.UNUSUAL: STAR, Role.TURBULENT: "●"}
 
@@ -50,7 +50,7 @@ class Scatter:
         if scene.coordinates.parents is not None:
             canvas.strokes(seen.dots[:-1], seen.dots[scene.coordinates.parents], theme.faint)
         for steps, style in ((scene.steps, theme.trace), (scene.jumps, theme.warning)):
-            if len(steps):
+            if len(steps) and (height >= LEAST_FOR_PATH or len(scene.jumps)):
                 canvas.strokes(self.dots[steps], self.dots[steps + 1], style)
         marks = Canvas(width, height)
         if self.visible.any():
@@ -60,30 +60,29 @@ class Scatter:
             dots = self.dots.T[:, shown].astype(np.int32)
             draw_marks(marks, dots, codes[shown], scene.colouring, self.grain, theme, nearness)
         canvas.overlay(marks)
-        self._marks, self._words = marks, np.zeros(marks.characters.shape, bool)
-        self._placer = Placer(marks.characters != SPACE, aspect=2.0)
+        self._blank, self._words = marks.characters == SPACE, np.zeros(marks.characters.shape, bool)
+        self._placer = Placer(~self._blank, aspect=2.0)
         if seen.nearness is not None and width >= 24 and height >= 10:
             self._draw_axes()
         self.labelled = self._draw_labels()
 
     def marked(
-        self, cursor: int | None, neighbours: Iterable[int] = (), mark: int | None = None, peers: Iterable[int] = ()
+        self, cursor: int | None, neighbours: Sequence[int] = (), mark: int | None = None, peers: Iterable[int] = ()
     ) -> Canvas:
         """A copy with the cursor, its neighbours by rank, the marked point, and its date in the other series."""
         canvas, theme = self.canvas.copy(), self.theme
         if mark is not None and cursor is not None:
             self._link(canvas, self.dots[mark], self.dots[cursor], theme.accent)
+        peers = [peer for peer in peers if self.visible[peer]]
         for peer in peers:
-            canvas.text(*self.cell(peer), CURSOR, int(self._styles[self.scene.colouring.codes[peer]]) | REVERSE)
+            canvas.text(*self.cell(peer), CURSOR, self._style(peer) | REVERSE)
         if mark is not None:
             canvas.text(*self.cell(mark), MARK, theme.accent | REVERSE | BOLD)
         if cursor is not None:
             canvas.text(*self.cell(cursor), CURSOR, REVERSE | BOLD)
-            if not self.scene.window_set.timed and self.visible[cursor] and cursor not in self.labelled:
-                name, (x, y) = self.scene.window_set.name(cursor), self.cell(cursor)
-                fits = x + cell_len(name) < canvas.width
-                canvas.text(x + 1 if fits else x - cell_len(name), y, name, REVERSE | BOLD)
         self._draw_badges(canvas, neighbours)
+        unnamed = [point for point in (cursor, mark, *neighbours) if point is not None and self.visible[point]]
+        self._name(canvas, peers if self.scene.window_set.timed else [p for p in unnamed if p not in self.labelled])
         return canvas
 
     def cell(self, point: int) -> Cell:
@@ -107,9 +106,23 @@ class Scatter:
         x, y = self.dots.T
         return (x >= 2 * left) & (x < 2 * right + 2) & (y >= 4 * top) & (y < 4 * bottom + 4)
 
+    def _style(self, point: int) -> int:
+        return int(self._styles[self.scene.colouring.codes[point]])
+
+    def _placer_over(self, canvas: Canvas) -> Placer:
+        """For what moves with the cursor, which may cover marks but no words."""
+        return Placer(self._words | (canvas.styles & REVERSE > 0), aspect=2.0)
+
+    def _name(self, canvas: Canvas, points: Sequence[int]) -> None:
+        placer = self._placer_over(canvas)
+        for point in points:
+            name = clipped(self.scene.window_set.name(point), LONGEST_NAME)
+            if at := placer.place(*self.cell(point), cell_len(name)):
+                canvas.text(*at, name, self._style(point) | BOLD)
+
     def _draw_badges(self, canvas: Canvas, neighbours: Iterable[int]) -> None:
         """Each on its point, or next to it where it would run into a word or another badge."""
-        placer = Placer(self._words | (canvas.styles & REVERSE > 0), aspect=2.0)
+        placer = self._placer_over(canvas)
         for rank, point in enumerate(neighbours, 1):
             cell = self.cell(point)
             if self.visible[point] and (at := cell if placer.claim(*cell) else placer.place(*cell, 1, 1, 6, False)):
@@ -119,7 +132,7 @@ class Scatter:
         """A line of dots behind the marks and the words."""
         line = Canvas(canvas.width, canvas.height)
         line.strokes(start[None], end[None], style)
-        canvas.overlay(line, (self._marks.characters == SPACE) & ~self._words)
+        canvas.overlay(line, self._blank & ~self._words)
 
     def _draw_labels(self) -> set[int]:
         """Gives the points that there was room to label."""
@@ -130,11 +143,14 @@ class Scatter:
             if crowded or not self.visible[label.point]:
                 continue
             pointed, named = label.role in _POINTED, label.role is Role.NAME
+            reach = (
+                2 if named and self.grain is not Grain.DISCS else _REACH[label.role]
+            )  # a crowd has no room for leaders
             for text in label.texts:
                 text = text if self.theme.colours or named else f"({text})"  # the marks are then digits too
                 if pointed and cell_len(text) > budget:
                     continue
-                if at := self._placer.place(x, y, cell_len(text), 1, _REACH[label.role], touching=not pointed):
+                if at := self._placer.place(x, y, cell_len(text), 1, reach, touching=not pointed):
                     self._write(label, text, at)
                     budget -= cell_len(text) * pointed
                     labelled.add(label.point)
@@ -147,7 +163,7 @@ class Scatter:
         near = min(max(x, left), left + cell_len(text) - 1)
         if abs(near - x) > 2 or abs(top - y) > 1:
             self._link(self.canvas, self.dots[label.point], np.array([2 * near + 1, 4 * top + 2]), theme.muted)
-        own = int(self._styles[self.scene.colouring.codes[label.point]])
+        own = self._style(label.point)
         style = {Role.UNUSUAL: theme.warning | BOLD, Role.TURBULENT: BOLD, Role.GROUP: own | BOLD}.get(label.role, own)
         style = theme.faint if selected is not None and not selected[label.point] else style
         for column, row, words in ((left, top, text), (x, y, _POINTED.get(label.role, ""))):
@@ -162,5 +178,5 @@ class Scatter:
             corner.text(int(tip[0] // 2), int(tip[1] // 4), name, self.theme.muted)
         top = self.canvas.height - corner.height
         whole = Canvas(self.canvas.width, self.canvas.height).paste(corner, 0, top)
-        self.canvas.overlay(whole, self._marks.characters == SPACE)
+        self.canvas.overlay(whole, self._blank)
         self._placer.take(0, top, corner.width, corner.height)

@@ -107,7 +107,7 @@ class MapPage(Page):
             map_scene, session.window_set, coordinates, colouring, self.view.selection, self.view.path, landmarks, jumps
         )
         scatter = self._scatter = session.cached(Scatter, scene, *self._layout.size, theme, self.view.camera, turn)
-        canvas = scatter.marked(session.window, session.nearest, session.marked, self._peers())
+        canvas = scatter.marked(session.window, session.nearest.tolist(), session.marked, self._peers())
         if self._box and not (np.array(self._box) < self._layout.size).all():
             self._box = None
         if self._box:
