@@ -14,6 +14,7 @@ from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 MOST_PAIRS = 200_000
 MOST_WINDOWS = 1000
 DIMENSIONS = range(1, 7)
+_ROWS_AT_ONCE = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +33,15 @@ class StressCurve:
     """How many were used, where that is not all."""
 
 
+def block_of(distances: Distances, some: np.ndarray, callback: ProgressCallback = no_callback) -> np.ndarray:
+    """The square matrix of some points' distances."""
+    block = np.empty((len(some), len(some)))
+    for first in range(0, len(some), _ROWS_AT_ONCE):
+        callback(Progress("Distances", first / len(some)))
+        block[first : first + _ROWS_AT_ONCE] = distances.pairs(some[first : first + _ROWS_AT_ONCE, None], some)
+    return block
+
+
 def shepard(result: Result) -> Shepard:
     count = len(result.window_set)
     i, j = sample_pairs(count, MOST_PAIRS)
@@ -45,7 +55,7 @@ def stress_by_dimension(distances: Distances, method: str, callback: ProgressCal
     method = method if METHODS[method].measure.endswith("stress") else "mds"
     name, every = METHODS[method].measure, -(-len(distances) // MOST_WINDOWS)
     some = np.arange(0, len(distances), every)
-    matrix = distances.pairs(some[:, None], some).astype(float)
+    matrix = block_of(distances, some, callback)
 
     def stress(dims: int) -> float | None:
         def report(progress: Progress) -> None:

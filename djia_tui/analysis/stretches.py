@@ -7,7 +7,7 @@ import numpy as np
 
 from djia_tui.distances.protocol import Distances
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
-from djia_tui.series.summary import Summary, summarise, volatility_of
+from djia_tui.series.summary import volatility_of
 from djia_tui.windows.window_set import WindowSet
 
 LISTED = 5
@@ -119,10 +119,10 @@ class Cluster:
         volatility = float(volatility_of(np.concatenate([[], *moves])))
         return cls(np.flatnonzero(selected), episodes, float(window_set.changes[selected].mean()), volatility)
 
-    def longest(self, window_set: WindowSet, count: int) -> list[Summary]:
-        """Summaries of its longest episodes, by date."""
-        chosen = sorted(sorted(self.episodes, key=lambda episode: episode.first - episode.last)[:count])
-        return [summarise(window_set.grids[member], first, last) for first, last, member in chosen]
+    def longest(self, count: int) -> list[Episode]:
+        """Its longest episodes, series by series and by date."""
+        chosen = sorted(self.episodes, key=lambda episode: episode.first - episode.last)[:count]
+        return sorted(chosen, key=lambda episode: (episode.member, episode.first))
 
 
 def clusters_of(window_set: WindowSet, labels: np.ndarray) -> list[Cluster]:

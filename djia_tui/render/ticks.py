@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -12,6 +13,18 @@ Ticks = dict[float, str]
 
 _DATE_STEPS = [("Y", step) for step in (100, 50, 20, 10, 5, 2, 1)] + [("M", step) for step in (6, 3, 1)]
 _DATE_STEPS += [("D", step) for step in (14, 7, 2, 1)] + [("m", step) for step in (360, 60, 15, 5, 1)]
+
+
+@dataclass(frozen=True)
+class Axis:
+    low: float
+    high: float
+    ticks: Ticks = field(default_factory=dict)
+
+    def share(self, values: np.ndarray | float) -> np.ndarray:
+        """How far along the axis each value lies."""
+        values = np.asarray(values, float)
+        return (values - self.low) / (self.high - self.low) if self.high > self.low else np.full(values.shape, 0.5)
 
 
 def plain_label(value: float) -> str:

@@ -126,7 +126,7 @@ async def test_the_path_lists_the_biggest_jump_and_play_walks_to_the_end():
         steps = np.linalg.norm(np.diff(dj.analyse(method="classical").points, axis=0), axis=1)
         assert ui.session.window_set.start(steps.argmax() + 1) in ui.text.partition("Biggest jumps")[2]
         await ui.press("left", "left", " ")
-        while ui.app.playing:
+        while ui.display.playing:
             await ui.pilot.pause()
         assert ui.session.window == 265
 
@@ -238,6 +238,6 @@ async def test_similar_matches_the_api_and_says_that_it_is_no_forecast():
 async def test_the_chance_test_goes_on_in_the_background_and_can_be_cancelled():
     async with explorer(method="classical", window=10) as ui:
         await ui.send("9", "enter")
-        assert "cancelled" in ui.text and not ui.app.running
+        assert "cancelled" in ui.text and not ui.session.jobs.running
         await ui.press("enter", "1")
         assert re.search(r"beats chance\? +(no|yes), p", ui.text)

@@ -1,52 +1,82 @@
-"""The chance test: the real memory among that of the surrogates."""
+"""The chance test's verdict, over a histogram of the surrogates or a list of the tree's groups."""
 
 from collections.abc import Mapping
 
 import numpy as np
 from rich.table import Table
 
-from djia_tui.analysis.chance.permutation_test import Chance
+from djia_tui.analysis.chance.bootstrap import FIRM, BranchSupport
+from djia_tui.analysis.chance.permutation_test import Chance, ChanceResult
 from djia_tui.presets import QUESTIONS
+from djia_tui.render.numbers import bar
+from djia_tui.render.scenes.chance import group_words, memory_axis, memory_counts, shuffled_words
 from djia_tui.render.terminal.canvas import Canvas, stacked
-from djia_tui.render.terminal.chart import Axis, chart
+from djia_tui.render.terminal.chart import chart
+from djia_tui.render.terminal.dendrogram import support_style
 from djia_tui.render.terminal.tables import table, text
-from djia_tui.render.theme import BOLD, REVERSE, Theme
-from djia_tui.render.ticks import round_ticks
+from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Theme
+from djia_tui.render.ticks import Axis
 
 _EIGHTHS = np.array([ord(block) for block in " ▁▂▃▄▅▆▇█"])
+_PRINTED_GROUPS = 30
 
 
-def chance_panel(chance: Chance, title: str, width: int, bars: int, theme: Theme) -> Canvas:
-    """The verdict, over a histogram `bars` rows tall of the shuffled copies' memory with the real one marked."""
-    low, high = min(chance.shuffled.min(), chance.memory), max(chance.shuffled.max(), chance.memory)
-    pad = (high - low) / 12 or 0.05
-    x = Axis(low - pad, high + pad, round_ticks(low - pad, high + pad, max(2, width // 12)))
-    drawn = chart(width - 2, bars + 3, theme, x, Axis(0, 1))
+def chance_panel(result: ChanceResult, title: str, width: int, bars: int, theme: Theme) -> Canvas:
+    """The real memory is marked on a histogram `bars` rows tall. Groups get a row each, the best first."""
+    if isinstance(result, BranchSupport):
+        height = 4 + _verdict(result, width, theme).height + min(len(result.groups), _PRINTED_GROUPS)
+        return support_panel(result, title, width, height, theme)
+    body = stacked(_verdict(result, width, theme), _histogram(result, width - 2, bars, theme))
+    aside = [("memory ", theme.muted), (f"{result.memory:.3f}", BOLD)]
+    return body.framed(theme, f"Chance test · {title}", aside, [(f"█ {shuffled_words(result)}", theme.muted)])
+
+
+def support_panel(
+    result: BranchSupport, title: str, width: int, height: int, theme: Theme, marked: int | None = None
+) -> Canvas:
+    verdict, length, groups = _verdict(result, width, theme), min(20, width // 6), result.groups
+    rows = max(1, height - verdict.height - 4)
+    top = max(0, min((marked or 0) - rows // 2, len(groups) - rows))
+    listing = Canvas(width - 2, rows + 2)
+    listing.text(1, 0, f"{'support':{length + 6}}size  group", theme.muted)
+    listing.text(1, 1, "─" * (width - 4), theme.faint)
+    for index, group in list(enumerate(groups))[top : top + rows]:
+        style, (full, empty) = support_style(group.support, theme), bar(group.support, length)
+        line = [(f"{group.support:4.0%} {full}", style), (empty, theme.faint), (f"{len(group.names):5,}  ", PLAIN)]
+        names = group_words(group, width - length - 16), REVERSE * (index == marked)
+        listing.line(1, 2 + index - top, [*line, names], width - 4)
+    shown = f"groups {top + 1} to {top + rows} of {len(groups):,} · " * (rows < len(groups))
+    foot = [(f"{shown}{FIRM:.0%} is firm · blocks of {result.block} rows", theme.muted)]
+    aside = [("mean support ", theme.muted), (f"{result.mean:.0%}", BOLD)]
+    return stacked(verdict, listing).framed(theme, f"Chance test · {title}", aside, foot)
+
+
+def _verdict(result: ChanceResult, width: int, theme: Theme) -> Canvas:
+    words = text(result.sentence, (theme.good if result.real else theme.warning) | BOLD)
+    lines = Canvas.of(words + text("".join(f" {note}" for note in result.notes), theme.muted), width - 4)
+    return Canvas(width - 2, lines.height + 1).paste(lines, 1)
+
+
+def _histogram(chance: Chance, width: int, bars: int, theme: Theme) -> Canvas:
+    drawn = chart(width, bars + 3, theme, memory_axis(chance, width // 12), Axis(0, 1))
     if drawn.width:
         wide = 1 + (drawn.width > 70)
-        counts = np.histogram(x.share(chance.shuffled) * drawn.width, np.arange(0, drawn.width + wide, wide))[0]
+        counts = memory_counts(chance, np.arange(0, drawn.width + wide, wide) / drawn.width)
         eighths = np.ceil(np.repeat(counts, wide)[: drawn.width] / counts.max() * 8 * bars).astype(int)
         area = Canvas(drawn.width, drawn.height)
         area.characters[:] = _EIGHTHS[(eighths - 8 * np.arange(drawn.height)[::-1, None]).clip(0, 8)]
         area.styles[:] = theme.muted
         drawn.fill(area)
-        column, label = drawn.column(chance.memory), f"real {chance.memory:.3f}"
+        column, label, style = drawn.column(chance.memory), f"real {chance.memory:.3f}", theme.warning | BOLD
         for y in range(drawn.height):
-            drawn.canvas.text(column, y, "│" if y else "▼", theme.warning | BOLD)
-        drawn.canvas.text(
-            column + 2 if column < width // 2 else column - len(label) - 1, 0, label, theme.warning | BOLD
-        )
-    words = Canvas.of(text(chance.sentence, (theme.good if chance.real else theme.warning) | BOLD), width - 4)
-    body = stacked(Canvas(width - 2, words.height + 1).paste(words, 1), drawn.canvas)
-    shuffled = f"█ shuffled: median {chance.shuffled_median:.3f}, 5–95% {chance.low:.3f} to {chance.high:.3f}"
-    aside = [("memory ", theme.muted), (f"{chance.memory:.3f}", BOLD)]
-    return body.framed(theme, f"Chance test · {title}", aside, [(shuffled, theme.muted)])
+            drawn.canvas.text(column, y, "│" if y else "▼", style)
+        drawn.canvas.text(column + 2 if column < width // 2 else column - len(label) - 1, 0, label, style)
+    return drawn.canvas
 
 
-def questions_table(tests: Mapping[str, Chance | str], marked: str | None, width: int, theme: Theme) -> Table:
+def questions_table(tests: Mapping[str, Chance | str], marked: str | None, theme: Theme) -> Table:
     """Each question's test, or a word on why there is none."""
-    explained = width >= 100
-    built = table(theme, "", "memory", "shuffled", "p", "beats chance?", *[""] * explained, left=(0, 4, 5), gap=2)
+    built = table(theme, "", "memory", "shuffled", "p", "beats chance?", "", left=(0, 4, 5), gap=2)
     for name, question in QUESTIONS.items():
         test = tests.get(name, "waiting")
         if isinstance(test, str):
@@ -55,5 +85,5 @@ def questions_table(tests: Mapping[str, Chance | str], marked: str | None, width
             cells = [text(f"{value:.3f}") for value in (test.memory, test.shuffled_median, test.p)]
             cells.append(text("yes", theme.good | BOLD) if test.real else text("no", theme.warning))
         asked = text(question.help.partition("?")[0] + "?", theme.muted)
-        built.add_row(text(question.title, REVERSE * (name == marked)), *cells, *[asked] * explained)
+        built.add_row(text(question.title, REVERSE * (name == marked)), *cells, asked)
     return built

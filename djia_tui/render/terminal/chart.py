@@ -2,29 +2,18 @@
 
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 from rich.text import Text
 
+from djia_tui.render.scenes.prices import outline as outline
 from djia_tui.render.terminal.canvas import BRAILLE, SPACE, Canvas
 from djia_tui.render.theme import Theme
-from djia_tui.render.ticks import Ticks
+from djia_tui.render.ticks import Axis as Axis
 
 _NO_LABEL = "_"  # plotext fails on a blank label, and makes up ticks of its own if given none
 _one_figure = threading.Lock()  # plotext has one global figure
-
-
-@dataclass(frozen=True)
-class Axis:
-    low: float
-    high: float
-    ticks: Ticks = field(default_factory=dict)
-
-    def share(self, values: np.ndarray | float) -> np.ndarray:
-        """How far along the axis each value lies."""
-        values = np.asarray(values, float)
-        return (values - self.low) / (self.high - self.low) if self.high > self.low else np.full(values.shape, 0.5)
 
 
 @dataclass(frozen=True)
@@ -93,22 +82,9 @@ def chart(
         drawn = figure.build().string().replace(_NO_LABEL, " ")
 
     canvas.paste(Canvas.of(Text.from_ansi(drawn, no_wrap=True, overflow="crop"), width))
-    # Colours went in as curve numbers, so that any ink, with its attributes, can come out.
+    # Colours went in as curve numbers, so that any style, with its attributes, can come out.
     numbers = np.where(canvas.styles, (canvas.styles >> 16 & 255) + 1, 0)
     canvas.styles = np.array([theme.muted, *(curve.style for curve in curves)])[numbers]
     canvas.styles[:-1, margin] = canvas.styles[-2, margin:] = theme.faint
     canvas.characters[canvas.characters == BRAILLE] = SPACE
     return Chart(canvas, x, y, margin + 1, inner_width, inner_height)
-
-
-def outline(values: np.ndarray, columns: int) -> tuple[np.ndarray, np.ndarray]:
-    """Row numbers and values that draw as the whole series would: each column's lowest and highest."""
-    rows = np.flatnonzero(np.isfinite(values))
-    values = values[rows]
-    if len(rows) <= 2 * columns or columns < 1:
-        return rows, values
-    starts = np.linspace(0, len(rows), columns, endpoint=False).astype(int)
-    extremes = np.column_stack([np.minimum.reduceat(values, starts), np.maximum.reduceat(values, starts)])
-    falling = values[starts] > values[np.append(starts[1:], len(rows)) - 1]
-    extremes[falling] = extremes[falling, ::-1]
-    return np.repeat(rows[starts], 2), extremes.ravel()

@@ -1,173 +1,187 @@
-"""A tree folded to one branch a row, with a height axis and a label for each branch."""
-
-from collections.abc import Callable, Set
+"""A folded tree with one branch a row, a height axis, and a label for each branch."""
 
 import numpy as np
+from rich.cells import cell_len, set_cell_size
 
-from djia_tui.hierarchy.tree import Tree
-from djia_tui.render.colouring import CLUSTER_LETTERS, by_time
-from djia_tui.render.numbers import measure
-from djia_tui.render.terminal.canvas import Canvas, clipped
+from djia_tui.analysis.chance.bootstrap import FIRM
+from djia_tui.analysis.lazy_result import LazyResult
+from djia_tui.render.numbers import counted, measure
+from djia_tui.render.scenes.dendrogram import HINDSIGHT, TreeScene, tree_scene
+from djia_tui.render.terminal.canvas import Canvas, Line, clipped
+from djia_tui.render.terminal.legend import glyphs, legend
 from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Theme
-from djia_tui.render.ticks import Ticks, log_ticks, round_ticks
-from djia_tui.render.words import letters_of
-from djia_tui.windows.window_set import WindowSet
+from djia_tui.render.view_state import ViewState
+from djia_tui.render.words import letters_of, measure_line
 
 _UP, _DOWN, _LEFT, _RIGHT = 1, 2, 4, 8
 _JUNCTIONS = np.array([ord(character) for character in " │││─╯╮┤─╰╭├─┴┬┼"], np.uint32)
-MARGIN_ROWS = 3  # the heading and the axis
+MARGIN_ROWS = 4  # the heading, the axis and the key
+MOST_NAMES_PRINTED = 60
+_GUTTER = 6
+_FAIR = 0.7
 
 
-def open_joins(tree: Tree, clusters: int, rows: int, refolded: Set[int] = frozenset()) -> frozenset[int]:
-    """The joins that make `rows` branches, with the user's own openings and (negative) closings.
-
-    Those above the cut come first, then those that show the most: high ones, between large branches.
-    """
-    chosen = set(range(max(tree.size, tree.root + 2 - clusters), tree.root + 1))
-    # A join's height is taken above its own leaves, which under neighbour joining are not all at 0.
-    totals, starts = np.append(0, np.cumsum(tree.heights[tree.order])), tree.record.starts
-    spreads = tree.heights - (totals[starts + tree.counts] - totals[starts]) / tree.counts
-    shows = spreads[tree.size :] * tree.counts[tree.children].prod(1) ** 0.25
-    folded = {int(node) for node in tree.cut_nodes(clusters) if node >= tree.size}
-    while folded and len(chosen) < rows - 1:
-        join = max(folded, key=lambda node: (shows[node - tree.size], node))
-        chosen.add(join)
-        folded ^= {join, *(child for child in tree.children[join - tree.size].tolist() if child >= tree.size)}
-    return frozenset(join for join in chosen | refolded if join >= tree.size and -join not in refolded)
+def cut_line(clusters: int, suggested: tuple[int, float] | None, theme: Theme) -> Line:
+    advice = f"silhouette suggests {suggested[0]} ({suggested[1]:.2f})" if suggested else "silhouette suggests none"
+    return [("┊ ", theme.warning), (counted(clusters, "cluster"), BOLD), (f" · {advice}", theme.muted)]
 
 
-class Dendrogram:
-    def __init__(
-        self,
-        tree: Tree,
-        window_set: WindowSet,
-        opened: Set[int],
-        clusters: int,
-        width: int,
-        theme: Theme,
-        selected: np.ndarray | None = None,
-    ) -> None:
-        self.tree, self.window_set, self.theme, self.width = tree, window_set, theme, width
-        self.tips: list[int] = []
-        """The folded branches and leaves, from the top down."""
-        self.joins: list[int] = []
-        waiting = [tree.root]
-        while waiting:
-            node = waiting.pop()
-            (self.joins if node in opened else self.tips).append(node)
-            if node in opened:
-                waiting += reversed(self.children(node))
-        self.rows = {tip: row for row, tip in enumerate(self.tips)}
-        for join in reversed(self.joins):
-            self.rows[join] = sum(self.rows[child] for child in self.children(join)) // 2
-        self.row_of = np.empty(tree.size, int)
-        """Each window's row."""
-        self.row_of[tree.order] = np.repeat(np.arange(len(self.tips)), tree.counts[self.tips])
+def support_style(share: float, theme: Theme) -> int:
+    return theme.good | BOLD if share >= FIRM else PLAIN if share >= _FAIR else theme.muted
 
-        self._labels = tree.cut(clusters)
-        self._above_cut = open_joins(tree, clusters, clusters)
-        self._dates = len(window_set.start(0)) if width >= 90 or window_set.grid.dates.dtype != "datetime64[D]" else 7
-        self._timeline = width // 6 if width >= 70 else 0
-        self.branch_width = max(4, width - 2 * self._dates - 24 - self._timeline)
-        """The columns that the branches take."""
-        self._scale, self._share, ticks = self._height_scale()
-        self.body = self._branches(tree.cut_height(clusters))
-        self._write_labels(selected)
-        self._axis = self._drawn_axis(ticks)
-        self._axis.text(self._at(tree.cut_height(clusters)), 0, "▲" * (clusters > 1), theme.warning)
 
-    def children(self, join: int) -> list[int]:
-        return self.tree.children[join - self.tree.size].tolist()
+def dendrogram_panel(lazy: LazyResult, view: ViewState, width: int, height: int, theme: Theme) -> Canvas:
+    """For printing. It grows past `height` to give a few dozen series a row each."""
+    names = 0 if lazy.window_set.timed else min(len(lazy.window_set), MOST_NAMES_PRINTED)
+    scene = tree_scene(lazy, view, max(names, height - 2 - MARGIN_ROWS))
+    page = TreePicture(scene, width - 2, theme).page(0, len(scene.tips) + MARGIN_ROWS)
+    own = measure_line("cophenetic", lazy.of_tree.measure("cophenetic"), theme)
+    return page.framed(theme, "Dendrogram", own, cut_line(scene.clusters, lazy.suggested_cut, theme))
+
+
+class TreePicture:
+    """From the left: for series each join's support, the branches, their labels and, for times, when they fall."""
+
+    def __init__(self, scene: TreeScene, width: int, theme: Theme) -> None:
+        self.scene, self.width, self.theme = scene, width, theme
+        timed = scene.window_set.timed
+        self.rows = {tip: row for row, tip in enumerate(scene.tips)}
+        for join in reversed(scene.joins):
+            middle = sum(self.rows[child] for child in scene.children(join)) // 2
+            self.rows[join] = middle if timed else scene.seam(join)
+        self._styles = scene.colouring.styles(theme)[scene.colouring.codes] if scene.colouring else None
+        self._heading, *labels = self._labels()
+        self._timeline = width // 6 if timed and width >= 70 else 0
+        self._left = 0 if timed else _GUTTER
+        self._right = max(self._left + 4, width - cell_len(self._heading) - 5 - self._timeline)
+        """The column after the branches."""
+        self.body = self._branches()
+        for row, label in enumerate(labels):
+            self._write_label(row, label)
+        if not timed:
+            self._write_support()
+        self._foot = self._axis_and_key()
 
     def page(self, top: int, height: int, marked: int | None = None) -> Canvas:
         """The rows from `top` that fit between the heading and the axis, with one node's branches highlighted."""
-        body = self.body.copy()
+        scene, body, theme = self.scene, self.body.copy(), self.theme
         if marked is not None:
-            rows = self.row_of[self.tree.leaves(marked)]
-            body.styles[rows.min() : rows.max() + 1, self.branch_width + 3 : self.width - self._timeline - 1] = REVERSE
+            rows = scene.row_of[scene.tree.leaves(marked)]
+            body.styles[rows.min() : rows.max() + 1, self._right + 3 : self.width - self._timeline - 1] = REVERSE
             body.text(self._column(marked), self.rows[marked], "◉", BOLD)
         shown = min(body.height - top, height - MARGIN_ROWS)
         canvas = Canvas(self.width, height).paste(Canvas(self.width, shown).paste(body, 0, -top), 0, 1)
-        more = f"  ↑{top}" * (top > 0) + f"  ↓{body.height - top - shown}" * (top + shown < body.height)
-        canvas.line(0, 0, [(f"height{self._scale}", self.theme.muted), (more, self.theme.accent)], self.branch_width)
-        heading = f"{'dates':{2 * self._dates + 3}}{'size':>7} periods  {'when' * bool(self._timeline)}"
-        canvas.text(self.branch_width + 4, 0, heading, self.theme.muted)
-        return canvas.paste(self._axis, 0, 1 + shown)
+        more = f"↑{top}  " * (top > 0) + f"↓{body.height - top - shown}  " * (top + shown < body.height)
+        title = "support  " * bool(self._left) + "height" + f" ({scene.scale.name})" * bool(scene.scale.name)
+        canvas.line(0, 0, [(more, theme.accent), (title, theme.muted)], self._right + 2)
+        canvas.text(self._right + 4, 0, self._heading + " when" * bool(self._timeline), theme.muted)
+        return canvas.paste(self._foot, 0, 1 + shown)
 
-    def _height_scale(self) -> tuple[str, Callable[[float], float], Ticks]:
-        """Linear, unless the top joins would squash the others against the end."""
-        heights = self.tree.heights[self.joins or self.tips]
-        high, usual = float(heights.max()), float(np.median(heights))
-        low, most = float(self.tree.heights[self.tips].min()), max(1, self.branch_width // 8)
-        if high > 50 * usual > 0:
-            floor = float(heights[heights > 0].min()) / 2
-            ticks = {float(np.exp(at)): text for at, text in log_ticks(np.log(floor), np.log(high), most).items()}
-            return " (log scale)", lambda height: np.log(max(height, floor) / floor) / np.log(high / floor), ticks
-        power = 0.5 if high - low > 4 * (usual - low) else 1
-        ticks = round_ticks(low, high, most) | (round_ticks(low, low + (high - low) / 8, 3) if power < 1 else {})
-        name = " (square-root scale)" if power < 1 else ""
-        return name, lambda height: (max(0, height - low) / (high - low or 1)) ** power, ticks
+    def _labels(self) -> list[str]:
+        """The heading and each tip's label, all of one width."""
+        scene, points = self.scene, self.scene.window_set
+        words = ["series" if not points.timed else "dates" if points.grid.dated else "rows"]
+        words += [scene.words(tip, self.width < 90) for tip in scene.tips]
+        wide = min(max(map(cell_len, words)), max(23, self.width // 3))
+        columns = [[set_cell_size(clipped(each, wide), wide) for each in words]]
+        if points.timed or not all(map(scene.is_leaf, scene.tips)):
+            sizes = ["size", *(f"{count:,}" for count in scene.tree.counts[scene.tips])]
+            columns.append([size.rjust(max(map(len, sizes))) for size in sizes])
+        if points.timed and self.width - wide >= 66:
+            periods = ["periods", *(letters_of(points, scene.tree.leaves(tip)) for tip in scene.tips)]
+            columns.append([f"{clipped(letters, 8):8}" for letters in periods])
+        return [" ".join(cells) for cells in zip(*columns, strict=True)]
 
     def _at(self, height: float) -> int:
-        return round((1 - min(1, self._share(height))) * (self.branch_width - 1))
+        return self._left + round((1 - self.scene.scale.share(height)) * (self._right - self._left - 1))
 
     def _column(self, node: int) -> int:
-        return self._at(self.tree.heights[node])
+        return self._at(self.scene.tree.heights[node])
 
     def _style(self, node: int) -> int:
-        return self.theme.muted if node in self._above_cut else self.theme.group(self._cluster(node))
+        leaf = self.scene.typical(node)
+        return self.theme.muted if leaf is None or self._styles is None else int(self._styles[leaf])
 
-    def _cluster(self, node: int) -> int:
-        return int(self._labels[self.tree.leaves(node)[0]])
-
-    def _branches(self, cut_height: float) -> Canvas:
-        canvas = Canvas(self.width, len(self.tips))
+    def _branches(self) -> Canvas:
+        scene, canvas = self.scene, Canvas(self.width, len(self.scene.tips))
         arms = np.zeros(canvas.characters.shape, np.uint8)
-        for join in self.joins:
-            x, (upper, lower) = self._column(join), self.children(join)
+        styles = {node: self._style(node) for node in self.rows}
+        for join in scene.joins:
+            x, (upper, lower) = self._column(join), scene.children(join)
             for child in (upper, lower):
                 y, end = self.rows[child], self._column(child)
                 arms[y, x:end] |= _RIGHT
                 arms[y, x + 1 : end + 1] |= _LEFT
-                canvas.styles[y, x + 1 : end + 1] = self._style(child)
+                canvas.styles[y, x + 1 : end + 1] = styles[child]
             arms[self.rows[upper] : self.rows[lower], x : x + 1] |= _DOWN
             arms[self.rows[upper] + 1 : self.rows[lower] + 1, x : x + 1] |= _UP
-            canvas.styles[self.rows[upper] : self.rows[lower] + 1, x : x + 1] = self._style(join)
-        for y, tip in enumerate(self.tips):
+            canvas.styles[self.rows[upper] : self.rows[lower] + 1, x : x + 1] = styles[join]
+        for y, tip in enumerate(scene.tips):
             arms[y, self._column(tip) : self._column(tip) + 1] |= _RIGHT
         canvas.characters[:] = _JUNCTIONS[arms]
-        for y, tip in enumerate(self.tips):
+        for y, tip in enumerate(scene.tips):
             x = self._column(tip) + 1
-            canvas.text(x, y, ("━" if tip >= self.tree.size else "┄") * (self.branch_width + 1 - x), self._style(tip))
-        if self._above_cut:
-            canvas.column(self._at(cut_height), 0, canvas.height, "┊", self.theme.warning)
+            canvas.text(x, y, ("┄" if scene.is_leaf(tip) else "━") * (self._right + 1 - x), styles[tip])
+        if scene.above_cut:
+            canvas.column(self._at(scene.cut_height), 0, canvas.height, "┊", self.theme.warning)
         return canvas
 
-    def _write_labels(self, selected: np.ndarray | None) -> None:
-        window_set, theme, time = self.window_set, self.theme, by_time(self.window_set, self.theme)
-        for y, tip in enumerate(self.tips):
-            windows = self.tree.leaves(tip)
-            letter = "+" if tip in self._above_cut else CLUSTER_LETTERS[self._cluster(tip)]
-            dates = f"{window_set.start(windows.min())[: self._dates]} → {window_set.end(windows.max())[: self._dates]}"
-            label = f" {dates}{len(windows):7,} {clipped(letters_of(window_set, windows), 8):9}"
-            x = self.body.line(self.branch_width + 2, y, [(letter, self._style(tip) | BOLD), (label, PLAIN)])
+    def _write_label(self, y: int, label: str) -> None:
+        scene, theme, tip = self.scene, self.theme, self.scene.tips[y]
+        cluster, points = scene.cluster(tip), scene.window_set
+        letter = scene.letter(tip), (theme.muted if cluster is None else theme.group(cluster)) | BOLD
+        x = self.body.line(self._right + 2, y, [letter, (f" {label} ", PLAIN)])
+        if self._timeline:
             self.body.text(x, y, "·" * self._timeline, theme.faint)
-            if self._timeline:
-                columns = x + windows * self._timeline // len(window_set)
-                self.body.characters[y, columns], self.body.styles[y, columns] = (
-                    ord("■"),
-                    time.styles[time.codes[windows]],
-                )
-            if selected is not None and not selected[windows].any():
-                self.body.styles[y, self._column(tip) + 1 :] = theme.faint
+            leaves = scene.tree.leaves(tip)
+            columns = np.minimum(x + points.middles[leaves] * self._timeline // len(points.grid), self.width - 1)
+            self.body.characters[y, columns] = ord("■")
+            self.body.styles[y, columns] = theme.muted if self._styles is None else self._styles[leaves]
+            if scene.colouring and not theme.colours:
+                marks = np.array([ord(mark) for mark in glyphs(scene.colouring)])
+                self.body.characters[y, columns] = marks[scene.colouring.codes[leaves]]
+        if not scene.is_lit(tip):
+            self.body.styles[y, self._column(tip) + 1 :] = theme.faint
 
-    def _drawn_axis(self, ticks: Ticks) -> Canvas:
-        axis, free = Canvas(self.width, 2), 0
-        axis.text(0, 0, "─" * self.branch_width, self.theme.faint)
-        top = float(self.tree.heights[self.tree.root])
+    def _write_support(self) -> None:
+        """Each row has one join, which is marked; its support stands at the left. A folded branch carries its own."""
+        scene = self.scene
+        for node, y in self.rows.items():
+            if (share := scene.support_of(node)) is None:
+                continue
+            style, x = support_style(share, self.theme), self._column(node)
+            if node in scene.joins:
+                self.body.text(0, y, f"{share:4.0%}", style)
+                self.body.text(x, y, "●" if share >= FIRM else "○", style)
+            else:
+                self.body.text(self._right - 4, y, f"{share:.0%}".rjust(4, "━"), style)
+
+    def _axis_and_key(self) -> Canvas:
+        scene, theme = self.scene, self.theme
+        foot, free, top = Canvas(self.width, MARGIN_ROWS - 1), 0, float(scene.tree.heights[scene.tree.root])
+        foot.text(self._left, 0, "─" * (self._right - self._left), theme.faint)
+        ticks = scene.scale.ticks(max(1, (self._right - self._left) // 8))
         for height, label in [(top, measure(top)), *sorted(ticks.items(), reverse=True)]:
             x = self._at(height)
             if (left := max(0, x - len(label) // 2)) >= free:
-                axis.text(x, 0, "┬", self.theme.faint)
-                free = axis.text(left, 1, label, self.theme.muted) + 1
-        return axis
+                foot.text(x, 0, "┬", theme.faint)
+                free = foot.text(left, 1, label, theme.muted) + 1
+        foot.text(self._at(scene.cut_height), 0, "▲" * bool(scene.above_cut), theme.warning)
+        remark = scene.sample.capitalize() or (HINDSIGHT if scene.window_set.timed else f"● {FIRM:.0%} or more")
+        if scene.sample:
+            foot.line(self._right + 4, 1, [(HINDSIGHT.partition(":")[0], theme.muted)])
+        remark = remark if len(remark) < self.width - 44 else remark.partition(":")[0]
+        room = self.width - len(remark) - 1
+        foot.line(0, 2, legend(scene.colouring, theme, room - 2) if scene.colouring else [], room - 2)
+        foot.text(max(0, room), 2, remark, theme.warning if scene.sample else theme.muted)
+        return foot
+
+
+# Until the printed reports have moved.
+from djia_tui.render.scenes.dendrogram import open_joins as open_joins  # noqa: E402
+
+
+def Dendrogram(tree, points, opened, clusters, width, theme, selected=None):
+    drawn = TreePicture(TreeScene(tree, points, points, clusters, len(opened) + 1, selected=selected), width, theme)
+    drawn.tips, drawn.row_of = drawn.scene.tips, drawn.scene.row_of  # type: ignore[attr-defined]
+    return drawn

@@ -1,101 +1,186 @@
-"""The distance matrix as a heat map."""
+"""Matrices of distances and of correlations, as heat maps."""
+
+import textwrap
+from collections.abc import Callable
 
 import numpy as np
+from rich.cells import cell_len
 
-from djia_tui.distances.protocol import Distances
 from djia_tui.render.numbers import measure
-from djia_tui.render.terminal.canvas import Canvas
-from djia_tui.render.terminal.heat import heat_legend, heat_map
-from djia_tui.render.terminal.strip import period_ruler, periods_along
-from djia_tui.render.theme import BOLD, REVERSE, Theme
-from djia_tui.render.ticks import date_ticks
-from djia_tui.render.words import brief_date
-from djia_tui.windows.window_set import WindowSet
+from djia_tui.render.scenes.matrix import CorrelationScene, DistanceScene, pooled, spread
+from djia_tui.render.terminal.canvas import Canvas, Line, clipped
+from djia_tui.render.terminal.heat import heat_legend, heat_map, text_on
+from djia_tui.render.terminal.strip import periods_along
+from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Scale, Theme
 
-SAMPLES = 4  # a pixel is the mean of this many rows by this many columns
+_LONGEST_NAME = 12
+_SMALL_ROWS = 8
 
 
-class MatrixPicture:
-    """Near pairs are strong and far ones fade. `order` lists the windows along both axes; by default, in time."""
+class DistancePicture:
+    """Near pairs are strong and far ones fade. `selected` is a mask of the scene's points."""
 
     def __init__(
-        self,
-        window_set: WindowSet,
-        distances: Distances,
-        width: int,
-        height: int,
-        theme: Theme,
-        order: np.ndarray | None = None,
-        selected: np.ndarray | None = None,
+        self, scene: DistanceScene, width: int, height: int, theme: Theme, selected: np.ndarray | None = None
     ) -> None:
-        self.theme, in_time = theme, order is None
-        self.order = np.arange(len(window_set)) if order is None else order
-        self._place = np.argsort(self.order)
-        self.height = max(1, height - 3)
-        row_dates = (
-            date_ticks(window_set.dates, 3 * self.height) if in_time else self._sampled(window_set, self.height // 2)
-        )
-        self.left = 3 + max(map(len, row_dates.values()), default=0)
+        self.theme, self.order, self._place = theme, scene.order, np.argsort(scene.order)
+        remarks = [*textwrap.wrap(scene.explanation, max(1, width - 1)), scene.sample.capitalize()]
+        remarks = [remark for remark in remarks if remark] if height > 12 else []
+        self.height = max(1, height - 3 - len(remarks))
+        down = scene.ticks(3 * self.height, self.height // 2)
+        self.left = 3 + min(_LONGEST_NAME, max(map(cell_len, down.values()), default=0))
         self.width = max(1, width - self.left)
-        across, down = self._along(self.width), self._along(self.height)
-
-        samples = distances.pairs(*np.ix_(self._along(2 * self.height * SAMPLES), self._along(self.width * SAMPLES)))
-        far = float(np.quantile(samples[::3, ::3], 0.9)) or float(samples.max()) or 1.0
-        shares = (np.minimum(samples, far) / far).reshape(2 * self.height, SAMPLES, self.width, SAMPLES).mean((1, 3))
-        heat = heat_map(1 - shares, theme)
-        if selected is not None:
-            rows, columns = selected[down], selected[across]
-            for lit in (rows, columns):  # a short selection may fall between the windows that cells stand for
-                lit[(self._place[selected] * len(lit)) // len(window_set)] = True
-            outside = ~(rows[:, None] | columns)
-            faded = heat_map(1 - shares, theme, "grey")
-            heat.characters[outside], heat.styles[outside] = faded.characters[outside], faded.styles[outside]
-        self.legend = heat_legend(f"far {measure(far)}+", "0 near", theme)
-
-        self.canvas = Canvas(width, height).paste(heat, self.left, 1)
-        top, side = (
-            periods_along(window_set, len(axis)) if in_time else window_set.period_of[axis] for axis in (across, down)
-        )
-        self.canvas.paste(period_ruler(window_set, top, theme), self.left, 0)
-        for y, period in enumerate(side.tolist()):
-            new = y == 0 or period != side[y - 1]
-            mark = window_set.periods.items[period].letter if new else "│"
-            self.canvas.text(self.left - 2, y + 1, mark, theme.group(period) | BOLD * new)
-        for place, label in row_dates.items():
-            self.canvas.text(0, 1 + self._cell(place, self.height), label, theme.muted)
+        self.legend = heat_legend(f"far ≥{measure(scene.far)}", "0 near", theme)
+        self.canvas = Canvas(width, height).paste(self._heat(scene, selected), self.left, 1)
+        self._draw_groups(scene)
+        for place, label in down.items():
+            self.canvas.text(0, 1 + self._cell(place, self.height), clipped(label, self.left - 3), theme.muted)
         free = 0
-        for place, label in (
-            date_ticks(window_set.dates, self.width) if in_time else self._sampled(window_set, width // 8)
-        ).items():
-            x = self.left + self._cell(place, self.width)
-            if free <= x <= width - len(label):
-                self.canvas.text(x, height - 2, "╵", theme.faint)
-                free = self.canvas.text(x, height - 1, label, theme.muted) + 1
+        for place, label in scene.ticks(self.width, self.width // 8).items():
+            if free <= (x := self.left + self._cell(place, self.width)) <= width - cell_len(label):
+                self.canvas.text(x, self.height + 1, "╵", theme.faint)
+                free = self.canvas.text(x, self.height + 2, label, theme.muted) + 1
+        for y, remark in enumerate(remarks, self.height + 3):
+            self.canvas.text(1, y, remark, PLAIN if remark in scene.explanation else theme.muted)
 
     def marked(self, cursor: int, neighbours: np.ndarray) -> Canvas:
         """A copy with the cursor on the diagonal and on the axes, and its neighbours numbered along its row."""
-        canvas = self.canvas.copy()
-        x, y = self._column(cursor), 1 + self._cell(self._place[cursor], self.height)
-        for rank, window in reversed(list(enumerate(neighbours, 1))):
-            canvas.text(self._column(window), y, str(rank), self.theme.accent | REVERSE | BOLD)
-        canvas.text(x, y, "◉", REVERSE | BOLD)
+        canvas, y = self.canvas.copy(), 1 + self._cell(self._place[cursor], self.height)
+        _mark(canvas, self._column, cursor, neighbours, y, range(1, self.height + 1), self.theme)
         canvas.text(self.left - 1, y, "▸", BOLD)
-        canvas.text(x, self.height + 1, "▲", BOLD)
+        canvas.text(self._column(cursor), self.height + 1, "▲", BOLD)
         return canvas
 
-    def window_at(self, x: int) -> int:
-        return int(self._along(self.width)[np.clip(x - self.left, 0, self.width - 1)])
+    def point_at(self, x: int) -> int:
+        return int(self.order[spread(len(self.order), self.width)[np.clip(x - self.left, 0, self.width - 1)]])
 
-    def _along(self, count: int) -> np.ndarray:
-        """The window at each of `count` even steps along an axis."""
-        return self.order[((np.arange(count) + 0.5) * len(self.order) / count).astype(int)]
+    def _heat(self, scene: DistanceScene, selected: np.ndarray | None) -> Canvas:
+        levels = 1 - pooled(scene.shares, 2 * self.height, self.width)
+        heat = heat_map(levels, self.theme)
+        if selected is not None:
+            rows, columns = (pooled(selected[self.order, None] * 1.0, n, 1) > 0 for n in (self.height, self.width))
+            outside, faded = ~(rows | columns.T), heat_map(levels, self.theme, Scale.GREY)
+            heat.characters[outside], heat.styles[outside] = faded.characters[outside], faded.styles[outside]
+        return heat
+
+    def _draw_groups(self, scene: DistanceScene) -> None:
+        groups, names = scene.groups
+        top, side = (
+            periods_along(scene.window_set, cells) if scene.is_one_history else groups[spread(len(groups), cells)]
+            for cells in (self.width, self.height)
+        )
+        starts = np.flatnonzero(np.diff(top, prepend=-1)).tolist()
+        for start, stop in zip(starts, [*starts[1:], self.width], strict=True):
+            style, name = self.theme.group(top[start]), names[top[start]]
+            self.canvas.text(self.left + start, 0, "─" * (stop - start), style)
+            if len(name) == 1 or cell_len(name) < stop - start:
+                self.canvas.text(self.left + start, 0, name, style | BOLD)
+        for y, group in enumerate(side.tolist()):
+            new = len(names[group]) == 1 and (y == 0 or group != side[y - 1])
+            self.canvas.text(self.left - 2, y + 1, names[group] if new else "│", self.theme.group(group) | BOLD * new)
 
     def _cell(self, place: float, cells: int) -> int:
-        return int((place + 0.5) * cells / len(self.order))
+        return min(cells - 1, int((place + 0.5) * cells / len(self.order)))
 
-    def _column(self, window: int) -> int:
-        return self.left + self._cell(self._place[window], self.width)
+    def _column(self, point: int) -> int:
+        return self.left + self._cell(self._place[point], self.width)
 
-    def _sampled(self, window_set: WindowSet, count: int) -> dict[float, str]:
-        places = ((np.arange(count) + 0.5) * len(window_set) / max(1, count)).astype(int).tolist()
-        return {place: brief_date(window_set, window_set.start(self.order[place])) for place in places}
+
+class CorrelationPicture:
+    """Places are those of the scene's names. Where it fits, every series gets the same number of pixels."""
+
+    def __init__(
+        self, scene: CorrelationScene, width: int, height: int, theme: Theme, selected: np.ndarray | None = None
+    ) -> None:
+        self.scene, self.theme, count = scene, theme, len(scene.names)
+        self._name_width = min(_LONGEST_NAME, max(map(cell_len, scene.names)), width // 5)
+        rows = max(1, height - 2 * (height > 20))
+        tall = 2 * rows // count
+        tall -= tall % 2 * (tall > 1)
+        self.height = -(-count * tall // 2) or rows
+        self._paired = tall == 1 and width >= 2 * self._name_width + 2 + count
+        self.left = (self._name_width + 1) * (1 + self._paired)
+        wide = min((width - self.left) // count, 2 * tall + 2)
+        self.width = wide * count or max(1, width - self.left)
+        self._pixels = count * tall or 2 * rows
+        values = pooled(scene.values, self._pixels, self.width)
+        values = np.vstack([values, np.full((self._pixels % 2, self.width), np.nan)])
+        self.legend = heat_legend("r −1", "1", theme, -1)
+        self.canvas = Canvas(width, height).paste(heat_map(values, theme), self.left)
+        self._selected = selected
+        if tall > 1 and wide > 4:
+            self._write_values(wide)
+        for place in reversed(range(count)):  # so that a row with several series shows its first
+            self._write_name(self.canvas, place)
+        free = [0, 0][: height - self.height]
+        for place, name in enumerate(scene.names if wide else ()):
+            x, name = self.left + place * wide, clipped(name, self._name_width)
+            line = next((line for line, first in enumerate(free) if first <= x), None)
+            if line is not None and cell_len(name) < len(free) * wide and x + cell_len(name) <= width:
+                free[line] = self.canvas.text(x, self.height + line, name, theme.muted) + 1
+
+    def marked(self, cursor: int, neighbours: np.ndarray) -> Canvas:
+        canvas = self.canvas.copy()
+        self._write_name(canvas, cursor, REVERSE | BOLD)
+        _mark(canvas, self._column, cursor, neighbours, self._row(cursor), range(self.height), self.theme)
+        return canvas
+
+    def place_at(self, x: int, y: int) -> int:
+        """The series of a column or, among the names, of a row."""
+        second = self._paired and x > self._name_width
+        share = (2 * y + second + 0.5) / self._pixels if x < self.left else (x - self.left + 0.5) / self.width
+        return int(np.clip(share * len(self.scene.names), 0, len(self.scene.names) - 1))
+
+    def _row(self, place: int) -> int:
+        return int((place + 0.5) * self._pixels / len(self.scene.names) - 0.5) // 2
+
+    def _column(self, place: int) -> int:
+        return self.left + int((place + 0.5) * self.width / len(self.scene.names))
+
+    def _write_name(self, canvas: Canvas, place: int, style: int | None = None) -> None:
+        x, y = (self._name_width + 1) * (self._paired and place % 2), self._row(place)
+        lit = PLAIN if self._selected is None else BOLD if self._selected[place] else self.theme.faint
+        canvas.text(x, y, " " * self._name_width)
+        canvas.text(x, y, clipped(self.scene.names[place], self._name_width), lit if style is None else style)
+
+    def _write_values(self, wide: int) -> None:
+        for (row, column), value in np.ndenumerate(self.scene.values):
+            x, y = self.left + column * wide + (wide - 4) // 2, self._row(row)
+            if row != column:
+                words = f"{value:.2f}".replace("0.", ".").rjust(4)[:4]
+                self.canvas.text(x, y, words, text_on(value, self.theme))
+
+
+def correlation_panel(
+    scene: CorrelationScene, width: int, height: int, theme: Theme, style: int | None = None
+) -> Canvas:
+    """Framed, over as many of its episodes as fit."""
+    lines = min(max(1, height // 7), 3) * bool(scene.episodes)
+    picture = CorrelationPicture(scene, width - 2, max(1, height - 2 - lines), theme)
+    body, left = Canvas(width - 2, height - 2).paste(picture.canvas), list(scene.episodes)
+    each = max(1, (width - 2) // (max(map(len, left), default=0) + 2))
+    for y in range(body.height - lines, body.height):
+        last = y == body.height - 1 and len(left) > each
+        taken = each - (last and (each * (len(left[0]) + 2) + 4 > width - 2) and each > 1)
+        shown, left = left[:taken], left[taken:]
+        body.line(0, y, [(", ".join(shown), PLAIN), (f" +{len(left)}" * last, theme.muted)])
+    foot: Line = [(scene.remark, theme.muted)] if scene.remark else picture.legend
+    return body.framed(theme, scene.title, [("r ", theme.muted), (f"{scene.mean:.2f}", BOLD)], foot, style)
+
+
+def small_heat_map(correlations: np.ndarray, width: int, theme: Theme) -> Canvas:
+    rows = min(_SMALL_ROWS, len(correlations))
+    return heat_map(pooled(correlations, 2 * rows, max(1, min(width, 4 * rows))), theme)
+
+
+def _mark(
+    canvas: Canvas, column: Callable[[int], int], cursor: int, neighbours: np.ndarray, y: int, rows: range, theme: Theme
+) -> None:
+    """A neighbour's number moves to another row rather than touch another mark."""
+    taken = [(column(cursor), y)]
+    canvas.text(*taken[0], "◉", REVERSE | BOLD)
+    for rank, point in enumerate(neighbours.tolist(), 1):
+        x, nearest_first = column(point), sorted(rows, key=lambda row: abs(row - y))
+        free = (row for row in nearest_first if all(row != b or abs(x - a) > 1 for a, b in taken))
+        taken.append((x, next(free, y)))
+        canvas.text(*taken[-1], str(rank), theme.accent | REVERSE | BOLD)

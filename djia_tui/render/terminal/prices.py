@@ -1,141 +1,160 @@
-"""The paper's Figures 1 and 2: the closes, their moves, and how those are distributed."""
+"""The values over their moves, and the moves' histograms."""
 
 from dataclasses import dataclass
 
 import numpy as np
+from rich.cells import cell_len
 
-from djia_tui.render.numbers import measure
-from djia_tui.render.terminal.canvas import Canvas, beside, stacked
-from djia_tui.render.terminal.chart import Axis, Chart, Curve, chart, outline
+from djia_tui.render.numbers import measure, wording_of
+from djia_tui.render.scenes.prices import (
+    DistributionScene,
+    PriceScene,
+    Trace,
+    distribution_scene,
+    move_axis,
+    name_of,
+    outline,
+)
+from djia_tui.render.terminal.canvas import SPACE, Canvas, beside, clipped, stacked
+from djia_tui.render.terminal.chart import Chart, Curve, chart
 from djia_tui.render.terminal.heat import density, heat_legend, heat_map
-from djia_tui.render.terminal.strip import ruler_over_time, windows_under
-from djia_tui.render.theme import BOLD, Theme
-from djia_tui.render.ticks import date_ticks, log_ticks, percent_label, plain_label, round_ticks
+from djia_tui.render.terminal.legend import legend
+from djia_tui.render.terminal.strip import ruler_over_time
+from djia_tui.render.theme import BOLD, REVERSE, Theme
+from djia_tui.render.ticks import Axis, date_ticks, log_ticks, round_ticks
 from djia_tui.windows.window_set import WindowSet
 
-MARGIN = 6
+MARGIN = 7
+"""The width of the left labels, so that charts line up."""
+_LONGEST_NAME = 12
 
 
 @dataclass(frozen=True)
-class Figure:
+class SeriesPicture:
     canvas: Canvas
     over_time: list[tuple[Chart, int]]
     """Its charts with a time axis, each with the row it starts on. They start in column 1."""
 
 
-def price_figure(window_set: WindowSet, width: int, height: int, theme: Theme, log: bool = False) -> Figure:
-    log = log and window_set.grid.positive
-    upper = (3 * height + 2) // 5
-    closes = _closes(window_set, width - 2, upper - 2, theme, log)
-    moves = _moves_chart(window_set, width - 2, height - upper - 2, theme)
+def price_picture(scene: PriceScene, width: int, height: int, theme: Theme) -> SeriesPicture:
+    upper = (3 * height + 2) // 5 if not scene.behind else (7 * height) // 10
+    names = min(_LONGEST_NAME, max((cell_len(trace.name) for trace in scene.behind), default=-1)) + 1
+    low, high = scene.limits
+    ticks = (log_ticks if scene.log else round_ticks)(low, high, max(2, upper // 2 - 1))
+    y = Axis(low, high + (high - low) / max(1, upper - 5), ticks)  # with a row for the periods' letters
+    moves = scene.moves.heights if len(scene.moves.heights) else np.zeros(1)
+    y_moves = move_axis(scene.grid, (moves.min(), moves.max()), max(3, (height - upper) // 2 - 1))
+    margin = max(MARGIN, *map(len, (y.ticks | y_moves.ticks).values()), 0)
+    x = _time_axis(scene.window_set, width - 2 - names)
+    top = chart(width - 2 - names, upper - 2, theme, x, y, [_curve(scene.main, width, BOLD)], margin)
+    bottom = chart(
+        width - 2 - names, height - upper - 2, theme, x, y_moves, [_curve(scene.moves, width, theme.accent)], margin
+    )
+    if top.width:
+        _colour(top, scene, theme)
+    for drawn in (top, bottom):
+        for period in scene.window_set.periods.items[1:]:
+            drawn.canvas.column(drawn.column(period.first), 0, drawn.height, "┊", theme.faint)
+    top.fill(ruler_over_time(scene.window_set, top.width, theme))
+    aside = [(f"{scene.quantity}, {'log scale' if scene.log else 'linear'}", theme.muted)]
+    key = legend(scene.main.colouring, theme, width - 8) if scene.main.colouring else []
+    moves_title = scene.moves.name.capitalize() + f" of {scene.main.name.replace('The ', 'the ')}" * bool(scene.behind)
     canvas = stacked(
-        closes.canvas.framed(
-            theme, f"{window_set.series.name} by period", [("log scale" if log else "linear", theme.muted)]
-        ),
-        moves.canvas.framed(theme, _moves_name(window_set)),
+        beside(top.canvas, _names(scene, top, names, theme)).framed(theme, scene.title, aside, key),
+        beside(bottom.canvas, Canvas(names, 0)).framed(theme, moves_title),
     )
-    return Figure(canvas, [(closes, 1), (moves, upper + 1)])
+    return SeriesPicture(canvas, [(top, 1), (bottom, upper + 1)])
 
 
-def distribution_figure(window_set: WindowSet, width: int, height: int, theme: Theme) -> Figure:
-    left = 11 * width // 20
-    windows = _window_histograms(window_set, left - 2, height - 2, theme)
-    legend = [*heat_legend("rare", "common", theme, 0.2), ("  edge rows hold the rest" * (left > 52), theme.muted)]
-    canvas = beside(
-        windows.canvas.framed(theme, f"{_moves_name(window_set)} in each window", foot=legend),
-        _tails_panel(window_set, width - left, height, theme),
-    )
-    return Figure(canvas, [(windows, 1)])
+def distribution_for(window_set: WindowSet, width: int, height: int, member: int = 0) -> DistributionScene:
+    """The scene that suits a picture of this size."""
+    left = _left_width(width)
+    columns, bins = max(1, left - MARGIN - 3), max(2, 2 * (height - 4))
+    return distribution_scene(window_set, columns, bins, width - left - 9, member)
+
+
+def distribution_picture(scene: DistributionScene, width: int, height: int, theme: Theme) -> SeriesPicture:
+    points, left = scene.window_set, _left_width(width)
+    y = move_axis(scene.grid, (-scene.reach, scene.reach), max(3, height // 2 - 1))
+    drawn = chart(left - 2, height - 2, theme, _time_axis(points, left - 2), y, margin=MARGIN)
+    if drawn.width:
+        columns = np.arange(drawn.width) * scene.counts.shape[1] // drawn.width
+        drawn.fill(heat_map(density(scene.counts[:, columns]), theme))
+    key = [*heat_legend("rare", "common", theme, 0.2), ("  edge rows hold the rest" * (left > 52), theme.muted)]
+    whose = f"of {name_of(points, scene.member).replace('The ', 'the ')}"
+    title = f"{wording_of(scene.grid).moves.capitalize()} {whose if len(points.grid.members) > 1 else 'in each window'}"
+    canvas = beside(drawn.canvas.framed(theme, title, foot=key), _tails_panel(scene, width - left, height, theme))
+    return SeriesPicture(canvas, [(drawn, 1)])
+
+
+def _left_width(width: int) -> int:
+    return 11 * width // 20
 
 
 def _time_axis(window_set: WindowSet, width: int) -> Axis:
     return Axis(0, len(window_set.grid), date_ticks(window_set.grid.dates, width - MARGIN))
 
 
-def _moves(window_set: WindowSet) -> np.ndarray:
-    """The move into each observed row; NaN for the others."""
-    grid = window_set.grid
-    rows, moves = np.flatnonzero(grid.observed), np.full(len(grid), np.nan)
-    moves[rows[1:]] = np.diff(grid.levels[rows])
-    return moves
+def _curve(trace: Trace, width: int, style: int) -> Curve:
+    kept, heights = outline(trace.heights, 2 * width)
+    return Curve(trace.rows[kept], heights, style)
 
 
-def _move_axis(window_set: WindowSet, low: float, high: float, most: int) -> Axis:
-    return Axis(low, high, round_ticks(low, high, most, percent_label if window_set.grid.positive else plain_label))
+def _styles_along(trace: Trace, drawn: Chart, theme: Theme) -> np.ndarray:
+    """The colour of a trace in each column of a chart."""
+    if trace.colouring is None:
+        return np.full(drawn.width, theme.faint)
+    points = np.searchsorted(trace.rows, (np.arange(drawn.width) + 0.5) * drawn.x.high / drawn.width)
+    return trace.colouring.styles(theme)[trace.colouring.codes[np.minimum(points, len(trace.rows) - 1)]]
 
 
-def _moves_name(window_set: WindowSet) -> str:
-    return "Log returns" if window_set.grid.positive else "Changes"
+def _colour(drawn: Chart, scene: PriceScene, theme: Theme) -> None:
+    """Colours the main curve, and puts the others behind it. Through plotext, dozens would hold up the keys."""
+    area = Canvas(drawn.width, drawn.height)
+    for trace in scene.behind:
+        points = np.linspace(0, len(trace.rows) - 1, min(len(trace.rows), drawn.width)).astype(int)
+        shares = np.column_stack([drawn.x.share(trace.rows[points]), 1 - drawn.y.share(trace.heights[points])])
+        dots = shares * (2 * drawn.width - 0.01, 4 * drawn.height - 0.01)
+        styles = _styles_along(trace, drawn, theme)
+        styles = theme.receded(styles, np.full(drawn.width, 1.1)) if trace.colouring else styles
+        area.strokes(dots[:-1], dots[1:], styles[dots[1:, 0].astype(int) // 2])
+    inside = np.s_[: drawn.height, drawn.left : drawn.left + drawn.width]
+    main = drawn.canvas.characters[inside] != SPACE
+    styles = _styles_along(scene.main, drawn, theme) | BOLD * bool(scene.behind)
+    area.characters[main] = drawn.canvas.characters[inside][main]
+    area.styles[main] = np.broadcast_to(styles, main.shape)[main]
+    drawn.fill(area)
 
 
-def _mark_periods(drawn: Chart, window_set: WindowSet, theme: Theme) -> None:
-    for period in window_set.periods.items[1:]:
-        drawn.canvas.column(drawn.column(period.first), 0, drawn.height, "┊", theme.faint)
+def _names(scene: PriceScene, drawn: Chart, width: int, theme: Theme) -> Canvas:
+    """Each series' name beside the end of its curve, if that row is free. The main one comes first."""
+    canvas, taken = Canvas(width, drawn.canvas.height), set()
+    for trace in (scene.main, *scene.behind) if drawn.width and width else ():
+        row = min(int((1 - drawn.y.share(trace.heights[-1])) * drawn.height), drawn.height - 1)
+        if row not in taken:
+            taken.add(row)
+            style = int(_styles_along(trace, drawn, theme)[-1]) if trace.colouring else theme.muted
+            name = "index" if trace is scene.main and scene.grid is scene.window_set.grid else trace.name
+            canvas.text(1, row, clipped(name, width - 1), style | (BOLD | REVERSE) * (trace is scene.main))
+    return canvas
 
 
-def _closes(window_set: WindowSet, width: int, height: int, theme: Theme, log: bool) -> Chart:
-    """With each period in its colour, with its letter along the top."""
-    values = window_set.grid.levels if log else window_set.grid.values
-    low, high = float(values.min()), float(values.max())
-    rows, heights = outline(values, 2 * width)
-    curves = []
-    for index, period in enumerate(window_set.periods.items):
-        part = slice(max(0, np.searchsorted(rows, period.first) - 1), np.searchsorted(rows, period.last, "right"))
-        curves.append(Curve(rows[part], heights[part], theme.group(index)))
-    ticks = (log_ticks if log else round_ticks)(low, high, max(2, height // 2))
-    headroom = (high - low) / max(1, height - 3)
-    drawn = chart(
-        width, height, theme, _time_axis(window_set, width), Axis(low, high + headroom, ticks), curves, MARGIN
-    )
-    _mark_periods(drawn, window_set, theme)
-    drawn.fill(ruler_over_time(window_set, drawn.width, theme))
-    return drawn
-
-
-def _moves_chart(window_set: WindowSet, width: int, height: int, theme: Theme) -> Chart:
-    rows, moves = outline(_moves(window_set), 2 * width)
-    y = _move_axis(window_set, float(moves.min()), float(moves.max()), max(3, height // 2))
-    drawn = chart(width, height, theme, _time_axis(window_set, width), y, [Curve(rows, moves, theme.accent)], MARGIN)
-    _mark_periods(drawn, window_set, theme)
-    return drawn
-
-
-def _window_histograms(window_set: WindowSet, width: int, height: int, theme: Theme) -> Chart:
-    """Each window's histogram of moves as a column of heat. Windows that share a column are pooled."""
-    moves = _moves(window_set)
-    rows = np.flatnonzero(np.isfinite(moves))
-    reach = float(np.quantile(np.abs(moves[rows]), 0.998))
-    y = _move_axis(window_set, -reach, reach, max(3, height // 2))
-    drawn = chart(width, height, theme, _time_axis(window_set, width), y, margin=MARGIN)
-    if drawn.width:
-        windows, of_column = np.unique(
-            windows_under(window_set, np.arange(drawn.width), drawn.width), return_inverse=True
-        )
-        edges = (window_set.middles[windows[1:]] + window_set.middles[windows[:-1]]) / 2
-        bins = ((1 - y.share(moves[rows])) * 2 * drawn.height).astype(int).clip(0, 2 * drawn.height - 1)
-        counts = np.zeros((2 * drawn.height, len(windows)))
-        np.add.at(counts, (bins, np.searchsorted(edges, rows)), 1)
-        drawn.fill(heat_map(density(counts[:, of_column]), theme))
-    return drawn
-
-
-def _tails_panel(window_set: WindowSet, width: int, height: int, theme: Theme) -> Canvas:
-    """The histogram of all moves on a log scale, against the normal curve of the same mean and spread."""
-    moves = _moves(window_set)
-    moves = moves[np.isfinite(moves)]
-    x = _move_axis(window_set, float(moves.min()), float(moves.max()), max(2, width // 9))
-    shares, bins = x.share(moves), max(1, min(width - 9, 2 + int(len(moves) ** 0.5)))
-    counts, edges = np.histogram(shares, bins, (0, 1))
-    mean, spread = shares.mean(), shares.std() or 1.0
-    smooth = np.linspace(0, 1, 8 * max(1, width))
-    normal = np.log(len(moves) / bins / spread / np.sqrt(2 * np.pi)) - ((smooth - mean) / spread) ** 2 / 2
-    top = float(np.log(1.5 * counts.max()))
-    middles = (edges[:-1] + edges[1:])[counts > 0] / 2
-    curves = [
-        Curve(x.low + smooth * (x.high - x.low), normal, theme.warning),
-        Curve(x.low + middles * (x.high - x.low), np.log(counts[counts > 0]), theme.accent, "•", joined=False),
-    ]
+def _tails_panel(scene: DistributionScene, width: int, height: int, theme: Theme) -> Canvas:
+    x = move_axis(scene.grid, scene.normal[0][[0, -1]], max(2, width // 9))
+    top = float(np.log(1.5 * scene.totals.max()))
+    curves = [Curve(*scene.normal, theme.warning), Curve(scene.middles, np.log(scene.totals), theme.accent, "•", False)]
     drawn = chart(width - 2, height - 2, theme, x, Axis(-0.3, top, log_ticks(-0.3, top, height // 2)), curves)
-    kurtosis = float((((shares - mean) / spread) ** 4).mean()) if np.ptp(moves) else None
-    legend = [("• observed  ", theme.accent), ("⠒⠒ normal", theme.warning)]
-    return drawn.canvas.framed(theme, "All, log scale", [("kurtosis ", theme.muted), (measure(kurtosis), BOLD)], legend)
+    key = [("• observed  ", theme.accent), ("⠒⠒ normal", theme.warning)]
+    aside = [("kurtosis ", theme.muted), (measure(scene.kurtosis), BOLD)]
+    return drawn.canvas.framed(theme, "All, log scale", aside, key)
+
+
+# Until the printed reports have moved.
+def price_figure(window_set: WindowSet, width: int, height: int, theme: Theme) -> SeriesPicture:
+    from djia_tui.render.scenes.prices import price_scene
+
+    return price_picture(price_scene(window_set), width, height, theme)
+
+
+def distribution_figure(window_set: WindowSet, width: int, height: int, theme: Theme) -> SeriesPicture:
+    return distribution_picture(distribution_for(window_set, width, height), width, height, theme)

@@ -1,17 +1,18 @@
 """A sweep as a ranked table, with what failed and what to bear in mind."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 
 from rich.console import RenderableType
 from rich.text import Text
 
-from djia_tui.analysis.chance.permutation_test import SIGNIFICANT
-from djia_tui.analysis.sweep.rows import LOWER_IS_BETTER, KeyGroup
+from djia_tui.analysis.chance.replicates import SIGNIFICANT
+from djia_tui.analysis.sweep.rows import LOWER_IS_BETTER, SweepRow
 from djia_tui.analysis.sweep.runner import Sweep
 from djia_tui.measures import MEASURES
 from djia_tui.methods import METHODS
 from djia_tui.render.numbers import counted, measure
-from djia_tui.render.terminal.tables import facts_table, table, text
+from djia_tui.render.terminal.tables import FittedTable, facts_table, table, text
 from djia_tui.render.theme import BOLD, Theme, to_rich
 from djia_tui.settings import SPECS, Settings, ValueType, as_text
 from djia_tui.text import printable
@@ -22,7 +23,13 @@ _CHANCE_HELP = {
     "p": f"How often a shuffled copy has as much memory. Below {SIGNIFICANT} is more than chance.",
     "memory": "How closely windows resemble the next one; about 0.5 is not at all.",
     "shuffled_median": "The usual memory of copies with their moves shuffled.",
+    "support": "How often the tree's groups recur in resampled histories, on average. Higher is better.",
+    "firm": f"The share of the tree's groups that recur at least {1 - SIGNIFICANT:.0%} of the time. Higher is better.",
 }
+_USUAL = {"align": ("start", "end"), "perplexity": ("5",), "neighbours": ("5",)}
+"""The values that settings left to the data mostly take."""
+_NUMERIC = {name for name, spec in SPECS.items() if spec.kind in (ValueType.WHOLE, ValueType.NUMBER)}
+_NO_PART = "·"
 _MOST_NOTES = 6
 
 
@@ -30,8 +37,12 @@ def sweep_report(sweep: Sweep, theme: Theme, width: int) -> list[RenderableType]
     varying = [name for name in ("series", *SPECS) if len({_value(row, name) for row in sweep.rows} - {None}) > 1]
     measured = [row for row in sweep.rows if row.quality]
     report: list[RenderableType] = [_heading(sweep, varying, theme)]
-    if measured:
-        report += _ranking(measured, varying, sweep.sort, theme, width)
+    legend: dict[str, str] = {}
+    # Rows without the figure ranked by are placed by another, so they get a table with no column of blanks.
+    for placing, ranked in groupby(enumerate(measured, 1), lambda entry: _placing(entry[1], sweep.sort)):
+        built, explained = _ranking(dict(ranked), varying, placing, theme, width)
+        report, legend = [*report, "", built], legend | explained
+    report += ["", facts_table(legend, theme)] * bool(legend)
     if failed := [row for row in sweep.rows if row.error]:
         report += ["", *_failures(failed, varying, theme)]
     if notes := [*_row_notes(measured), *sweep.notes]:
@@ -39,11 +50,11 @@ def sweep_report(sweep: Sweep, theme: Theme, width: int) -> list[RenderableType]
     return report
 
 
-def _value(row: KeyGroup, name: str) -> str | None:
+def _value(row: SweepRow, name: str) -> str | None:
     """A setting as it would be typed, or None where it plays no part."""
     if name == "series":
         return row.series
-    if row.settings is None or not row.settings.applies(name) or (name == "window" and not row.settings.window):
+    if row.settings is None or not row.settings.applies(name) or getattr(row.settings, name) is None:
         return None
     return printable(as_text(getattr(row.settings, name)))
 
@@ -54,7 +65,8 @@ def _heading(sweep: Sweep, varying: Sequence[str], theme: Theme) -> Text:
     shared = []
     for name in ("series", *SPECS):
         value = next(filter(None, (_value(row, name) for row in sweep.rows)), None)
-        if value and name not in varying and (name in _ALWAYS_NAMED or value != as_text(getattr(Settings, name, None))):
+        usual = (as_text(getattr(Settings, name, None)), *_USUAL.get(name, ()))
+        if value and name not in varying and (name in _ALWAYS_NAMED or value not in usual):
             shared.append(value if name == "series" else f"{name} {value}")
     ranking = f"{counted(len(sweep.rows), 'row')} by {title}, {best} first"
     return Text("\n").join(
@@ -62,43 +74,52 @@ def _heading(sweep: Sweep, varying: Sequence[str], theme: Theme) -> Text:
     )
 
 
+def _placing(row: SweepRow, sort: str) -> str:
+    return next((name for name in (sort, "trustworthiness", "cophenetic") if row.figure(name) is not None), sort)
+
+
 def _ranking(
-    rows: Sequence[KeyGroup], varying: Sequence[str], sort: str, theme: Theme, width: int
-) -> list[RenderableType]:
-    """The rank, what varies and the figure ranked by; then as many others as fit, the most telling first."""
-    # A row with nothing in the ranked column is placed by one of these two.
-    lacking = [row for row in rows if row.figure(sort) is None]
-    placing = [name for name in ("trustworthiness", "cophenetic") if any(name in row.quality for row in lacking)]
+    ranked: Mapping[int, SweepRow], varying: Sequence[str], sort: str, theme: Theme, width: int
+) -> tuple[FittedTable, dict[str, str]]:
+    """The rank, what varies and the figure ranked by; then as many others as fit, the most telling first.
+
+    Also gives the meaning of each figure that is shown.
+    """
+    rows = ranked.values()
     own = [METHODS[row.settings.method].measure for row in rows if row.settings]
-    wanted = (sort, *placing, *_CHANCE_HELP, "trustworthiness", *own, "continuity", "period_agreement")
-    figures = [name for name in dict.fromkeys(wanted) if any(name in row.quality | (row.chance or {}) for row in rows)]
+    wanted = dict.fromkeys((*_CHANCE_HELP, "trustworthiness", *own, "continuity", "period_agreement"))
+    figures = [sort, *(name for name in wanted if name != sort and any(row.figure(name) is not None for row in rows))]
     titles = [_SHORT.get(name) or (MEASURES[name].title if name in MEASURES else name) for name in figures]
     sizes = len({row.windows for row in rows}) > 1
-    numeric = {name for name, spec in SPECS.items() if spec.kind in (ValueType.WHOLE, ValueType.NUMBER)}
-    left = [place for place, name in enumerate(varying, 1) if name not in numeric]
-    built = table(theme, "#", *varying, *titles, *["windows"] * sizes, left=left, gap=2)
-    for place in left:  # names fold, so that no two come to look alike
-        built.columns[place].no_wrap, built.columns[place].overflow = False, "fold"
-    for rank, row in enumerate(rows, 1):
-        cells = [*(text(_value(row, name) or "") for name in varying), *(_figure(row, n, sort, theme) for n in figures)]
-        built.add_row(text(str(rank), theme.muted), *cells, *[text(f"{row.windows:,}")] * sizes)
-    built.keep = 2 + len(varying)
-    built.fit(width)
-    shown = zip(titles, figures[: len(built.columns) - 1 - len(varying)], strict=False)
-    legend = {title: _CHANCE_HELP.get(name) or MEASURES[name].help for title, name in shown}
-    return ["", built, "", facts_table(legend, theme)]
+    varying = [name for name in varying if any(_value(row, name) for row in rows)]
+    # Where a column for each setting cannot fit, they share one that wraps.
+    for columns in ([[name] for name in varying], [varying]):
+        left = [place for place, names in enumerate(columns, 1) if not _NUMERIC.issuperset(names)]
+        built = table(theme, "#", *map(", ".join, columns), *titles, *["windows"] * sizes, left=left, gap=2)
+        for place in left:  # names fold, so that no two come to look alike
+            folds = columns[place - 1] == ["series"] or len(columns) < len(varying)
+            built.columns[place].no_wrap, built.columns[place].overflow = not folds, "fold"
+        for rank, row in ranked.items():
+            cells = [text(", ".join(_value(row, name) or _NO_PART for name in names)) for names in columns]
+            cells += [_figure(row, name, sort, theme) for name in figures]
+            built.add_row(text(str(rank), theme.muted), *cells, *[text(f"{row.windows:,}")] * sizes)
+        built.keep = 2 + len(columns)
+        if built.fit(width):
+            break
+    shown = zip(titles, figures[: len(built.columns) - 1 - len(columns)], strict=False)
+    return built, {title: _CHANCE_HELP.get(name) or MEASURES[name].help for title, name in shown}
 
 
-def _figure(row: KeyGroup, name: str, sort: str, theme: Theme) -> Text:
-    value, style = row.figure(name), BOLD * (name == sort)
-    if value is None or name not in _CHANCE_HELP:
-        return text(measure(value) if name in row.quality else "", style)
-    return text(f"{value:.3f}", style | theme.good * (name == "p" and value < SIGNIFICANT))
+def _figure(row: SweepRow, name: str, sort: str, theme: Theme) -> Text:
+    if (value := row.figure(name)) is None:
+        return text(_NO_PART, theme.faint)
+    style = BOLD * (name == sort) | theme.good * (name == "p" and value < SIGNIFICANT)
+    return text(f"{value:.3f}" if name in _CHANCE_HELP else measure(value), style)
 
 
-def _failures(rows: Sequence[KeyGroup], varying: Sequence[str], theme: Theme) -> Iterator[Text]:
+def _failures(rows: Sequence[SweepRow], varying: Sequence[str], theme: Theme) -> Iterator[Text]:
     """Each error once, under what its rows have in common."""
-    by_error: dict[str, list[KeyGroup]] = {}
+    by_error: dict[str, list[SweepRow]] = {}
     for row in rows:
         by_error.setdefault(row.error or "", []).append(row)
     for error, alike in by_error.items():
@@ -107,14 +128,14 @@ def _failures(rows: Sequence[KeyGroup], varying: Sequence[str], theme: Theme) ->
         yield Text.assemble((f"{count}{f' ({which})' * bool(which)}: ", to_rich(theme.bad)), printable(error))
 
 
-def _in_common(rows: Sequence[KeyGroup], varying: Sequence[str]) -> str:
+def _in_common(rows: Sequence[SweepRow], varying: Sequence[str]) -> str:
     values = {name: list(dict.fromkeys(filter(None, (_value(row, name) for row in rows)))) for name in varying}
     series = values.pop("series", [])
     named = [", ".join(series[:3]) + " and more" * (len(series) > 3)] * bool(series)
     return ", ".join(named + [f"{name} {found[0]}" for name, found in values.items() if len(found) == 1])
 
 
-def _row_notes(rows: Sequence[KeyGroup]) -> Iterator[str]:
+def _row_notes(rows: Sequence[SweepRow]) -> Iterator[str]:
     """The notes of the best rows, each once."""
     ranks: dict[str, list[str]] = {}
     for rank, row in enumerate(rows, 1):

@@ -1,6 +1,7 @@
-"""Tables of measures, periods and clusters. Cells are Text, so users' names are never read as markup."""
+"""The one style of table, and the tables of measures. Cells are Text, so users' names are never read as markup."""
 
 from collections.abc import Container, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from rich import box
@@ -9,15 +10,12 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from rich.table import Column, Table
 from rich.text import Text
 
-from djia_tui.analysis.stretches import Cluster
 from djia_tui.measures import MEASURES
-from djia_tui.render.colouring import CLUSTER_LETTERS
-from djia_tui.render.numbers import counted, measure, move, sparkline
+from djia_tui.render.numbers import measure, move, wording_of
 from djia_tui.render.terminal.canvas import Canvas
 from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Theme, to_rich
-from djia_tui.render.words import letters_of
+from djia_tui.series.calendar import Grid
 from djia_tui.series.summary import Summary
-from djia_tui.windows.window_set import WindowSet
 
 Measures = Mapping[str, float | None]
 HEADING_ROWS = 2
@@ -28,10 +26,8 @@ COMPARED = ("stress", "sammon_stress", "cophenetic", "kl", "cross_entropy", "tru
 _HEADINGS = {
     "normalised_stress": "norm.\nstress",
     "sammon_stress": "Sammon\nstress",
-    "cophenetic": "cophe-\nnetic",
-    "cross_entropy": "cross-\nentropy",
-    "trustworthiness": "trustwor-\nthiness",
-    "continuity": "conti-\nnuity",
+    "cross_entropy": "cross\nentropy",
+    "trustworthiness": "trust",
     "period_agreement": "period\nagreement",
     AGREEMENT: "like\nfirst",
 }
@@ -42,20 +38,33 @@ def text(words: str, style: int = PLAIN) -> Text:
 
 
 class FittedTable(Table):
-    """Where it is too wide its gaps close, and then its last columns go: a number cut short reads as another."""
+    """Where it is too wide its gaps close, and then whole columns go: a number cut short reads as another."""
 
+    expendable: Sequence[Column] = ()
+    """The columns that go first, in turn. Then the last ones do."""
     keep = 2
-    """The columns that stay at any width."""
+    """The number of columns that stay at any width."""
 
-    def fit(self, width: int) -> None:
-        widths = [_least_width(column) for column in self.columns]
-        if sum(widths) + (self.padding[1] + 1) * (len(widths) - 1) > width:
+    def spare(self, width: int) -> int:
+        return width - sum(map(_least_width, self.columns)) - (self.padding[1] + 1) * (len(self.columns) - 1)
+
+    def append_column(self, heading: str, cells: Sequence[Text]) -> None:
+        self.columns.append(Column(Text(heading), no_wrap=True, _index=len(self.columns), _cells=list(cells)))
+
+    def fit(self, width: int) -> bool:
+        """Narrows it, and says whether that was enough."""
+        if self.spare(width) < 0:
             self.padding = 0
-        while len(widths) > self.keep and sum(widths) + len(widths) - 1 > width:
-            del widths[-1], self.columns[-1]
+        spare = self.spare(width)
+        for column in [*self.expendable, *reversed(self.columns)]:
+            others = [other for other in self.columns if other is not column]
+            if spare < 0 and self.keep <= len(others) < len(self.columns):
+                self.columns, spare = others, spare + _least_width(column) + 1
+        return spare >= 0
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         self.fit(options.max_width)
+        self.columns = [replace(column, _index=index) for index, column in enumerate(self.columns)]
         return super().__rich_console__(console, options)
 
 
@@ -107,7 +116,7 @@ def comparison_table(
     roomy = width >= sum(max(11, len(title) + 3) for title in titles.values()) + max(len(row[0]) for row in rows)
 
     def heading(name: str) -> str:
-        words = titles[name] if roomy else _HEADINGS.get(name, "\n" + titles[name])
+        words = titles[name] if roomy else _HEADINGS.get(name, titles[name])
         arrow = "" if name not in MEASURES else "↓" if MEASURES[name].lower_is_better else "↑"
         return (words.upper() if name == sorted_by else words) + arrow
 
@@ -150,87 +159,42 @@ def comparison_page(
     return whole.scrolled(min(most, whole.height), heading + marked, theme, heading).padded()
 
 
-def _summary_cells(summary: Summary, theme: Theme) -> list[Text]:
+def summary_headings(grid: Grid) -> list[str]:
+    """For `summary_cells`."""
+    words = wording_of(grid)
+    annual = [f"{words.change}\na year"] * words.annual
+    return [words.change, *annual, f"{words.volatility}\n{words.per}", words.fall.replace(" ", "\n")]
+
+
+def summary_cells(summary: Summary, grid: Grid, theme: Theme) -> list[Text]:
     return [
         signed(summary.change, summary.ratios, theme),
-        signed(summary.annual_change, summary.ratios, theme),
+        *[signed(summary.annual_change, summary.ratios, theme)] * grid.dated,
         text(move(summary.volatility, summary.ratios, signed=False)),
         text(move(summary.drawdown, summary.ratios, signed=False)),
     ]
 
 
-def periods_table(window_set: WindowSet, width: int, theme: Theme, marked: int | None = None) -> Table:
-    """Sparklines, titles and events come in as the width allows."""
-    periods, summaries = window_set.periods.items, window_set.period_summaries
-    gap = 1 + (width >= 110)
-    spare = width - 2 * len(summaries[0].start) - 36 - 9 * gap
-    titles = min(22, max(len(period.title) for period in periods))
-    titles = titles if spare >= titles + 10 or window_set.periods.source == "file" else 0
-    spark = min(24, spare - titles - bool(titles))
-    headings = [
-        "",
-        "start",
-        "end",
-        "windows",
-        "return" if window_set.grid.positive else "change",
-        "a year",
-        "volat.",
-        "drawdown",
-    ]
-    built = table(theme, *headings, *["price"] * (spark >= 4), *[""] * bool(titles), left=(0, 1, 2, 8, 9), gap=gap)
-    if titles:
-        built.columns[-1].max_width = max(4, min(titles, spare))
-    for index, (period, summary) in enumerate(zip(periods, summaries, strict=True)):
-        style, mark = theme.group(index), REVERSE * (index == marked)
-        built.add_row(
-            text(period.letter, style | BOLD | mark),
-            text(summary.start, mark),
-            text(summary.end, mark),
-            text(f"{window_set.period_sizes[index]:,}"),
-            *_summary_cells(summary, theme),
-            *[text(sparkline(window_set.grid.levels[period.first : period.last + 1], spark), style)] * (spark >= 4),
-            *[text(period.title, theme.muted)] * bool(titles),
-        )
-    return built
+# Until the printed reports have moved.
+def periods_table(*arguments: Any) -> Table:
+    from djia_tui.render.terminal import periods
+
+    return periods.periods_table(*arguments)
 
 
-def events_table(window_set: WindowSet, theme: Theme, marked: int | None = None, only_marked: bool = False) -> Table:
-    """Each period's events on its own lines."""
-    built = Table.grid(padding=(0, 1))
-    for index, period in enumerate(window_set.periods.items):
-        if (index == marked or not only_marked) and (events := window_set.period_events(period)):
-            style = PLAIN if marked in (None, index) else theme.muted
-            listed = text(" · ", theme.faint).join(text(f"{date[:4]} {event}", style) for date, event in events)
-            built.add_row(text(period.letter, theme.group(index) | BOLD | REVERSE * (index == marked)), listed)
-    return built
+def events_table(*arguments: Any) -> Table:
+    from djia_tui.render.terminal import periods
+
+    return periods.events_table(*arguments)
 
 
-def cluster_rows(cluster: Cluster, episodes: int) -> int:
-    return 1 + min(len(cluster.episodes), episodes + 1)
+def clusters_table(window_set: Any, clusters: Any, theme: Theme, episodes: int) -> Table:
+    import numpy as np
 
+    from djia_tui.render.scenes.episodes import listings
+    from djia_tui.render.terminal.episodes import clusters_table
 
-def clusters_table(
-    window_set: WindowSet, clusters: Sequence[Cluster], theme: Theme, episodes: int, marked: int | None = None
-) -> Table:
-    """Each cluster's totals, then its longest episodes."""
-    change = "return" if window_set.grid.positive else "change"
-    built = table(theme, "", "episodes", change, "a year", "volat.", "drawdown", "periods", left=(0, 1, 6))
-    built.columns[-1].max_width = 14
-    for index, cluster in enumerate(clusters):
-        mark, shown = REVERSE * (index == marked), cluster.longest(window_set, episodes)
-        built.add_row(
-            text(CLUSTER_LETTERS[index], theme.group(index) | BOLD | mark),
-            text(
-                f"{counted(len(cluster.windows), 'window')} in {counted(len(cluster.episodes), 'episode')}", BOLD | mark
-            ),
-            signed(cluster.mean_change, window_set.grid.positive, theme),
-            text("← a window", theme.muted),
-            text(move(cluster.volatility, window_set.grid.positive, signed=False), BOLD),
-            text(""),
-            text(letters_of(window_set, cluster.windows)),
-        )
-        for summary in shown:
-            built.add_row(text(""), text(f"{summary.start} → {summary.end}"), *_summary_cells(summary, theme))
-        if more := len(cluster.episodes) - len(shown):
-            built.add_row(text(""), text(f"and {more:,} shorter", theme.muted))
-    return built
+    labels = np.empty(len(window_set), int)
+    for label, cluster in enumerate(clusters):
+        labels[cluster.windows] = label
+    return clusters_table(window_set, listings(window_set, labels), theme)

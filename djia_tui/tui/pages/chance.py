@@ -1,53 +1,62 @@
 """Is the picture more than chance?"""
 
-from collections.abc import Hashable
-from typing import Any
+from collections.abc import Hashable, Sequence
 
-from djia_tui.analysis.chance.permutation_test import Chance
+import numpy as np
+
+from djia_tui.analysis.chance.bootstrap import BranchSupport
+from djia_tui.analysis.chance.permutation_test import Chance, ChanceResult
+from djia_tui.errors import Fault
 from djia_tui.presets import QUESTIONS
+from djia_tui.render.figures.chance import chance_figure
+from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.terminal.canvas import Canvas, stacked
-from djia_tui.render.terminal.chance import chance_panel, questions_table
+from djia_tui.render.terminal.chance import chance_panel, questions_table, support_panel
 from djia_tui.render.terminal.diagnostics import remark
-from djia_tui.render.terminal.inspector import box, wrapped
+from djia_tui.render.terminal.tables import text
 from djia_tui.render.theme import Theme
 from djia_tui.render.words import settings_title
-from djia_tui.tui.input.binding import KeyGroup, key
+from djia_tui.tui import cursor
+from djia_tui.tui.input.binding import KeyGroup, key, pair
 from djia_tui.tui.pages.page import Page
 from djia_tui.tui.session import chance_key
 from djia_tui.tui.stepping import preset_of
+from djia_tui.windows.objects import Objects
+from djia_tui.windows.selection import Selection
 
 MOST_BARS = 16
+_OF_MEMORY = (
+    "Memory is how closely points resemble the one after them: 1 is always nearest, and 0.5 is no nearer than any "
+    "other. The grey bars are the memory of 199 copies of the data with its moves in shuffled order. If the real "
+    "value lies among them, a random walk would draw the same picture. p is the share of copies at least as high; "
+    "below 0.05 counts as more than chance. The test goes on while you look at other views."
+)
+_OF_SUPPORT = (
+    "Where points are series, the tree is built again on 199 histories drawn in blocks from the real one, and a "
+    "group's support is the share of those trees that have it."
+)
 
 
 class ChancePage(Page):
     title = "Chance"
-    reading = (
-        "Memory is how closely windows resemble the one after them: 1 is always nearest, and 0.5 is no nearer than any "
-        "other. The grey bars are the memory of 199 copies of the series with its moves in shuffled order. If the real "
-        "value lies among them, a random walk would draw the same picture. p is the share of copies at least as high; "
-        "below 0.05 counts as more than chance. The test goes on while you look at other views."
-    )
+    reading = f"{_OF_MEMORY} {_OF_SUPPORT}"
     _started: Hashable = None
     _stopped: Hashable = None
+    _group = 0
 
     @property
     def caption(self) -> str:
-        return "Among the bars, a random walk draws the same picture. a asks another question."
+        if self.session.trailing:
+            return "Support is the share of resampled histories whose tree has the group."
+        other = " a asks another question." * (self.view.settings.objects == Objects.WINDOWS)
+        return f"Among the bars, a random walk draws the same picture.{other}"
 
     def key_groups(self) -> list[KeyGroup]:
+        session = self.session
         return [
-            key(
-                "t",
-                "Compare the map with those of shuffled copies",
-                lambda: self.session.show_grid("shuffled"),
-                "shuffled maps",
-            ),
-            key(
-                "enter",
-                "Cancel the test, or start it again",
-                self._toggle,
-                "" if self.session.known_chance else "cancel",
-            ),
+            *[pair("j/down k/up", "Next/previous group", self._step, "group")] * session.trailing,
+            key("t", "Compare the map with shuffled copies'", lambda: session.show_grid("shuffled"), "shuffled maps"),
+            key("enter", "Cancel the test, or start it again", self._toggle, "" if session.known_chance else "cancel"),
         ]
 
     def draw(self, width: int, height: int, theme: Theme) -> Canvas:
@@ -55,32 +64,68 @@ class ChancePage(Page):
         if self._stopped == chance_key(settings) and not session.known_chance:
             return remark("The test was cancelled. Enter starts it again.", width, height, theme.muted)
         self._started = chance_key(settings)
-        chance, others = session.chance(settings).result(), {}
-        for name, question in QUESTIONS.items():
-            task = session.chance(settings.changed(**question.changes))
-            others[name] = task.value or ("does not apply" if task.error else "testing…")
-            if not task.done.is_set():
-                break
+        result: ChanceResult = session.chance(settings).result()
+        if isinstance(result, BranchSupport):
+            self._group = max(0, min(self._group, len(result.groups) - 1))
+            title = settings_title(settings.changed(method=result.method), ("method", "distance"))
+            return session.cached(support_panel, result, title, width, height, theme, self._group)
+        title = settings_title(settings, [name for name in ("normalise", "distance") if settings.applies(name)])
+        others = self._questions() if settings.objects == Objects.WINDOWS else []
+        return session.cached(_memory_page, result, title, others, preset_of(session, "question"), width, height, theme)
 
-        title, marked = settings_title(settings, ("normalise", "distance")), preset_of(session, "question")
-        return session.cached(self._panels, chance, tuple(others.items()), title, marked, width, height, theme)
-
-    def _panels(
-        self, chance: Chance, others: Any, title: str, marked: str | None, width: int, height: int, theme: Theme
-    ) -> Canvas:
-        table = Canvas.of(questions_table(dict(others), marked, width - 4, theme), width - 4)
-        lower = table.padded().framed(theme, "Three questions")
-        bars = min(MOST_BARS, max(1, height - lower.height - 8))
-        canvas = stacked(chance_panel(chance, title, width, bars, theme), lower)
-        reading = box("How to read it", wrapped(self.reading, width, theme.muted), width, theme)
-        return Canvas(width, height).paste(stacked(canvas, *[reading] * (canvas.height + reading.height <= height)))
+    def figure(self) -> FigureSpec | None:
+        result = self.session.known_chance
+        return chance_figure(result) if result else None
 
     def carry_on(self) -> str:
         settings = self.view.settings
-        if self._started != chance_key(settings) or (task := self.session.chance(settings)).done.is_set():
+        if self._started != chance_key(settings) or (job := self.session.chance(settings)).done.is_set():
             return ""
-        return f"chance test {task.progress.done or 0:.0%}"
+        return f"chance test {job.progress.done or 0:.0%}"
+
+    def select_here(self) -> None:
+        result = self.session.known_chance
+        if not isinstance(result, BranchSupport):
+            super().select_here()
+        elif result.groups:
+            points = self.session.window_set
+            members = np.array([points.member_named(name) for name in result.groups[self._group].names])
+            cursor.select(self.session, Selection.of_windows("group", points, members))
+
+    def _questions(self) -> list[tuple[str, Chance | str]]:
+        """One test at a time."""
+        tests: list[tuple[str, Chance | str]] = []
+        for name, question in QUESTIONS.items():
+            job = self.session.chance(self.view.settings.changed(**question.changes))
+            if isinstance(job.error, Fault):
+                raise job.error
+            tests.append((name, job.value or ("does not apply" if job.error else "testing…")))
+            if not job.done.is_set():
+                break
+        return tests
+
+    def _step(self, direction: int) -> None:
+        self._group += direction
 
     def _toggle(self) -> None:
         this = chance_key(self.view.settings)
         self._started, self._stopped = None, None if self._stopped == this else this
+
+
+def _memory_page(
+    chance: Chance,
+    title: str,
+    questions: Sequence[tuple[str, Chance | str]],
+    marked: str | None,
+    width: int,
+    height: int,
+    theme: Theme,
+) -> Canvas:
+    below = Canvas(0, 0)
+    if questions:
+        table = Canvas.of(questions_table(dict(questions), marked, theme), width - 4)
+        below = table.padded().framed(theme, "Three questions")
+    bars = min(MOST_BARS, max(1, height - below.height - 8 - 2 * len(chance.notes)))
+    canvas = stacked(chance_panel(chance, title, width, bars, theme), below)
+    reading = Canvas.of(text(_OF_MEMORY, theme.muted), width - 4).padded().framed(theme, "How to read it")
+    return Canvas(width, height).paste(stacked(canvas, *[reading] * (canvas.height + reading.height <= height)))

@@ -1,30 +1,40 @@
-"""What the price did in each period, and what happened then."""
+"""What the series did in each period, and what happened then."""
 
 import numpy as np
 
+from djia_tui.render.numbers import wording_of
 from djia_tui.render.terminal.canvas import Canvas, stacked
-from djia_tui.render.terminal.tables import HEADING_ROWS, events_table, periods_table
+from djia_tui.render.terminal.periods import events_table, periods_table
 from djia_tui.render.theme import Theme
-from djia_tui.tui import cursor
+from djia_tui.series.periods import PeriodSource
 from djia_tui.tui.input.binding import KeyGroup, key, pair
 from djia_tui.tui.pages.page import Page
 from djia_tui.windows.window_set import WindowSet
 
-_SOURCES = {"paper": "from the paper", "auto": "detected from the trend", "file": "from your file"}
+_SOURCES = {
+    PeriodSource.PAPER: "from the paper",
+    PeriodSource.AUTO: "detected from the trend, with hindsight",
+    PeriodSource.FILE: "from your file",
+}
+_HEADING_ROWS = 3
 
 
 class PeriodsPage(Page):
     title = "Periods"
     reading = (
-        "A period runs up to the next one's start, and a window belongs to the period that holds its middle. Return is "
-        "first close to last, volatility is a year's, and drawdown is the worst fall from a peak. Detected periods "
-        "are the straight pieces that best fit the log price, so they are drawn with hindsight, as the paper's were."
+        "A period runs up to the next one's start, and a window belongs to the period that holds its middle. Its "
+        "figures run from its first row to its last; for several series, they are of their equal-weighted index. "
+        "Detected periods are the straight pieces that best fit the series (its logarithm, for prices), so they are "
+        "drawn with hindsight, as the paper's were."
     )
     _top = 0
 
     @property
     def caption(self) -> str:
-        return "Volatility is a year's; drawdown is the worst fall from a peak."
+        if (window_set := self.session.known_window_set) is None:
+            return ""
+        words = wording_of(window_set.grid)
+        return f"{words.volatility.capitalize()} is the spread of the moves; {words.fall} is measured from a peak."
 
     def key_groups(self) -> list[KeyGroup]:
         return [
@@ -33,34 +43,34 @@ class PeriodsPage(Page):
         ]
 
     def draw(self, width: int, height: int, theme: Theme) -> Canvas:
-        marked = int(self.session.window_set.period_of[self.session.window])
-        return self.session.cached(self._tables, self.session.window_set, width, height, theme, marked)
+        session, points = self.session, self.session.window_set
+        session.lazy.need("period summaries", lambda _: (points.period_summaries, points.period_sizes))
+        marked = points.period_of[session.window] if points.timed else points.periods.holding(points.lasts[0])
+        canvas, self._top = session.cached(_tables, points, int(marked), width, height, theme)
+        return canvas
 
     def click(self, x: int, y: int) -> None:
-        windows = np.flatnonzero(self.session.window_set.period_of == self._top + y - 1 - HEADING_ROWS)
-        if len(windows):
-            cursor.move_to(self.session, int(windows[0]))
+        points, timeline = self.session.window_set, self.timeline()
+        periods = points.periods.holding(np.searchsorted(points.grid.dates, timeline.stops))
+        if len(stops := np.flatnonzero(periods == self._top + y - 1 - _HEADING_ROWS)):
+            timeline.move_to(int(stops[0]))
 
-    def _tables(self, window_set: WindowSet, width: int, height: int, theme: Theme, marked: int) -> Canvas:
-        def framed(body: Canvas, title: str, aside: str = "") -> Canvas:
-            return body.padded().framed(theme, title, [(aside, theme.muted)] * bool(aside))
+    def _show_on_map(self) -> None:
+        if not self.session.trailing:
+            self.select_here()
+        self.view.tab = "map"
 
-        table = Canvas.of(periods_table(window_set, width - 4, theme, marked), width - 4)
-        rows = min(table.height, height - 2)
-        self._top = table.top_for(rows, HEADING_ROWS + marked, HEADING_ROWS)
-        upper = framed(
-            table.scrolled(rows, HEADING_ROWS + marked, theme, HEADING_ROWS),
-            "Periods",
-            _SOURCES[window_set.periods.source],
-        )
-        room = height - upper.height - 2
+
+def _tables(window_set: WindowSet, marked: int, width: int, height: int, theme: Theme) -> tuple[Canvas, int]:
+    """With the number of periods that are scrolled out of sight."""
+    table = Canvas.of(periods_table(window_set, width - 4, theme, marked), width - 4)
+    rows, row = min(table.height, height - 2), _HEADING_ROWS + marked
+    title = "Periods" + " of the equal-weighted index" * (len(window_set.grid.members) > 1)
+    source = [(_SOURCES[window_set.periods.source], theme.muted)]
+    canvas = table.scrolled(rows, row, theme, _HEADING_ROWS).padded().framed(theme, title, source)
+    if (room := height - canvas.height - 2) >= 1 and window_set.series.bundled:
         events = Canvas.of(events_table(window_set, theme, marked), width - 4)
         if events.height > room:
             events = Canvas.of(events_table(window_set, theme, marked, only_marked=True), width - 4)
-        if room < 1 or not window_set.series.bundled:
-            return Canvas(width, height).paste(upper)
-        return stacked(upper, framed(events.scrolled(room, 0, theme), "Events"))
-
-    def _show_on_map(self) -> None:
-        self.select_here()
-        self.view.tab = "map"
+        canvas = stacked(canvas, events.scrolled(room, 0, theme).padded().framed(theme, "Events"))
+    return Canvas(width, height).paste(canvas), table.top_for(rows, row, _HEADING_ROWS)

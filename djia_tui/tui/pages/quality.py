@@ -1,21 +1,27 @@
 """Every method's measures, and the current one's diagnostics."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from djia_tui.analysis.comparison import combinations
 from djia_tui.analysis.diagnostics import shepard, stress_by_dimension
 from djia_tui.embedding.embedding import Embedding
-from djia_tui.errors import InputError
+from djia_tui.errors import Fault, InputError, Problem
 from djia_tui.measures import MEASURES
 from djia_tui.methods import METHODS
+from djia_tui.render.figures.diagnostics import diagnostics_figure
+from djia_tui.render.figures.output import FigureSpec
+from djia_tui.render.scenes.diagnostics import Plot, loss_plot, shepard_plot, stress_plot
 from djia_tui.render.terminal.canvas import Canvas, beside, shares, stacked
-from djia_tui.render.terminal.diagnostics import loss_panel, remark, shepard_panel, stress_panel
-from djia_tui.render.terminal.tables import COMPARED, comparison_page
+from djia_tui.render.terminal.diagnostics import plot_panel, remark
+from djia_tui.render.terminal.tables import COMPARED, Measures, comparison_page, text
 from djia_tui.render.theme import Theme
 from djia_tui.render.words import settings_title
+from djia_tui.storage.files import table_text
 from djia_tui.tui.input.binding import KeyGroup, key, pair
-from djia_tui.tui.jobs import Fault, Waiting
+from djia_tui.tui.jobs import Waiting
 from djia_tui.tui.pages.comparisons import figures_in, labelled, tasks_of
 from djia_tui.tui.pages.page import Page
 from djia_tui.tui.stepping import step_setting
@@ -23,6 +29,8 @@ from djia_tui.tui.waiting import unfinished
 
 DIAGNOSTICS = "diagnostics"
 LEAST_CHART_HEIGHT = 11
+Outcome = tuple[Measures | str, Problem | None]
+"""A method's measures or a word on why there are none, and what stopped it."""
 
 
 class QualityPage(Page):
@@ -53,53 +61,85 @@ class QualityPage(Page):
         table = self._table(width, height, theme)
         if height - table.height >= LEAST_CHART_HEIGHT:
             return stacked(table, self._diagnostics(width, height - table.height, theme))
+        for plot in (self._shepard, self._stress, self._loss):  # so that `t` and an export find them ready
+            with suppress(Waiting, InputError):
+                plot()
         more = "Press t for the Shepard diagram and the other charts."
         return stacked(table, remark(more, width, height - table.height, theme.muted))
 
-    def _table(self, width: int, height: int, theme: Theme) -> Canvas:
-        settings, entries = self.view.settings, labelled(combinations(self.view.settings, method=METHODS))
-        tasks = tasks_of(self.session, entries)
-        rows = [(entry.label, figures_in(task)) for entry, task in zip(entries, tasks, strict=True)]
-        marked = list(METHODS).index(settings.method)
+    def figure(self) -> FigureSpec | None:
+        plots = []
+        for plot in (self._shepard, self._stress, self._loss):
+            with suppress(InputError):
+                plots.append(plot())
+        return diagnostics_figure(plots) if any(len(plot.x) for plot in plots) else None
 
-        page = self.session.cached(comparison_page, rows, COMPARED, width - 2, height - 2, theme, marked)
-        foot = [("Choose a failed method to see why.", theme.muted)] * any(task and task.error for task in tasks)
-        title = f"All methods · {settings_title(settings, ('distance', 'normalise'))}"
-        return page.framed(theme, title, foot=foot)
+    def tables(self) -> dict[str, str]:
+        rows = [
+            {"method": method} | {name: found.get(name) for name in MEASURES}
+            for method, (found, _) in zip(METHODS, self._outcomes(), strict=True)
+            if not isinstance(found, str)
+        ]
+        return {"methods.csv": table_text(rows)} if rows and DIAGNOSTICS not in self.view.switches else {}
+
+    def _outcomes(self) -> list[Outcome]:
+        """In the order of `METHODS`. Where the trees need a sample, all methods get it, so that they compare."""
+        session, grid = self.session, combinations(self.view.settings, method=METHODS)
+        if not session.lazy.of_tree.thinned:
+            return [(figures_in(task), task.error if task else None) for task in tasks_of(session, labelled(grid))]
+        found: dict[str, Outcome] = {}
+        for settings in sorted(grid, key=lambda each: METHODS[each.method].own_process):
+            try:
+                found[settings.method] = replace(session.lazy, settings=settings, thinned=True).quality, None
+            except Waiting as waiting:
+                found[settings.method] = f"{waiting.job.progress.done or 0:.0%}", None
+                break
+            except (InputError, Fault) as error:
+                found[settings.method] = "failed", error
+        return [found.get(method, ("waiting", None)) for method in METHODS]
+
+    def _table(self, width: int, height: int, theme: Theme) -> Canvas:
+        settings, lazy, outcomes = self.view.settings, self.session.lazy, self._outcomes()
+        rows = [
+            (method.title, "fault" if isinstance(error, Fault) else found)
+            for method, (found, error) in zip(METHODS.values(), outcomes, strict=True)
+        ]
+        names = [name for name in COMPARED if name != "period_agreement" or lazy.window_set.timed]
+        fault = next((error for _, error in outcomes if isinstance(error, Fault)), None)
+        report = Canvas.of(text(str(fault), theme.bad), width - 4).padded() if fault else Canvas(0, 0)
+        size, marked = (width - 2, max(1, height - 2 - report.height)), list(METHODS).index(settings.method)
+        page = stacked(self.session.cached(comparison_page, rows, names, *size, theme, marked), report)
+        foot = [("Choose a failed method to see why.", theme.muted)] * any(found == "failed" for _, found in rows)
+        if lazy.of_tree.thinned:
+            sample = f"An even sample of {len(lazy.of_tree.window_set):,} of {len(lazy.window_set):,}. "
+            foot.insert(0, (sample, theme.warning))
+        return page.framed(theme, f"All methods · {settings_title(settings, ('distance', 'normalise'))}", foot=foot)
+
+    def _shepard(self) -> Plot:
+        result = self.session.lazy.result
+        return self.session.lazy.need(shepard, lambda _: shepard_plot(shepard(result), result.settings.method))
+
+    def _stress(self) -> Plot:
+        distances, settings = self.session.lazy.distances, self.view.settings
+        work = partial(stress_by_dimension, distances, settings.method)
+        return self.session.cached(stress_plot, self.session.jobs.need((stress_plot, settings), work, lasting=True))
+
+    def _loss(self) -> Plot:
+        picture, method = self.session.lazy.result.embedding, self.view.settings.method
+        return self.session.cached(loss_plot, picture.losses if isinstance(picture, Embedding) else (), method)
 
     def _diagnostics(self, width: int, height: int, theme: Theme) -> Canvas:
-        session, lazy, method = self.session, self.session.lazy, self.view.settings.method
-
-        def pairs(wide: int, tall: int) -> Canvas:
-            result = lazy.result
-            found = lazy.need("shepard", lambda _: shepard(result))
-            return session.cached(shepard_panel, found, method, wide, tall, theme)
-
-        def stress(wide: int, tall: int) -> Canvas:
-            distances = lazy.distances
-            work = partial(stress_by_dimension, distances, method)
-            curve = session.jobs.need(("stress", lazy.settings), work, lasting=True)
-            return session.cached(stress_panel, curve, wide, tall, theme)
-
-        def loss(wide: int, tall: int) -> Canvas:
-            picture = lazy.result.embedding
-            losses = picture.losses if isinstance(picture, Embedding) else ()
-            return session.cached(loss_panel, losses, method, wide, tall, theme)
+        def panel(plot: Callable[[], Plot], wide: int, tall: int) -> Canvas:
+            try:
+                return self.session.cached(plot_panel, plot(), wide, tall, theme)
+            except Waiting as waiting:
+                return unfinished(waiting.job, wide - 2, tall - 2, theme).framed(theme)
+            except InputError as error:
+                return remark(str(error), wide - 2, tall - 2, theme.bad).framed(theme)
 
         left, (upper, lower) = width // 2, shares(height, 2)
         if min(upper, lower) < 9:
-            parts = zip((pairs, stress, loss), shares(width, 3), strict=True)
-            return beside(*(_or_waiting(part, part_width, height, theme) for part, part_width in parts))
-        small = stacked(_or_waiting(stress, width - left, upper, theme), _or_waiting(loss, width - left, lower, theme))
-        return beside(_or_waiting(pairs, left, height, theme), small)
-
-
-def _or_waiting(panel: Callable[[int, int], Canvas], width: int, height: int, theme: Theme) -> Canvas:
-    try:
-        return panel(width, height)
-    except Fault:
-        raise
-    except Waiting as waiting:
-        return unfinished(waiting.task, width - 2, height - 2, theme).framed(theme)
-    except InputError as error:
-        return remark(str(error), width - 2, height - 2, theme.bad).framed(theme)
+            parts = zip((self._shepard, self._stress, self._loss), shares(width, 3), strict=True)
+            return beside(*(panel(plot, wide, height) for plot, wide in parts))
+        small = stacked(panel(self._stress, width - left, upper), panel(self._loss, width - left, lower))
+        return beside(panel(self._shepard, left, height), small)

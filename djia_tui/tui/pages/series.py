@@ -1,66 +1,118 @@
-"""The closes, their moves, and how those are distributed."""
+"""The values, their moves, and how those are distributed."""
 
 import numpy as np
 
+from djia_tui.analysis.regimes.labels import row_labels
+from djia_tui.render.colouring import colour_name, colouring_of
+from djia_tui.render.figures.output import FigureSpec
+from djia_tui.render.figures.prices import distribution_figure, price_figure
+from djia_tui.render.scenes.matrix import spread
+from djia_tui.render.scenes.prices import PriceScene, price_scene
 from djia_tui.render.terminal.canvas import Canvas
-from djia_tui.render.terminal.prices import Figure, distribution_figure, price_figure
-from djia_tui.render.terminal.strip import windows_under
+from djia_tui.render.terminal.chart import Chart
+from djia_tui.render.terminal.prices import SeriesPicture, distribution_for, distribution_picture, price_picture
 from djia_tui.render.theme import BOLD, Theme
+from djia_tui.runtime.progress import ProgressCallback
 from djia_tui.tui import cursor
-from djia_tui.tui.input.binding import KeyGroup, key
+from djia_tui.tui.input.binding import KeyGroup, key, pair
 from djia_tui.tui.pages.page import Page
 
-HISTOGRAMS, LOG = "histograms", "log"
+HISTOGRAMS, LINEAR = "histograms", "linear"
 
 
 class SeriesPage(Page):
     title = "Series"
     inspected = True
     reading = (
-        "The closes, coloured by period, over the moves from each observed row to the next. On a log scale, equal "
-        "ratios look equal. The second page has each window's histogram as a column of heat, and the histogram "
+        "The series in the chosen colouring, under the periods' letters and over its moves from each observed row to "
+        "the next. On a log scale, equal ratios look equal. Several prices all start from 100, and the cursor's is "
+        "the bright one. The second page has each window's histogram as a column of heat, and the histogram "
         "of all moves on a log scale, where a normal curve is a parabola: dots outside it are the fat tails."
     )
-    _figure: Figure | None = None
+    _picture: SeriesPicture | None = None
 
     @property
     def caption(self) -> str:
         if HISTOGRAMS in self.view.switches:
             return "Dots outside the normal curve are fat tails. Its own kurtosis is 3."
-        return "The closes by period, and the moves between them. Wide bands are turbulent times."
+        return "The series, and its moves from row to row. Wide bands are turbulent times."
 
     def key_groups(self) -> list[KeyGroup]:
+        flip, several = self.session.flip, len(self.session.series.names) > 1
         return [
-            key(
-                "t", "Switch between the closes and the histograms", lambda: self.session.flip(HISTOGRAMS), "histograms"
-            ),
-            key("l", "Switch between a linear and a log scale", self._toggle_log, "log"),
+            key("t", "Switch between the series and the histograms", lambda: flip(HISTOGRAMS), "histograms"),
+            key("l", "Switch between a log and a linear scale", self._toggle_log, "scale"),
+            *[pair("j/down k/up", "Next/previous series", self._step_series, "series")] * several,
         ]
 
     def draw(self, width: int, height: int, theme: Theme) -> Canvas:
-        session, window_set, switches = self.session, self.session.window_set, self.view.switches
-
-        drawing = (distribution_figure,) if HISTOGRAMS in switches else (price_figure,)
-        log = {} if HISTOGRAMS in switches else {"log": LOG in switches}
-        figure = self._figure = session.cached(*drawing, window_set, width, height, theme, **log)
-        canvas, selected = figure.canvas.copy(), session.selected
-        for chart, top in figure.over_time:
-            if selected is not None and chart.width:
-                unlit = ~selected[windows_under(window_set, np.arange(chart.width), chart.width)]
-                area = np.s_[top : top + chart.height, 1 + chart.left + np.flatnonzero(unlit)]
-                faded = figure.canvas.dimmed(theme)
+        session, points, member = self.session, self.session.window_set, self._member
+        if HISTOGRAMS in self.view.switches:
+            work = (distribution_for, width, height, member)
+            scene = session.lazy.need(work, lambda _: distribution_for(points, width, height, member))
+            self._picture = session.cached(distribution_picture, scene, width, height, theme)
+        else:
+            self._picture = session.cached(price_picture, self._prices, width, height, theme)
+        canvas, window = self._picture.canvas.copy(), session.window
+        for chart, top in self._picture.over_time:
+            if chart.width and (lit := self._lit(chart)) is not None:
+                area = np.s_[top : top + chart.height, 1 + chart.left + np.flatnonzero(~lit)]
+                faded = self._picture.canvas.dimmed(theme)
                 canvas.characters[area], canvas.styles[area] = faded.characters[area], faded.styles[area]
-            x = 1 + chart.column(window_set.middles[session.window])
+            x = 1 + chart.column((points.middles if points.timed else points.lasts)[window])
             canvas.column(x, top, top + chart.height, "│", BOLD)
             canvas.text(x, top + chart.height, "▲", BOLD)
         return canvas
 
+    def figure(self) -> FigureSpec:
+        if HISTOGRAMS in self.view.switches:
+            return distribution_figure(self.session.window_set, self._member)
+        return price_figure(self._prices)
+
     def click(self, x: int, y: int) -> None:
-        if self._figure:
-            chart = self._figure.over_time[0][0]
-            cursor.move_to(self.session, int(windows_under(self.session.window_set, x - 1 - chart.left, chart.width)))
+        if self._picture and (chart := self._picture.over_time[0][0]).width:
+            row = self._rows_under(chart)[np.clip(x - 1 - chart.left, 0, chart.width - 1)]
+            self.timeline().put_on(self.session.window_set.grid.dates[row])
+
+    @property
+    def _member(self) -> int:
+        return self.session.window // self.session.window_set.per_series
+
+    @property
+    def _prices(self) -> PriceScene:
+        lazy, view, member, points = self.session.lazy, self.view, self._member, self.session.window_set
+        colouring, name = colouring_of(lazy, view.colour, view.clusters), colour_name(points, view.colour)
+        log, states = LINEAR not in view.switches, view.regime_count
+
+        def work(callback: ProgressCallback) -> PriceScene:
+            # A window's regime is that of its last row, which would be hindsight on the rows before.
+            classes = None
+            if name == "regime":
+                labels = row_labels(points, member, states, callback)
+                classes = np.where(labels < 0, np.nan, labels)
+            return price_scene(points, None if name == "period" else colouring, log, member, classes, callback)
+
+        return lazy.need((price_scene, name, view.clusters, states, log, member), work)
+
+    def _rows_under(self, chart: Chart) -> np.ndarray:
+        return spread(len(self.session.window_set.grid), chart.width)
+
+    def _lit(self, chart: Chart) -> np.ndarray | None:
+        """The columns of the selection or, where points are series, of their trailing window."""
+        points, rows = self.session.window_set, self._rows_under(chart)
+        if not points.timed:
+            return (rows >= points.firsts[0] - len(points.grid) / chart.width) & (rows <= points.lasts[0])
+        selected = self.session.selected
+        return None if selected is None else selected[points.windows_at(points.grid.dates[rows], self._member)]
+
+    def _step_series(self, direction: int) -> None:
+        points = self.session.window_set
+        if len(points.names) == 1:
+            self.session.say("A state is of all the series together.")
+        cursor.move_to(self.session, (self.session.window + direction * points.per_series) % len(points))
 
     def _toggle_log(self) -> None:
-        self.session.flip(LOG)
-        if not self.session.window_set.grid.positive:
-            self.session.say("Values reach 0 or below, so there is no log scale.", warns=True)
+        if self.session.window_set.grid.positive:
+            self.session.flip(LINEAR)
+        else:
+            self.session.say("Ratios of these values mean nothing, so there is no log scale.", warns=True)

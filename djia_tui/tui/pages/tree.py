@@ -1,33 +1,51 @@
-"""The dendrogram, and the episodes of its clusters."""
+"""The dendrogram, and the episodes or members of its clusters."""
 
 import numpy as np
 
-from djia_tui.analysis.stretches import clusters_of
-from djia_tui.render.colouring import CLUSTER_LETTERS
+from djia_tui.methods import TREES
+from djia_tui.render.colouring import CLUSTER_LETTERS, colouring_of
+from djia_tui.render.figures.dendrogram import figure_of, rows_for
+from djia_tui.render.figures.output import FigureSpec
+from djia_tui.render.scenes.dendrogram import TreeScene, support_of
+from djia_tui.render.scenes.episodes import Listing, episode_records, listings
 from djia_tui.render.terminal.canvas import Canvas
-from djia_tui.render.terminal.dendrogram import MARGIN_ROWS, Dendrogram, open_joins
-from djia_tui.render.terminal.report import cut_line
-from djia_tui.render.terminal.tables import HEADING_ROWS, cluster_rows, clusters_table
-from djia_tui.render.theme import Theme
+from djia_tui.render.terminal.dendrogram import MARGIN_ROWS, TreePicture, cut_line
+from djia_tui.render.terminal.episodes import clusters_table
+from djia_tui.render.theme import REVERSE, Theme
 from djia_tui.render.words import measure_line, settings_title
+from djia_tui.storage.files import table_text
 from djia_tui.tui import cursor
 from djia_tui.tui.input.binding import KeyGroup, key, pair
 from djia_tui.tui.jobs import if_ready
 from djia_tui.tui.pages.page import Page
+from djia_tui.tui.session import Session
 from djia_tui.windows.selection import Selection
 from djia_tui.windows.window_set import WindowSet
 
 EPISODES = "episodes"
+_HEADING_ROWS = 3
+
+
+def cut_keys(session: Session) -> KeyGroup:
+    def move(direction: int) -> None:
+        lazy, view = session.lazy, session.view
+        view.clusters = min(max(lazy.cluster_count(view.clusters) + direction, 1), lazy.tree.size, len(CLUSTER_LETTERS))
+
+    return pair("+/= -", "More/fewer clusters", move, "cut")
 
 
 class TreePage(Page):
+    """Its indices are those of the tree's own points, which at a large size are a sample."""
+
     title = "Tree"
-    inspected = True
+    inspected = of_tree = True
     reading = (
-        "Windows that are alike join first, at the right; the farther left two branches meet, the more they differ. "
-        "The order of the rows means nothing. A thick line is a folded branch, labelled with its first and last dates, "
-        "its number of windows, its periods, and when those windows fall. The dotted line cuts the tree into "
-        "clusters. The cophenetic correlation says how well the tree keeps the true distances: 1 is perfectly."
+        "Points that are alike join first, at the right; the farther left two branches meet, the more they differ. "
+        "The order of the rows means nothing. A thick line is a folded branch: an arrow joins its dates only if it is "
+        "one unbroken episode, and 'when' shows where it falls. The dotted line cuts the tree into clusters, which use "
+        "hindsight: later rows can change an earlier window's cluster. In a tree of series, each row marks one join, "
+        "with its support at the left: the share of resampled histories whose tree has that group. The cophenetic "
+        "correlation says how well the tree keeps the true distances: 1 is perfectly."
     )
     _walked: int | None = None
     """The join that the user walked up to; it counts while the cursor stays under it."""
@@ -36,123 +54,155 @@ class TreePage(Page):
 
     @property
     def caption(self) -> str:
-        if EPISODES in self.view.switches:
-            return "An episode is an unbroken run of a cluster's windows. + and - move the cut."
+        if self._listing:
+            what = "Each cluster's members." if self.session.trailing else "An episode is a cluster's unbroken run."
+            return f"{what} + and - move the cut."
         return "The farther left branches meet, the more they differ. Thick ones are folded."
 
+    @property
+    def heading(self) -> str:
+        settings = self.view.settings
+        return settings_title(settings if settings.method in TREES else settings.changed(method="average"))
+
     def key_groups(self) -> list[KeyGroup]:
+        listed = "members" if self.session.trailing else "episodes"
         return [
             pair("j/down k/up", "Next/previous branch", self._step, "branch"),
             key("h", "Up to the parent branch", self._ascend),
             key("l", "Down into the branch, unfolding it", self._descend),
             key("enter", "Fold or unfold the branch", self._refold, "fold"),
-            pair("+/= -", "More/fewer clusters", self._move_cut, "cut"),
+            cut_keys(self.session),
             key("0", "Reset the folds, and take the suggested cut", self._reset),
             key(
-                "t",
-                "Switch between the tree and its clusters' episodes",
-                lambda: self.session.flip(EPISODES),
-                "episodes",
+                "t", f"Switch between the tree and its clusters' {listed}", lambda: self.session.flip(EPISODES), listed
             ),
         ]
 
     def draw(self, width: int, height: int, theme: Theme) -> Canvas:
         lazy, self._size = self.session.lazy.of_tree, (width - 2, height - 2, theme)
-        clusters = lazy.cluster_count(self.view.clusters)
-        body = self._episodes(*self._size) if EPISODES in self.view.switches else self._branches()
-        value = if_ready(lambda: [lazy.measure("cophenetic")])
-        own = measure_line("cophenetic", value[0], theme) if value else []
-        return body.framed(theme, settings_title(lazy.settings), own, cut_line(clusters, lazy.suggested_cut, theme))
+        foot = cut_line(lazy.cluster_count(self.view.clusters), lazy.suggested_cut, theme)
+        body = self._clusters(*self._size) if self._listing else self._branches()
+        if self.session.trailing:  # it is quick, and would blink at each step if the tree came first
+            lazy.measure("cophenetic")
+        own = if_ready(lambda: measure_line("cophenetic", lazy.measure("cophenetic"), theme))
+        return body.framed(theme, self.heading, own or [], foot)
+
+    def figure(self) -> FigureSpec:
+        return figure_of(self._scene_in(rows_for(self._points)))
+
+    def tables(self) -> dict[str, str]:
+        return {"episodes.csv": table_text(episode_records(self._points, self._labels))} if self._listing else {}
 
     def click(self, x: int, y: int) -> None:
-        if EPISODES not in self.view.switches:
+        if not self._listing:
             self._go_to_row(self._top + y - 2)
 
     def select_here(self) -> None:
-        session = self.session
-        if EPISODES in self.view.switches:
-            labels = session.lazy.labels(self.view.clusters)
-            label = labels[session.window]
-            name, windows = f"cluster {CLUSTER_LETTERS[label]}", np.flatnonzero(labels == label)
+        if self._listing:
+            label = self._labels[self._leaf]
+            name, leaves = f"cluster {CLUSTER_LETTERS[label]}", np.flatnonzero(self._labels == label)
         else:
-            name, windows = "branch", session.lazy.tree.leaves(self._marked)
-        cursor.select(session, Selection.of_windows(name, session.window_set, windows))
+            name, leaves = "branch", self._scene.tree.leaves(self._marked)
+        cursor.select(self.session, Selection.of_windows(name, self._points, leaves))
 
     @property
-    def _dendrogram(self) -> Dendrogram:
-        session, view, (width, height, theme) = self.session, self.view, self._size
-        tree, clusters = session.lazy.tree, session.lazy.cluster_count(view.clusters)
+    def _listing(self) -> bool:
+        return EPISODES in self.view.switches
 
-        opened = session.cached(open_joins, tree, clusters, height - MARGIN_ROWS, view.refolded)
-        return session.cached(Dendrogram, tree, session.window_set, opened, clusters, width, theme, session.selected)
+    @property
+    def _points(self) -> WindowSet:
+        return self.session.lazy.of_tree.window_set
+
+    @property
+    def _labels(self) -> np.ndarray:
+        lazy = self.session.lazy
+        return self.session.cached(lazy.tree.cut, lazy.cluster_count(self.view.clusters))
+
+    @property
+    def _leaf(self) -> int:
+        return self.view.window_in(self._points)
+
+    @property
+    def _scene(self) -> TreeScene:
+        return self._scene_in(self._size[1] - MARGIN_ROWS)
+
+    def _scene_in(self, rows: int) -> TreeScene:
+        """Support and slow colourings join the tree when they are ready."""
+        session, view, lazy = self.session, self.view, self.session.lazy
+        tree, clusters, points = lazy.tree, lazy.cluster_count(view.clusters), self._points
+        selected = session.cached(view.selection.mask, points) if view.selection else None
+        support = if_ready(lambda: support_of(lazy))
+        colouring = if_ready(lambda: colouring_of(lazy, view.colour, view.clusters))
+        if colouring is None and session.trailing:
+            colouring = colouring_of(lazy, view.colour, view.clusters)
+        return session.cached(
+            TreeScene, tree, points, session.window_set, clusters, rows, view.refolded, colouring, support, selected
+        )
 
     @property
     def _marked(self) -> int:
-        drawn, window = self._dendrogram, self.session.window
-        if self._walked not in drawn.joins or window not in drawn.tree.leaves(self._walked):
+        scene, leaf = self._scene, self._leaf
+        if self._walked not in scene.joins or leaf not in scene.tree.leaves(self._walked):
             self._walked = None
-        return drawn.tips[drawn.row_of[window]] if self._walked is None else self._walked
+        return scene.tips[scene.row_of[leaf]] if self._walked is None else self._walked
 
     def _branches(self) -> Canvas:
-        drawn, marked, height = self._dendrogram, self._marked, self._size[1]
+        (width, height, theme), marked = self._size, self._marked
+        drawn = self.session.cached(TreePicture, self._scene, width, theme)
         rows, row = height - MARGIN_ROWS, drawn.rows[marked]
-        self._top = max(0, min(max(self._top, row - rows + 1), row, len(drawn.tips) - rows))
+        self._top = max(0, min(max(self._top, row - rows + 1), row, len(drawn.scene.tips) - rows))
         return drawn.page(self._top, height, marked)
 
-    def _episodes(self, width: int, height: int, theme: Theme) -> Canvas:
-        session, labels = self.session, self.session.lazy.labels(self.view.clusters)
-        window_set, marked = session.window_set, int(labels[session.window])
-        return session.cached(_episodes_page, window_set, labels, marked, width, height, theme)
+    def _clusters(self, width: int, height: int, theme: Theme) -> Canvas:
+        points, labels, rows = self._points, self._labels, height - _HEADING_ROWS - 1
+        listed = self.session.lazy.need(
+            (listings, self.view.clusters, rows), lambda callback: listings(points, labels, rows, callback)
+        )
+        return self.session.cached(_clusters_page, points, listed, int(labels[self._leaf]), width, height, theme)
+
+    def _move_to(self, leaf: int) -> None:
+        cursor.move_to(self.session, int(self._scene.stands_for[leaf]))
 
     def _step(self, direction: int) -> None:
-        session = self.session
-        if EPISODES in self.view.switches:
-            labels = session.lazy.labels(self.view.clusters)
-            cursor.move_to(session, int(np.argmax(labels == (labels[session.window] + direction) % (labels.max() + 1))))
+        if self._listing:
+            labels = self._labels
+            self._move_to(int(np.argmax(labels == (labels[self._leaf] + direction) % (labels.max() + 1))))
         else:
-            self._go_to_row(self._dendrogram.row_of[session.window] + direction)
+            self._go_to_row(self._scene.row_of[self._leaf] + direction)
 
     def _go_to_row(self, row: int) -> None:
-        drawn, self._walked = self._dendrogram, None
-        windows = np.sort(drawn.tree.leaves(drawn.tips[min(max(row, 0), len(drawn.tips) - 1)]))
-        cursor.move_to(self.session, int(windows[len(windows) // 2]))
+        scene, self._walked = self._scene, None
+        leaves = np.sort(scene.tree.leaves(scene.tips[min(max(row, 0), len(scene.tips) - 1)]))
+        self._move_to(leaves[len(leaves) // 2])
 
     def _ascend(self) -> None:
-        tree, marked = self._dendrogram.tree, self._marked
+        tree, marked = self._scene.tree, self._marked
         self._walked = marked if marked == tree.root else int(tree.parents[marked])
 
     def _descend(self) -> None:
-        drawn, marked = self._dendrogram, self._marked
-        if marked >= drawn.tree.size:
+        scene, marked = self._scene, self._marked
+        if not scene.is_leaf(marked):
             self._set_open(marked, True)
-            self._walked = next(c for c in drawn.children(marked) if self.session.window in drawn.tree.leaves(c))
+            self._walked = next(child for child in scene.children(marked) if self._leaf in scene.tree.leaves(child))
 
     def _refold(self) -> None:
-        drawn, marked = self._dendrogram, self._marked
-        if marked >= drawn.tree.size:
-            self._set_open(marked, marked in drawn.tips)
-            self._walked = marked
+        scene, marked = self._scene, self._marked
+        if scene.is_leaf(marked):
+            self.session.say(f"This is a single {self._points.kind.noun}. Press h to go up to its branch.")
         else:
-            self.session.say("This is a single window. Press h to go up to its branch.")
+            self._set_open(marked, marked in scene.tips)
+            self._walked = marked
 
     def _set_open(self, join: int, opened: bool) -> None:
         self.view.refolded = self.view.refolded - {join, -join} | {join if opened else -join}
-
-    def _move_cut(self, direction: int) -> None:
-        lazy = self.session.lazy
-        most = min(lazy.tree.size, len(CLUSTER_LETTERS))
-        self.view.clusters = min(max(lazy.cluster_count(self.view.clusters) + direction, 1), most)
 
     def _reset(self) -> None:
         self.view.clusters, self.view.refolded = None, frozenset()
 
 
-def _episodes_page(
-    window_set: WindowSet, labels: np.ndarray, marked: int, width: int, height: int, theme: Theme
+def _clusters_page(
+    window_set: WindowSet, listed: list[Listing], marked: int, width: int, height: int, theme: Theme
 ) -> Canvas:
-    clusters = clusters_of(window_set, labels)
-    fitting = (n for n in range(height, 3, -1) if sum(cluster_rows(c, n) for c in clusters) <= height - HEADING_ROWS)
-    listed = next(fitting, 3)
-    table = Canvas.of(clusters_table(window_set, clusters, theme, listed, marked), width - 2)
-    row = HEADING_ROWS + sum(cluster_rows(cluster, listed) for cluster in clusters[:marked]) + 1
-    return table.scrolled(height, row, theme, HEADING_ROWS).padded()
+    table = Canvas.of(clusters_table(window_set, listed, theme, marked), width - 2)
+    row = int((table.styles & REVERSE).any(axis=1).argmax())
+    return table.scrolled(height, row + 1, theme, _HEADING_ROWS).padded()

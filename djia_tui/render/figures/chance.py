@@ -1,0 +1,49 @@
+"""The chance test for a manuscript."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from djia_tui.analysis.chance.bootstrap import FIRM, BranchSupport, Group
+from djia_tui.analysis.chance.permutation_test import Chance, ChanceResult
+from djia_tui.render.figures.output import FigureSpec
+from djia_tui.render.figures.style import FAINT, INK, PAPER, colour
+from djia_tui.render.scenes.chance import group_words, memory_axis, memory_counts, shuffled_words
+from djia_tui.render.terminal.canvas import clipped
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_BINS, _MOST_GROUPS = 60, 45
+
+
+def chance_figure(result: ChanceResult) -> FigureSpec | None:
+    verdict = " ".join((result.sentence, *result.notes))
+    if not isinstance(result, BranchSupport):
+        caption = f"How closely {result.objects} resemble the next one (memory), in the data and in shuffled copies."
+        return FigureSpec(partial(_draw_memory, result), f"{caption} {verdict}", (5.0, 3.0))
+    groups = result.groups[:_MOST_GROUPS]
+    which = "each group" if len(groups) == len(result.groups) else f"the {len(groups)} best supported groups"
+    caption = f"Support of {which} of the tree, by a bootstrap over blocks of {result.block} rows. {verdict}"
+    return FigureSpec(partial(_draw_support, groups), caption, (6.4, 0.9 + 0.15 * len(groups))) if groups else None
+
+
+def _draw_memory(chance: Chance, figure: "Figure") -> None:
+    axes, x, edges = figure.subplots(), memory_axis(chance, 7), np.linspace(0, 1, _BINS + 1)
+    counts, copies = memory_counts(chance, edges), shuffled_words(chance).capitalize()
+    axes.stairs(counts, x.low + edges * (x.high - x.low), fill=True, color=FAINT, label=copies)
+    axes.axvline(chance.memory, color=colour(PAPER.bad), lw=1.2, label=f"Real: {chance.memory:.3f} (p = {chance.p:g})")
+    axes.set(xlim=(x.low, x.high), xlabel="Memory", ylabel="Shuffled copies")
+    axes.locator_params(axis="y", integer=True)
+    figure.legend(loc="outside upper center", ncols=2, fontsize=7)
+
+
+def _draw_support(groups: list[Group], figure: "Figure") -> None:
+    axes, rows = figure.subplots(), range(len(groups))
+    colours = [colour(PAPER.accent) if group.support >= FIRM else FAINT for group in groups]
+    axes.barh(rows, [100 * group.support for group in groups], 0.7, color=colours)
+    axes.axvline(100 * FIRM, color=INK, lw=0.6, ls=(0, (4, 3)))
+    axes.set_yticks(rows, [clipped(group_words(group, 44), 44) for group in groups], size=7)
+    axes.tick_params(axis="y", length=0)
+    axes.set(xlim=(0, 100), ylim=(len(groups) - 0.4, -0.6), xlabel="Support (%)")

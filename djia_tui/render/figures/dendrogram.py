@@ -1,0 +1,112 @@
+"""A folded tree for a manuscript."""
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from djia_tui.analysis.chance.bootstrap import FIRM
+from djia_tui.analysis.lazy_result import LazyResult
+from djia_tui.render.figures.output import FigureSpec
+from djia_tui.render.figures.style import FAINT, INK, MUTED, add_key, colours_of, time_axis
+from djia_tui.render.numbers import counted
+from djia_tui.render.scenes.dendrogram import HINDSIGHT, TreeScene, tree_scene
+from djia_tui.render.terminal.canvas import clipped
+from djia_tui.render.view_state import ViewState
+from djia_tui.windows.window_set import WindowSet
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+ROWS, MOST_NAMES = 40, 60
+_ROW_INCHES, _FOLD = 0.14, 0.3
+_TICK_GAP = 0.08  # as a share of the axis
+
+
+def rows_for(window_set: WindowSet) -> int:
+    return ROWS if window_set.timed else MOST_NAMES
+
+
+def dendrogram_figure(lazy: LazyResult, view: ViewState) -> FigureSpec:
+    return figure_of(tree_scene(lazy, view, rows_for(lazy.window_set)))
+
+
+def figure_of(scene: TreeScene) -> FigureSpec:
+    points, folded = scene.window_set, not all(map(scene.is_leaf, scene.tips))
+    sentences = [
+        f"Dendrogram of {scene.sample or f'{len(points):,} {points.kind.title}'}.",
+        "A triangle is a folded branch, with its size in brackets." * folded,
+        f"The dashed line cuts it into {counted(scene.clusters, 'cluster')}, which are lettered."
+        * (scene.clusters > 1),
+        HINDSIGHT * (points.timed and scene.clusters > 1),
+        f"The right panel shows when each branch's {points.kind.title} fall." * points.timed,
+        "Numbers are each branch's support: the percentage of block-resampled histories whose tree has that group."
+        * (scene.support is not None),
+    ]
+    inches = 7.0, max(2.6, 0.9 + _ROW_INCHES * len(scene.tips))
+    return FigureSpec(partial(_draw, scene), " ".join(filter(None, sentences)), inches)
+
+
+def _draw(scene: TreeScene, figure: "Figure") -> None:
+    timed = scene.window_set.timed
+    panels = figure.subplots(1, 1 + timed, squeeze=False, width_ratios=(3, 2)[: 1 + timed])[0]
+    colours = colours_of(scene.colouring) if scene.colouring else np.tile((0, 0, 0, 1.0), (scene.tree.size, 1))
+    _draw_branches(panels[0], scene, colours)
+    if timed:
+        _draw_times(panels[1], scene, colours)
+    for axes in panels:
+        axes.set_ylim(len(scene.tips) - 0.3, -0.7)
+        axes.spines["left"].set_visible(False)
+    if scene.colouring:
+        add_key(figure, panels[-1], scene.colouring)
+
+
+def _draw_branches(axes: "Axes", scene: TreeScene, colours: np.ndarray) -> None:
+    x = {node: scene.scale.share(scene.tree.heights[node]) for node in scene.tips + scene.joins}
+    y: dict[int, float] = {tip: row for row, tip in enumerate(scene.tips)}
+    pens: dict[int, Any] = {
+        node: FAINT if not scene.is_lit(node) else MUTED if (leaf := scene.typical(node)) is None else colours[leaf]
+        for node in x
+    }
+    for join in reversed(scene.joins):
+        upper, lower = scene.children(join)
+        y[join] = (y[upper] + y[lower]) / 2
+        for child in (upper, lower):
+            axes.plot([x[join], x[child]], [y[child]] * 2, color=pens[child], lw=0.9)
+        axes.plot([x[join]] * 2, [y[upper], y[lower]], color=pens[join], lw=0.9)
+        if (share := scene.support_of(join)) is not None:
+            at, weight = (x[join], scene.seam(join) + 0.5), "bold" if share >= FIRM else "normal"
+            axes.annotate(
+                f"{100 * share:.0f}", at, (1.5, -0.4), textcoords="offset points", size=6, weight=weight, va="center"
+            )
+    labels = []
+    for row, tip in enumerate(scene.tips):
+        asides = [] if scene.is_leaf(tip) else [f"{scene.tree.counts[tip]:,}"]
+        asides += [] if (share := scene.support_of(tip)) is None else [f"support {100 * share:.0f}"]
+        words = clipped(scene.words(tip).replace("→", "to"), 44) + f" ({'; '.join(asides)})" * bool(asides)
+        labels.append(f"{scene.letter(tip)}  " * (scene.clusters > 1) + words)
+        if scene.is_leaf(tip):
+            axes.plot([x[tip], 0], [row, row], color=FAINT, lw=0.5, ls=":")
+        else:
+            axes.fill([x[tip], 0, 0], [row, row - _FOLD, row + _FOLD], color=pens[tip], lw=0.4)
+    if scene.above_cut:
+        axes.axvline(scene.scale.share(scene.cut_height), color=INK, lw=0.6, ls=(0, (4, 3)), zorder=0)
+    ticks: dict[float, str] = {}
+    for height, label in sorted(scene.scale.ticks(7).items()):
+        if not ticks or scene.scale.share(height) - max(ticks) > _TICK_GAP:
+            ticks[scene.scale.share(height)] = label
+    axes.set_xticks(list(ticks), list(ticks.values()))
+    axes.set(xlim=(1.02, 0), xlabel="Height" + f" ({scene.scale.name})" * bool(scene.scale.name))
+    axes.set_yticks(range(len(labels)), labels, size=7)
+    axes.tick_params(axis="y", length=0, labelleft=False, labelright=True)
+
+
+def _draw_times(axes: "Axes", scene: TreeScene, colours: np.ndarray) -> None:
+    points, leaves = scene.window_set, np.arange(scene.tree.size)
+    first, last = points.territory(leaves, leaves)
+    axes.hlines(range(len(scene.tips)), 0, len(points.grid), color=FAINT, lw=0.3)
+    least = len(points.grid) / 250  # so that a lone window still shows
+    axes.hlines(scene.row_of, first, np.maximum(last + 1, first + least), colors=colours.tolist(), lw=5)
+    time_axis(axes, points.grid.dates, 36)
+    axes.set_yticks([])

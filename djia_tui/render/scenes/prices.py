@@ -1,0 +1,176 @@
+"""The paper's Figures 1 and 2: the values, their moves, and how those are distributed.
+
+A scene holds a few thousand points however long the series is, so making it is the only slow step.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from djia_tui.render.colouring import Colouring, period_colouring
+from djia_tui.render.numbers import wording_of
+from djia_tui.render.ticks import Axis, percent_label, plain_label, round_ticks
+from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
+from djia_tui.series.basket import Basket
+from djia_tui.series.calendar import Grid
+from djia_tui.windows.objects import Objects
+from djia_tui.windows.window_set import WindowSet
+
+COLUMNS, COLUMNS_BEHIND = 2000, 400
+MOST_BEHIND = 40
+_INSIDE = 0.998  # the share of the moves that the windows' histograms have a row for
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    name: str
+    rows: np.ndarray
+    heights: np.ndarray
+    """Logarithms, on a log scale."""
+    colouring: Colouring | None = None
+    """Of its points."""
+
+
+@dataclass(frozen=True, eq=False)
+class PriceScene:
+    window_set: WindowSet
+    member: int
+    log: bool
+    quantity: str
+    """What the heights are."""
+    main: Trace
+    behind: list[Trace]
+    """The other series, or an even sample of them."""
+    moves: Trace
+
+    @property
+    def grid(self) -> Grid:
+        return self.window_set.grids[self.member]
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        heights = np.concatenate([trace.heights for trace in (self.main, *self.behind)])
+        return float(heights.min()), float(heights.max())
+
+    @property
+    def title(self) -> str:
+        if not self.behind:
+            return self.main.name
+        others = len(self.window_set.grid.members) - (self.window_set.objects is not Objects.STATES)
+        sample = f"{len(self.behind)} of " * (len(self.behind) < others)
+        return f"{self.main.name}, among {sample}{others:,} {'other ' * (self.grid is not self.window_set.grid)}series"
+
+
+@dataclass(frozen=True, eq=False)
+class DistributionScene:
+    window_set: WindowSet
+    member: int
+    reach: float
+    counts: np.ndarray
+    """The moves in each bin, from `reach` down to `-reach`, and each column of time. The edge bins hold the rest."""
+    middles: np.ndarray
+    totals: np.ndarray
+    """The histogram of all moves, without its empty bins."""
+    normal: tuple[np.ndarray, np.ndarray]
+    """Moves, and the logarithms of the totals that a normal curve of the same mean and spread would give them."""
+    kurtosis: float | None
+
+    @property
+    def grid(self) -> Grid:
+        return self.window_set.grids[self.member]
+
+
+def name_of(window_set: WindowSet, member: int) -> str:
+    if window_set.objects is not Objects.STATES:
+        return window_set.names[member]
+    return "The equal-weighted index" if window_set.grid.positive else "The mean"
+
+
+def price_scene(
+    window_set: WindowSet,
+    colouring: Colouring | None = None,
+    log: bool = True,
+    member: int = 0,
+    row_classes: np.ndarray | None = None,
+    callback: ProgressCallback = no_callback,
+) -> PriceScene:
+    """By period, without a colouring. `row_classes` has the main series' swatch on each row, where rows have one."""
+    basket, grid, log = window_set.grid, window_set.grids[member], log and window_set.grid.positive
+    rebased = isinstance(basket, Basket) and basket.positive
+    if colouring is None:
+        colouring, row_classes = period_colouring(window_set), window_set.periods.holding(np.arange(len(grid)))
+
+    def trace(name: str, of: Grid, columns: int, coloured: int | None) -> Trace:
+        callback(Progress("Drawing the series"))
+        rows, values = outline(of.values, columns)
+        values = 100 * values / of.values[0] if rebased else values
+        colours = None if coloured is None else colouring.of_windows(window_set.windows_at(of.dates[rows], coloured))
+        return Trace(name, rows, np.log(values) if log else values, colours)
+
+    main, behind = trace(name_of(window_set, member), grid, COLUMNS, member), []
+    if row_classes is not None:
+        main = replace(main, colouring=replace(colouring, values=row_classes[main.rows]))
+    if isinstance(basket, Basket):
+        others = [index for index, other in enumerate(basket.members) if other is not grid]
+        for index in others[:: -(-len(others) // MOST_BEHIND)]:
+            coloured = None if window_set.objects is Objects.STATES else index
+            behind.append(trace(basket.names[index], basket.members[index], COLUMNS_BEHIND, coloured))
+    quantity = wording_of(basket).value + ", from 100" * rebased
+    moves = Trace(wording_of(grid).moves, *outline(_moves(grid), COLUMNS))
+    return PriceScene(window_set, member, log, quantity, main, behind, moves)
+
+
+def distribution_scene(
+    window_set: WindowSet, columns: int, bins: int, tail_bins: int, member: int = 0
+) -> DistributionScene:
+    """Windows that share a column are pooled."""
+    grid = window_set.grids[member]
+    moves = _moves(grid)
+    rows = np.flatnonzero(np.isfinite(moves))
+    moves = moves[rows] if len(rows) else np.zeros(1)
+    reach = float(np.quantile(np.abs(moves), _INSIDE))
+    middles = window_set.middles[: window_set.per_series] if window_set.timed else np.arange(len(grid))
+    under = np.searchsorted((middles[1:] + middles[:-1]) / 2, (np.arange(columns) + 0.5) * len(grid) / columns)
+    windows, of_column = np.unique(under, return_inverse=True)
+    pool = np.searchsorted((middles[windows[1:]] + middles[windows[:-1]]) / 2, rows)
+    level = ((1 - Axis(-reach, reach).share(moves)) * bins).clip(0, bins - 1).astype(int)
+    counts = np.bincount(level * len(windows) + pool, minlength=bins * len(windows)).reshape(bins, -1)
+
+    # In shares of the range, so that squares of huge moves cannot overflow.
+    low, size = moves.min(), np.ptp(moves)
+    shares, tail_bins = Axis(low, low + size).share(moves), max(1, min(tail_bins, 2 + int(len(moves) ** 0.5)))
+    totals, edges = np.histogram(shares, tail_bins, (0, 1))
+    mean, spread, smooth = shares.mean(), shares.std() or 1.0, np.linspace(0, 1, 1000)
+    normal = np.log(len(moves) / tail_bins / spread / np.sqrt(2 * np.pi)) - ((smooth - mean) / spread) ** 2 / 2
+    kurtosis = float(np.square(np.square((shares - mean) / spread)).mean()) if size else None
+    centres = low + size * (edges[:-1] + edges[1:])[totals > 0] / 2
+    curve = low + size * smooth, normal
+    return DistributionScene(
+        window_set, member, reach, counts[:, of_column], centres, totals[totals > 0], curve, kurtosis
+    )
+
+
+def move_axis(grid: Grid, limits: Iterable[float], most: int) -> Axis:
+    low, high = map(float, limits)
+    return Axis(low, high, round_ticks(low, high, most, percent_label if grid.positive else plain_label))
+
+
+def outline(values: np.ndarray, columns: int) -> tuple[np.ndarray, np.ndarray]:
+    """Row numbers and values that draw as the whole series would: each column's lowest and highest."""
+    rows = np.flatnonzero(np.isfinite(values))
+    values = values[rows]
+    if len(rows) <= 2 * columns or columns < 1:
+        return rows, values
+    starts = np.linspace(0, len(rows), columns, endpoint=False).astype(int)
+    extremes = np.column_stack([np.minimum.reduceat(values, starts), np.maximum.reduceat(values, starts)])
+    falling = values[starts] > values[np.append(starts[1:], len(rows)) - 1]
+    extremes[falling] = extremes[falling, ::-1]
+    return np.repeat(rows[starts], 2), extremes.ravel()
+
+
+def _moves(grid: Grid) -> np.ndarray:
+    """The move into each observed row; NaN for the others, and across a gap."""
+    rows, moves = np.flatnonzero(grid.observed), np.full(len(grid), np.nan)
+    moves[rows[1:]] = np.diff(grid.levels[rows])
+    return np.where(np.isnan(grid.annual_moves), np.nan, moves)
