@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from djia_tui.distances.matrices import largest, unit_scale
-from djia_tui.hierarchy.record import TreeRecord, assemble
-from djia_tui.hierarchy.scanning import CELLS_PER_REPORT, blocks_in_turn
+from djia_tui.hierarchy.building import CELLS_PER_REPORT, assemble, blocks_in_turn
+from djia_tui.hierarchy.record import TreeRecord
 from djia_tui.runtime.jit import kernel
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 

@@ -1,119 +1,117 @@
-"""Single, complete and average linkage, by the nearest-neighbour chain algorithm (Murtagh, 1983).
+"""Agglomerative linkage, by the algorithms that Müllner (2011) recommends. The matrix is never copied.
 
-The matrix is never copied. A cluster gets a working row only when the chain reaches it, and brings that row up to
-date by replaying the merges that it has missed. So no column is ever written, and every access stays within a row.
+Single linkage comes from Prim's minimum spanning tree, and complete and average from the nearest-neighbour chain.
 """
-
-from typing import NamedTuple
 
 import numpy as np
 
-from djia_tui.hierarchy.record import TreeRecord, assemble
-from djia_tui.hierarchy.scanning import CELLS_PER_REPORT, VECTOR_MINIMUM
+from djia_tui.hierarchy.building import CELLS_PER_REPORT, assemble, least_difference
+from djia_tui.hierarchy.record import TreeRecord
 from djia_tui.runtime.jit import kernel
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 
-SINGLE, COMPLETE, AVERAGE = range(3)
-
-
-class _ChainState(NamedTuple):
-    """A cluster lives in the slot of its last window."""
-
-    rows: np.ndarray
-    spare: np.ndarray  # a stack of the unused rows
-    row_of: np.ndarray  # by slot; -1 for a window that has none
-    replayed: np.ndarray  # by slot: how many merges its row reflects
-    counts: np.ndarray  # by slot; 0 once merged away
-    node_of: np.ndarray  # by slot
-    chain: np.ndarray
-    links: np.ndarray  # by slot: the distance to its predecessor in the chain; -1 outside the chain
-    merged: np.ndarray  # by merge: the slot given up and the slot kept
-    shares: np.ndarray  # by merge: the part of its windows that the slot given up held
-    children: np.ndarray
-    heights: np.ndarray
+_STAGE = "Joining groups"
 
 
 def single(distances: np.ndarray, *, callback: ProgressCallback = no_callback) -> TreeRecord:
-    return _link(distances, SINGLE, callback)
+    size = len(distances)
+    order, table, steps = np.zeros(size, np.int64), np.zeros((3, size)), CELLS_PER_REPORT // size + 1
+    for start in range(0, size - 1, steps):
+        callback(Progress(_STAGE, start / size))
+        _prim(distances, order, table, start, min(start + steps, size - 1))
+    children, heights, gaps = np.empty((size - 1, 2), np.int64), np.zeros(2 * size - 1), table[0, :-1]
+    _join_runs(order, gaps, gaps.argsort(kind="stable"), np.empty(size, np.int64), children, heights)
+    return assemble(children, heights)
 
 
 def complete(distances: np.ndarray, *, callback: ProgressCallback = no_callback) -> TreeRecord:
-    return _link(distances, COMPLETE, callback)
+    return _by_chain(distances, False, callback)
 
 
 def average(distances: np.ndarray, *, callback: ProgressCallback = no_callback) -> TreeRecord:
-    return _link(distances, AVERAGE, callback)
+    return _by_chain(distances, True, callback)
 
 
-def _link(distances: np.ndarray, rule: int, callback: ProgressCallback) -> TreeRecord:
+def _by_chain(distances: np.ndarray, mean: bool, callback: ProgressCallback) -> TreeRecord:
     size = len(distances)
-    most_rows = size // 2 + 3  # every cluster of two or more, and the end of the chain; few are ever touched
-    state = _ChainState(
-        rows=np.empty((most_rows, size)),
-        spare=np.arange(most_rows),
-        row_of=np.full(size, -1),
-        replayed=np.zeros(size, np.int64),
-        counts=np.ones(size, np.int64),
-        node_of=np.arange(size),
-        chain=np.empty(size, np.int64),
-        links=np.full(size, -1.0),
-        merged=np.empty((size - 1, 2), np.uint32),
-        shares=np.empty(size - 1),
-        children=np.empty((size - 1, 2), np.int64),
-        heights=np.zeros(2 * size - 1),
-    )
-    merges, length, spares = 0, 0, most_rows
+    rows = np.empty((size // 2 + 1, size))  # room for every cluster of two or more; few are ever touched
+    whole, real = np.empty((6, size), np.int64), np.zeros((2, size))
+    children, heights = np.empty((size - 1, 2), np.int64), np.zeros(2 * size - 1)
+    merges = length = clusters = 0
     while merges < size - 1:
-        callback(Progress("Joining groups", merges / size))
-        merges, length, spares = _follow_chain(distances, state, rule, merges, length, spares)
-    return assemble(state.children, state.heights)
-
-
-@kernel(inline="always")
-def _combined(given_up: float, kept: float, share: float, rule: int) -> float:
-    if rule == SINGLE:
-        return min(given_up, kept)
-    if rule == COMPLETE:
-        return max(given_up, kept)
-    # This form of the mean keeps ties exact.
-    return np.inf if max(given_up, kept) == np.inf else kept + share * (given_up - kept)
+        callback(Progress(_STAGE, merges / size))
+        merges, length, clusters = _follow_chain(
+            distances, mean, rows, whole, real, children, heights, merges, length, clusters
+        )
+    return assemble(children, heights)
 
 
 @kernel()
-def _bring_up_to_date(distances: np.ndarray, state: _ChainState, rule: int, slot: int, merges: int, spares: int) -> int:
-    if state.row_of[slot] < 0:
-        spares -= 1
-        state.row_of[slot], state.replayed[slot] = state.spare[spares], 0
-        fresh, source = state.rows[state.row_of[slot]], distances[slot]
-        for other in range(len(fresh)):
-            fresh[other] = source[other]
-        fresh[slot] = np.inf
-    row, merged, shares = state.rows[state.row_of[slot]], state.merged, state.shares
-    for merge in range(state.replayed[slot], merges):
-        given_up, kept = merged[merge, 0], merged[merge, 1]
-        row[kept] = _combined(row[given_up], row[kept], shares[merge], rule)
-        row[given_up] = np.inf
-    state.replayed[slot] = merges
-    return spares
+def _first_least(row: np.ndarray, barred: np.ndarray) -> tuple[int, float]:
+    """The first place and the value of the least entry where `barred` is 0, not −∞."""
+    least, first = least_difference(row, barred), len(row)
+    for j in range(len(row)):  # with no early exit, so that it vectorises
+        first = min(first, j if row[j] - barred[j] == least else len(row))
+    return first, least
 
 
-@kernel(fastmath=VECTOR_MINIMUM)
-def _first_least(row: np.ndarray) -> int:
-    least = np.inf
-    for slot in range(len(row)):
-        least = min(least, row[slot])
-    slot = 0
-    while row[slot] != least:
-        slot += 1
-    return slot
+@kernel()
+def _prim(distances: np.ndarray, order: np.ndarray, table: np.ndarray, start: int, stop: int) -> None:
+    """Adds windows to `order`, nearest first, and records in `gaps` how far each was from those before it."""
+    gaps, nearest, taken = table[0], table[1], table[2]
+    for step in range(start, stop):
+        row, taken[order[step]] = distances[order[step]], -np.inf
+        for j in range(len(row)):
+            nearest[j] = min(nearest[j], row[j]) if step else row[j]
+        order[step + 1], gaps[step] = _first_least(nearest, taken)
+
+
+@kernel()
+def _join_runs(
+    nodes: np.ndarray, gaps: np.ndarray, ranked: np.ndarray, ends: np.ndarray, children: np.ndarray, heights: np.ndarray
+) -> None:
+    """Each cluster is a run of Prim's order. At both of a run's ends, `nodes` has its node and `ends` the other end."""
+    size = len(nodes)
+    for place in range(size):
+        ends[place] = place
+    for merge in range(size - 1):
+        gap = ranked[merge]
+        first, last = ends[gap], ends[gap + 1]
+        children[merge, 0], children[merge, 1], heights[size + merge] = nodes[gap], nodes[gap + 1], gaps[gap]
+        ends[first], ends[last] = last, first
+        nodes[first] = nodes[last] = size + merge
+
+
+@kernel(inline="always")
+def _lance_williams(given_up: float, kept: float, share: float, mean: bool) -> float:
+    return kept + share * (given_up - kept) if mean else max(given_up, kept)  # this form of the mean keeps ties exact
 
 
 @kernel()
 def _follow_chain(
-    distances: np.ndarray, state: _ChainState, rule: int, merges: int, length: int, spares: int
+    distances: np.ndarray,
+    mean: bool,
+    rows: np.ndarray,
+    whole: np.ndarray,
+    real: np.ndarray,
+    children: np.ndarray,
+    heights: np.ndarray,
+    merges: int,
+    length: int,
+    clusters: int,
 ) -> tuple[int, int, int]:
-    size, chain, links, counts = len(distances), state.chain, state.links, state.counts
-    for _ in range(CELLS_PER_REPORT // size + 1):
+    """A cluster lives in the slot of its last window. Only those of two or more windows have one of the `rows`.
+
+    A distance to such a cluster is read from its row, so a merge writes one row, and one entry in each of the others.
+    """
+    size = len(distances)
+    counts, node_of, row_of = whole[0], whole[1], whole[2]  # by slot; a count is 0 once merged away
+    slot_of, in_use, chain = whole[3], whole[4], whole[5]  # by row; the rows, with the `clusters` in use first
+    joined, links = real[0], real[1]  # by slot: −∞ unless a lone window; its distance to its predecessor, or -1
+    if merges == length == 0:
+        for slot in range(size):
+            counts[slot], node_of[slot], in_use[slot], links[slot] = 1, slot, slot, -1.0
+    for _ in range(2 * CELLS_PER_REPORT // size + 1):
         if merges == size - 1:
             break
         if length == 0:
@@ -122,32 +120,43 @@ def _follow_chain(
                 first += 1
             chain[0], links[first], length = first, np.inf, 1
         end = chain[length - 1]
-        spares = _bring_up_to_date(distances, state, rule, end, merges, spares)
-        row = state.rows[state.row_of[end]]
-        nearest = _first_least(row)
-        # Two rows can round one average differently, so the chain is kept from running into itself.
-        if links[nearest] < 0 and row[nearest] < links[end]:
-            chain[length], links[nearest] = nearest, row[nearest]
-            length += 1
-            if length < 3 or counts[chain[length - 3]] > 1 or state.row_of[chain[length - 3]] < 0:
-                continue
-            released = chain[length - 3]  # a single window's row can be made again
+        if counts[end] == 1:
+            joined[end] = -np.inf
+            nearest, least = _first_least(distances[end], joined)
+            joined[end] = 0.0
         else:
-            previous = chain[length - 2]
-            length -= 2
-            spares = _bring_up_to_date(distances, state, rule, previous, merges, spares)
-            released, kept = min(end, previous), max(end, previous)
-            share = counts[released] / (counts[released] + counts[kept])
-            source, target = state.rows[state.row_of[released]], state.rows[state.row_of[kept]]
-            for other in range(size):
-                target[other] = _combined(source[other], target[other], share, rule)
-            target[released] = target[kept] = np.inf
-            state.merged[merges, 0], state.merged[merges, 1], state.shares[merges] = released, kept, share
-            state.children[merges, 0], state.children[merges, 1] = state.node_of[released], state.node_of[kept]
-            state.heights[size + merges], state.node_of[kept] = links[end], size + merges
-            merges += 1
-            counts[kept] += counts[released]
-            counts[released], links[kept], state.replayed[kept] = 0, -1.0, merges
-        state.spare[spares], state.row_of[released] = state.row_of[released], -1
-        spares += 1
-    return merges, length, spares
+            nearest, least = _first_least(rows[row_of[end]], joined)
+        for row in in_use[:clusters]:
+            slot, distance = slot_of[row], rows[row, end]
+            if slot != end and (distance < least or (distance == least and slot < nearest)):
+                nearest, least = slot, distance
+        # A matrix may differ from its transpose by rounding, so the chain is kept from running into itself.
+        if links[nearest] < 0 and least < links[end]:
+            chain[length], links[nearest] = nearest, least
+            length += 1
+            continue
+
+        length -= 2
+        released, kept = min(end, chain[length]), max(end, chain[length])
+        for slot in (released, kept):
+            if counts[slot] == 1:
+                row_of[slot], slot_of[in_use[clusters]], joined[slot] = in_use[clusters], slot, -np.inf
+                clusters += 1
+                own, raw = rows[row_of[slot]], distances[slot]
+                for j in range(size):
+                    own[j] = raw[j]
+        share = counts[released] / (counts[released] + counts[kept])
+        source, target = rows[row_of[released]], rows[row_of[kept]]
+        for j in range(size):
+            target[j] = _lance_williams(source[j], target[j], share, mean)
+        clusters -= 1
+        for place in range(clusters):
+            if in_use[place] == row_of[released]:
+                in_use[place], in_use[clusters] = in_use[clusters], in_use[place]
+            row = in_use[place]
+            rows[row, kept] = target[slot_of[row]] = _lance_williams(rows[row, released], rows[row, kept], share, mean)
+        children[merges, 0], children[merges, 1] = node_of[released], node_of[kept]
+        heights[size + merges], node_of[kept] = links[end], size + merges
+        counts[kept], counts[released], links[kept] = counts[kept] + counts[released], 0, -1.0
+        merges += 1
+    return merges, length, clusters

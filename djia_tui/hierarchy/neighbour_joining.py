@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from djia_tui.distances.matrices import largest, unit_scale
-from djia_tui.hierarchy.record import TreeRecord, assemble
+from djia_tui.hierarchy.building import CELLS_PER_REPORT, assemble, blocks_in_turn, least_difference
+from djia_tui.hierarchy.record import TreeRecord
 from djia_tui.hierarchy.rooting import rooted_at_midpoint
-from djia_tui.hierarchy.scanning import CELLS_PER_REPORT, VECTOR_MINIMUM, blocks_in_turn
 from djia_tui.runtime.jit import kernel
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 
@@ -79,12 +79,9 @@ def _pack(distances: np.ndarray, scale: float, start: int, stop: int, triangle: 
         totals[i] = total
 
 
-@kernel(fastmath=VECTOR_MINIMUM)
+@kernel()
 def _row_minimum(triangle: np.ndarray, means: np.ndarray, i: int) -> float:
-    row, least = triangle[_cell(i, 0) :], np.inf
-    for j in range(i):
-        least = min(least, row[j] - means[j])
-    return least
+    return least_difference(triangle[_cell(i, 0) :][:i], means)
 
 
 @kernel()

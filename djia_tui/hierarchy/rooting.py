@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from djia_tui.hierarchy.record import TreeRecord, assemble, sum_from_root
+from djia_tui.hierarchy.building import assemble
+from djia_tui.hierarchy.record import TreeRecord, sum_from_root
 
 
 def rooted_at_midpoint(children: np.ndarray, branches: np.ndarray) -> TreeRecord:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from djia_tui.distances.matrices import largest, unit_scale
-from djia_tui.hierarchy.scanning import blocks_in_turn
+from djia_tui.hierarchy.building import blocks_in_turn
 from djia_tui.runtime.progress import Progress, ProgressCallback
 
 STAGE = "Scoring cuts"

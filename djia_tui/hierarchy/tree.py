@@ -13,7 +13,6 @@ from djia_tui.errors import InputError, require_one_of
 from djia_tui.hierarchy.equal_angle import equal_angle
 from djia_tui.hierarchy.newick import newick
 from djia_tui.hierarchy.record import TreeRecord
-from djia_tui.hierarchy.silhouette import mean_silhouettes
 from djia_tui.methods import TREES
 from djia_tui.runtime.progress import ProgressCallback, no_callback
 
@@ -39,7 +38,7 @@ def cluster(
 class Tree:
     """Nodes are numbered as in SciPy: the leaves are 0…N-1, children come before parents, and the root is 2N-2.
 
-    Methods import `cophenetic` late, because it brings numba.
+    Methods import `cophenetic` and `silhouette` late, because those bring numba.
     """
 
     measure_names = ("cophenetic",)
@@ -86,6 +85,8 @@ class Tree:
 
     def suggested_cut(self, callback: ProgressCallback = no_callback) -> tuple[int, float] | None:
         """The number of clusters with the best mean silhouette, and that score; None if no cut is better than none."""
+        from djia_tui.hierarchy.silhouette import mean_silhouettes
+
         measured = self.record.measured
         if "cut" not in measured:
             cuts = [self.cut(k) for k in range(2, min(MOST_SUGGESTED, self.size - 1) + 1)]
