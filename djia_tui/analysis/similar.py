@@ -73,7 +73,9 @@ class Similar:
     typical: Outcomes
     baseline: Outcomes
     """Over every stretch that could have been a match."""
-    notes: tuple[str, ...]
+    data_notes: tuple[str, ...]
+    warnings: tuple[str, ...]
+    """About this search."""
 
     def __repr__(self) -> str:
         return f"<Similar: {len(self.matches)} stretches like {self.name} from {self.start} to {self.end}>"
@@ -81,6 +83,10 @@ class Similar:
     @property
     def grid(self) -> Grid:
         return self.grids[self.name]
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (*self.data_notes, *self.warnings, CAVEAT)
 
     @property
     def several(self) -> bool:
@@ -122,7 +128,7 @@ class Similar:
             ],
             "typical": asdict(self.typical),
             "baseline": asdict(self.baseline),
-            "notes": [*self.notes, CAVEAT],
+            "notes": list(self.notes),
         }
 
 
@@ -149,7 +155,7 @@ def similar_stretches(
     horizon = window if horizon is None else _at_least_one("horizon", horizon)
     count = _at_least_one("count", count)
 
-    others, notes = _others(data, query, grid, settings.start, callback) if isinstance(data, Panel) else ({}, [])
+    others, warnings = _others(data, query, grid, settings.start, callback) if isinstance(data, Panel) else ({}, [])
     grids, begins = {query: grid} | others, grid.dates[max(0, len(grid) - window)]
     # A match and its horizon end before the query begins, in whichever series.
     eligible = [max(0, int(np.searchsorted(each.dates, begins)) - window - horizon + 1) for each in grids.values()]
@@ -166,7 +172,7 @@ def similar_stretches(
     ]
     distances = distance_profile(histories, window, settings.normalise, settings.distance, settings.weights, callback)
 
-    followed = []
+    followed: list[tuple[np.ndarray, np.ndarray]] = []
     for each, starts in zip(grids.values(), eligible, strict=True):
         callback(Progress("Measuring what followed", len(followed) / len(grids)))
         followed.append(_what_followed(each, window - 1, starts, horizon))
@@ -182,15 +188,17 @@ def similar_stretches(
         return Match(first, start, end, *figures, names[member])
 
     matches = tuple(map(match, best))
-    notes = [*series.notes, *grid.notes, *notes, *_notes(grids, grid, distances, matches, window, count)]
+    notes = tuple(dict.fromkeys((*data.notes, *series.notes, *grid.notes)))
+    warnings += _warnings(grids, grid, distances, matches, window, count)
     outcomes = Outcomes.of(changes[best], volatilities[best]), Outcomes.of(changes, volatilities)
-    return Similar(query, settings.changed(window=window), grids, window, horizon, matches, *outcomes, tuple(notes))
+    used = settings.changed(window=window)
+    return Similar(query, used, grids, window, horizon, matches, *outcomes, notes, tuple(warnings))
 
 
 def _others(
     panel: Panel, query: str, own: Grid, start: str | None, callback: ProgressCallback
 ) -> tuple[dict[str, Grid], list[str]]:
-    """The other series up to the query's last day, if their windows can be set beside its own; and notes."""
+    """The other series up to the query's last day, if their windows can be set beside its own; and a warning."""
 
     def step(grid: Grid) -> float:
         latest = grid.dates[-100:]
@@ -209,7 +217,7 @@ def _others(
             else:
                 unlike.append(member.name)
     left_out = f"Not searched, as their frequency or kind of value is not that of {query}: {listed(unlike)}."
-    return grids, [*panel.notes, *[left_out] * bool(unlike)]
+    return grids, [left_out] * bool(unlike)
 
 
 def _what_followed(grid: Grid, first: int, count: int, horizon: int) -> tuple[np.ndarray, np.ndarray]:
@@ -258,7 +266,7 @@ def _best_apart(distances: np.ndarray, edges: np.ndarray, window: int, count: in
     return best
 
 
-def _notes(
+def _warnings(
     grids: dict[str, Grid], own: Grid, distances: np.ndarray, matches: tuple[Match, ...], window: int, wanted: int
 ) -> list[str]:
     notes = []

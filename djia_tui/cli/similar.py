@@ -51,4 +51,4 @@ def similar(
     output.show(
         similar_panel(found, width, 20, theme), matches_table(found, width, theme), "", outcomes(found, width, theme)
     )
-    output.show(*notes(found.notes, theme))
+    output.show(*notes(found.data_notes, theme))

@@ -21,11 +21,7 @@ def as_of(data: Data, date: object, end: str | None = None) -> Data:
         raise InputError(f"date ({typed}) is after end ({end}). Give one of them.", "date")
     if end and rows_between(data.dates, None, end).stop < rows_between(data.dates, None, typed).stop:
         typed = end
-    if isinstance(data, Panel):
-        begun = [member for member in data.members if rows_between(member.dates, None, typed).stop > 1]
-        known = replace(data, members=tuple(_until(member, typed) for member in begun or data.members))
-    else:
-        known = _until(data, typed)
+    known = _until(data, typed)
     if len(known.dates) < 2:
         first, last = map(shown, data.dates[[0, -1]])
         raise InputError(f"Nothing comes before {typed}: the data runs from {first} to {last}.", "date")
@@ -35,6 +31,9 @@ def as_of(data: Data, date: object, end: str | None = None) -> Data:
     return known
 
 
-def _until(series: Series, date: str) -> Series:
-    rows = rows_between(series.dates, None, date)
-    return replace(series, dates=series.dates[rows], values=series.values[rows])
+def _until(data: Data, date: str) -> Data:
+    if isinstance(data, Panel):
+        members = [_until(member, date) for member in data.members]
+        return replace(data, members=tuple([member for member in members if len(member.dates) > 1] or members[:1]))
+    rows = rows_between(data.dates, None, date)
+    return replace(data, dates=data.dates[rows], values=data.values[rows])

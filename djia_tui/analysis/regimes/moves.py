@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from djia_tui.series.dates import days_between, is_dated
 from djia_tui.series.series import Kind, Series
@@ -11,7 +10,7 @@ from djia_tui.series.series import Kind, Series
 WARM_UP = 250
 """The moves in the first fit, and the fewest rows between fits."""
 _GROWTH = 8  # the history grows by one part in this between fits
-_LONGEST_HOLIDAY = 15  # days from one row to the next
+LONGEST_HOLIDAY = 15  # days from one row to the next
 _RECENT_MOVES = 20
 _RANGE = 1e12  # of moves about the first, which keeps the densities within floating point
 
@@ -24,10 +23,12 @@ def squared_moves(series: Series) -> np.ndarray:
     moved, still = np.flatnonzero(sizes > 0), np.flatnonzero(sizes == 0)
     if not len(moved):
         return np.full(len(sizes), np.nan)
-    # No change means less than one tick. Taken as 0, it would draw a state's scale down to nothing.
-    recent = sliding_window_view(np.append(np.full(_RECENT_MOVES, np.nan), sizes[moved]), _RECENT_MOVES)
-    latest, which = np.unique(np.searchsorted(moved, still), return_inverse=True)
-    sizes[still] = np.fmin.reduce(recent[latest], axis=1)[which] / 2
+    # No change means less than one tick, over as many rows as it lasts. As 0, it would take a state to itself.
+    still = still[still > moved[0]]
+    latest, which = np.unique(np.searchsorted(moved, still) - 1, return_inverse=True)
+    recent = sizes[moved[(latest[:, None] - np.arange(_RECENT_MOVES)).clip(0)]]
+    sizes[still] = np.median(recent, axis=1)[which] / 2 / (still - moved[latest][which]) ** 0.5
+    sizes[: moved[0]] = np.nan
     with np.errstate(over="ignore"):
         return np.clip(sizes / sizes[moved[0]], 1 / _RANGE, _RANGE) ** 2
 
@@ -54,9 +55,12 @@ def _moves(values: np.ndarray, kind: Kind) -> np.ndarray:
 
 
 def _gaps(dates: np.ndarray) -> np.ndarray:
-    """The steps that are far longer than the median of the three before: holes, and the nights between sessions."""
+    """The steps that are far longer than the median of the three before: holes, and the nights between sessions.
+
+    `Grid.holes` would not do, as it looks at the step after too.
+    """
     steps = days_between(dates[:-1], dates[1:])
     earlier = np.append(np.repeat(steps[:1], 3), steps)
     a, b, c = earlier[:-3], earlier[1:-2], earlier[2:-1]
     usual = np.clip(a, np.minimum(b, c), np.maximum(b, c))
-    return (steps > 4 * usual) & ((steps > _LONGEST_HOLIDAY) | (usual < 0.5))
+    return (steps > 4 * usual) & ((steps > LONGEST_HOLIDAY) | (usual < 0.5))

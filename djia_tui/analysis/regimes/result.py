@@ -184,10 +184,8 @@ class Regimes:
         skill, name = self.skill, self.series.name
         if skill.p is None:
             return f"{name} has too few rows to tell whether its regimes are real: only {skill.rows:,} can be scored."
-        explained = (
-            f"explain {skill.regimes:.0%} of the variance of coming volatility; trailing volatility explains "
-            f"{skill.trailing:.0%}."
-        )
+        own, baseline = f"{skill.regimes:.0%}", f"{skill.trailing:.0%}"
+        explained = f"explain {own} of the variance of coming volatility; trailing volatility, {baseline}."
         if skill.no_better_than_chance:
             return (
                 f"{name} shows no regimes that its {len(self.labels):,} rows can tell from chance (p = {skill.p:.2f}). "

@@ -1,5 +1,6 @@
 """Several series' regimes on one time line, and how often they agree."""
 
+import math
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -7,11 +8,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from djia_tui.analysis.regimes.labels import UNLABELLED, USUAL_STATES, share_of
+from djia_tui.analysis.regimes.moves import LONGEST_HOLIDAY
 from djia_tui.analysis.regimes.result import Regimes, dated_frame, regimes_of
 from djia_tui.analysis.result import FORMAT
 from djia_tui.errors import InputError
 from djia_tui.runtime.progress import ProgressCallback, no_callback
-from djia_tui.series.dates import is_dated, shown
+from djia_tui.series.dates import days_between, is_dated, shown
 from djia_tui.series.panel import Panel
 from djia_tui.text import listed
 
@@ -77,13 +79,8 @@ class PanelRegimes:
 
     @cached_property
     def labels(self) -> np.ndarray:
-        """One row a series, over the panel's dates. A label holds through a holiday, but not past the series' end."""
-        dates = self.panel.dates
-        labels = np.full((len(self.members), len(dates)), UNLABELLED, np.int8)
-        for row, member in zip(labels, self.members, strict=True):
-            places = np.searchsorted(dates, member.series.dates)
-            row[places[0] : places[-1] + 1] = np.repeat(member.labels, np.diff(places, append=places[-1] + 1))
-        return labels
+        """One row a series, over the panel's dates."""
+        return np.array([_held(member, self.panel.dates) for member in self.members])
 
     @cached_property
     def agreement(self) -> Agreement:
@@ -116,7 +113,8 @@ class PanelRegimes:
         """What `djia-tui regimes --json` prints for several series."""
         mean, by_chance = self.agreement.means or (None, None)
         tables = {
-            name: np.where(np.isnan(table), None, table).tolist() for name, table in asdict(self.agreement).items()
+            name: [[None if math.isnan(share) else share for share in row] for row in table.tolist()]
+            for name, table in asdict(self.agreement).items()
         }
         return {
             "format": FORMAT,
@@ -127,6 +125,14 @@ class PanelRegimes:
             | tables,
             "notes": list(self.notes),
         }
+
+
+def _held(found: Regimes, dates: np.ndarray) -> np.ndarray:
+    """A label holds through a holiday, or until the next row is well overdue, whether or not one comes."""
+    own = found.series.dates
+    latest = (np.searchsorted(own, dates, "right") - 1).clip(0)
+    patience = np.maximum(LONGEST_HOLIDAY, 1.5 * days_between(own[(latest - 1).clip(0)], own[latest])) * is_dated(own)
+    return np.where(days_between(own[latest], dates) <= patience, found.labels[latest], UNLABELLED)
 
 
 def panel_regimes(panel: Panel, states: int = USUAL_STATES, callback: ProgressCallback = no_callback) -> PanelRegimes:

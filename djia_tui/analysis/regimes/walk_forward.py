@@ -10,7 +10,9 @@ from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 
 LEAVE_BELOW = 0.2
 """A label holds until its probability falls below this."""
-_MOST_STEPS, _TOLERANCE = 20, 0.01
+_MOST_STEPS, _TOLERANCE = 20, 0.02
+_SETTLED = 30_000
+"""Fits on fewer rows start afresh: begun from the last, one early outlier would keep a state to itself for good."""
 
 
 def walk_forward(squares: np.ndarray, states: int, callback: ProgressCallback = no_callback) -> np.ndarray:
@@ -18,7 +20,8 @@ def walk_forward(squares: np.ndarray, states: int, callback: ProgressCallback = 
     probabilities, model = np.full((len(squares), states), np.nan), None
     for row, following in refits(squares):
         past = squares[: row + 1]
-        model = model or StudentHMM.initial(past, states)
+        if model is None or row < _SETTLED:
+            model = StudentHMM.initial(past, states)
         for _ in range(_MOST_STEPS):
             callback(Progress("Finding regimes", row / len(squares)))
             before, model = model, model.improved(past)

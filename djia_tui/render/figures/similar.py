@@ -32,6 +32,7 @@ def similar_figure(found: Similar, marked: int = 0) -> FigureSpec:
         "Left of 0 the matches are scaled to the query's size; what followed is at its true size." * scene.rescaled,
         f"The matches were followed by {followed(found.typical)}, and all {found.baseline.count:,} stretches by "
         f"{followed(found.baseline)}.",
+        *found.warnings,
         CAVEAT,
     )
     return FigureSpec(partial(_draw, found, scene, marked), " ".join(filter(None, sentences)), (7.0, 4.0))
@@ -56,4 +57,4 @@ def _draw(found: Similar, scene: SimilarScene, marked: int, figure: "Figure") ->
     axes.set_ylabel(f"{wording_of(found.grid).change.capitalize()} from the stretch's end")
     if found.ratios:
         axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: percent_label(value)))
-    figure.legend([*query, *lines], [f" {found.name} to {found.end}", *labels], loc="outside right upper")
+    figure.legend([*query, *lines], [f"Query: {found.name} to {found.end}", *labels], loc="outside right upper")

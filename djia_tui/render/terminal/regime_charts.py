@@ -89,6 +89,7 @@ def lanes_plot(scene: LaneScene, width: int, height: int, theme: Theme, marked: 
     drawn = chart(width - 2, height - 2, theme, x, Axis(0, 1), margin=margin)
     for y, index in enumerate(shown if drawn.width else ()):
         drawn.canvas.text(0, y, clipped(scene.series[index], margin), BOLD if index == marked else theme.muted)
+        drawn.canvas.text(drawn.left - 1, y, "│", theme.faint)
         labels = column_labels(scene.labels[index], states, drawn.width)
         drawn.canvas.paste(_lane(labels, states, theme), drawn.left, y)
     aside = [(f"{len(shown):,} of {count:,}", theme.muted)] * (len(shown) < count)

@@ -115,4 +115,5 @@ def outcomes(found: Similar, width: int, theme: Theme) -> Group:
             text(volatility),
         )
 
-    return Group(*map(line, labels, (found.typical, found.baseline)), text(CAVEAT, theme.warning))
+    warnings = (text(sentence, theme.warning) for sentence in (*found.warnings, CAVEAT))
+    return Group(*map(line, labels, (found.typical, found.baseline)), *warnings)
