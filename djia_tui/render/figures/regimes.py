@@ -11,6 +11,7 @@ from djia_tui.analysis.regimes.several import PanelRegimes
 from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.figures.style import FAINT, PAPER, colour, time_axis
 from djia_tui.render.numbers import move, wording_of
+from djia_tui.render.scenes.prices import outline
 from djia_tui.render.scenes.regimes import (
     LaneScene,
     RegimeScene,
@@ -20,7 +21,6 @@ from djia_tui.render.scenes.regimes import (
     headline,
     method_sentence,
 )
-from djia_tui.render.terminal.chart import outline
 from djia_tui.render.ticks import plain_label
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from djia_tui.analysis.similar import Similar
-from djia_tui.render.terminal.chart import outline
+from djia_tui.render.scenes.prices import outline
 from djia_tui.render.ticks import Ticks, round_ticks
 from djia_tui.windows.normalise import standardised
 

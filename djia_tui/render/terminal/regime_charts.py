@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from djia_tui.render.scenes.prices import outline
 from djia_tui.render.scenes.regimes import LaneScene, RegimeScene, column_labels
 from djia_tui.render.terminal.canvas import Canvas, Line, clipped
-from djia_tui.render.terminal.chart import Axis, chart, outline
+from djia_tui.render.terminal.chart import chart
 from djia_tui.render.theme import BOLD, PLAIN, Theme, behind
-from djia_tui.render.ticks import date_ticks, log_ticks, round_ticks
+from djia_tui.render.ticks import Axis, date_ticks, log_ticks, round_ticks
 
 _MARGIN, _LONGEST_NAME = 6, 14
 _BARS = "▁▂▄▅▆"

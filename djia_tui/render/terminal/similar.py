@@ -12,10 +12,10 @@ from djia_tui.analysis.similar import CAVEAT, Outcomes, Similar
 from djia_tui.render.numbers import measure, move, sparkline, wording_of
 from djia_tui.render.scenes.similar import Path, SimilarScene, query_title
 from djia_tui.render.terminal.canvas import SPACE, Canvas, clipped, stacked
-from djia_tui.render.terminal.chart import Axis, chart
+from djia_tui.render.terminal.chart import chart
 from djia_tui.render.terminal.tables import HEADING_ROWS, signed, table, text
 from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Theme
-from djia_tui.render.ticks import percent_label, plain_label, round_ticks
+from djia_tui.render.ticks import Axis, percent_label, plain_label, round_ticks
 from djia_tui.render.words import settings_title
 
 _ROOM_FOR_ALL = 18  # lines; in fewer, ten paths are a smear
