@@ -22,15 +22,15 @@ def groups_of(tree, leaves, unrooted):
     return [frozenset(leaves) - group if unrooted and 0 in group else group for group in found]
 
 
-@pytest.mark.parametrize("method", ["average", "nj"])
-def test_support_is_the_share_of_resampled_trees_with_the_group(method):
-    result, found = dj.analyse(SECTORS, method=method), dj.chance(SECTORS, method=method)
+@pytest.mark.parametrize(("method", "distance"), [("average", "correlation"), ("nj", "manhattan")])
+def test_support_is_the_share_of_resampled_trees_with_the_group(method, distance):
+    result, found = (run(SECTORS, method=method, distance=distance) for run in (dj.analyse, dj.chance))
     ours, counts = groups_of(result.tree, np.arange(9), method == "nj"), np.zeros(17)
     for number in range(1, COPIES + 1):
         random = np.random.default_rng([0, number])
         order = random.permutation(9)
         history = result.windows[order][:, resampled_rows(199, found.block, random)]
-        theirs = groups_of(dj.cluster(dj.distance_matrix(history, "correlation"), method), order, method == "nj")
+        theirs = groups_of(dj.cluster(dj.distance_matrix(history, distance), method), order, method == "nj")
         counts += [group in theirs for group in ours]
     tested = ~np.isnan(found.support)
     assert found.support[tested] == pytest.approx(counts[tested] / COPIES) and (counts[~tested] == COPIES).all()

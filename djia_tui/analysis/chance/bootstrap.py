@@ -9,6 +9,7 @@ import numpy as np
 from djia_tui.analysis import pipeline
 from djia_tui.analysis.chance.replicates import COPIES, SIGNIFICANT, each_copy
 from djia_tui.distances.dense import distance_matrix
+from djia_tui.distances.matrices import read_only
 from djia_tui.distances.registry import GENERALIZED_PARTS
 from djia_tui.errors import InputError
 from djia_tui.hierarchy.record import TreeRecord
@@ -16,11 +17,13 @@ from djia_tui.methods import TREES
 from djia_tui.runtime.cache import Cache
 from djia_tui.runtime.progress import ProgressCallback, no_callback
 from djia_tui.settings import Settings
+from djia_tui.windows.normalise import standardised
 from djia_tui.windows.window_set import WindowSet
 
 FIRM = 1 - SIGNIFICANT
 """The least support of a group that counts as more than chance."""
 FEWEST_RETURNS = 10
+_FLAT = 1e-12
 
 _known = Cache(20_000_000)
 
@@ -127,21 +130,41 @@ def _bootstrap(window_set: WindowSet, settings: Settings, callback: ProgressCall
     tree, returns = pipeline.result_of(window_set, settings, callback).tree, window_set.features
     assert tree is not None
     (count, rows), build = returns.shape, TREES[settings.method].load()
-    block = round(rows ** (1 / 3))
+    block, by_product = round(rows ** (1 / 3)), settings.distance == "correlation"
+    scores = np.ascontiguousarray(standardised(returns).T)
     tags = np.random.default_rng(0).integers(2**63 - 1, size=count)
     ours = _group_hashes(tree.record, tags)
 
     def recurring(number: int, inner: ProgressCallback) -> np.ndarray:
         random = np.random.default_rng([settings.seed, number])
         order = random.permutation(count)  # or ties, which fall by order, would make the same groups every time
-        history = returns[order].take(resampled_rows(rows, block, random), axis=1)
-        record = build(distance_matrix(history, settings.distance, settings.weights, inner), callback=inner)
+        days = resampled_rows(rows, block, random)
+        if by_product:
+            matrix = _correlation_distances(scores, np.bincount(days))
+        else:
+            matrix = distance_matrix(returns.take(days, axis=1), settings.distance, settings.weights, inner)
+        record = build(read_only(matrix[order].take(order, axis=1)), callback=inner)
         return np.isin(ours, _group_hashes(record, tags[order]))
 
     work = count * rows * (count + 200) * (len(GENERALIZED_PARTS) if settings.applies("weights") else 1) // 2
-    support = np.mean(each_copy(recurring, work + 200 * count**2, "Resampling", callback), axis=0)
+    # BLAS has threads of its own.
+    support = np.mean(each_copy(recurring, 0 if by_product else work, "Resampling", callback), axis=0)
     support[(tree.counts == 1) | (tree.counts >= count - (tree.record.branches is not None))] = np.nan
     return BranchSupport(support, tree.record, window_set.names, settings.method, block)
+
+
+def _correlation_distances(scores: np.ndarray, times: np.ndarray) -> np.ndarray:
+    """Between the columns, with each row taken so many `times`. Weights save the third of the rows that are repeats."""
+    drawn = np.flatnonzero(times)
+    roots, weighted = np.sqrt(times[drawn] / times.sum()), scores[drawn]
+    weighted *= roots[:, None]
+    means = roots @ weighted
+    covariances = weighted.T @ weighted - np.outer(means, means)
+    variances = covariances.diagonal()
+    spreads = np.sqrt(np.where(variances > _FLAT, variances, np.inf))
+    matrix = np.sqrt(np.maximum(1 - covariances / np.outer(spreads, spreads), 0))
+    np.fill_diagonal(matrix, 0)
+    return matrix
 
 
 def _group_hashes(record: TreeRecord, tags: np.ndarray) -> np.ndarray:

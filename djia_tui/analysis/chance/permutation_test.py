@@ -10,8 +10,9 @@ from djia_tui.analysis.chance.bootstrap import BranchSupport, branch_support
 from djia_tui.analysis.chance.replicates import COPIES as COPIES
 from djia_tui.analysis.chance.replicates import SIGNIFICANT as SIGNIFICANT
 from djia_tui.analysis.chance.replicates import each_copy
-from djia_tui.distances.dense import distance_matrix
+from djia_tui.distances.dense import distance_matrix, metric
 from djia_tui.distances.registry import GENERALIZED_PARTS
+from djia_tui.distances.tiles import Tile
 from djia_tui.errors import InputError
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 from djia_tui.series.basket import Basket
@@ -25,7 +26,7 @@ FEWEST_WINDOWS = 6
 
 _STAGE = "Shuffling"
 _ROUNDING = 1e-13
-_MOST_SERIES, _MOST_SAMPLED = 64, 4096
+_MOST_SERIES, _MOST_SAMPLED, _ONE_TILE = 64, 4096, 400
 # In elements compared: the most for one copy's distances, what a row costs to shuffle, and a state to describe.
 _MOST_WORK, _ROW_WORK, _STATE_WORK = 320_000_000, 200, 400_000
 
@@ -138,7 +139,7 @@ def memory_test(whole: WindowSet, settings: Settings, callback: ProgressCallback
     def memory(number: int, inner: ProgressCallback) -> float:
         rows, total = features(number), 0.0
         for batch, place in zip(batches, places, strict=True):
-            matrix = distance_matrix(rows[place], settings.distance, settings.weights, inner)
+            matrix = _distances(rows[place], settings, number > 0, inner)
             total += shares_farther(matrix, batch.anchors, batch.overlapping)
         return total / ranked
 
@@ -155,6 +156,15 @@ def memory_test(whole: WindowSet, settings: Settings, callback: ProgressCallback
         )
     real = memory(0, lambda _: callback(Progress(_STAGE, 0.0)))
     return Chance(real, np.array(each_copy(memory, work, _STAGE, callback)), title, tuple(notes))
+
+
+def _distances(rows: np.ndarray, settings: Settings, of_copy: bool, callback: ProgressCallback) -> np.ndarray:
+    """A copy's small matrix is made as one tile: the same bits, without the checks that the real series has passed."""
+    if not of_copy or settings.applies("weights") or len(rows) > _ONE_TILE:
+        return distance_matrix(rows, settings.distance, settings.weights, callback)
+    callback(Progress(_STAGE))
+    with np.errstate(over="ignore", invalid="ignore"):
+        return metric(settings.distance)(rows)(Tile(slice(0, len(rows)), slice(0, len(rows))))
 
 
 def _few_series(window_set: WindowSet, seed: int) -> WindowSet:

@@ -34,7 +34,9 @@ class Surrogates:
         intervals = interval(self.dates[:-1], self.dates[1:])
         classes = np.rint(2 * np.log2(intervals / np.quantile(intervals, 0.5, method="lower")))
         strata = [1 + np.flatnonzero(classes == each) for each in np.unique(classes)]
-        self._places, self._ends = np.concatenate(strata), np.cumsum([len(stratum) for stratum in strata])
+        strata.insert(0, np.zeros(1, int))  # the first level, which stays first
+        self._places, self._ends = np.empty(len(self.dates), np.uint32), np.cumsum([len(each) for each in strata])
+        self._places[np.concatenate(strata)] = np.arange(len(self.dates))
         self._steps = [_steps_of(member, self._seen, strata) for member in self._members]
 
         # Each filled row lies `_since` rows into a gap of `_gaps`, after the observed row numbered `_before`.
@@ -72,7 +74,7 @@ class Surrogates:
         walks: list[np.ndarray | None] = []
         for member, steps in zip(self._members, self._steps, strict=True):
             if not (walks and self._together):
-                draws = random.random(len(self._places))
+                draws = random.random(len(self._places) - 1)
             most = _LARGEST_LOG if member.positive else np.inf
             walks.append(None if steps is None else _shuffled_walk(steps, self._places, self._ends, draws, most))
         return walks
@@ -85,31 +87,33 @@ def _on_scale_of(grid: Grid, settings: Settings) -> Grid:
 
 
 def _steps_of(grid: Grid, seen: np.ndarray, strata: list[np.ndarray]) -> np.ndarray | None:
-    """The first level, then each move; None where the moves differ only by rounding, and so have no order to lose."""
+    """The first level and the moves, stratum by stratum; None if they differ only by rounding, so have no order."""
     levels = grid.levels[seen]
     with np.errstate(over="ignore"):
         steps = np.diff(levels, prepend=0)
         if np.isinf(np.abs(steps).sum()):
             raise InputError("The series' moves are too large to add up in another order. Scale its values down.")
     noise = _ROUNDING * max(np.abs(levels).max(), grid.positive)
-    return steps if any(np.ptp(steps[stratum]) > noise for stratum in strata) else None
+    return steps[np.concatenate(strata)] if any(np.ptp(steps[stratum]) > noise for stratum in strata) else None
 
 
 @kernel()
 def _shuffled_walk(
     steps: np.ndarray, places: np.ndarray, ends: np.ndarray, draws: np.ndarray, most: float
 ) -> np.ndarray:
-    """The running total, cut off at ±`most`, after a Fisher–Yates shuffle within each stratum of `places`.
+    """The running total, cut off at ±`most`, after a Fisher–Yates shuffle within each stratum of `steps`.
 
-    The strata stop at `ends`, and each place has one uniform draw from [0, 1).
+    The strata stop at `ends`, each move has one uniform draw from [0, 1), and row k takes the step at `places[k]`.
     """
-    walk, start, total = steps.copy(), 0, 0.0
-    for end in ends:
-        for k in range(start, end):
-            here, other = np.uint64(places[k]), np.uint64(places[start + int(draws[k] * (k - start + 1))])
-            walk[here], walk[other] = walk[other], walk[here]
-        start = end
+    shuffled, walk, total = np.empty(len(steps)), np.empty(len(steps)), 0.0
+    shuffled[0] = steps[0]
+    for stratum in range(1, len(ends)):
+        start = ends[stratum - 1]
+        for k in range(start, ends[stratum]):
+            other = np.uint64(start + int(draws[k - 1] * (k - start + 1)))
+            shuffled[k] = shuffled[other]
+            shuffled[other] = steps[k]
     for k in range(len(walk)):
-        total += walk[k]
+        total += shuffled[places[k]]
         walk[k] = min(max(total, -most), most)
     return walk
