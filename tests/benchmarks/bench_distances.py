@@ -40,7 +40,7 @@ def matrices():
 
 
 def rank_measures():
-    """Continuity is trustworthiness with the two spaces exchanged, which scikit-learn can do for Euclidean distances."""
+    """Continuity is trustworthiness with the spaces exchanged, which scikit-learn can do for Euclidean distances."""
     for case in (case for case in cases() if case.distance == "euclidean"):
         features, matrix = case.features(1062), case.matrix(1062)
         fit = dj.embed(matrix, "classical").record.fit
