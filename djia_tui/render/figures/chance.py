@@ -9,7 +9,8 @@ from djia_tui.analysis.chance.bootstrap import FIRM, BranchSupport, Group
 from djia_tui.analysis.chance.permutation_test import Chance, ChanceResult
 from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.figures.style import FAINT, INK, PAPER, colour
-from djia_tui.render.scenes.chance import group_words, memory_axis, memory_counts, shuffled_words
+from djia_tui.render.scenes.chance import memory_axis, memory_counts, shuffled_words
+from djia_tui.render.scenes.dendrogram import names_within
 from djia_tui.render.terminal.canvas import clipped
 
 if TYPE_CHECKING:
@@ -44,6 +45,6 @@ def _draw_support(groups: list[Group], figure: "Figure") -> None:
     colours = [colour(PAPER.accent) if group.support >= FIRM else FAINT for group in groups]
     axes.barh(rows, [100 * group.support for group in groups], 0.7, color=colours)
     axes.axvline(100 * FIRM, color=INK, lw=0.6, ls=(0, (4, 3)))
-    axes.set_yticks(rows, [clipped(group_words(group, 44), 44) for group in groups], size=7)
+    axes.set_yticks(rows, [clipped(names_within(group.names, 44), 44) for group in groups], size=7)
     axes.tick_params(axis="y", length=0)
     axes.set(xlim=(0, 100), ylim=(len(groups) - 0.4, -0.6), xlabel="Support (%)")

@@ -84,8 +84,8 @@ def _draw_branches(axes: "Axes", scene: TreeScene, colours: np.ndarray) -> None:
     for row, tip in enumerate(scene.tips):
         asides = [] if scene.is_leaf(tip) else [f"{scene.tree.counts[tip]:,}"]
         asides += [] if (share := scene.support_of(tip)) is None else [f"support {100 * share:.0f}"]
-        words = clipped(scene.words(tip).replace("→", "to"), 44) + f" ({'; '.join(asides)})" * bool(asides)
-        labels.append(f"{scene.letter(tip)}  " * (scene.clusters > 1) + words)
+        words = clipped(scene.words(tip, 42).replace("→", "to"), 44) + f" ({'; '.join(asides)})" * bool(asides)
+        labels.append(f"{scene.letter(tip)} · " * (scene.clusters > 1) + words)
         if scene.is_leaf(tip):
             axes.plot([x[tip], 0], [row, row], color=FAINT, lw=0.5, ls=":")
         else:
@@ -106,7 +106,7 @@ def _draw_times(axes: "Axes", scene: TreeScene, colours: np.ndarray) -> None:
     points, leaves = scene.window_set, np.arange(scene.tree.size)
     first, last = points.territory(leaves, leaves)
     axes.hlines(range(len(scene.tips)), 0, len(points.grid), color=FAINT, lw=0.3)
-    least = len(points.grid) / 250  # so that a lone window still shows
+    least = len(points.grid) / 130  # so that a lone window still shows
     axes.hlines(scene.row_of, first, np.maximum(last + 1, first + least), colors=colours.tolist(), lw=5)
     time_axis(axes, points.grid.dates, 36)
     axes.set_yticks([])

@@ -11,7 +11,7 @@ from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.figures.prices import mark_periods
 from djia_tui.render.figures.style import INK, colour_map
 from djia_tui.render.scenes.dendrogram import HINDSIGHT
-from djia_tui.render.scenes.matrix import CorrelationScene, DistanceScene, spread
+from djia_tui.render.scenes.matrix import CorrelationScene, DistanceScene
 from djia_tui.render.terminal.canvas import clipped
 from djia_tui.render.theme import Scale
 
@@ -80,11 +80,11 @@ def _draw_distances(scene: DistanceScene, quantity: str, figure: "Figure") -> No
 
 def _draw_correlations(scenes: Sequence[CorrelationScene], columns: int, figure: "Figure") -> None:
     panels = figure.subplots(-(-len(scenes) // columns), columns, squeeze=False).ravel()
-    count = len(scenes[0].names)
-    places = spread(count, min(count, (50, 30, 20)[columns - 1]))
+    count, (low, high) = len(scenes[0].names), scenes[0].limits
+    places = np.arange(0, count, -(-count // (45, 32, 20)[columns - 1]))
     names, size = [clipped(scenes[0].names[place], 24) for place in places], 7 if columns == 1 else 5
     for index, (axes, scene) in enumerate(zip(panels, scenes, strict=False)):
-        image = _image(axes, scene.values, count, cmap="RdBu_r", vmin=-1, vmax=1)
+        image = _image(axes, scene.values, count, cmap="RdBu_r" if low < 0 else "Reds", vmin=low, vmax=high)
         named = slice(None if index % columns == 0 else 0)
         axes.set_yticks(places[named] + 0.5, names[named], size=size)
         if len(scenes) == 1:
@@ -97,4 +97,5 @@ def _draw_correlations(scenes: Sequence[CorrelationScene], columns: int, figure:
         axes.set_title(f"{scene.title.replace('→', 'to')}\nmean {scene.mean:.2f}", size=7.5)
     for axes in panels[len(scenes) :]:
         axes.set_axis_off()
-    figure.colorbar(image, ax=panels.tolist(), label="Correlation", shrink=0.7, aspect=28, pad=0.02)
+    extend = "max" if high < 1 else "neither"
+    figure.colorbar(image, ax=panels.tolist(), label="Correlation", extend=extend, shrink=0.7, aspect=28, pad=0.02)

@@ -1,12 +1,9 @@
 """The chance test: the real memory among that of the surrogates, or the support of a tree's groups."""
 
 import numpy as np
-from rich.cells import cell_len
 
-from djia_tui.analysis.chance.bootstrap import Group
 from djia_tui.analysis.chance.permutation_test import Chance
 from djia_tui.render.ticks import Axis, round_ticks
-from djia_tui.text import listed
 
 
 def memory_axis(chance: Chance, most: int) -> Axis:
@@ -22,9 +19,3 @@ def memory_counts(chance: Chance, edges: np.ndarray) -> np.ndarray:
 
 def shuffled_words(chance: Chance) -> str:
     return f"shuffled: median {chance.shuffled_median:.3f}, 5–95% {chance.low:.3f} to {chance.high:.3f}"
-
-
-def group_words(group: Group, width: int) -> str:
-    """As many of its names as fit."""
-    fitting = (listed(group.names, most) for most in range(min(len(group.names), width // 3), 1, -1))
-    return next((words for words in fitting if cell_len(words) <= width), listed(group.names, 1))

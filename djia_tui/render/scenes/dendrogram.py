@@ -1,9 +1,10 @@
 """A tree folded to a number of rows: its branches, their words and colours, and its height scale."""
 
-from collections.abc import Callable, Set
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass
 
 import numpy as np
+from rich.cells import cell_len
 
 from djia_tui.analysis.chance.bootstrap import FEWEST_RETURNS, branch_support
 from djia_tui.analysis.lazy_result import LazyResult
@@ -103,11 +104,11 @@ class TreeScene:
         mixed = not isinstance(self.colouring.key, Ramp) and 2 * np.count_nonzero(codes == codes[middle]) <= len(codes)
         return None if mixed else int(leaves[middle])
 
-    def words(self, node: int, brief: bool = False) -> str:
+    def words(self, node: int, width: int) -> str:
         """Its names, or its dates. Only an unbroken run gets an arrow from its first date to its last."""
         points, leaves = self.window_set, np.sort(self.tree.leaves(node))
         if not points.timed:
-            return listed([points.name(leaf) for leaf in self.tree.leaves(node)], 2 if brief else 3)
+            return names_within([points.name(leaf) for leaf in self.tree.leaves(node)], width)
         members = np.unique(points.members[leaves])
         start = points.start(leaves[points.firsts[leaves].argmin()])
         end = points.end(leaves[points.lasts[leaves].argmax()])
@@ -116,9 +117,15 @@ class TreeScene:
         name = f"{points.name(leaves[0])} " * (len(points.names) > 1)
         if (episodes := 1 + np.count_nonzero(np.diff(leaves) > 1)) > 1:
             return f"{name}{episodes:,} episodes {_within(points, start, end)}"
-        if points.grid.dated and (name or (brief and len(start) > 10)):
+        if points.grid.dated and len(f"{name}{start} → {end}") > width:
             start, end = brief_date(points, start), brief_date(points, end)
         return f"{name}{start} → {end}"
+
+
+def names_within(names: Sequence[str], width: int) -> str:
+    """As many as fit, and a count of the rest."""
+    fitting = (listed(names, most) for most in range(min(len(names), width // 3), 1, -1))
+    return next((words for words in fitting if cell_len(words) <= width), listed(names, 1))
 
 
 def tree_scene(lazy: LazyResult, view: ViewState, rows: int) -> TreeScene:

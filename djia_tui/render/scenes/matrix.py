@@ -1,6 +1,6 @@
 """The distances between every two points, and matrices of correlations between series."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -72,6 +72,8 @@ class CorrelationScene:
     remark: str = ""
     episodes: tuple[str, ...] = ()
     """Longest first."""
+    limits: tuple[float, float] = (-1, 1)
+    """The ends of the colour scale. Matrices that are compared share the whole range."""
 
     @property
     def mean(self) -> float:
@@ -142,8 +144,11 @@ def _two_blocks(window_set: WindowSet, windows: np.ndarray, block: np.ndarray, f
 
 
 def series_scene(window_set: WindowSet, order: np.ndarray) -> CorrelationScene:
-    """Where points are series, the correlations over their window."""
-    return _correlations(f"{window_set.start(0)} → {window_set.end(0)}", window_set, window_set.correlations(0), order)
+    """Where points are series. Over the whole span the scale suits the values; a trailing window keeps one scale."""
+    scene = state_scene(window_set, 0, order)
+    between = scene.values[~np.eye(len(order), dtype=bool)]
+    low, high = np.floor(10 * between.min()) / 10, np.ceil(10 * between.max()) / 10
+    return replace(scene, limits=(low, min(high, 1))) if 0 <= low < high and not window_set.left_over else scene
 
 
 def series_order(basket: Basket) -> np.ndarray:

@@ -9,7 +9,8 @@ from djia_tui.analysis.chance.bootstrap import FIRM, BranchSupport
 from djia_tui.analysis.chance.permutation_test import Chance, ChanceResult
 from djia_tui.presets import QUESTIONS
 from djia_tui.render.numbers import bar
-from djia_tui.render.scenes.chance import group_words, memory_axis, memory_counts, shuffled_words
+from djia_tui.render.scenes.chance import memory_axis, memory_counts, shuffled_words
+from djia_tui.render.scenes.dendrogram import names_within
 from djia_tui.render.terminal.canvas import Canvas, stacked
 from djia_tui.render.terminal.chart import chart
 from djia_tui.render.terminal.dendrogram import support_style
@@ -43,7 +44,7 @@ def support_panel(
     for index, group in list(enumerate(groups))[top : top + rows]:
         style, (full, empty) = support_style(group.support, theme), bar(group.support, length)
         line = [(f"{group.support:4.0%} {full}", style), (empty, theme.faint), (f"{len(group.names):5,}  ", PLAIN)]
-        names = group_words(group, width - length - 16), REVERSE * (index == marked)
+        names = names_within(group.names, width - length - 16), REVERSE * (index == marked)
         listing.line(1, 2 + index - top, [*line, names], width - 4)
     shown = f"groups {top + 1} to {top + rows} of {len(groups):,} · " * (rows < len(groups))
     foot = [(f"{shown}{FIRM:.0%} is firm · blocks of {result.block} rows", theme.muted)]

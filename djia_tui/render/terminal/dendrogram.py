@@ -17,8 +17,8 @@ _UP, _DOWN, _LEFT, _RIGHT = 1, 2, 4, 8
 _JUNCTIONS = np.array([ord(character) for character in " │││─╯╮┤─╰╭├─┴┬┼"], np.uint32)
 MARGIN_ROWS = 4  # the heading, the axis and the key
 MOST_NAMES_PRINTED = 60
-_GUTTER = 6
 _FAIR = 0.7
+_SUPPORT = "Numbers are support: the % of resampled trees with that group."
 
 
 def cut_line(clusters: int, suggested: tuple[int, float] | None, theme: Theme) -> Line:
@@ -40,7 +40,7 @@ def dendrogram_panel(lazy: LazyResult, view: ViewState, width: int, height: int,
 
 
 class TreePicture:
-    """From the left: for series each join's support, the branches, their labels and, for times, when they fall."""
+    """From the left: the branches, with a series' support, then their labels and, for times, when they fall."""
 
     def __init__(self, scene: TreeScene, width: int, theme: Theme) -> None:
         self.scene, self.width, self.theme = scene, width, theme
@@ -52,8 +52,7 @@ class TreePicture:
         self._styles = scene.colouring.styles(theme)[scene.colouring.codes] if scene.colouring else None
         self._heading, *labels = self._labels()
         self._timeline = width // 6 if timed and width >= 70 else 0
-        self._left = 0 if timed else _GUTTER
-        self._right = max(self._left + 4, width - cell_len(self._heading) - 5 - self._timeline)
+        self._right = max(4, width - cell_len(self._heading) - 5 - self._timeline)
         """The column after the branches."""
         self.body = self._branches()
         for row, label in enumerate(labels):
@@ -72,7 +71,7 @@ class TreePicture:
         shown = min(body.height - top, height - MARGIN_ROWS)
         canvas = Canvas(self.width, height).paste(Canvas(self.width, shown).paste(body, 0, -top), 0, 1)
         more = f"↑{top}  " * (top > 0) + f"↓{body.height - top - shown}  " * (top + shown < body.height)
-        title = "support  " * bool(self._left) + "height" + f" ({scene.scale.name})" * bool(scene.scale.name)
+        title = "height" + f" ({scene.scale.name})" * bool(scene.scale.name)
         canvas.line(0, 0, [(more, theme.accent), (title, theme.muted)], self._right + 2)
         canvas.text(self._right + 4, 0, self._heading + " when" * bool(self._timeline), theme.muted)
         return canvas.paste(self._foot, 0, 1 + shown)
@@ -81,8 +80,9 @@ class TreePicture:
         """The heading and each tip's label, all of one width."""
         scene, points = self.scene, self.scene.window_set
         words = ["series" if not points.timed else "dates" if points.grid.dated else "rows"]
-        words += [scene.words(tip, self.width < 90) for tip in scene.tips]
-        wide = min(max(map(cell_len, words)), max(23, self.width // 3))
+        most = max(23, 2 * self.width // 5)
+        words += [scene.words(tip, most) for tip in scene.tips]
+        wide = min(max(map(cell_len, words)), most)
         columns = [[set_cell_size(clipped(each, wide), wide) for each in words]]
         if points.timed or not all(map(scene.is_leaf, scene.tips)):
             sizes = ["size", *(f"{count:,}" for count in scene.tree.counts[scene.tips])]
@@ -93,7 +93,7 @@ class TreePicture:
         return [" ".join(cells) for cells in zip(*columns, strict=True)]
 
     def _at(self, height: float) -> int:
-        return self._left + round((1 - self.scene.scale.share(height)) * (self._right - self._left - 1))
+        return round((1 - self.scene.scale.share(height)) * (self._right - 1))
 
     def _column(self, node: int) -> int:
         return self._at(self.scene.tree.heights[node])
@@ -144,30 +144,27 @@ class TreePicture:
             self.body.styles[y, self._column(tip) + 1 :] = theme.faint
 
     def _write_support(self) -> None:
-        """Each row has one join, which is marked; its support stands at the left. A folded branch carries its own."""
-        scene = self.scene
+        """Beside its join, on the side where it hides less. A row has only one join, so numbers cannot collide."""
+        busy = ~np.isin(self.body.characters, [ord(plain) for plain in " ─━┄┊"])
         for node, y in self.rows.items():
-            if (share := scene.support_of(node)) is None:
-                continue
-            style, x = support_style(share, self.theme), self._column(node)
-            if node in scene.joins:
-                self.body.text(0, y, f"{share:4.0%}", style)
-                self.body.text(x, y, "●" if share >= FIRM else "○", style)
-            else:
-                self.body.text(self._right - 4, y, f"{share:.0%}".rjust(4, "━"), style)
+            if (share := self.scene.support_of(node)) is not None:
+                words, x = f"{100 * share:.0f}", self._column(node)
+                sides = [at for at in (x - len(words), x + 1) if 0 <= at <= self._right + 1 - len(words)] or [x + 1]
+                at = min(sides, key=lambda at: busy[y, at : at + len(words)].sum())
+                self.body.text(at, y, words, support_style(share, self.theme))
 
     def _axis_and_key(self) -> Canvas:
         scene, theme = self.scene, self.theme
         foot, free, top = Canvas(self.width, MARGIN_ROWS - 1), 0, float(scene.tree.heights[scene.tree.root])
-        foot.text(self._left, 0, "─" * (self._right - self._left), theme.faint)
-        ticks = scene.scale.ticks(max(1, (self._right - self._left) // 8))
+        foot.text(0, 0, "─" * self._right, theme.faint)
+        ticks = scene.scale.ticks(max(1, self._right // 8))
         for height, label in [(top, measure(top)), *sorted(ticks.items(), reverse=True)]:
             x = self._at(height)
             if (left := max(0, x - len(label) // 2)) >= free:
                 foot.text(x, 0, "┬", theme.faint)
                 free = foot.text(left, 1, label, theme.muted) + 1
         foot.text(self._at(scene.cut_height), 0, "▲" * bool(scene.above_cut), theme.warning)
-        remark = scene.sample.capitalize() or (HINDSIGHT if scene.window_set.timed else f"● {FIRM:.0%} or more")
+        remark = scene.sample.capitalize() or (HINDSIGHT if scene.window_set.timed else _SUPPORT)
         if scene.sample:
             foot.line(self._right + 4, 1, [(HINDSIGHT.partition(":")[0], theme.muted)])
         remark = remark if len(remark) < self.width - 44 else remark.partition(":")[0]

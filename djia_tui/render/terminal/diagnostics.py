@@ -21,7 +21,8 @@ def plot_panel(plot: Plot, width: int, height: int, theme: Theme) -> Canvas:
     curves = [Curve(plot.x, plot.y, theme.faint if plot.dotted else theme.accent)] * plot.joined
     curves += [Curve(plot.x, plot.y, theme.accent, "•●"[plot.joined], False)] * (plot.dotted and not plot.crowded)
     drawn = chart(width - 2, height - 2, theme, *plot.axes(width // 9, height // 3), curves)
-    foot = [(f"{plot.y_label} by {plot.x_label}", theme.muted)]
+    both = f"{plot.y_label} by {plot.x_label}"
+    foot = [(both if len(both) <= width - 6 else plot.y_label, theme.muted)]
     if plot.crowded and drawn.width:
         drawn.fill(heat_map(density(plot.counts(2 * drawn.height, drawn.width)), theme))
         foot += heat_legend("  few", "many", theme, 0.2) if width >= 48 else []

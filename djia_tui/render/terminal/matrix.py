@@ -103,21 +103,22 @@ class CorrelationPicture:
         wide = min((width - self.left) // count, 2 * tall + 2)
         self.width = wide * count or max(1, width - self.left)
         self._pixels = count * tall or 2 * rows
-        values = pooled(scene.values, self._pixels, self.width)
+        low, high = scene.limits
+        self._levels = scene.values if low < 0 else ((scene.values - low) / (high - low)).clip(0, 1)
+        self.legend = heat_legend(f"r {low:g}", "≥" * bool(high < 1) + f"{high:g}", theme, min(low, 0))
+        values = pooled(self._levels, self._pixels, self.width)
         values = np.vstack([values, np.full((self._pixels % 2, self.width), np.nan)])
-        self.legend = heat_legend("r −1", "1", theme, -1)
         self.canvas = Canvas(width, height).paste(heat_map(values, theme), self.left)
         self._selected = selected
         if tall > 1 and wide > 4:
             self._write_values(wide)
         for place in reversed(range(count)):  # so that a row with several series shows its first
             self._write_name(self.canvas, place)
-        free = [0, 0][: height - self.height]
-        for place, name in enumerate(scene.names if wide else ()):
-            x, name = self.left + place * wide, clipped(name, self._name_width)
-            line = next((line for line, first in enumerate(free) if first <= x), None)
-            if line is not None and cell_len(name) < len(free) * wide and x + cell_len(name) <= width:
-                free[line] = self.canvas.text(x, self.height + line, name, theme.muted) + 1
+        names = [clipped(name, self._name_width) for name in scene.names]
+        lines = max(map(cell_len, names)) // max(1, wide) + 1  # names take turns on that many, so as not to touch
+        for place, name in enumerate(names if wide and lines <= min(3, height - self.height) else ()):
+            x = min(self.left + place * wide, width - cell_len(name))
+            self.canvas.text(x, self.height + place % lines, name, theme.muted)
 
     def marked(self, cursor: int, neighbours: np.ndarray) -> Canvas:
         canvas = self.canvas.copy()
@@ -148,7 +149,7 @@ class CorrelationPicture:
             x, y = self.left + column * wide + (wide - 4) // 2, self._row(row)
             if row != column:
                 words = f"{value:.2f}".replace("0.", ".").rjust(4)[:4]
-                self.canvas.text(x, y, words, text_on(value, self.theme))
+                self.canvas.text(x, y, words, text_on(self._levels[row, column], self.theme))
 
 
 def correlation_panel(

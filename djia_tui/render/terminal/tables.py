@@ -53,13 +53,14 @@ class FittedTable(Table):
 
     def fit(self, width: int) -> bool:
         """Narrows it, and says whether that was enough."""
-        if self.spare(width) < 0:
-            self.padding = 0
+        roomy, self.padding = self.padding, 0
         spare = self.spare(width)
         for column in [*self.expendable, *reversed(self.columns)]:
             others = [other for other in self.columns if other is not column]
             if spare < 0 and self.keep <= len(others) < len(self.columns):
                 self.columns, spare = others, spare + _least_width(column) + 1
+        if spare >= roomy[1] * (len(self.columns) - 1):
+            self.padding = roomy
         return spare >= 0
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:

@@ -13,7 +13,7 @@ from djia_tui.windows.window_set import WindowSet
 
 _SOURCES = {
     PeriodSource.PAPER: "from the paper",
-    PeriodSource.AUTO: "detected from the trend, with hindsight",
+    PeriodSource.AUTO: "detected, with hindsight",
     PeriodSource.FILE: "from your file",
 }
 _HEADING_ROWS = 3
@@ -68,9 +68,12 @@ def _tables(window_set: WindowSet, marked: int, width: int, height: int, theme: 
     title = "Periods" + " of the equal-weighted index" * (len(window_set.grid.members) > 1)
     source = [(_SOURCES[window_set.periods.source], theme.muted)]
     canvas = table.scrolled(rows, row, theme, _HEADING_ROWS).padded().framed(theme, title, source)
-    if (room := height - canvas.height - 2) >= 1 and window_set.series.bundled:
-        events = Canvas.of(events_table(window_set, theme, marked), width - 4)
+    room = height - canvas.height
+    if room and (listed := events_table(window_set, theme, marked)).rows:
+        framed = room > 3  # on a short screen, the period's own events matter more than a frame
+        events, room = Canvas.of(listed, width - 4), room - 2 * framed
         if events.height > room:
             events = Canvas.of(events_table(window_set, theme, marked, only_marked=True), width - 4)
-        canvas = stacked(canvas, events.scrolled(room, 0, theme).padded().framed(theme, "Events"))
+        events = events.scrolled(room, 0, theme).padded()
+        canvas = stacked(canvas, events.framed(theme, "Events") if framed else events.padded())
     return Canvas(width, height).paste(canvas), table.top_for(rows, row, _HEADING_ROWS)

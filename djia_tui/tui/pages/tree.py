@@ -8,7 +8,7 @@ from djia_tui.render.figures.dendrogram import figure_of, rows_for
 from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.scenes.dendrogram import TreeScene, support_of
 from djia_tui.render.scenes.episodes import Listing, episode_records, listings
-from djia_tui.render.terminal.canvas import Canvas
+from djia_tui.render.terminal.canvas import Canvas, stacked
 from djia_tui.render.terminal.dendrogram import MARGIN_ROWS, TreePicture, cut_line
 from djia_tui.render.terminal.episodes import clusters_table
 from djia_tui.render.theme import REVERSE, Theme
@@ -43,8 +43,8 @@ class TreePage(Page):
         "Points that are alike join first, at the right; the farther left two branches meet, the more they differ. "
         "The order of the rows means nothing. A thick line is a folded branch: an arrow joins its dates only if it is "
         "one unbroken episode, and 'when' shows where it falls. The dotted line cuts the tree into clusters, which use "
-        "hindsight: later rows can change an earlier window's cluster. In a tree of series, each row marks one join, "
-        "with its support at the left: the share of resampled histories whose tree has that group. The cophenetic "
+        "hindsight: later rows can change an earlier window's cluster. In a tree of series, the number beside a join "
+        "is its support: the percentage of resampled histories whose tree has that group. The cophenetic "
         "correlation says how well the tree keeps the true distances: 1 is perfectly."
     )
     _walked: int | None = None
@@ -203,6 +203,8 @@ class TreePage(Page):
 def _clusters_page(
     window_set: WindowSet, listed: list[Listing], marked: int, width: int, height: int, theme: Theme
 ) -> Canvas:
-    table = Canvas.of(clusters_table(window_set, listed, theme, marked), width - 2)
-    row = int((table.styles & REVERSE).any(axis=1).argmax())
-    return table.scrolled(height, row + 1, theme, _HEADING_ROWS).padded()
+    table = clusters_table(window_set, listed, theme, marked)
+    caption, table.caption = table.caption, None  # it must not scroll away
+    foot, whole = Canvas.of(caption, width - 2) if caption else Canvas(0, 0), Canvas.of(table, width - 2)
+    row = int((whole.styles & REVERSE).any(axis=1).argmax())
+    return stacked(whole.scrolled(height - foot.height, row + 1, theme, _HEADING_ROWS), foot).padded()
