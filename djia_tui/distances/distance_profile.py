@@ -16,6 +16,7 @@ from djia_tui.runtime.progress import ProgressCallback
 from djia_tui.windows.normalise import NORMALISATIONS, log_returns
 
 _STAGE = "Searching"
+_CHUNK = 512  # windows whose moments stay in the nearest cache
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ def distance_profile(
     blocks = [
         (values, some)
         for values, history in zip(scaled, histories, strict=True)
-        for some in row_blocks(history.count, window, BLOCK_WORK // (4 if fused else 8))
+        for some in row_blocks(history.count, window, BLOCK_WORK // (1 if fused else 8))
     ]
     query = scaled[0][-window:]
     if fused:
@@ -72,31 +73,48 @@ def distance_profile(
     return parts[0]
 
 
-@kernel(fastmath={"reassoc", "contract", "nnan", "nsz"})
+@kernel()
 def _between_shapes(query: np.ndarray, values: np.ndarray, start: int, stop: int) -> np.ndarray:
-    """`standardised` and the Euclidean distance in one pass, for the usual search: several times as fast."""
-    window = len(query)
-    found, shape, last = np.empty(stop - start), np.empty(window), np.empty(window)
-    # The query goes first through the very same code, so that its equals are at exactly 0.
-    for i in range(-1, stop - start):
-        own = query if i < 0 else values[start + i :]
-        size, total, squares, gaps = 1e-300, 0.0, 0.0, 0.0
+    """`standardised` and the Euclidean distance fused, for the usual search.
+
+    Inner loops run across windows, so they vectorise with no sum reordered, and the query's equals are at exactly 0.
+    """
+    window, found = len(query), np.zeros(stop - start)
+    scale, mean, factor = _moments(query, window)
+    wanted = np.empty(window)
+    for k in range(window):
+        wanted[k] = ((query[k] - query[0]) * scale[0] - mean[0]) * factor[0]
+    for first in range(start, stop, _CHUNK):
+        some, gaps = values[first : min(first + _CHUNK, stop) + window - 1], found[first - start :]
+        scale, mean, factor = _moments(some, window)
         for k in range(window):
-            size += abs(own[k]) * 2.0**-24
-        scale = math.ldexp(2.0**-24, -math.frexp(size)[1])
-        for k in range(window):
-            shape[k] = (own[k] - own[0]) * scale
-            total += shape[k]
-        for k in range(window):
-            shape[k] -= total / window
-            squares += shape[k] * shape[k]
-        spread = math.sqrt(squares / (window - 1))
-        factor = 1 / spread if spread * window > 1e-14 else 0.0
-        for k in range(window):
-            shape[k] *= factor
-        for k in range(window):
-            if i < 0:
-                last[k] = shape[k]
-            gaps += (shape[k] - last[k]) ** 2
-        found[max(i, 0)] = math.sqrt(gaps)
+            later, target = some[k:], wanted[k]
+            for i in range(len(scale)):
+                gap = ((later[i] - some[i]) * scale[i] - mean[i]) * factor[i] - target
+                gaps[i] += gap * gap
+    for i in range(len(found)):
+        found[i] = math.sqrt(found[i])
     return found
+
+
+@kernel()
+def _moments(values: np.ndarray, window: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each window: a scale that keeps its squares in range; and, less its first value, its mean and 1 / sd."""
+    count = len(values) - window + 1
+    scale, mean, factor = np.zeros(count), np.zeros(count), np.zeros(count)
+    for k in range(window):
+        later = values[k:]
+        for i in range(count):
+            scale[i] += abs(later[i]) * (1 / window)
+    for i in range(count):
+        scale[i] = 1 / (scale[i] + 1e-300)
+    for k in range(window):
+        later = values[k:]
+        for i in range(count):
+            gap = (later[i] - values[i]) * scale[i]
+            mean[i] += gap
+            factor[i] += gap * gap
+    for i in range(count):
+        spread = math.sqrt(max(0.0, factor[i] - mean[i] * mean[i] / window) / (window - 1))
+        mean[i], factor[i] = mean[i] / window, 1 / spread if spread > 1e-14 else 0.0
+    return scale, mean, factor

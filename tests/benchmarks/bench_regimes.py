@@ -73,7 +73,7 @@ def rows(full):
     good = skill >= 0.33 and switches <= 4
     yield Row("regimes, the Dow's walk forward", ours, peer, "hmmlearn with the same refits", 10, detail, good)
     detail = f"skill {skill:.3f}; the target is 0.33"
-    yield against("regimes, variance left unexplained", skill, peer_skill, "hmmlearn", None, detail, skill >= 0.33)
+    yield against("regimes, the Dow, 1 − skill", skill, peer_skill, "hmmlearn", None, detail, skill >= 0.33)
     yield Row(
         "regimes, switches a year", switches, peer_switches, "hmmlearn", None, "the target is 4", switches <= 4, ""
     )
@@ -95,5 +95,5 @@ def rows(full):
         skill, switches = scores(series, found.labels)
         baseline, its_switches = scores(series, trailing_classes(found.labelling.squares, 3))
         detail = f"skill {skill:.3f} at {switches:.1f} switches a year, against {baseline:.3f} at {its_switches:.1f}"
-        name = "regimes, world indices, variance left unexplained"
+        name = "regimes, 12 indices, 1 − skill"
         yield against(name, skill, baseline, "trailing volatility", None, detail, case=series.name)

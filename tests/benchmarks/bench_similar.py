@@ -53,7 +53,8 @@ def rows(full):
         peer, general = timed(lambda: distance_profile(history, WINDOW, "unfused", "euclidean", None, no_callback), 9)
     yield Row("similar, the fused shape kernel", ours, peer, "the shared kernels", 2, "", np.allclose(fused, general))
 
-    for name, series in (("Dow", dj.load()), ("200,000 rows", simulated(200_000))):
+    # So long a horizon leaves little of the Dow to search, while drawing has a fixed cost, so it has no target.
+    for name, series, target in (("200,000 rows", simulated(200_000), 1), ("the Dow", dj.load(), None)):
         search, found = timed(lambda series=series: dj.similar(series, horizon=HORIZON), 5)
         drawing, _ = timed(lambda found=found: drawn(found), 5)
-        yield Row(f"similar, drawing a horizon of {HORIZON:,}", drawing, search, "the search", 1, case=name)
+        yield Row(f"similar, drawing a horizon of {HORIZON:,} in {name}", drawing, search, "the search", target)

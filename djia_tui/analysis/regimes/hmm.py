@@ -14,7 +14,6 @@ DEGREES_OF_FREEDOM = 7
 STAYING_COUNTS = 100.0
 """Pseudo-counts on the diagonal of the transition matrix, which make states last."""
 _LEAVING_COUNTS = 0.01  # keeps every state within reach
-_FAST = {"contract", "reassoc", "arcp", "nsz"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,46 +32,55 @@ class StudentHMM:
         """Each row's state probabilities, given that row and the earlier ones."""
         filtered = np.empty((len(squares), len(self.variances)))
         # A tuple's length is known when compiling, so the loops over states unroll.
-        _forward(squares, tuple(self.variances), self.transitions, filtered)
+        _forward(squares, tuple(self.variances.tolist()), self.transitions, filtered)
         return filtered
 
     def improved(self, squares: np.ndarray) -> "StudentHMM":
         """One step of EM (Baum-Welch). One pseudo-row at its present scale holds a state that is never visited."""
-        counts, rows, weighted = _backward(squares, tuple(self.variances), self.transitions, self.filter(squares))
+        counts, rows, weighted = _backward(
+            squares, tuple(self.variances.tolist()), self.transitions, self.filter(squares)
+        )
         variances = (weighted + self.variances) / (rows + 1)
-        counts += _LEAVING_COUNTS + STAYING_COUNTS * np.eye(len(counts))
-        order = np.argsort(variances)
-        return StudentHMM(variances[order], (counts / counts.sum(axis=1, keepdims=True))[np.ix_(order, order)].copy())
+        transitions, order = counts / counts.sum(axis=1, keepdims=True), variances.argsort()
+        return StudentHMM(variances[order], transitions.take(order, 0).take(order, 1))
 
 
-@kernel(fastmath=_FAST)
+@kernel(fastmath={"contract"})
 def _forward(squares: np.ndarray, variances: tuple[float, ...], transitions: np.ndarray, out: np.ndarray) -> None:
-    """The forward filter (Hamilton, 1989)."""
+    """The forward filter (Hamilton, 1989). No row waits for the divisions of the row before."""
     states = len(variances)
-    heights, widths, last = np.empty(states), np.empty(states), np.empty(states)
+    heights, widths, densities = np.empty(states), np.empty(states), np.empty(states)
+    last, now = np.full(states, 1 / states), np.empty(states)
     for j in range(states):
-        heights[j], widths[j], last[j] = variances[j] ** -0.5, 1 / (DEGREES_OF_FREEDOM * variances[j]), 1 / states
+        heights[j], widths[j] = variances[j] ** -0.5, 1 / (DEGREES_OF_FREEDOM * variances[j])
     for t in range(len(squares)):
-        square, total = squares[t], 0.0
+        square, highest, total = squares[t], 0.0, 0.0
         for j in range(states):
-            chance = 0.0
+            density = heights[j] / (1 + square * widths[j]) ** ((DEGREES_OF_FREEDOM + 1) // 2)
+            densities[j] = 1.0 if np.isnan(square) else density
+            highest = max(highest, densities[j])
+        for j in range(states):
+            predicted = 0.0
             for i in range(states):
-                chance += last[i] * transitions[i, j]
-            if not np.isnan(square):
-                chance *= heights[j] / (1 + square * widths[j]) ** ((DEGREES_OF_FREEDOM + 1) // 2)
-            out[t, j] = chance
-            total += chance
+                predicted += last[i] * transitions[i, j]
+            now[j] = predicted * (densities[j] * (1 / highest))
+            total += now[j]
         for j in range(states):
-            last[j] = out[t, j] = out[t, j] / total
+            last[j], out[t, j] = now[j], now[j] * (1 / total)
+        if total < 1e-50:
+            for j in range(states):
+                last[j] = out[t, j]
 
 
-@kernel(fastmath=_FAST)
+@kernel(fastmath={"contract"})
 def _backward(
     squares: np.ndarray, variances: tuple[float, ...], transitions: np.ndarray, filtered: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Kim's (1994) smoother. Gives the expected transitions, and each state's rows and Student-weighted squares."""
+    """Kim's (1994) smoother. Gives the transitions with their prior, and each state's rows and weighted squares."""
     states = len(variances)
-    counts, rows, weighted = np.zeros((states, states)), np.zeros(states), np.zeros(states)
+    counts, rows, weighted = np.full((states, states), _LEAVING_COUNTS), np.zeros(states), np.zeros(states)
+    for j in range(states):
+        counts[j, j] += STAYING_COUNTS
     smoothed, ratios = filtered[-1].copy(), np.empty(states)
     for t in range(len(squares) - 1, -1, -1):
         square = squares[t]
@@ -87,7 +95,7 @@ def _backward(
             predicted = 0.0
             for i in range(states):
                 predicted += filtered[t - 1, i] * transitions[i, j]
-            ratios[j] = smoothed[j] / predicted
+            ratios[j] = smoothed[j] * (1 / predicted)
         for i in range(states):
             total = 0.0
             for j in range(states):
