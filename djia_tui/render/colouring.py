@@ -203,7 +203,7 @@ def _by_regime(lazy: LazyResult, clusters: int | None) -> Colouring:
 COLOURINGS = {
     "time": Scheme("Early points are dark, late ones light.", _of(time_colouring), lambda points: points.timed),
     "period": Scheme("Each period has a colour and a letter.", _of(period_colouring), lambda points: points.timed),
-    "cluster": Scheme("The clusters of the tree's cut, which view 2 moves.", _by_cluster),
+    "cluster": Scheme("The clusters of the tree's cut, which view 2 moves. They use hindsight.", _by_cluster),
     "return": Scheme("Each point's change from its first row to its last.", _of(return_colouring)),
     "volatility": Scheme("How turbulent each point was.", _of(volatility_colouring)),
     "distortion": Scheme(
@@ -244,12 +244,3 @@ def colour_name(window_set: WindowSet, asked: str | None = None) -> str:
 
 def colouring_of(lazy: LazyResult, asked: str | None = None, clusters: int | None = None) -> Colouring:
     return COLOURINGS[colour_name(lazy.window_set, asked)].build(lazy, clusters)
-
-
-def by_time(window_set: WindowSet, theme: Theme) -> Any:
-    from types import SimpleNamespace
-
-    from djia_tui.render.terminal.legend import legend
-
-    made = time_colouring(window_set)
-    return SimpleNamespace(codes=made.codes, styles=made.styles(theme), legend=legend(made, theme)[1:])

@@ -8,9 +8,11 @@ from djia_tui.analysis.paper.reproduction import FIGURES, Paper
 from djia_tui.render.camera import Camera
 from djia_tui.render.caption import captioned, data_sentence, settings_sentence
 from djia_tui.render.figures.map import grid_figure
-from djia_tui.render.figures.output import FigureSpec, figure_files
+from djia_tui.render.figures.output import figure_files
+from djia_tui.render.figures.prices import distribution_figure, price_figure
 from djia_tui.render.scenes.grid import Tile
 from djia_tui.render.scenes.paper import NUMBERS, figure_tiles, figure_title
+from djia_tui.render.scenes.prices import price_scene
 from djia_tui.render.words import differing
 from djia_tui.runtime.progress import Progress, ProgressCallback
 from djia_tui.storage.exports import periods_text
@@ -26,7 +28,7 @@ FILES = (
 
 def paper_files(paper: Paper, callback: ProgressCallback) -> dict[str, str | bytes]:
     window_set, files = paper.window_set, dict[str, str | bytes]()
-    specs: dict[int, FigureSpec] = {}
+    specs = {1: price_figure(price_scene(window_set)), 2: distribution_figure(window_set)}
     for number, grid in FIGURES.items():
         tiles = figure_tiles(paper, number)
         used = settings_sentence(tiles[0].run.settings, differing(grid))

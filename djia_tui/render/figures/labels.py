@@ -22,7 +22,7 @@ _MARKERS = {Role.UNUSUAL: ("*", 11), Role.TURBULENT: ("o", 7)}
 def draw_labels(figure: "Figure", panels: Sequence[tuple[Any, MapScene]], size: float) -> None:
     """Each panel is its axes and its scene. This fixes the layout, so it comes last."""
     figure.get_layout_engine().execute(figure)  # type: ignore[union-attr]
-    figure.set_layout_engine("none")
+    figure.set_layout_engine(None)
     for axes, scene in panels:
         _label_panel(axes, scene, size)
 
@@ -66,7 +66,7 @@ def _label_panel(axes: Any, scene: MapScene, size: float) -> None:
                 centre = (corner + box / 2) / cells
                 write(*centre, text, color=INK, fontproperties=font, ha="center", va="center_baseline", **on_axes)
                 end = np.clip(shares[label.point] * cells, corner, corner + box)
-                if np.hypot(*(end - at)) > 3.8:
+                if np.hypot(*(end - at)) > (3.8 if label.role is Role.NAME else 3.2):
                     leader = np.column_stack([shares[label.point], end / cells])
                     axes.add_artist(Line2D(*leader, color=MUTED, linewidth=0.35, **on_axes))
                 break

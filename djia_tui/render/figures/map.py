@@ -11,6 +11,7 @@ from djia_tui.analysis.lazy_result import LazyResult
 from djia_tui.measures import MEASURES
 from djia_tui.methods import METHODS
 from djia_tui.render.camera import Camera, filling_turn, turned
+from djia_tui.render.colouring import Colouring
 from djia_tui.render.figures.labels import draw_labels
 from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.figures.style import FAINT, INK, MUTED, PAPER, add_key, colour, colours_of
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 WIDTH = 7.0
 MOST_MARKS = 25_000
 """More than this would make a file that no journal takes, so they become an image within the vector figure."""
-PIXELS = 900
+PIXELS, SHADES = 700, 48
 
 
 def map_figure(lazy: LazyResult, view: ViewState) -> FigureSpec:
@@ -57,6 +58,7 @@ def grid_figure(tiles: Sequence[Tile], camera: Camera, opening: str) -> FigureSp
 
     def draw(figure: "Figure") -> None:
         panels = []
+        figure.set_layout_engine("constrained", wspace=0.07, hspace=0.03)
         for index, (tile, scene) in enumerate(zip(tiles, scenes, strict=True)):
             axes = _draw_map(figure, (rows, columns, index + 1), scene, tile.run.settings, camera, side)
             axes.set_title(
@@ -74,7 +76,7 @@ def grid_figure(tiles: Sequence[Tile], camera: Camera, opening: str) -> FigureSp
         for name, tile in zip(names, tiles, strict=True)
     )
     caption = " ".join([opening, "; ".join(listed) + ".", *_reading(scenes)])
-    return FigureSpec(draw, caption, (WIDTH, rows * min(side, 5.4) * (0.98 if columns > 2 else 0.95)))
+    return FigureSpec(draw, caption, (WIDTH, rows * min(side, 5.4) * 0.93))
 
 
 def _reading(scenes: Sequence[MapScene]) -> list[str]:
@@ -118,8 +120,6 @@ def _filling(scene: MapScene) -> MapScene:
 def _draw_map(
     figure: "Figure", place: tuple[int, int, int], scene: MapScene, settings: Settings, camera: Camera, inches: float
 ) -> Any:
-    from matplotlib.colors import to_rgba
-
     nodes, parents = scene.coordinates.nodes, scene.coordinates.parents
     points, solid = nodes[: len(scene.points)], nodes.shape[1] == 3
     axes: Any = figure.add_subplot(*place, **{"projection": "3d", "computed_zorder": False} if solid else {})
@@ -132,24 +132,36 @@ def _draw_map(
             pieces = np.stack([nodes[starts], nodes[ends], np.full_like(nodes[ends], np.nan)], 1)
             axes.plot(*pieces.reshape(-1, nodes.shape[1]).T, color=ink, linewidth=width, zorder=1)
 
-    colours = colours_of(scene.colouring)
-    if scene.selected is not None:
-        colours[~scene.selected] = to_rgba(FAINT)
     if len(points) > MOST_MARKS and not solid:
-        _draw_density(axes, points, colours)
+        _draw_density(axes, points, _colours(scene, scene.colouring))
     else:
-        order = np.arange(0, len(points), -(-len(points) // MOST_MARKS))
-        if scene.selected is not None:
-            order = order[np.argsort(scene.selected[order], kind="stable")]
-        area = float(np.clip(13 * inches**1.3 / len(order) ** 0.45, 0.8, 34))
-        style = {"depthshade": False} if solid else {}
-        axes.scatter(*points[order].T, s=area, c=colours[order], linewidths=0, zorder=2, **style)
-
+        _draw_marks(axes, scene, inches)
     if parents is not None:
         _tree_axes(axes, nodes)
     else:
         _map_axes(axes, points, METHODS[settings.method].title if inches == WIDTH else "", camera, inches)
     return axes
+
+
+def _colours(scene: MapScene, colouring: Colouring) -> np.ndarray:
+    from matplotlib.colors import to_rgba
+
+    colours = colours_of(colouring)
+    return colours if scene.selected is None else np.where(scene.selected[:, None], colours, to_rgba(FAINT))
+
+
+def _draw_marks(axes: Any, scene: MapScene, inches: float) -> None:
+    """One run of markers for each colour, which is written several times faster than a colour for each point."""
+    colouring, every = scene.colouring, -(-len(scene.points) // MOST_MARKS)
+    values = np.round(colouring.values * SHADES) / SHADES
+    colours, points = _colours(scene, replace(colouring, values=values))[::every], scene.points[::every]
+    layers = np.nan_to_num(values if scene.selected is None else np.where(scene.selected, values, np.nan), nan=-1)[
+        ::every
+    ]
+    diameter = float(np.clip(4.2 * inches**0.6 / len(points) ** 0.22, 1.0, 6))
+    for layer in np.unique(layers):
+        members = np.flatnonzero(layers == layer)
+        axes.plot(*points[members].T, "o", color=colours[members[0]], markersize=diameter, markeredgewidth=0, zorder=2)
 
 
 def _draw_density(axes: Any, points: np.ndarray, colours: np.ndarray) -> None:
@@ -173,14 +185,14 @@ def _map_axes(axes: Any, points: np.ndarray, name: str, camera: Camera, inches: 
     solid, size = points.shape[1] == 3, 7.5 if inches > 4 else 6 if inches > 2.5 else 5
     for number, letter in enumerate("xyz"[: points.shape[1]], 1):
         axis = getattr(axes, f"{letter}axis")
-        axis.set_major_locator(MaxNLocator(5 if inches > 4 and not solid else 3, steps=[1, 2, 5, 10], min_n_ticks=1))
+        axis.set_major_locator(MaxNLocator(6 if inches > 4 else 4, steps=[1, 2, 5, 10]))
         axis.set_label_text(f"{name} {number}" if name else letter, fontsize=size + 0.5)
         axis.get_offset_text().set_fontsize(size)
         axis.labelpad = (2 * size - 19 if inches < 4 else 2) if solid else 2
         if solid:
             axis.set_pane_color("white")
             axis.line.set(color=MUTED, linewidth=0.5)
-            axis.pane.set_edgecolor(FAINT)
+            axis.pane.set(edgecolor=FAINT, linewidth=0.4)
     axes.tick_params(labelsize=size, width=0.5, length=2, colors=MUTED, pad=size - 8.5 if solid else 2)
     if not solid:
         axes.margins(0.07)
@@ -194,6 +206,13 @@ def _map_axes(axes: Any, points: np.ndarray, name: str, camera: Camera, inches: 
             for letter, at, side in zip("xyz", centre, extent, strict=True)
         }
     )
+    for axis, side in zip((axes.xaxis, axes.yaxis, axes.zaxis), extent, strict=True):
+        low, high = axis.get_view_interval()  # ticks at a corner would run into the next axis's
+        most = max(2, round((5 if inches > 4 else 3.4) * side / extent.max()))
+        ticks = next(
+            found for more in range(9) if len(found := round_ticks(low + side / 12, high - side / 12, most + more)) > 1
+        )
+        axis.set_ticks(list(ticks), [label.replace("-", "−") for label in ticks.values()])
     axes.view_init(camera.pitch, camera.yaw, vertical_axis="y")
     axes.set_proj_type("ortho")
     axes.set_aspect("equal")
@@ -205,12 +224,13 @@ def _tree_axes(axes: Any, nodes: np.ndarray) -> None:
 
     axes.margins(0.07)
     axes.set_aspect("equal", "datalim")
-    axes.set_axis_off()
+    axes.set(xticks=[], yticks=[])
+    axes.spines[:].set(visible=True, color=FAINT)
     if extent := float(np.ptp(nodes, axis=0).max()):
         length, words = list(round_ticks(0, extent, 12).items())[1]
         font = {"size": 6}
         bar = AnchoredSizeBar(
-            axes.transData, length, words, "lower right", 0, 0, 2, False, color=INK, fontproperties=font
+            axes.transData, length, words, "lower right", 0.6, 0, 2, False, color=INK, fontproperties=font
         )
         bar.size_bar.get_children()[0].set_linewidth(0.7)
         axes.add_artist(bar)

@@ -11,12 +11,14 @@ from djia_tui.methods import METHODS
 from djia_tui.presets import PAPER_METHODS
 from djia_tui.render.camera import Camera
 from djia_tui.render.numbers import measure
-from djia_tui.render.scenes.paper import NUMBERS, OF_THE_SERIES, figure_tiles, figure_title
+from djia_tui.render.scenes.paper import NUMBERS, figure_tiles, figure_title
+from djia_tui.render.scenes.prices import price_scene
 from djia_tui.render.terminal.canvas import Canvas, shares, stacked
 from djia_tui.render.terminal.legend import legend
 from djia_tui.render.terminal.panels import common_grain, tile_scatter, tiled
-from djia_tui.render.terminal.prices import distribution_figure, price_figure
-from djia_tui.render.terminal.tables import events_table, facts_table, periods_table, table, text
+from djia_tui.render.terminal.periods import events_table, periods_table
+from djia_tui.render.terminal.prices import distribution_for, distribution_picture, price_picture
+from djia_tui.render.terminal.tables import facts_table, table, text
 from djia_tui.render.theme import BOLD, Theme
 from djia_tui.render.words import measure_line
 
@@ -24,9 +26,11 @@ from djia_tui.render.words import measure_line
 def figure(paper: Paper, number: int, width: int, theme: Theme) -> Canvas:
     heading = Canvas(width, 1)
     heading.line(0, 0, [(f"Figure {number}. {figure_title(number)}", BOLD)])
-    if number in OF_THE_SERIES:
-        draw = price_figure if number == 1 else distribution_figure
-        return stacked(heading, draw(paper.window_set, width, max(22, width // 4), theme).canvas)
+    size = width, max(22, width // 4)
+    if number == 1:
+        return stacked(heading, price_picture(price_scene(paper.window_set), *size, theme).canvas)
+    if number == 2:
+        return stacked(heading, distribution_picture(distribution_for(paper.window_set, *size), *size, theme).canvas)
     tiles = figure_tiles(paper, number)
     columns = max(1, min(3 if len(tiles) > 4 else 2, width // 38))
     widths, height = [share - 2 for share in shares(width, columns)], max(11, width // columns * 3 // 10 - 2)

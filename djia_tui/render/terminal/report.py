@@ -9,19 +9,18 @@ from rich.table import Table
 from rich.text import Text
 
 from djia_tui.analysis.lazy_result import LazyResult
-from djia_tui.analysis.stretches import clusters_of
 from djia_tui.render.numbers import counted, measure, move, wording_of
+from djia_tui.render.scenes.episodes import listings
 from djia_tui.render.scenes.map import scene_of
-from djia_tui.render.terminal.canvas import Canvas, Line, stacked
-from djia_tui.render.terminal.dendrogram import MARGIN_ROWS, Dendrogram, open_joins
+from djia_tui.render.terminal.canvas import Canvas, stacked
+from djia_tui.render.terminal.dendrogram import dendrogram_panel
+from djia_tui.render.terminal.episodes import clusters_table
 from djia_tui.render.terminal.map_frame import MapFrame
+from djia_tui.render.terminal.periods import events_table, periods_table
 from djia_tui.render.terminal.scatter import Scatter
 from djia_tui.render.terminal.tables import (
-    clusters_table,
-    events_table,
     facts_table,
     measures_table,
-    periods_table,
     signed,
     table,
     text,
@@ -32,26 +31,15 @@ from djia_tui.render.words import event_in, measure_line, span_phrases
 from djia_tui.windows.window_set import WindowSet
 
 
-def cut_line(clusters: int, suggested: tuple[int, float] | None, theme: Theme) -> Line:
-    advice = f"silhouette suggests {suggested[0]} ({suggested[1]:.2f})" if suggested else "silhouette suggests none"
-    return [("┊ ", theme.warning), (counted(clusters, "cluster"), BOLD), (f" · {advice}", theme.muted)]
-
-
 def picture(lazy: LazyResult, view: ViewState, width: int, height: int, theme: Theme) -> Canvas:
     """The map; for a tree method, the unrooted tree over its dendrogram."""
     window_set, result = lazy.window_set, lazy.result
     own = measure_line(result.own_measure, lazy.measure(result.own_measure), theme)
     scene, layout = scene_of(lazy, view), MapFrame(width, height, strip=False)
-    scatter, selected = Scatter(scene, *layout.size, theme, view.camera), scene.selected
+    scatter = Scatter(scene, *layout.size, theme, view.camera)
     body = scatter.marked(view.window_in(window_set) if view.cursor else None, mark=view.mark_in(window_set))
     drawn = layout.around(body, Canvas(0, 0), scatter, view, own, keys=False)
-    if result.tree is None:
-        return drawn
-    clusters = lazy.cluster_count(view.clusters)
-    opened = open_joins(result.tree, clusters, height - 2 - MARGIN_ROWS, view.refolded)
-    tree = Dendrogram(result.tree, window_set, opened, clusters, width - 2, theme, selected)
-    page = tree.page(0, len(tree.tips) + MARGIN_ROWS)
-    return stacked(drawn, page.framed(theme, "Dendrogram", own, cut_line(clusters, lazy.suggested_cut, theme)))
+    return drawn if result.tree is None else stacked(drawn, dendrogram_panel(lazy, view, width, height, theme))
 
 
 def heading(window_set: WindowSet, theme: Theme) -> Text:
@@ -83,18 +71,20 @@ def unusual_table(lazy: LazyResult, theme: Theme) -> Table:
 
 def tables(lazy: LazyResult, view: ViewState, width: int, theme: Theme) -> Iterator[RenderableType]:
     window_set = lazy.window_set
-    shown = [
-        measures_table(lazy.quality, theme),
-        unusual_table(lazy, theme),
-    ]
+    shown = [measures_table(lazy.quality, theme), unusual_table(lazy, theme)]
+    remarks = list(lazy.result.notes)
     if window_set.timed:
         shown += [periods_table(window_set, width, theme), events_table(window_set, theme)]
-    if lazy.result.tree is not None or view.clusters or view.colour == "cluster":
-        shown.append(clusters_table(window_set, clusters_of(window_set, lazy.labels(view.clusters)), theme, episodes=5))
+    if lazy.result.tree is not None or view.clusters or view.colour == "cluster" or not window_set.timed:
+        shown.append(clusters_table(window_set, listings(window_set, lazy.labels(view.clusters)), theme))
+        if lazy.of_tree.thinned:
+            remarks.append(
+                f"The clusters are those of {len(lazy.of_tree.window_set):,} evenly spaced points, which the rest follow."
+            )
     yield from (Padding(each, (1, 0, 0, 0), expand=False) for each in shown if each.rows)
-    if lazy.result.notes:
+    if remarks:
         yield ""
-        yield from notes(lazy.result.notes, theme)
+        yield from notes(remarks, theme)
 
 
 def description(described: dict[str, Any], theme: Theme) -> Iterator[RenderableType]:

@@ -3,10 +3,10 @@
 import numpy as np
 
 from djia_tui.render.colouring import Colouring
+from djia_tui.render.scenes.prices import outline
 from djia_tui.render.terminal.canvas import Canvas
-from djia_tui.render.terminal.chart import Axis, outline
 from djia_tui.render.theme import BOLD, Theme
-from djia_tui.render.ticks import date_ticks
+from djia_tui.render.ticks import Axis, date_ticks
 from djia_tui.windows.window_set import WindowSet
 
 
