@@ -1,30 +1,32 @@
 """The one way in for data. pandas is imported only when a user's data is read."""
 
-import csv
-import io
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import PurePath
-from typing import Any, Literal, overload
+from typing import Any, Literal, Protocol, overload, runtime_checkable
 
 from djia_tui.errors import ChoiceNeeded, InputError, require_one_of
 from djia_tui.series.bundled import SAMPLES, djia
+from djia_tui.series.choices import ALL, DATE_ORDERS, joined, split_names
 from djia_tui.series.panel import Dataset, Panel
 from djia_tui.series.series import Kind, Origin, Series
 from djia_tui.text import listed, printable
 
-ALL = "all"
-"""As a column, every series. In lower case only, since ALL is a ticker."""
-DATE_ORDERS = ("dmy", "mdy", "ymd")
+_MOST_NOTES = 6
 _PACKED = (".gz", ".bz2", ".xz", ".zip")
 SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".xls", ".xlsx", ".xlsm", ".xlsb", ".ods", ".parquet", ".pq", *_PACKED)
 """The endings that a file picker should offer. A file is read by its content, whatever its ending."""
 
 File = str | os.PathLike[str]
 Names = str | Sequence[str]
+
+
+@runtime_checkable
+class SupportsArray(Protocol):
+    def __array__(self) -> Any: ...
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,8 @@ class Reading:
     origin: Origin
     """Of this series alone."""
     outcome: Series | InputError
+    dispensable: bool = False
+    """Whether it is one among all of a file's series, so that its failure costs only itself."""
 
 
 @overload
@@ -50,7 +54,7 @@ def load(
 def load(*, kind: str | None = None, sample: Literal["currencies"]) -> Panel: ...
 @overload
 def load(
-    path: File | Sequence[File] | None = None,
+    path: File | Sequence[File] | SupportsArray | None = None,
     column: Names | None = None,
     date_order: str | None = None,
     ticker: Names | None = None,
@@ -59,7 +63,7 @@ def load(
     sample: str | None = None,
 ) -> Dataset: ...
 def load(
-    path: File | Sequence[File] | None = None,
+    path: File | Sequence[File] | SupportsArray | None = None,
     column: Names | None = None,
     date_order: str | None = None,
     ticker: Names | None = None,
@@ -71,6 +75,7 @@ def load(
 
     Args:
         path: A text file, workbook or Parquet file, packed or not; "-" for standard input; or a list of them.
+            Or a pandas Series, a DataFrame or a 1-D array, whose `kind` is to be given.
         column: The header or ticker to read; several, as a list or "A,B"; or "all".
         date_order: "dmy", "mdy" or "ymd", for dates such as 01/02/2024.
         ticker: Symbols to download from Yahoo Finance, in place of a file.
@@ -81,23 +86,16 @@ def load(
     Raises:
         InputError: The data cannot be read, or has several readings. The message names the cause and the remedy.
     """
+    if isinstance(path, SupportsArray):
+        if any(setting is not None for setting in (column, date_order, ticker, encoding, sample)):
+            raise InputError("Of load's settings, only kind applies to data in memory.")
+        return from_pandas(path, kind)
     origin = Origin(_paths(path), joined(column), date_order, joined(ticker), encoding, kind, sample)
     found = list(readings(origin))
-    sound = [reading.outcome for reading in found if isinstance(reading.outcome, Series)]
-    failures = [reading.outcome for reading in found if isinstance(reading.outcome, InputError)]
-    whole_files = [reading.outcome for reading in found if reading.origin.column == ALL]
-    for failure in failures:
-        # Among all of a file's series, one that is damaged costs only itself.
-        if origin.column != ALL or len(sound) < 2 or failure in whole_files or isinstance(failure, ChoiceNeeded):
-            raise failure
-    if len(sound) == 1:
-        return sound[0]
-    origin = replace(origin, path=_paths([_absolute(path) for path in origin.paths] or None))
-    if sample is not None:
-        name = SAMPLES[sample]().name
-    else:
-        name = listed([_stem(path) for path in origin.paths] or [series.name for series in sound], 3)
-    return _panel(name, sound, origin, failures)
+    name = (
+        SAMPLES[sample]().name if sample else listed([*map(_stem, origin.paths)] or split_names(origin.ticker or ""), 3)
+    )
+    return _gathered(found, name, replace(origin, path=_paths([*map(_absolute, origin.paths)] or None)))
 
 
 def readings(origin: Origin) -> Iterator[Reading]:
@@ -109,11 +107,11 @@ def readings(origin: Origin) -> Iterator[Reading]:
     elif origin.ticker is not None:
         from djia_tui.series.readers.ticker import fetch
 
-        for symbol in _split(origin.ticker):
-            yield _tried(replace(origin, ticker=symbol), partial(fetch, symbol))
+        for symbol in split_names(origin.ticker):
+            yield _tried(own := replace(origin, ticker=symbol), partial(fetch, own))
     elif origin.sample is not None:
         panel = SAMPLES[origin.sample]()
-        for name in panel.names if origin.column in (None, ALL) else _split(origin.column):
+        for name in panel.names if origin.column in (None, ALL) else split_names(origin.column):
             require_one_of("column", name := name.upper(), panel.names)
             yield Reading(replace(origin, column=name), panel.members[panel.names.index(name)])
     else:
@@ -128,12 +126,26 @@ def as_dataset(data: Any) -> Dataset:
     return load(data) if several or data is None or isinstance(data, str | os.PathLike) else from_pandas(data)
 
 
-def from_pandas(data: Any) -> Dataset:
-    """A pandas Series, a DataFrame with a series in each column, or an array, treated as a file's rows are."""
-    from djia_tui.series.readers import from_pandas as memory
+def from_pandas(data: Any, kind: str | None = None) -> Dataset:
+    """A pandas Series, all the series of a DataFrame, or an array, treated as a file's rows are."""
+    from djia_tui.series.readers import files, formats, frames, tidying
 
-    members = memory.members(data)
-    return members[0] if len(members) == 1 else _panel(f"{len(members):,} series", members, None, [])
+    if kind is not None:
+        require_one_of("kind", kind, tuple(Kind))
+    if isinstance(found := frames.in_memory(data), frames.FrameTable):
+        contents = files.Contents(formats.frame_layouts(found), "series", Origin(column=ALL, kind=kind))
+        reads = [(column, partial(contents.series, column)) for column in contents.columns()]
+    else:
+        reads = [(one.name, partial(tidying.tidy, one, kind)) for one in found]
+    try:
+        gathered = _gathered(
+            [_tried(Origin(column=name), read, None, len(reads) > 1) for name, read in reads], "DataFrame"
+        )
+    except ChoiceNeeded as question:
+        if question.setting == "kind":
+            question.hint = 'Pass it through dj.load(data, kind="returns"), or "percent" or "levels".'
+        raise
+    return replace(gathered, origin=None)
 
 
 def _check(origin: Origin) -> None:
@@ -147,49 +159,92 @@ def _check(origin: Origin) -> None:
     for setting in ("column", "date_order", "encoding"):
         if origin.path is None and getattr(origin, setting) is not None and not (setting == "column" and origin.sample):
             raise InputError(f"--{setting.replace('_', '-')} applies to a file. Name one, or leave it out.", setting)
+    if origin.path is None and origin.ticker is None and origin.kind not in (None, Kind.PRICES):
+        raise InputError("The bundled data is prices. Leave --kind out, or name a file.", "kind")
 
 
 def _from_file(given: str, origin: Origin) -> Iterator[Reading]:
-    from djia_tui.series.readers import files, sources
+    from djia_tui.series.readers import files, formats, sources
 
-    origin, stem = replace(origin, path=_absolute(given)), _stem(given)
-    prefix = "Standard input" if given == "-" else given
+    origin, source = replace(origin, path=_absolute(given)), "Standard input" if given == "-" else given
     try:
-        options = files.options_in(sources.contents(_absolute(given)))
-    except InputError as error:
-        yield Reading(origin, error.within(prefix))
+        contents = files.Contents(
+            formats.layouts(sources.contents(_absolute(given)), origin.encoding), _stem(given), origin
+        )
+        columns = contents.columns()
+    except (InputError, MemoryError) as error:
+        yield Reading(origin, _refusal(error, source))
         return
-
-    def one(column: str | None) -> Reading:
-        own = replace(origin, column=column)
-        return _tried(own, partial(files.read, options, stem, own), prefix)
-
-    first = one(None if origin.column == ALL else origin.column)
-    if isinstance(first.outcome, ChoiceNeeded) and first.outcome.setting == "column" and origin.column is not None:
-        yield from map(one, first.outcome.choices if origin.column == ALL else _split(origin.column))
-    else:
-        yield first if isinstance(first.outcome, Series) else Reading(origin, first.outcome)
+    dispensable = len(columns) > 1 and origin.column == ALL
+    for column in columns:
+        yield _tried(replace(origin, column=column), partial(contents.series, column), source, dispensable)
 
 
-def _tried(origin: Origin, read: Callable[[], Series], prefix: str = "") -> Reading:
+def _tried(origin: Origin, read: Callable[[], Series], source: str | None = None, dispensable: bool = False) -> Reading:
     try:
         return Reading(origin, read())
-    except InputError as error:
-        return Reading(origin, error.within(prefix) if prefix else error)
-    except MemoryError:
-        return Reading(origin, InputError("There is too little memory to read it. Keep fewer rows.").within(prefix))
+    except (InputError, MemoryError) as error:
+        return Reading(
+            origin, _refusal(error, source), dispensable and not isinstance(error, ChoiceNeeded | MemoryError)
+        )
 
 
-def _panel(name: str, members: list[Series], origin: Origin | None, failures: list[InputError]) -> Panel:
-    seen = Counter[str]()
-    for index, member in enumerate(members):
-        seen[member.name] += 1
-        if seen[member.name] > 1:
-            members[index] = replace(member, name=f"{member.name} ({seen[member.name]})")
+def _refusal(error: InputError | MemoryError, source: str | None) -> InputError:
+    if isinstance(error, MemoryError):
+        error = InputError("There is too little memory to read it. Keep fewer rows.")
+    return (error.within(source) if source else error).with_traceback(None)
+
+
+def _gathered(found: list[Reading], name: str, origin: Origin | None = None) -> Dataset:
+    sound = [(reading.origin, reading.outcome) for reading in found if isinstance(reading.outcome, Series)]
+    notes = []
+    for reading in found:
+        if isinstance(reading.outcome, InputError):
+            if not reading.dispensable or len(sound) < 2:
+                raise reading.outcome
+            notes.append(printable(f"{reading.origin.column} is left out. {reading.outcome}"))
+    if len(sound) == 1:
+        return sound[0][1]
+    names = _told_apart([series.name for _, series in sound], [own for own, _ in sound])
+    members = tuple(replace(series, name=own) for (_, series), own in zip(sound, names, strict=True))
     facts = {
-        label: text for label, text in members[0].facts.items() if all(m.facts.get(label) == text for m in members)
+        label: text for label, text in members[0].facts.items() if all(one.facts.get(label) == text for one in members)
     }
-    return Panel(printable(name), tuple(members), origin, facts, tuple(f"Left out. {error}" for error in failures))
+    common = [note for note in members[0].notes if all(note in member.notes for member in members)]
+    notes += common + [f"{member.name}: {note}" for member in members for note in member.notes if note not in common]
+    if len(notes) > _MOST_NOTES:
+        notes[_MOST_NOTES - 1 :] = [
+            f"There are {len(notes) - _MOST_NOTES + 1:,} more notes on single series; `info` lists them."
+        ]
+    return Panel(printable(name), members, origin, facts, tuple(notes))
+
+
+def _told_apart(names: list[str], origins: list[Origin]) -> list[str]:
+    """Series of one name go by their column, their file, both, or their folder and file; failing those, by a number."""
+    alike = defaultdict(list)
+    for index, name in enumerate(names):
+        alike[name].append(index)
+    for clash in (indices for indices in alike.values() if len(indices) > 1):
+        for labels in zip(*(_labels(origins[index]) for index in clash), strict=True):
+            if all(labels) and len(set(labels)) == len(clash):
+                for index, label in zip(clash, labels, strict=True):
+                    names[index] = printable(label)
+                break
+    seen = Counter[str]()
+    for index, name in enumerate(names):
+        seen[name] += 1
+        names[index] = f"{name} ({seen[name]})" if seen[name] > 1 else name
+    return names
+
+
+def _labels(origin: Origin) -> tuple[str, ...]:
+    path, column = "".join(origin.paths), origin.column or ""
+    return (
+        column,
+        _stem(path),
+        f"{_stem(path)} {column}".strip(),
+        f"{PurePath(path).parent.name}/{_stem(path)}".strip("/"),
+    )
 
 
 def _paths(path: File | Sequence[File] | None) -> str | tuple[str, ...] | None:
@@ -211,20 +266,3 @@ def _stem(given: str) -> str:
     path = PurePath("standard input" if given == "-" else given)
     inner = PurePath(path.stem)
     return inner.stem if path.suffix.lower() in _PACKED and inner.suffix.lower() in SUFFIXES else path.stem
-
-
-def joined(names: Names | None) -> str | None:
-    """A list as one line of CSV, so that a name may hold a comma."""
-    if not isinstance(names, list | tuple):
-        return names if names is None else str(names)
-    line = io.StringIO()
-    csv.writer(line, lineterminator="").writerow(names)
-    return line.getvalue()
-
-
-def _split(names: str) -> list[str]:
-    parts = next(csv.reader([printable(names)], skipinitialspace=True), [])
-    return list(dict.fromkeys(filter(None, map(str.strip, parts)))) or [names]
-
-
-_joined = joined

@@ -24,6 +24,7 @@ class Origin:
 
     path: str | tuple[str, ...] | None = None
     column: str | None = None
+    """One name, several with commas between them, or "all". `ticker` may list several too."""
     date_order: str | None = None
     ticker: str | None = None
     encoding: str | None = None

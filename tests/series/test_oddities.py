@@ -5,13 +5,16 @@ import pandas as pd
 import pytest
 
 from djia_tui.series.loading import from_pandas, load
-from djia_tui.series.oddities import oddities
 
 WEEKDAYS = np.busday_offset("2020-01-06", np.arange(400))
 
 
 def walk(length=400, volatility=0.01):
     return 100 * np.exp(np.cumsum(np.random.default_rng(0).normal(0, volatility, length)))
+
+
+def oddities(dates, values):
+    return from_pandas(pd.Series(values, dates), "prices").notes
 
 
 def spaced(start, count, frequency):

@@ -206,6 +206,7 @@ def test_facts_say_what_was_chosen_and_skipped(tmp_path):
         "blank values": "1 skipped",
         "order": "newest first",
         "repeated rows": "1 dropped",
+        "kind": "prices, by the heading",
     }
 
 

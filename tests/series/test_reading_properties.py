@@ -11,7 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from djia_tui.errors import ChoiceNeeded, InputError
-from djia_tui.series.readers import files
+from djia_tui.series.readers.files import Contents
+from djia_tui.series.readers.formats import layouts
 from djia_tui.series.series import Origin
 from tests.series.test_reading import LAYOUTS, SEVERAL
 
@@ -40,7 +41,9 @@ separators = st.sampled_from(",;\t|")
 
 
 def read(text, **settings):
-    return files.read(files.options_in(text.encode()), "prices", Origin("prices", **settings))
+    return Contents(layouts(text.encode()), "prices", origin := Origin("prices", kind="prices", **settings)).series(
+        origin.column
+    )
 
 
 def written(rows, separator=",", ending="\n"):

@@ -1,13 +1,16 @@
-"""--ticker against a fake `yfinance.Ticker`, which fails in the ways that the library's own source does."""
+"""--ticker through the real yfinance, whose HTTP session is answered here."""
 
+import json
+import logging
 import sys
+import threading
 from datetime import date
 
 import numpy as np
 import pandas as pd
 import pytest
 import yfinance
-from yfinance.exceptions import YFDataException, YFPricesMissingError, YFRateLimitError, YFTzMissingError
+from curl_cffi import requests
 
 from djia_tui.errors import InputError
 from djia_tui.series.loading import load
@@ -15,45 +18,66 @@ from djia_tui.series.readers import ticker
 
 DAYS = ["2020-01-06", "2020-01-07", "2020-01-08", "2020-01-09", "2020-01-10"]
 CLOSES = [23204.859375, 23575.720703125, 23204.759765625, 23739.869140625, 23850.5703125]
-OFFLINE = ConnectionError("Could not resolve host")
+OFFLINE = requests.exceptions.ConnectionError("Could not resolve host")
+
+
+def refusal(status, description):
+    return status, json.dumps({"chart": {"result": None, "error": {"code": "", "description": description}}})
+
+
+def history(closes, adjusted=None):
+    """Daily rows are stamped at the open on the exchange."""
+    times = [int(pd.Timestamp(f"{day} 09:00", tz="Asia/Tokyo").timestamp()) for day in DAYS[: len(closes)]]
+    start, end = times[-1], times[-1] + 6 * 3600
+    meta = {
+        "exchangeTimezoneName": "Asia/Tokyo",
+        "instrumentType": "INDEX",
+        "currency": "JPY",
+        "validRanges": ["5d", "max"],
+        "priceHint": 2,
+        "currentTradingPeriod": {"regular": {"start": start, "end": end, "gmtoffset": 32400, "timezone": "JST"}},
+    }
+    quote = dict.fromkeys(["open", "high", "low", "close"], closes) | {"volume": [1] * len(closes)}
+    indicators = {"quote": [quote], "adjclose": [{"adjclose": adjusted or closes}]}
+    result = {"meta": meta, "timestamp": times, "indicators": indicators}
+    return 200, json.dumps({"chart": {"result": [result], "error": None}})
+
+
 FAILURES = {
-    "unknown ticker": (YFTzMissingError("^N225"), "has no prices"),
-    "no prices": (YFPricesMissingError("^N225", ""), "has no prices"),
-    "empty table": (yfinance.utils.empty_df(), "has no prices"),
-    "rate limit": (YFRateLimitError(), "limiting requests"),
-    "service down": (YFDataException("currently down"), "could not be downloaded"),
+    "unknown ticker": (refusal(404, "No data found, symbol may be delisted"), "has no prices"),
+    "no closes": (history([None, None]), "has no prices"),
+    "rate limit": ((429, "Too Many Requests"), "limiting requests"),
+    "server error": (refusal(500, "Internal Server Error"), "fault of its own"),
+    "error page": ((503, "<html>Will be right back</html>"), "fault of its own"),
     "offline": (OFFLINE, "Could not resolve host.*Check the connection"),
 }
 
 
-def history(closes):
-    """Daily rows are stamped at midnight on the exchange, which in Tokyo is the day before in UTC."""
-    index = pd.DatetimeIndex(DAYS[: len(closes)], tz="Asia/Tokyo", name="Date")
-    return pd.DataFrame({"Open": 1.0, "High": 1.0, "Low": 1.0, "Close": closes, "Volume": 0}, index)
-
-
 class Yahoo:
     def __init__(self):
-        self.reply, self.requests = history(CLOSES), []
+        self.reply, self.requests, self.answering = history(CLOSES), [], threading.Event()
+        self.answering.set()
 
-    def __call__(self, symbol):
-        self.symbol = symbol
-        return self
-
-    def history(self, **options):
-        self.requests.append((self.symbol, options["period"], options["interval"], options["auto_adjust"]))
-        if not isinstance(self.reply, Exception):
-            return self.reply
-        # Unless told otherwise, the library lets only the rate limit through.
-        if yfinance.config.debug.hide_exceptions and not isinstance(self.reply, YFRateLimitError):
-            return yfinance.utils.empty_df()
-        raise self.reply
+    def request(self, method, url, **options):
+        self.answering.wait()
+        if isinstance(self.reply, Exception):
+            raise self.reply
+        self.requests.append(url)
+        status, text = (200, "crumb") if "/finance/" not in url else self.reply
+        if "/finance/quote" in url and status == 404:
+            status, text = 200, '{"quoteResponse": {"result": []}}'
+        response = requests.Response()
+        response.url, response.status_code, response.ok, response.content = url, status, status < 400, text.encode()
+        return response
 
 
 @pytest.fixture(autouse=True)
 def yahoo(monkeypatch, tmp_path):
-    monkeypatch.setattr(yfinance, "Ticker", fake := Yahoo())
+    fake = Yahoo()
+    monkeypatch.setattr(requests.Session, "request", lambda _, method, url, **options: fake.request(method, url))
     monkeypatch.setattr(ticker.platformdirs, "user_cache_path", lambda name: tmp_path / name)
+    yfinance.set_tz_cache_location(str(tmp_path / "yfinance"))
+    yfinance.data.YfData.cache_get.cache_clear()
     return fake
 
 
@@ -77,12 +101,11 @@ def assert_usual(series):
 
 def test_a_download(yahoo, kept):
     assert_usual(kept)
-    assert yahoo.requests == [("^N225", "max", "1d", True)]
     assert (kept.facts["downloaded"], kept.notes, kept.origin.ticker) == ("2020-01-11", (), "^N225")
 
 
 def test_a_day_without_a_close_is_skipped(yahoo):
-    yahoo.reply = history([*CLOSES[:4], np.nan])
+    yahoo.reply = history([*CLOSES[:4], None])
     assert load(ticker=" ^n225").values.tolist() == CLOSES[:4]
 
 
@@ -95,7 +118,9 @@ def test_a_failure_names_its_cause(yahoo, name):
     assert yfinance.config.debug.hide_exceptions
 
 
-@pytest.mark.parametrize("reply", [*(reply for reply, _ in FAILURES.values()), history(CLOSES[:1])])
+@pytest.mark.parametrize(
+    "reply", [*(reply for reply, _ in FAILURES.values()), history(CLOSES[:1]), history(CLOSES[:4])]
+)
 def test_a_failure_falls_back_on_the_last_good_download(yahoo, kept, reply):
     yahoo.reply = reply
     for _ in range(2):  # the first failure must leave the copy as it was
@@ -115,7 +140,7 @@ def test_a_new_download_replaces_the_copy(yahoo, kept):
 
 
 def test_the_copy_holds_exactly_what_was_downloaded(yahoo):
-    yahoo.reply = history(np.random.default_rng(0).uniform(0.010, 0.011, 5))
+    yahoo.reply = history(np.random.default_rng(0).uniform(0.010, 0.011, 5).tolist())
     fresh = load(ticker="^N225")
     yahoo.reply = OFFLINE
     assert load(ticker="^N225").fingerprint == fresh.fingerprint
@@ -123,20 +148,17 @@ def test_the_copy_holds_exactly_what_was_downloaded(yahoo):
 
 def test_a_damaged_copy_is_not_used(yahoo, kept):
     with open(kept.facts["offline copy"], "a") as copy:
-        copy.write("2020-01-14,12x\n")
+        copy.write("2020-01-14,12x,12x\n")
     yahoo.reply = OFFLINE
     with pytest.raises(InputError, match="could not be downloaded"):
         load(ticker="^N225")
 
 
-def test_a_read_only_cache_folder_costs_only_the_copy(monkeypatch):
-    def refuse(*_, **__):  # permission bits would not stop root
-        raise PermissionError(13, "Permission denied")
-
-    monkeypatch.setattr("os.mkdir", refuse)
+def test_an_unwritable_cache_folder_costs_only_the_copy(tmp_path):
+    (tmp_path / "djia-tui").touch()  # permission bits would not stop root
     series = load(ticker="^N225")
     assert_usual(series)
-    assert series.facts["offline copy"].endswith("cannot be written (Permission denied)")
+    assert series.facts["offline copy"].endswith("cannot be written (Not a directory)")
 
 
 def test_without_the_extra(monkeypatch, kept):
@@ -151,3 +173,50 @@ def test_what_is_no_ticker_is_not_requested(yahoo, symbol):
     with pytest.raises(InputError, match="is not a ticker"):
         load(ticker=symbol)
     assert not yahoo.requests
+
+
+@pytest.mark.parametrize(("now", "count"), [("11:00", 4), ("15:30", 5)])
+def test_a_session_counts_only_once_it_has_closed(monkeypatch, now, count):
+    monkeypatch.setattr(ticker, "time", lambda: pd.Timestamp(f"{DAYS[-1]} {now}", tz="Asia/Tokyo").timestamp())
+    assert load(ticker="^N225").values.tolist() == CLOSES[:count]
+
+
+def test_the_copy_is_used_when_no_answer_comes(yahoo, kept, monkeypatch):
+    monkeypatch.setattr(ticker, "PATIENCE_WITH_COPY", 0.01)
+    before = set(threading.enumerate())
+    yahoo.answering.clear()
+    try:
+        series = load(ticker="^N225")
+    finally:
+        yahoo.answering.set()
+        for thread in set(threading.enumerate()) - before:
+            thread.join()
+    assert_usual(series)
+    assert "did not answer" in series.notes[0]
+
+
+def test_the_librarys_log_stays_off_the_terminal(yahoo, monkeypatch, capsys):
+    monkeypatch.setattr(logging.root, "handlers", [])
+    yahoo.reply = OFFLINE
+    with pytest.raises(InputError):
+        load(ticker="^N225")
+    logging.getLogger("yfinance").error("a complaint")
+    assert capsys.readouterr() == ("", "")
+
+
+def test_negative_adjusted_closes_give_way(yahoo):
+    yahoo.reply = history(CLOSES, adjusted=[-5.5, -2.5, 1.5, 2.5, 3.5])
+    assert_usual(load(ticker="^N225"))
+
+
+def test_a_copy_with_adjusted_closes_alone_is_read(yahoo, kept):
+    rows = "".join(f"{day},{close}\n" for day, close in zip(DAYS, CLOSES, strict=True))
+    with open(kept.facts["offline copy"], "w") as copy:
+        copy.write(f"Ticker,^N225\nDownloaded,2020-01-11\nDate,Adj Close\n{rows}")
+    yahoo.reply = OFFLINE
+    assert_usual(load(ticker="^N225"))
+
+
+def test_several_tickers_make_a_panel():
+    panel = load(ticker=["^N225", "7203.t"])
+    assert (panel.names, panel.origin.ticker) == (("^N225", "7203.T"), "^N225,7203.t")

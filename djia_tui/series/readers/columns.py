@@ -12,6 +12,7 @@ from djia_tui.errors import ChoiceNeeded
 from djia_tui.series.readers import dates, words
 from djia_tui.series.readers.date_formats import has_date
 from djia_tui.series.readers.layout import TableLayout
+from djia_tui.series.readers.long_tables import key_columns
 from djia_tui.series.readers.numbers import evident_mark, rough
 from djia_tui.series.readers.table import BadCell, cell
 from djia_tui.series.readers.words import Rank
@@ -41,22 +42,29 @@ class Candidates:
     """Every column of numbers in a file."""
 
     def __init__(self, layouts: list[TableLayout]) -> None:
-        self.all = [option for layout in layouts for option in _options(layout, len(layouts) > 1)]
+        self.all = [candidate for layout in layouts for candidate in _candidates(layout, len(layouts) > 1)]
         self._likeliest = _likeliest(self.all)
         self._by_name: dict[str, list[Candidate]] = defaultdict(list)
         self._by_folded: dict[str, list[Candidate]] = defaultdict(list)
-        for option in self.all:
-            for name in option.names:
-                self._by_name[name].append(option)
-            for name in {words.fold(name) for name in option.names}:
-                self._by_folded[name].append(option)
+        for candidate in self.all:
+            for name in candidate.names:
+                self._by_name[name].append(candidate)
+            for name in {words.fold(name) for name in candidate.names}:
+                self._by_folded[name].append(candidate)
 
     def named(self, name: str) -> list[Candidate]:
         return _best(self._by_name.get(name) or self._by_folded.get(words.fold(name), []))
 
-    def label(self, option: Candidate) -> str:
+    def label(self, candidate: Candidate) -> str:
         """The first of its names that picks it alone."""
-        return next((name for name in option.names if self.named(name) == [option]), option.names[-1])
+        return next((name for name in candidate.names if self.named(name) == [candidate]), candidate.names[-1])
+
+    def unadjusted(self, adjusted: Candidate) -> Candidate | None:
+        """The plain close of the series whose adjusted close this is."""
+        own = adjusted.layout, adjusted.subject
+        return next(
+            (other for other in self.all if other.rank == Rank.CLOSE and (other.layout, other.subject) == own), None
+        )
 
     def resolve(self, request: str | None) -> tuple[list[Candidate], str | None, bool]:
         """The columns that fit a request, the part of it that must be a ticker, and whether it named a column."""
@@ -69,59 +77,67 @@ class Candidates:
         return self._likeliest, request, False
 
 
-def _best(options: list[Candidate]) -> list[Candidate]:
-    least = min((option.rank for option in options), default=0)
-    return [option for option in options if option.rank == least]
+def _best(candidates: list[Candidate]) -> list[Candidate]:
+    least = min((candidate.rank for candidate in candidates), default=0)
+    return [candidate for candidate in candidates if candidate.rank == least]
 
 
-def _likeliest(options: list[Candidate]) -> list[Candidate]:
+def _likeliest(candidates: list[Candidate]) -> list[Candidate]:
     """The best-named columns. A better name settles which column of a series is meant, but never which series."""
-    best = _best(options)
+    best = _best(candidates)
     if not best or best[0].rank > Rank.PRICE:
         return best
     series: dict[tuple[TableLayout, str], list[Candidate]] = defaultdict(list)
-    for option in options:
-        own_price = best[0].subject and words.owner(option.layout.title(option.column))
-        if option.rank <= Rank.PRICE or (option.rank == Rank.OTHER and own_price):
-            series[option.layout, option.subject].append(option)
+    for candidate in candidates:
+        own_price = best[0].subject and words.owner(candidate.layout.title(candidate.column))
+        if candidate.rank <= Rank.PRICE or (candidate.rank == Rank.OTHER and own_price):
+            series[candidate.layout, candidate.subject].append(candidate)
     priced = {layout for layout, _ in series}
-    rivals = {option for columns in series.values() for option in _best(columns)}
+    rivals = {candidate for columns in series.values() for candidate in _best(columns)}
     return [
-        option for option in options if option in rivals or (option.rank == Rank.OTHER and option.layout not in priced)
+        candidate
+        for candidate in candidates
+        if candidate in rivals or (candidate.rank == Rank.OTHER and candidate.layout not in priced)
     ]
 
 
-def _options(layout: TableLayout, several_tables: bool) -> list[Candidate]:
-    ranks = {column: rank for column in layout.other_columns() if (rank := _rank(layout, column)) is not None}
-    if not any(rank <= Rank.PRICE for rank in ranks.values()):
+def _candidates(layout: TableLayout, several_tables: bool) -> list[Candidate]:
+    ranks = {column: rank for column in layout.other_columns if (rank := _rank(layout, column)) is not None}
+    valued = [column for column, rank in ranks.items() if rank != _LAST_RESORT]
+    tickered = not key_columns(layout, valued) and words.are_tickers([layout.title(column) for column in valued])
+    if tickered:
+        ranks |= dict.fromkeys(valued, Rank.OTHER)
+    elif not any(rank <= Rank.PRICE for rank in ranks.values()):
         # An empty close is better reported than quietly replaced by the open.
-        titles = {column: words.rank(layout.title(column)) for column in layout.other_columns()}
+        titles = {column: words.rank(layout.title(column)) for column in layout.other_columns}
         ranks |= {column: rank for column, rank in titles.items() if rank <= Rank.CLOSE}
     if ranks and min(ranks.values()) >= Rank.AMOUNT:
         # So are unreadable values, rather than replaced by the volume.
-        unread = [column for column in layout.other_columns() if column not in ranks and _has_digits(layout, column)]
+        unread = [column for column in layout.other_columns if column not in ranks and _has_digits(layout, column)]
         ranks |= dict.fromkeys(unread, Rank.OTHER)
-    bar_close = None if layout.header else close_column(layout, list(ranks))
+    bar_close = None if layout.header or not layout.dated else _bar_close(layout, list(ranks))
     label_rows, table = layout.label_rows(), [layout.table.name] * several_tables
     # A row that says the same of every column, such as a unit, tells none apart.
     telling = [row for row in label_rows if len({cell(row, column) for column in ranks}) > 1]
     tickers = [row for row in label_rows if words.names_series(row[0])]
-    options = []
+    candidates = []
     for column, rank in sorted(ranks.items()):
         title = layout.title(column)
         labels = [text for row in tickers + telling if (text := cell(row, column))]
         owners = [owner] if (owner := words.owner(title)) and rank <= Rank.PRICE else []
-        own = [title, *labels, *owners, *(f"{label} {title}" for label in labels[:1]), f"column {column + 1}"]
+        own = [title, *labels, *owners, *(f"{label} {title}" for label in labels[:1])]
+        own += [cell(layout.header, column) or title, f"column {column + 1}"]
         plain = words.rank(title) <= Rank.PRICE and not labels + owners  # a sheet says more than "Close" does
         names = [*(table if plain else ()), *own[:-1], *table, *(JOIN.join([*table, name]) for name in own)]
-        subjects = [] if title == own[-1] or words.names_field(title) or title.lower() in _GENERIC else [title]
+        generic = title == own[-1] or title.lower() in _GENERIC or (words.names_field(title) and not tickered)
+        subjects = [] if generic else [title]
         subjects += [text for row in tickers if (text := cell(row, column))] + owners
         reason = _REASONS.get(Rank(min(rank, Rank.OTHER)), "the only column of values")
         if column == bar_close:
             rank, reason = Rank.CLOSE, "the close, going by how the open, high, low and close relate"
         clean = list(dict.fromkeys(printable(name).strip() for name in names))
-        options.append(Candidate(layout, column, rank, list(filter(None, clean)), next(iter(subjects), ""), reason))
-    return options
+        candidates.append(Candidate(layout, column, rank, list(filter(None, clean)), next(iter(subjects), ""), reason))
+    return candidates
 
 
 def _has_digits(layout: TableLayout, column: int) -> bool:
@@ -130,10 +146,12 @@ def _has_digits(layout: TableLayout, column: int) -> bool:
 
 def _rank(layout: TableLayout, column: int) -> int | None:
     """None for a column that holds no numbers."""
-    title, texts = cell(layout.header, column), layout.cells(column)
+    title, texts = cell(layout.header, column) and layout.title(column), layout.cells(column)
     rank = words.rank(title)
     if not layout.holds_numbers(column) and not (rank <= Rank.PRICE and _has_digits(layout, column)):
         return None
+    if not layout.dated and column == layout.dates.index and rank > Rank.PRICE and _is_axis(layout, title):
+        return _LAST_RESORT
     whole = [int(text) for text in texts[:100] if text.isdecimal() and len(text) < 10]
     counts_rows = column < layout.dates.index and rank >= Rank.PRICE and len(whole) == len(texts[:100])
     if (
@@ -147,7 +165,15 @@ def _rank(layout: TableLayout, column: int) -> int | None:
     return _LAST_RESORT if is_code or is_date_part else rank
 
 
-def close_column(layout: TableLayout, columns: list[int]) -> int | None:
+def _is_axis(layout: TableLayout, title: str) -> bool:
+    """Whether the first numbers of an undated table count rows or time: they rise evenly, or under no other name."""
+    mark = layout.decimal_mark or "."
+    steps = np.diff([rough(layout.table.head[row][layout.dates.index], mark) for row in layout.dates.run])
+    timed = not title or words.names_dates(title) or words.names_elapsed(title)
+    return len(steps) > 0 and bool(steps.min() > 0) and (timed or np.allclose(steps, steps[0], rtol=1e-3))
+
+
+def _bar_close(layout: TableLayout, columns: list[int]) -> int | None:
     """None unless four columns in a row are bars, and the opens follow on from the closes."""
     rows = [layout.table.head[index] for index in layout.dates.run]
     direction = _direction(layout, rows)

@@ -57,7 +57,8 @@ class DateFormat:
     fraction: slice | None
     """The first six decimals of the second."""
     half: str
-    offset: tuple[tuple[slice, int], ...]
+    offset: tuple[tuple[slice, int], ...] | None
+    """The digits of the UTC offset, likewise. Empty for UTC itself, and None where the cell does not say."""
 
 
 @lru_cache(maxsize=8192)
@@ -67,7 +68,7 @@ def date_format(shape: str) -> DateFormat | None:
     text = fold(shape)
     if text.count("0") != shape.count("0"):  # folding makes digits of other characters
         return None
-    clock, fraction, half, offset = {}, None, "", []
+    clock, fraction, half, offset = {}, None, "", None
     match = next(filter(None, (pattern.search(text) for pattern in _CLOCKS)), None)
     date = text
     if match:
@@ -76,7 +77,8 @@ def date_format(shape: str) -> DateFormat | None:
         if "fraction" in spans:
             fraction = slice(spans["fraction"].start, min(spans["fraction"].stop, spans["fraction"].start + 6))
         sign = -1 if match["sign"] == "-" else 1
-        offset = [(spans[key], sign * size) for name, size in _SECONDS.items() if (key := f"offset_{name}") in spans]
+        if re.search(r"z|utc|gmt", match[0]) or match["sign"]:
+            offset = tuple((spans[key], sign * _SECONDS[key[7:]]) for key in spans if key.startswith("offset_"))
         half = match["half"] or ""
         date = text[: match.start()] + " " * len(match[0]) + text[match.end() :]
     found = _date_parts(date, text)
@@ -84,7 +86,7 @@ def date_format(shape: str) -> DateFormat | None:
         return None
     form, parts = found
     between = re.findall(r"(?<=0)\D+(?=0)", date.strip()) if "M" not in form else []
-    return DateFormat(form, "".join(between).replace(" ", ""), parts, clock, fraction, half, tuple(offset))
+    return DateFormat(form, "".join(between).replace(" ", ""), parts, clock, fraction, half, offset)
 
 
 def _date_parts(date: str, whole: str) -> tuple[str, tuple[slice | int, ...]] | None:

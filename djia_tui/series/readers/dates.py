@@ -17,13 +17,14 @@ _NO_DAY = np.datetime64("NaT", "D")
 _SERIALS = (10_000, 80_000)  # 1927 to 2119
 _EPOCH_UNITS = {"seconds": 1, "milliseconds": 10**3, "microseconds": 10**6, "nanoseconds": 10**9}
 _LATEST = 10**10  # seconds, in 2286
+_PLAUSIBLE = (4e8, 4e9)  # seconds, 1982 to 2096: a count with a digit more or less is outside
 _RUN_TOGETHER = re.compile(r"(?:18|19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])(?:\d{4}|\d{6})?")
 
 
 @dataclass(frozen=True)
 class Dates:
     stamps: np.ndarray
-    """As the clock on the wall showed them."""
+    """As the clock on the wall showed them; row numbers, where there are no dates."""
     description: str
     offsets: np.ndarray | None = None
     """From UTC, where the rows give them."""
@@ -70,7 +71,7 @@ def with_clock(dates: Dates, cells: np.ndarray, known: list[tuple[ShapeGroup, Da
     if not any(found.clock for _, found in known):
         return dates
     times = np.zeros(len(cells), np.int32)
-    offsets = np.zeros(len(cells), "m8[s]") if any(found.offset for _, found in known) else None
+    offsets = np.zeros(len(cells), "m8[s]") if any(found.offset is not None for _, found in known) else None
     for group, found in known:
         for name, (span, size) in found.clock.items():
             count, twelve_hour = group.integers(span), name == "hour" and found.half
@@ -78,7 +79,7 @@ def with_clock(dates: Dates, cells: np.ndarray, known: list[tuple[ShapeGroup, Da
                 row = group.rows[wrong.argmax()]
                 raise BadCell(row, f"{quoted(cells[row])} has no such time of day. Correct it.")
             times[group.where] += (count % 12 + 12 * (found.half == "p") if twelve_hour else count) * size
-        if offsets is not None:
+        if offsets is not None and found.offset:
             offsets.view(np.int64)[group.where] = sum(group.integers(span) * size for span, size in found.offset)
     if dates.stamps.dtype == "M8[D]":
         ticks = dates.stamps.view(np.int64) * 86400  # numpy's own conversion is several times slower
@@ -92,7 +93,8 @@ def with_clock(dates: Dates, cells: np.ndarray, known: list[tuple[ShapeGroup, Da
             stamps[group.where] += (group.integers(decimals) * 10 ** (6 - decimals.stop + decimals.start)).astype(
                 "m8[us]"
             )
-    return Dates(stamps, dates.description + ", as written before the UTC offset" * (offsets is not None), offsets)
+    shifted = any(found.offset for _, found in known)
+    return Dates(stamps, dates.description + ", as written before the UTC offset" * shifted, offsets)
 
 
 def _settle(form: str, parts: np.ndarray, wanted: str | None, cells: np.ndarray) -> tuple[str, np.ndarray]:
@@ -207,6 +209,7 @@ def are_counts(sample: list[str]) -> bool:
 
 
 def from_counts(counts: np.ndarray) -> Dates:
+    """A spreadsheet's days since 1900, or seconds or finer since 1970."""
     sizes = np.abs(counts)
     typical = np.quantile(sizes[:: max(1, len(sizes) // 1000)], 0.75, method="lower")
     if typical < 10**8:
@@ -219,9 +222,13 @@ def from_counts(counts: np.ndarray) -> Dates:
         if (early := sizes < 3e6 * _EPOCH_UNITS[unit]).any() and not (~early & (sizes < typical / 20)).any():
             wrong |= early
         microseconds, description = np.rint(counts * (10**6 / _EPOCH_UNITS[unit])), f"{unit} since 1970, in UTC"
+        for other, rate in _EPOCH_UNITS.items() if wrong.any() else ():
+            if (fitting := wrong & (counts >= _PLAUSIBLE[0] * rate) & (counts < _PLAUSIBLE[1] * rate)).any():
+                microseconds[fitting], wrong = np.rint(counts[fitting] * (10**6 / rate)), wrong & ~fitting
+                description = f"{other} and {description}"
     if wrong.any():
         row = int(wrong.argmax())
-        raise BadCell(
-            row, f"{counts[row]:.15g} is not a date like those of the other rows ({description}). Correct it."
-        )
-    return Dates(microseconds.astype(np.int64).view("M8[us]"), description)
+        problem = f"{counts[row]:.15g} is not a date like those of the other rows ({description}). Correct it."
+        raise BadCell(row, problem)
+    offsets = None if typical < 10**8 else np.zeros(len(counts), "m8[s]")
+    return Dates(microseconds.astype(np.int64).view("M8[us]"), description, offsets)

@@ -1,139 +1,197 @@
-"""One series from one file, with the facts of how it was read."""
+"""The series in one file, each with the facts of how it was read."""
 
+from collections.abc import Iterable, Iterator
+from copy import copy
 from dataclasses import replace
 
 import numpy as np
 
 from djia_tui.errors import ChoiceNeeded, InputError
-from djia_tui.series.readers import numbers
+from djia_tui.series.choices import ALL, SeriesChoice, split_names
+from djia_tui.series.readers import kinds, numbers, words
 from djia_tui.series.readers.columns import JOIN, Candidate, Candidates
-from djia_tui.series.readers.formats import layouts
 from djia_tui.series.readers.layout import TableLayout
 from djia_tui.series.readers.long_tables import key_columns
 from djia_tui.series.readers.rows import Rows, decimal_marks, has_custom, read_rows
-from djia_tui.series.readers.table import BadCell, cell, quoted
-from djia_tui.series.readers.tidying import tidy
+from djia_tui.series.readers.table import HEAD_ROWS, BadCell, quoted
+from djia_tui.series.readers.tidying import Observations, tidy
 from djia_tui.series.series import Origin, Series
 from djia_tui.text import printable
 
 
-def options_in(data: bytes) -> Candidates:
-    options = Candidates(layouts(data))
-    if not options.all:
-        raise InputError("It has dates but no column of values beside them.")
-    return options
+class Contents:
+    """A file's tables. Their rows are parsed when first needed, for all the columns that are wanted by then."""
+
+    def __init__(self, layouts: list[TableLayout], stem: str, origin: Origin) -> None:
+        if not layouts:
+            raise InputError(
+                f"No table of numbers starts in its first {HEAD_ROWS} lines. "
+                "It needs a column of values, and best one of dates, such as 2024-01-31, beside it."
+            )
+        self._candidates, self._stem, self._origin = Candidates(layouts), stem, origin
+        if not self._candidates.all:
+            raise InputError("It has dates but no column of values beside them.")
+        self._request, self._mark = _without_mark(origin.column)
+        self._wanted: set[Candidate] = set()
+        self._parsed: dict[tuple[Candidate, str | None], Rows | InputError] = {}
+
+    def columns(self) -> list[str | None]:
+        """What the origin's column comes to: for each series, what reads it alone."""
+        request, suffix = self._request, JOIN + numbers.MARKS[self._mark] if self._mark else ""
+        parts = [None] if request in (None, ALL) else split_names(request or "")
+        self._want(parts)
+        if request is None or (request != ALL and len(parts) == 1 and parts[0] == request):
+            return [self._origin.column]
+        try:
+            candidate, *_ = self._choose(None if request == ALL else request)  # a name may hold a comma
+        except SeriesChoice as question:
+            self._want(names := question.choices if request == ALL else parts)
+            return [f"{name}{suffix}" for name in names]
+        return [
+            self._origin.column if request != ALL else self._candidates.label(candidate) + suffix if suffix else None
+        ]
+
+    def series(self, column: str | None) -> Series:
+        request = _without_mark(column)[0]
+        candidate, code, asked = self._choose(request)
+        found = self._observations(candidate, code, request, asked)
+        title = candidate.layout.title(candidate.column)
+        ours = self._origin.kind is None and words.fold(title) not in words.fold(request or "")
+        if ours and candidate.rank == words.Rank.ADJUSTED and _has_negatives(found.values):
+            # Dividends that were subtracted, not scaled, drive old adjusted closes below zero.
+            close = self._candidates.unadjusted(candidate)
+            if close and not _has_negatives((plain := self._observations(close, code, request, False)).values):
+                found = replace(
+                    plain, notes=(*plain.notes, f"{title} falls below zero, so the close was read instead.")
+                )
+        return tidy(found, self._origin.kind, replace(self._origin, column=column))
+
+    def _want(self, requests: Iterable[str | None]) -> None:
+        for request in requests:
+            self._wanted.update(self._candidates.resolve(request)[0])
+
+    def _rows(self, candidate: Candidate, date_order: str | None = None) -> Rows:
+        layout, date_order = candidate.layout, date_order or self._origin.date_order
+        if (candidate, date_order) not in self._parsed:
+            when = layout.date_columns(candidate.column)
+            batch = [
+                other
+                for other in self._wanted | {candidate}
+                if other.layout is layout and layout.date_columns(other.column) == when
+            ]
+            outcome: Rows | InputError
+            try:
+                outcome = read_rows(layout, sorted(other.column for other in batch), date_order)
+            except InputError as error:
+                outcome = error
+            self._parsed |= {(other, date_order): outcome for other in batch}
+        if isinstance(rows := self._parsed[candidate, date_order], InputError):
+            raise copy(rows)
+        return rows
+
+    def _choose(self, request: str | None) -> tuple[Candidate, int | None, bool]:
+        """The column; which of a long table's series, if not all its rows; and whether the request named the column."""
+        fitting, ticker, asked = self._candidates.resolve(request)
+        if len(fitting) > 1:
+            raise self._question(fitting, ticker, request)
+        rows = self._rows(fitting[0])
+        if ticker is not None:
+            if (code := rows.stack.find(ticker)) is None:
+                raise self._question(fitting if rows.stack.names else self._candidates.all, ticker, request)
+            return fitting[0], code, asked
+        if len(rows.stack.names) > 1 and (
+            rows.stack.overlapping or not (asked or rows.stack.succession(rows.dates.stamps))
+        ):
+            raise self._question(fitting, None, request)
+        return fitting[0], None, asked
+
+    def _observations(self, candidate: Candidate, code: int | None, request: str | None, asked: bool) -> Observations:
+        layout, rows, candidates = candidate.layout, self._rows(candidate), self._candidates
+        title, positions, dates, cells = (
+            layout.title(candidate.column),
+            rows.positions,
+            rows.dates,
+            rows.cells[candidate.column],
+        )
+        facts = rows.facts | {"value column": f"{title}, {'as asked' if asked else candidate.reason}"}
+        name = candidate.subject
+        if code is not None:
+            own, name = rows.stack.rows[code], rows.stack.names[code]
+            positions, cells = positions[own], cells[own]
+            dates = dates[own] if layout.dated else replace(dates, stamps=np.arange(1, len(own) + 1))
+            if len(rows.stack.names) > 1:
+                facts["series"] = f"{name}, one of {len(rows.stack.names):,}"
+        elif names := rows.stack.succession(dates.stamps):
+            name = names[-1]
+            if len(names) > 1:
+                facts["series"] = f"{' then '.join(names[-5:])}, taken as one since the dates run on"
+        elif not name and len(peers := candidates.named(candidate.names[0])) > 1 and candidate in peers:
+            name = candidates.label(candidate)
+        if not name or (numbers.is_number(name) and name not in (request or "")):  # a number nearby is no name
+            name = self._stem
+
+        def place(position: int) -> str:
+            return layout.table.place(layout.start + int(positions[position]))
+
+        shown, customary = decimal_marks(layout, candidate.column)
+        try:
+            found = numbers.parse(cells, self._mark or shown, customary)
+        except BadCell as fault:
+            raise fault.at(place(fault.position)) from None
+        facts["numbers"] = numbers.MARKS[found.mark] + (f", in {found.unit}" if found.unit else "")
+        if found.assumed is not None:
+            example = quoted(cells[found.assumed])
+            if not has_custom(layout, example):
+                choices = [
+                    (self._request or candidates.label(candidate)) + JOIN + mark for mark in numbers.MARKS.values()
+                ]
+                question = f"At {place(found.assumed)}, {example} may have decimals or thousands."
+                raise ChoiceNeeded(question, "column", choices)
+            facts["numbers"] += f", as is usual in such a file (nothing in it shows how to read {example})"
+        return Observations(name, f"{title} {found.unit}", dates, found.values, place, facts, rows.notes)
+
+    def _question(self, fitting: list[Candidate], ticker: str | None, request: str | None) -> SeriesChoice:
+        self._wanted.update(fitting)
+        stacks = {
+            layout: self._stacked(candidate) for layout, candidate in {one.layout: one for one in fitting}.items()
+        }
+        matching = [candidate for candidate in fitting if ticker in stacks[candidate.layout]]
+        choices = [
+            choice
+            for candidate in matching or fitting
+            for choice in self._choices(candidate, [ticker or ""] if matching else stacks[candidate.layout])
+        ]
+        if ticker is not None and not matching:
+            return SeriesChoice(f"It has no column or series called {quoted(request or '')}.", "column", choices)
+        return SeriesChoice("It holds several series.", "column", choices)
+
+    def _choices(self, candidate: Candidate, stacked: list[str]) -> Iterator[str]:
+        """Each series in a column, under a name that picks it alone."""
+        label = self._candidates.label(candidate)
+        if not stacked:
+            yield label
+        for name in stacked:
+            yield name if self._candidates.resolve(name) == ([candidate], name, False) else label + JOIN + name
+
+    def _stacked(self, candidate: Candidate) -> list[str]:
+        """The series of a long table, if there are several."""
+        if not key_columns(candidate.layout, {one.column for one in self._wanted if one.layout is candidate.layout}):
+            return []
+        try:
+            rows = self._rows(candidate)
+        except ChoiceNeeded as question:  # the series are the same in any order of day and month
+            rows = self._rows(candidate, question.choices[0])
+        return [] if rows.stack.succession(rows.dates.stamps) else rows.stack.names
 
 
-def read(options: Candidates, stem: str, origin: Origin) -> Series:
-    request = None if origin.column is None else printable(str(origin.column)).strip()
-    request, mark = _without_mark(request)
-    fitting, ticker, asked = options.resolve(request)
-    if len(fitting) > 1:
-        raise _question(options, fitting, ticker, request)
-    option = fitting[0]
-    rows = read_rows(option.layout, option.column, origin.date_order)
-    stack, name = rows.stack, option.subject or stem
-    if ticker is not None:
-        if (code := stack.find(ticker)) is None:
-            raise _question(options, fitting if stack.names else options.all, ticker, request)
-        own = np.flatnonzero(stack.codes == code)
-        rows = replace(rows, positions=rows.positions[own], dates=rows.dates[own], cells=rows.cells[own])
-        name = stack.names[code]
-    elif len(stack.names) > 1 and (stack.overlapping or not asked):
-        raise _question(options, fitting, None, request, stack.names)
-    elif len(stack.names) == 1:
-        name = stack.names[0]
-    elif not option.subject and len(peers := options.named(option.names[0])) > 1 and option in peers:
-        name = options.label(option)
-    facts = {"value column": f"{option.layout.title(option.column)}, {'as asked' if asked else option.reason}"}
-    if ticker is not None and len(stack.names) > 1:
-        facts["series"] = f"{name}, one of {len(stack.names):,}"
-    return _series(name, option, rows, origin, facts, request or options.label(option), mark)
-
-
-def _without_mark(request: str | None) -> tuple[str | None, str | None]:
+def _without_mark(column: str | None) -> tuple[str | None, str | None]:
     """A request may end in the answer to the question about the decimal mark, as "Close: decimal comma" does."""
+    request = None if column is None else printable(column).strip()
     for mark, name in numbers.MARKS.items():
         if request and request.endswith(JOIN + name):
             return request.removesuffix(JOIN + name), mark
     return request, None
 
 
-def _series(
-    name: str, option: Candidate, rows: Rows, origin: Origin, choice: dict[str, str], label: str, mark: str | None
-) -> Series:
-    layout = option.layout
-
-    def place(position: int) -> str:
-        return layout.table.place(layout.start + int(rows.positions[position]))
-
-    shown, customary = decimal_marks(layout, option.column)
-    try:
-        found = numbers.parse(rows.cells, mark or shown, customary)
-    except BadCell as fault:
-        raise fault.at(place(fault.position)) from None
-    facts = layout.table.facts | _layout_facts(layout, option.column, rows) | choice
-    facts["numbers"] = numbers.MARKS[found.mark] + (f", in {found.unit}" if found.unit else "")
-    if found.assumed is not None:
-        example = quoted(rows.cells[found.assumed])
-        if not has_custom(layout, example):
-            choices = [label + JOIN + mark_name for mark_name in numbers.MARKS.values()]
-            question = f"At {place(found.assumed)}, {example} may have decimals or thousands."
-            raise ChoiceNeeded(question, "column", choices)
-        facts["numbers"] += f", as is usual in such a file (nothing in it shows how to read {example})"
-    notes = []
-    if rows.cut is not None:
-        notes.append(f"Another table starts at {layout.table.place(layout.start + rows.cut)}, and was not read.")
-    return tidy(name, rows.dates, found.values, place, origin, facts, tuple(notes))
-
-
-def _layout_facts(layout: TableLayout, value: int, rows: Rows) -> dict[str, str]:
-    place, when = layout.table.place, layout.date_columns(value)
-    time = layout.time_column(when[0])
-    facts = {"header": "none" if layout.header_row is None else place(layout.header_row)}
-    above = [index for index in range(layout.start) if index != layout.header_row and any(layout.table.head[index])]
-    if skipped := above + [layout.start + position for position in rows.skipped]:
-        unit = place(layout.start).split()[0]
-        listed = ", ".join(place(index).split()[-1] for index in skipped[:12]) + ", …" * (len(skipped) > 12)
-        facts["skipped"] = f"{len(skipped):,} without data: {unit}{'s' * (len(skipped) > 1)} {listed}"
-    facts["date column"] = " and ".join(layout.title(column) for column in (*when, time) if column is not None)
-    facts["dates"] = f"{rows.dates.description}, like {quoted(cell(layout.sample[0], when[0]))}"
-    return facts
-
-
-def _question(
-    options: Candidates,
-    fitting: list[Candidate],
-    ticker: str | None,
-    request: str | None,
-    names: list[str] | None = None,
-) -> InputError:
-    """Every series that could be meant, each under a name that picks it alone."""
-    stacks: dict[TableLayout, list[str]] = {} if names is None else {fitting[0].layout: names}
-    choices, found = [], False
-    for option in fitting:
-        if option.layout not in stacks:
-            stacks[option.layout] = _series_in(option)
-    matching = [option for option in fitting if ticker in stacks[option.layout]]
-    for option in matching or fitting:
-        label, series = options.label(option), stacks[option.layout]
-        if matching:
-            series, found = [ticker or ""], True
-        elif len(series) < 2:
-            choices.append(label)
-            continue
-        choices += [
-            name if options.resolve(name) == ([option], name, False) else label + JOIN + name for name in series
-        ]
-    unknown = ticker is not None and not found
-    lead = f"It has no column or series called {quoted(request or '')}" if unknown else "It holds several series"
-    return ChoiceNeeded(f"{lead}.", "column", choices)
-
-
-def _series_in(option: Candidate) -> list[str]:
-    if not key_columns(option.layout, option.column):
-        return []
-    try:
-        return read_rows(option.layout, option.column, None).stack.names
-    except ChoiceNeeded as question:  # the series are the same in any order of day and month
-        return read_rows(option.layout, option.column, question.choices[0]).stack.names
+def _has_negatives(values: np.ndarray) -> bool:
+    return bool(((values < 0) & ~kinds.missing_codes(values)).any())

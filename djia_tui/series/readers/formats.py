@@ -1,75 +1,108 @@
-"""From a file's bytes to the dated tables in it, whatever its format and however they lie."""
+"""From a file's bytes to the tables in it, whatever its format and however they lie."""
 
 import re
+from collections.abc import Sequence
 from itertools import zip_longest
 
-from djia_tui.errors import InputError
-from djia_tui.series.readers import sources
+from djia_tui.errors import ChoiceNeeded, InputError
+from djia_tui.series.choices import ENCODINGS
+from djia_tui.series.readers import frames, sources
 from djia_tui.series.readers.date_formats import has_date
-from djia_tui.series.readers.layout import TableLayout, find
-from djia_tui.series.readers.table import HEAD_ROWS
+from djia_tui.series.readers.layout import TableLayout, find, require_no_dates
+from djia_tui.series.readers.table import Table
 from djia_tui.series.readers.text import SEPARATORS, TextTable, written
 
-_FEW_ROWS = 3
+_FEW_ROWS, _SNIFFED_BYTES = 3, 100_000
+_UNREAD_FORMATS = {
+    rb'\s*(\{\s*"|\[\s*([\[{"]|-?[\d.]+\s*,))': "It is JSON, which is not read. Export it as CSV.",
+    rb"(?i)\s*<(!doctype|html|\?xml|table)": "It is a web page or XML, which is not read. Download the data as CSV.",
+}
 
 
-def layouts(data: bytes) -> list[TableLayout]:
-    """One for each sheet or archive member that holds dated numbers."""
+def layouts(data: bytes, encoding: str | None = None) -> list[TableLayout]:
+    """One for each sheet or archive member that holds dated numbers; failing any, for each that holds numbers."""
     found: list[TableLayout] = []
     members = sources.unpacked(data)
     for name, content in members.items():
         try:
-            found += _in_member(content, name)
+            own = _in_member(content, name, encoding)
         except InputError:
             if len(members) == 1 or name.lower().endswith((".csv", ".tsv", ".xls", ".xlsx", ".parquet")):
                 raise
-    if not found:
-        raise InputError(
-            f"No table of dates and numbers starts in its first {HEAD_ROWS} lines. "
-            "It needs a column of dates, such as 2024-01-31, with a column of values beside it."
-        )
+            continue
+        for layout in own:
+            layout.table.facts = ({"member": name} if name else {}) | layout.table.facts
+        found += own
     # A cover sheet often has a date or two.
-    return [layout for layout in found if len(layout.sample) >= _FEW_ROWS] or found
+    return [layout for layout in found if layout.dated and len(layout.sample) >= _FEW_ROWS] or found
 
 
-def _in_member(data: bytes, name: str) -> list[TableLayout]:
+def frame_layouts(table: frames.FrameTable) -> list[TableLayout]:
+    return [layout] if (layout := find(table)) else _undated([table])
+
+
+def _in_member(data: bytes, name: str, encoding: str | None) -> list[TableLayout]:
     if data.startswith(b"PAR1"):
-        from djia_tui.series.readers.parquet import Parquet
-
-        found = [find(Parquet(data, name))]
-    elif sources.is_workbook(data):
-        from djia_tui.series.readers.workbook import sheets
-
-        found = [_best([sheet]) for sheet in sheets(data)]
-    else:
-        found = [_in_text(_utf8(data), name)]
-    layouts = [layout for layout in found if layout]
-    if name:
-        for layout in layouts:
-            layout.table.facts = {"member": name} | layout.table.facts
-    return layouts
+        return frame_layouts(frames.parquet(data, name))
+    return _in_workbook(data) if sources.is_workbook(data) else _in_text(_utf8(data, encoding), name)
 
 
-def _utf8(data: bytes) -> bytes:
-    if not data or data.isspace():
-        raise InputError("It is empty. Export or download it again.")
+def _in_workbook(data: bytes) -> list[TableLayout]:
+    from djia_tui.series.readers.workbook import sheets
+
+    visible = sheets(data)
+    found = [layout for sheet in visible if (layout := _best([sheet]))]
+    if any(len(layout.sample) >= _FEW_ROWS for layout in found):
+        return found
+    for sheet in sheets(data, hidden=True):
+        if _best([sheet]):
+            raise InputError(f"Its data is on the hidden sheet {sheet.name!r}. Unhide that and save the workbook.")
+    if not found and visible and visible[0].notes:
+        raise InputError(" ".join(visible[0].notes))
+    return found or [layout for sheet in visible for layout in _undated([sheet])]
+
+
+def _utf8(data: bytes, encoding: str | None) -> bytes:
     try:
-        text = data if data.isascii() else data.decode("utf-8-sig").encode()
-    except UnicodeDecodeError as error:
-        line = len(data[: error.start + 1].splitlines())
-        raise InputError(f"At line {line}, it is not UTF-8 text. Save it as CSV in UTF-8, or as a workbook.") from None
+        text = (
+            data if encoding is None and data.isascii() else data.decode(encoding or "utf-8").lstrip("\ufeff").encode()
+        )
+    except LookupError:
+        raise InputError(f"There is no encoding called {encoding!r}. Try {', '.join(ENCODINGS)}.", "encoding") from None
+    except ValueError as error:
+        line = len(data[: getattr(error, "start", 0) + 1].splitlines())
+        raise ChoiceNeeded(f"At line {line}, it is not {encoding or 'UTF-8'} text.", "encoding", [*ENCODINGS]) from None
     if b"\0" in text:
-        raise InputError("It is not UTF-8 text. Save it as CSV in UTF-8, or as a workbook.")
+        raise ChoiceNeeded(f"It is not {encoding or 'UTF-8'} text.", "encoding", [*ENCODINGS])
+    if not text or text.isspace():
+        raise InputError("It is empty. Export or download it again.")
     return text
 
 
-def _in_text(data: bytes, name: str) -> TableLayout | None:
-    present = [separator for separator in SEPARATORS if separator != " " and separator.encode() in data[:100_000]]
-    if layout := _best([TextTable(data, separator, name) for separator in present]):
-        return layout
-    if not find(TextTable(_single_spaced(data[:100_000].decode(errors="ignore").encode()), " ")):
-        return None
-    return find(TextTable(_single_spaced(data), " ", name))
+def _in_text(data: bytes, name: str) -> list[TableLayout]:
+    start = data[:_SNIFFED_BYTES].decode(errors="ignore").encode()
+    for pattern, message in _UNREAD_FORMATS.items():
+        if re.match(pattern, start):
+            raise InputError(message)
+    readings = [TextTable(data, mark, name) for mark in SEPARATORS if mark != " " and mark.encode() in start]
+    if layout := _best(readings):
+        return [layout]
+    spaced = TextTable(_single_spaced(start), " ")
+    if find(spaced) and (layout := find(TextTable(_single_spaced(data), " ", name))):
+        return [layout]
+    # A lone column may have commas in its numbers, but then has none in its heading.
+    if b"\t" not in start and not re.match(rb"\s*[^\r\n,]*,", start):
+        readings.insert(0, lone := TextTable(data, "\t", name))
+        lone.facts = {}
+    return _undated(readings) or _undated([TextTable(_single_spaced(data), " ", name)] if find(spaced, False) else [])
+
+
+def _undated(readings: Sequence[Table]) -> list[TableLayout]:
+    for table in readings:
+        if layout := find(table, dated=False):
+            require_no_dates(layout)
+            return [layout]
+    return []
 
 
 def _single_spaced(data: bytes) -> bytes:

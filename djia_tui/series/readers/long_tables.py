@@ -1,6 +1,9 @@
 """Long tables, which stack several series and say in a column of text which row belongs to which."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -21,6 +24,23 @@ class Stack:
     codes: np.ndarray
     """Each row's position in `names`."""
     overlapping: bool = False
+    """Whether some date has a row of two series."""
+
+    @cached_property
+    def rows(self) -> list[np.ndarray]:
+        """Of each series."""
+        return np.split(np.argsort(self.codes, kind="stable"), np.cumsum(np.bincount(self.codes))[:-1])
+
+    def succession(self, stamps: np.ndarray) -> list[str]:
+        """The names in order of time if each ends before the next begins, as when a ticker is renamed. Else none."""
+        if self.overlapping or not self.names:
+            return []
+        if len(self.names) == 1:
+            return self.names
+        spans = sorted(
+            (stamps[own].min(), stamps[own].max(), name) for own, name in zip(self.rows, self.names, strict=True)
+        )
+        return [span[2] for span in spans] if all(old[1] < new[0] for old, new in pairwise(spans)) else []
 
     def find(self, name: str) -> int | None:
         if name in self.names:
@@ -29,9 +49,9 @@ class Stack:
         return alike[0] if len(alike) == 1 else None
 
 
-def key_columns(layout: TableLayout, value: int) -> list[int]:
+def key_columns(layout: TableLayout, values: Collection[int]) -> list[int]:
     """The columns that might tell series apart, those headed Ticker or the like first, and then Name."""
-    others = [column for column in layout.other_columns() if column != value]
+    others = [column for column in layout.other_columns if column not in values]
     named = [column for column in others if _is_named(layout, column) and layout.cells(column)]
     text = [column for column in others if layout.cells(column) and not layout.holds_numbers(column)]
     named = [column for column in named if column in text or all(map(str.isalnum, layout.cells(column)))]
@@ -58,7 +78,12 @@ def unstack(layout: TableLayout, keys: dict[int, np.ndarray], stamps: np.ndarray
         is_row_id = len(names) == len(stamps) and any(map(str.isdigit, names[0]))
         splits = remaining - left > (0 if named else len(stamps) / 5) and not is_row_id
         if splits or (_is_named(layout, column) and not stack.names and 2 * len(names) <= len(stamps)):
-            stack, remaining = Stack(joined.names, joined.codes, repeats > left), left
+            stack, remaining = Stack(joined.names, joined.codes, repeats > left or not layout.dated), left
+    # A name in another case or Unicode form is the same name, unless the two share a date.
+    alike, folded = pd.factorize(np.array([words.fold(name) for name in stack.names], object))
+    if len(folded) < len(stack.names) and _repeats(stamps, alike[stack.codes]) == remaining:
+        names = [stack.names[first] for first in np.unique(alike, return_index=True)[1]]
+        return Stack(names, alike[stack.codes], stack.overlapping and len(names) > 1)
     return stack
 
 
@@ -70,8 +95,13 @@ def _repeats(stamps: np.ndarray, codes: np.ndarray) -> int:
     ticks = stamps.view(np.int64)
     if (ticks[1:] > ticks[:-1]).all() or (ticks[1:] < ticks[:-1]).all():
         return 0
-    days, seen = pd.factorize(ticks)
-    return len(ticks) - len(pd.unique(codes.astype(np.int64) * len(seen) + days))
+    days, seen = pd.factorize(ticks, size_hint=1 << 14)
+    pairs, possible = codes.astype(np.int64) * len(seen) + days, (int(codes.max()) + 1) * len(seen)
+    if possible > 8 * len(ticks):
+        return len(ticks) - len(pd.unique(pairs))
+    present = np.zeros(possible, bool)
+    present[pairs] = True
+    return len(ticks) - int(np.count_nonzero(present))
 
 
 def _coded(cells: np.ndarray, carry_down: bool) -> tuple[np.ndarray, list[str]]:

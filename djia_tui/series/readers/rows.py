@@ -1,16 +1,19 @@
 """A table's rows, dated and checked: remarks are skipped, and damaged or shifted rows are refused."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from djia_tui.series.readers import dates, numbers, words
+from djia_tui.series.readers.date_column import DateStyle, is_written_date
+from djia_tui.series.readers.date_formats import DateFormat
 from djia_tui.series.readers.dates import Dates
-from djia_tui.series.readers.layout import TableLayout, is_damaged_date, is_label, is_written_date
+from djia_tui.series.readers.layout import TableLayout, is_damaged_date, is_label
 from djia_tui.series.readers.long_tables import Stack, key_columns, unstack
 from djia_tui.series.readers.numbers import is_number, rough
-from djia_tui.series.readers.shapes import groups
+from djia_tui.series.readers.shapes import ShapeGroup, groups
 from djia_tui.series.readers.table import BadCell, Hint, cell, quoted
 
 _SHIFTED = "so its fields may have shifted. Correct the row, and put quotation marks round any value with a separator."
@@ -19,21 +22,19 @@ _SHIFTED = "so its fields may have shifted. Correct the row, and put quotation m
 @dataclass(frozen=True)
 class Rows:
     positions: np.ndarray
-    """Of the dated rows, counted from the first data row."""
+    """Of the data rows, counted from the first."""
     dates: Dates
-    cells: np.ndarray
+    cells: dict[int, np.ndarray]
+    """Of each column of values."""
     stack: Stack
-    skipped: list[int]
-    cut: int | None
-    """Where another table begins."""
+    facts: dict[str, str]
+    notes: tuple[str, ...]
 
 
 def decimal_marks(layout: TableLayout, value: int) -> tuple[str | None, str]:
     """The decimal mark that the sample shows, if any, and the one customary in such a file."""
-    others = (text for column in layout.other_columns()[:20] for text in layout.cells(column))
-    shown = numbers.evident_mark(layout.cells(value)) or numbers.evident_mark(others)
-    commas = any("," in text for text in layout.cells(value))
-    return shown, "," if commas and layout.table.separator == ";" else "."
+    commas = layout.table.separator == ";" and any("," in text for text in layout.cells(value))
+    return numbers.evident_mark(layout.cells(value)) or layout.decimal_mark, "," if commas else "."
 
 
 def has_custom(layout: TableLayout, text: str) -> bool:
@@ -50,30 +51,33 @@ def _points_may_group(layout: TableLayout) -> bool:
     return bool(dotted or (layout.table.separator == ";" and not english))
 
 
-def read_rows(layout: TableLayout, value: int, date_order: str | None) -> Rows:
-    when = layout.date_columns(value)
-    time, keys, spare = layout.time_column(when[0]), key_columns(layout, value), _spare_column(layout)
-    counted = layout.dates.numeric and len(when) == 1 and dates.are_counts(layout.cells(when[0]))
-    shown, customary = decimal_marks(layout, value)
-    hints: dict[int, Hint] = {column: "text" for column in (*when, time, *keys, spare) if column is not None}
-    hints[value] = _number_hint(layout, value, shown)
-    if counted and hints[value] != ",":
-        hints[when[0]] = "."
-    columns = layout.table.columns(layout.start, hints)
-    widths = layout.table.widths(layout.start)
+def read_rows(layout: TableLayout, values: Sequence[int], date_order: str | None) -> Rows:
+    """Reads columns of values that share their dates in one pass."""
+    table, when = layout.table, layout.date_columns(values[0])
+    date, time = (when[0], layout.time_column(when[0])) if when else (layout.dates.index, None)
+    keys, spare = key_columns(layout, set(values)), _spare_column(layout)
+    counted = layout.dates.style is DateStyle.NUMERIC and len(when) == 1 and dates.are_counts(layout.cells(date))
+    hints: dict[int, Hint] = {column: "text" for column in (date, *when, time, *keys, spare) if column is not None}
+    hints |= {value: _number_hint(layout, value) for value in values}
+    if counted and "," not in hints.values():
+        hints[date] = "."
+    columns, widths = table.columns(layout.start, hints), table.widths(layout.start)
 
-    cells = columns[when[0]]
+    cells = columns[date]
     for part in when[1:]:
         cells = np.where(_blank(cells), b"", cells + np.bytes_(b"-") + np.strings.strip(columns[part]))
-    spelt = dates.spell(cells) if cells.dtype.kind == "S" and not counted else []
+    spelt = dates.spell(cells) if when and cells.dtype.kind == "S" and not counted else []
     dated = _dated(cells, spelt)
-    positions, end = np.arange(len(cells)), len(cells)
-    skipped: list[int] = []
+    positions, end, skipped = np.arange(len(cells)), len(cells), list[int]()
     try:
         if not dated.all():
             empty = ~dated
-            empty[empty] = _blank(cells[empty]) & _blank(columns[value][empty])
-            skipped, end = _remarks(layout, when[0], value, dated, empty)
+            for entries in (cells, *(columns[value] for value in values)):
+                empty[empty] = _blank(entries[empty])
+            if when:
+                skipped, end = _remarks(layout, date, values[0], dated, empty)
+            else:
+                skipped, dated = _undated_remarks(cells, dated, empty)
             positions = np.flatnonzero(dated[:end])
             only_footer = dated[: len(positions)].all()  # the usual case, in which no row moves
             kept = slice(len(positions)) if only_footer else positions
@@ -83,24 +87,56 @@ def read_rows(layout: TableLayout, value: int, date_order: str | None) -> Rows:
                 spelt = [(group, found) for group, found in spelt if found and found.form]
             elif spelt:
                 spelt = dates.spell(cells)
-        _check_widths(layout, widths, positions, value, shown or customary)
+        shown, customary = decimal_marks(layout, values[0])
+        _check_widths(layout, widths, positions, max(values), shown or customary)
         if spare is not None:
             _check_spare(columns[spare])
-        found = _parse_dates(cells, spelt, date_order)
+        if not when:
+            found = Dates(np.arange(1, len(cells) + 1), "")
+        elif cells.dtype.kind == "M":
+            offsets = table.offsets(layout.start, date)
+            found = Dates(cells, "year-month-day", None if offsets is None else offsets[positions])
+        elif spelt:
+            found = dates.parse(cells, spelt, date_order)
+        else:
+            found = dates.from_counts(numbers.parse(cells, None, ".").values)
         if time is not None:
             found = _with_times(found, columns[time])
     except BadCell as fault:
-        raise fault.at(layout.table.place(layout.start + int(positions[fault.position]))) from None
+        raise fault.at(table.place(layout.start + int(positions[fault.position]))) from None
     stack = unstack(layout, {key: columns[key] for key in keys}, found.stamps)
-    return Rows(positions, found, columns[value], stack, skipped, end if end < len(dated) else None)
+    facts = table.facts | _skipped_facts(layout, skipped)
+    if when:
+        facts["date column"] = " and ".join(layout.title(column) for column in (*when, time) if column is not None)
+        facts["dates"] = f"{found.description}, like {quoted(cell(layout.sample[0], date))}"
+    unread = (
+        [f"Another table starts at {table.place(layout.start + end)}, and was not read."] if end < len(dated) else []
+    )
+    return Rows(positions, found, {value: columns[value] for value in values}, stack, facts, (*table.notes, *unread))
 
 
-def _number_hint(layout: TableLayout, value: int, shown: str | None) -> Hint:
-    texts = layout.cells(value)
+def _skipped_facts(layout: TableLayout, skipped: list[int]) -> dict[str, str]:
+    place = layout.table.place
+    facts = {"header": "none" if layout.header_row is None else place(layout.header_row)}
+    above = [index for index in range(layout.start) if index != layout.header_row and any(layout.table.head[index])]
+    if rows := above + [layout.start + position for position in skipped]:
+        unit = place(layout.start).split()[0]
+        places = ", ".join(place(index).split()[-1] for index in rows[:12]) + ", …" * (len(rows) > 12)
+        facts["skipped"] = f"{len(rows):,} without data: {unit}{'s' * (len(rows) > 1)} {places}"
+    return facts
+
+
+def _number_hint(layout: TableLayout, value: int) -> Hint:
+    texts, shown = layout.cells(value), decimal_marks(layout, value)[0]
     # Only a mixture, such as 998 and 1.002, needs the whole column to tell a decimal point from a thousands point.
     if shown is None and len({"." in text for text in texts}) == 1 and not _points_may_group(layout):
         shown = "."
-    if shown is None or not all(numbers.is_plain(text, shown) for text in texts):
+    # One pass of pandas serves one decimal mark.
+    if (
+        shown is None
+        or shown != (layout.decimal_mark or shown)
+        or not all(numbers.is_plain(text, shown) for text in texts)
+    ):
         return "text"
     return "," if shown == "," else "."
 
@@ -114,7 +150,7 @@ def _blank(cells: np.ndarray) -> np.ndarray:
     return blank
 
 
-def _dated(cells: np.ndarray, spelt: list) -> np.ndarray:
+def _dated(cells: np.ndarray, spelt: list[tuple[ShapeGroup, DateFormat | None]]) -> np.ndarray:
     if cells.dtype.kind != "S":
         return ~np.isnan(cells)
     dated = np.zeros(len(cells), bool)
@@ -123,12 +159,6 @@ def _dated(cells: np.ndarray, spelt: list) -> np.ndarray:
     for group in () if spelt else groups(cells):
         dated[group.where] = numbers.is_number(group.shape)
     return dated
-
-
-def _parse_dates(cells: np.ndarray, spelt: list, date_order: str | None) -> Dates:
-    if cells.dtype.kind == "M":
-        return Dates(cells, "year-month-day")
-    return dates.parse(cells, spelt, date_order) if spelt else dates.from_counts(numbers.parse(cells, None, ".").values)
 
 
 def _with_times(days: Dates, cells: np.ndarray) -> Dates:
@@ -168,6 +198,15 @@ def _remarks(layout: TableLayout, date: int, value: int, dated: np.ndarray, blan
     return skipped, len(dated)
 
 
+def _undated_remarks(cells: np.ndarray, numbered: np.ndarray, blank: np.ndarray) -> tuple[list[int], np.ndarray]:
+    """The rows to skip, and the data rows. Only comments and a footer may have words where the numbers begin."""
+    data, worded = ~blank, ~numbered & ~_blank(cells)
+    if worded.any():
+        footer = np.arange(len(cells)) > np.flatnonzero(numbered).max(initial=0)
+        data &= ~(worded & (footer | np.strings.startswith(cells, b"#")))
+    return np.flatnonzero(~data & ~blank).tolist(), data
+
+
 def _is_heading(layout: TableLayout, row: list[str], position: int, dated: np.ndarray) -> bool:
     """Whether a row of words opens another table, rather than being a remark in this one."""
     labels = sum(map(is_label, row))
@@ -185,8 +224,8 @@ def _changes_form(layout: TableLayout, position: int, date: int) -> bool:
 def _spare_column(layout: TableLayout) -> int | None:
     """The first column past the header's last name, if it is mostly empty: what lands there has been pushed."""
     named = max((column + 1 for column, text in enumerate(layout.header) if text), default=0)
-    spare = named and named < max(map(len, layout.sample)) and 2 * len(layout.cells(named)) < len(layout.sample)
-    return named if spare else None
+    filled = sum(not words.is_missing(cell(row, named)) for row in layout.sample)
+    return named if 0 < named < len(layout.filled) and 2 * filled < len(layout.sample) else None
 
 
 def _check_spare(cells: np.ndarray) -> None:
@@ -224,7 +263,7 @@ def _has_gap(layout: TableLayout, short: list[str], neighbour: list[str], value:
     if not filled:
         return False
     if len(short) <= value and words.rank(layout.title(value)) <= words.Rank.PRICE and cell(neighbour, value):
-        return layout.header.count(layout.title(value)) == 1
+        return layout.header.count(cell(layout.header, value)) == 1
     sizes = np.array([rough(text, mark) for text in (short[filled[-1]], *neighbour[filled[-1] :])])
     own, *later = np.abs(np.log((sizes[1:] + 1e-9) / (sizes[0] + 1e-9)))
     return any(distance < own or (np.isnan(own) and distance < 0.1) for distance in later)

@@ -52,7 +52,7 @@ def digit_span(shape: str, begin: int, end: int) -> slice:
 def distinct(cells: np.ndarray) -> tuple[np.ndarray, list[bytes]]:
     """A code for each cell and the text of each code, in order of appearance. Quick where cells come in runs."""
     starts = _run_starts(_characters(cells))
-    return _coded(starts, cells[starts], len(cells))
+    return _coded(starts, cells if len(starts) == len(cells) else cells[starts], len(cells))
 
 
 def groups(cells: np.ndarray) -> Iterator[ShapeGroup]:
@@ -82,9 +82,14 @@ def _characters(cells: np.ndarray) -> np.ndarray:
     return np.ascontiguousarray(cells).view(np.uint8).reshape(len(cells), cells.itemsize)
 
 
+def _words(characters: np.ndarray) -> np.ndarray:
+    """Up to eight bytes at a time."""
+    return characters.view(f"u{math.gcd(characters.shape[1], 8)}")
+
+
 def _run_starts(characters: np.ndarray) -> np.ndarray:
-    """The rows that differ from the one before, compared up to eight bytes at a time."""
-    words = characters.view(f"u{math.gcd(characters.shape[1], 8)}")
+    """The rows that differ from the one before."""
+    words = _words(characters)
     changed = np.zeros(len(words), bool)
     changed[:1] = True
     for differs in (words[1:] != words[:-1]).T:
@@ -93,5 +98,14 @@ def _run_starts(characters: np.ndarray) -> np.ndarray:
 
 
 def _coded(starts: np.ndarray, firsts: np.ndarray, length: int) -> tuple[np.ndarray, list[bytes]]:
-    codes, texts = pd.factorize(firsts.astype(object))
-    return np.repeat(codes.astype(np.min_scalar_type(len(texts))), np.diff(starts, append=length)), list(texts)
+    """Factorises word by word, which spares making a Python object of each cell."""
+    leading, *others = _words(_characters(firsts)).T
+    codes, seen = pd.factorize(leading, size_hint=1024)
+    for word in filter(np.any, others):
+        own, kinds = pd.factorize(word, size_hint=1024)
+        codes, seen = pd.factorize(codes * len(kinds) + own, size_hint=1024)
+    examples = np.searchsorted(np.maximum.accumulate(codes), np.arange(len(seen)))
+    codes = codes.astype(np.min_scalar_type(len(seen)))
+    return codes if len(codes) == length else np.repeat(codes, np.diff(starts, append=length)), firsts[
+        examples
+    ].tolist()

@@ -19,6 +19,7 @@ class Table(Protocol):
     name: str
     """The sheet or archive member, or empty."""
     facts: dict[str, str]
+    notes: tuple[str, ...]
     head: list[list[str]]
     """The first rows, with their cells stripped."""
     separator: str
@@ -31,6 +32,9 @@ class Table(Protocol):
 
     def widths(self, start: int) -> np.ndarray:
         """The number of cells in each row that `columns` gave."""
+
+    def offsets(self, start: int, column: int) -> np.ndarray | None:
+        """From UTC, for a column that `columns` gave as datetime64 and whose time zone is known."""
 
     def row(self, index: int) -> list[str]: ...
 

@@ -13,20 +13,20 @@ import pandas as pd
 
 from djia_tui.errors import InputError
 from djia_tui.series.readers.table import HEAD_ROWS, SPREAD_ROWS, Hint, cell
-from djia_tui.series.readers.words import MISSING
+from djia_tui.series.readers.words import BLANKS
 
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "vertical bar", ",": "comma", " ": "spaces"}
 """The first of those that fit equally well is taken, since commas also occur inside dates and numbers."""
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _TAIL, _BLOCK = 2000, 1 << 17  # bytes
 _LONG_CELLS = "S128"
-_BLANKS = sorted({spelling for word in MISSING for spelling in (word, word.upper(), word.title())} | {"NaN"})
 
 
 class TextTable:
     def __init__(self, data: bytes, separator: str, name: str = "", unit: str = "line") -> None:
         self.data, self.separator, self.name, self.unit = data, separator, name, unit
         self.facts = {"separator": SEPARATORS[separator]}
+        self.notes: tuple[str, ...] = ()
         lines = [match[0] for match in islice(_LINE.finditer(data), HEAD_ROWS)]
         self._offsets = np.cumsum([0, *map(len, lines)])
         records = list(self._records(lines))
@@ -70,6 +70,9 @@ class TextTable:
             return self._count_slowly(start)
         widths = np.diff(np.flatnonzero(ends[ends | ((codes == separator) & ~inside)]), prepend=-1).astype(np.int32)
         return np.pad(widths, (alike - 1, 0), "edge")
+
+    def offsets(self, start: int, column: int) -> None:
+        return None
 
     def row(self, index: int) -> list[str]:
         if index < len(self.head):
@@ -116,7 +119,7 @@ class TextTable:
         line = 0
         try:
             for cells in reader:
-                yield line, [text.strip() for text in cells]
+                yield line, list(map(str.strip, cells))
                 line = reader.line_num
         except csv.Error:  # a field too long to be one, which ends the rows that can be told apart
             yield line, []
@@ -147,7 +150,7 @@ class TextTable:
                 start,
                 {column: "float" if column in numbers else self._text(start, column) for column in hints},
                 decimal="," if "," in hints.values() else ".",
-                na_values={f"c{column}": _BLANKS for column in numbers},
+                na_values={f"c{column}": BLANKS for column in numbers},
             )
         except (ValueError, OverflowError):
             return None

@@ -1,92 +1,138 @@
 """Daily closes from Yahoo Finance through yfinance, with the last good download kept for use offline."""
 
+import logging
 import re
 import tempfile
+from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
+from threading import Thread
+from time import time
 
+import pandas as pd
 import platformdirs
 
 from djia_tui.errors import InputError
-from djia_tui.series.readers import files
-from djia_tui.series.readers import from_pandas as memory
+from djia_tui.series.readers.files import Contents
+from djia_tui.series.readers.formats import layouts
 from djia_tui.series.series import Origin, Series
 from djia_tui.text import printable
 
+PATIENCE, PATIENCE_WITH_COPY = 30, 4  # seconds
 _SYMBOL = re.compile(r"[A-Z0-9^][A-Z0-9^.=&_-]{0,31}")
 _STORED_HEAD = re.compile(rb"Ticker,.*\nDownloaded,(\d{4}-\d\d-\d\d)\n")
+_UNKNOWN = "Yahoo Finance has no prices for {}. Check the ticker; an index starts with ^."
+_QUIET = logging.NullHandler()  # with no handler, logging prints to the terminal
 
 
-def fetch(ticker: str) -> Series:
-    symbol, origin = str(ticker).strip().upper(), Origin(ticker=ticker)
+def fetch(origin: Origin) -> Series:
+    symbol = str(origin.ticker).strip().upper()
     if not _SYMBOL.fullmatch(symbol):
-        raise InputError(f"{ticker!r} is not a ticker. Write it as Yahoo Finance does, like ^DJI or SAP.DE.", "ticker")
-    path = platformdirs.user_cache_path("djia-tui") / "tickers" / f"{symbol}.csv"
-    stored = _recall(path, symbol, origin)
+        message = f"{origin.ticker!r} is not a ticker. Write it as Yahoo Finance does, like ^DJI or SAP.DE."
+        raise InputError(message, "ticker")
+    path, stored = platformdirs.user_cache_path("djia-tui") / "tickers" / f"{symbol}.csv", None
+    with suppress(OSError, InputError):  # there is no copy, or a damaged one
+        stored = _read(path.read_bytes(), symbol, origin)
+    kept = str(path)
     try:
-        fresh = _download(symbol, origin)
-        # A reply with the latest few days alone must not replace decades.
-        if stored and 2 * len(fresh.values) < len(stored.values):
-            raise InputError(f"Yahoo Finance sent only {len(fresh.values):,} days of {symbol}.")
+        data = _within(PATIENCE if stored is None else PATIENCE_WITH_COPY, symbol)
+        series = _read(data, symbol, origin)
+        # A reply with the latest few days alone, or without them, must not replace a whole history.
+        if stored and (2 * len(series.values) < len(stored.values) or series.dates[-1] < stored.dates[-1]):
+            raise InputError(f"Yahoo Finance sent only {len(series.values):,} days of {symbol}, to {series.dates[-1]}.")
+        _store(path, data)
     except InputError as failure:
         reason = printable(str(failure))
         if stored is None:
             raise InputError(reason, "ticker") from None
-        return replace(stored, notes=(f"This is the download of {stored.facts['downloaded']}. {reason}", *stored.notes))
-    try:
-        _store(path, fresh)
+        series = replace(
+            stored, notes=(f"This is the download of {stored.facts['downloaded']}. {reason}", *stored.notes)
+        )
     except OSError as error:
         kept = f"not kept, since {path.parent} cannot be written ({error.strerror})"
-    else:
-        kept = str(path)
-    return replace(fresh, facts=fresh.facts | {"offline copy": printable(kept)})
+    return replace(series, facts=series.facts | {"offline copy": printable(kept)})
 
 
-def _facts(day: str) -> dict[str, str]:
-    return {"source": "Yahoo Finance, daily adjusted closes", "downloaded": day}
+def _read(data: bytes, symbol: str, origin: Origin) -> Series:
+    if not (head := _STORED_HEAD.match(data)):
+        raise InputError("It is no download.")
+    series = Contents(layouts(data), symbol, origin).series(None)
+    facts = {"source": "Yahoo Finance, daily", "downloaded": head[1].decode()}
+    return replace(
+        series, name=symbol, facts=facts | {label: series.facts[label] for label in ("value column", "kind")}
+    )
 
 
-def _download(symbol: str, origin: Origin) -> Series:
+def _within(seconds: float, symbol: str) -> bytes:
+    """yfinance's timeout is for each of its several requests, so the whole is timed from outside."""
     try:
         import yfinance
-        from yfinance.exceptions import YFRateLimitError, YFTickerMissingError
     except ImportError:
         raise InputError("Downloading needs an extra: pip install 'djia-tui[ticker]'.") from None
-    missing = InputError(f"Yahoo Finance has no prices for {symbol}. Check the ticker; an index starts with ^.")
+    outcome: Future[bytes] = Future()
+
+    def download() -> None:
+        try:
+            outcome.set_result(_download(symbol))
+        except Exception as error:
+            outcome.set_exception(error)
+
+    logging.getLogger("yfinance").addHandler(_QUIET)
     # By default yfinance logs a failure and returns an empty table, so that being offline looks like a wrong ticker.
     debug = yfinance.config.debug
     hidden, debug.hide_exceptions = debug.hide_exceptions, False
     try:
-        table = yfinance.Ticker(symbol).history(period="max", interval="1d", auto_adjust=True, actions=False)
-    except YFRateLimitError:
-        raise InputError("Yahoo Finance is limiting requests. Try again in a few minutes.") from None
-    except YFTickerMissingError:
-        raise missing from None
-    except Exception as error:  # its HTTP client's errors pass through it, as do those of parsing a strange reply
-        raise InputError(f"{symbol} could not be downloaded ({str(error)[:200]}). Check the connection.") from None
+        Thread(target=download, daemon=True).start()
+        return outcome.result(seconds)
+    except TimeoutError:
+        raise InputError(f"Yahoo Finance did not answer within {seconds:g} s. Check the connection.") from None
     finally:
         debug.hide_exceptions = hidden
+
+
+def _download(symbol: str) -> bytes:
+    """As it is stored: two lines about it, and then CSV."""
+    import yfinance
+    from yfinance.exceptions import YFTzMissingError
+
+    ticker = yfinance.Ticker(symbol)
+    try:
+        try:
+            table = ticker.history(period="max", interval="1d", auto_adjust=False, actions=False)
+        except YFTzMissingError:  # which hides Yahoo's reason; a short request gives it
+            ticker.history(period="5d")
+            raise
+        today = ticker.get_history_metadata().get("currentTradingPeriod", {}).get("regular")
+    except Exception as error:  # its HTTP client's errors pass through it, as do those of parsing a strange reply
+        raise InputError(_cause(error, symbol)) from None
+    if today and time() < today["end"].timestamp():  # the session's bar is not finished
+        table = table[table.index.date < (today["end"] - pd.Timedelta(hours=1)).date()]
     if "Close" not in table or table["Close"].isna().all():
-        raise missing
-    return memory.read(table["Close"].rename(symbol), origin, _facts(date.today().isoformat()))
+        raise InputError(_UNKNOWN.format(symbol))
+    rows = table.tz_localize(None).rename_axis("Date")[["Close", "Adj Close"]].to_csv(lineterminator="\n")
+    return f"Ticker,{symbol}\nDownloaded,{date.today()}\n{rows}".encode()
 
 
-def _store(path: Path, series: Series) -> None:
-    head = f"Ticker,{series.name}\nDownloaded,{series.facts['downloaded']}\nDate,Adj Close\n"
-    rows = (f"{day},{value!r}\n" for day, value in zip(series.dates, series.values.tolist(), strict=True))
+def _cause(error: Exception, symbol: str) -> str:
+    from yfinance.exceptions import YFRateLimitError
+
+    if isinstance(error, YFRateLimitError):
+        return "Yahoo Finance is limiting requests. Try again in a few minutes."
+    status, reason = getattr(getattr(error, "response", None), "status_code", 0), getattr(error, "yahoo_reason", None)
+    # yfinance raises one error whatever Yahoo's reason, so only its words tell an unknown ticker from a fault.
+    if status == 404 or re.search(r"(?i)no data|not found|delisted", reason or ""):
+        return _UNKNOWN.format(symbol)
+    if isinstance(error, OSError) and not isinstance(error, ValueError) and not status:
+        return f"{symbol} could not be downloaded ({str(error)[:200]}). Check the connection."
+    detail = reason or (f"HTTP {status}" if status else "its reply holds no prices")
+    return f"Yahoo Finance has a fault of its own ({detail[:200]}). Try again later."
+
+
+def _store(path: Path, data: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:
         draft = Path(folder, path.name)
-        draft.write_bytes((head + "".join(rows)).encode())
+        draft.write_bytes(data)
         draft.replace(path)
-
-
-def _recall(path: Path, symbol: str, origin: Origin) -> Series | None:
-    """None if there is no copy, or a damaged one."""
-    with suppress(OSError, InputError):
-        if head := _STORED_HEAD.match(data := path.read_bytes()):
-            facts = _facts(head[1].decode()) | {"offline copy": printable(str(path))}
-            return replace(files.read(files.options_in(data), symbol, origin), name=symbol, facts=facts)
-    return None

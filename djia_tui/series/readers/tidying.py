@@ -1,32 +1,87 @@
-"""Dated values in any order become a Series: the one place that drops blanks, sorts and judges repeated dates."""
+"""Values in any order become a Series: the one place that drops blanks, sorts, and judges repeats and the kind."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
 
 import numpy as np
+import pandas as pd
 
 from djia_tui.errors import InputError
-from djia_tui.series.oddities import oddities
+from djia_tui.series.dates import is_dated
+from djia_tui.series.readers import kinds
 from djia_tui.series.readers.dates import Dates
-from djia_tui.series.series import Origin, Series
+from djia_tui.series.readers.oddities import calendar_notes, jump_notes, zero_notes
+from djia_tui.series.series import Kind, Origin, Series
 from djia_tui.text import printable
 
+_MARKET_ZONES = [
+    f"{region}/{city}"
+    for region, cities in {
+        "America": "New_York Chicago Los_Angeles Sao_Paulo Mexico_City Santiago Bogota Argentina/Buenos_Aires",
+        "Europe": "London Lisbon Berlin Paris Zurich Helsinki Athens Istanbul Moscow",
+        "Africa": "Johannesburg Cairo Lagos",
+        "Asia": "Jerusalem Riyadh Dubai Karachi Kolkata Bangkok Hong_Kong Shanghai Singapore Tokyo Seoul",
+        "Australia": "Sydney",
+        "Pacific": "Auckland",
+    }.items()
+    for city in cities.split()
+]
 
-def tidy(
-    name: str,
-    dates: Dates,
-    values: np.ndarray,
-    place: Callable[[int], str],
-    origin: Origin | None,
-    facts: dict[str, str],
-    notes: tuple[str, ...] = (),
-) -> Series:
-    """`values` has NaN for blanks, and `place` says where the user finds the row at a position."""
-    facts, rows, blank = dict(facts), np.arange(len(values), dtype=np.int32), np.isnan(values)
-    if blank.all():
-        raise InputError("There are no values to read: every one is blank. Choose another column or series.")
+
+@dataclass(frozen=True)
+class Observations:
+    """A series as it was found."""
+
+    name: str
+    heading: str
+    dates: Dates
+    values: np.ndarray
+    """NaN for blanks."""
+    place: Callable[[int], str]
+    """Where the user finds the row at a position."""
+    facts: dict[str, str] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+
+
+def tidy(found: Observations, kind: str | None = None, origin: Origin | None = None) -> Series:
+    """Values that are said to be prices are taken as they are written."""
+    facts, dates, values = dict(found.facts), found.dates, found.values
+    rows, blank = np.arange(len(values), dtype=np.int32), np.isnan(values)
     if blank.any():
-        facts["blank values"] = f"{blank.sum():,} skipped"
+        facts["blank values"] = f"{np.count_nonzero(blank):,} skipped"
+    if kind != Kind.PRICES and (coded := kinds.missing_codes(values)).any():
+        facts["codes for missing"] = f"{np.count_nonzero(coded):,} skipped, like {values[coded][0]:g}"
+        blank |= coded
+    if blank.all():
+        remedy = " ".join(found.notes) or "Choose another column or series."
+        raise InputError(f"There are no values to read: every one is blank. {remedy}")
+    if blank.any():
         rows, dates, values = rows[~blank], dates[~blank], values[~blank]
+    stamps = dates.stamps
+    if is_dated(stamps):
+        stamps, values = _in_order(dates, values, lambda position: found.place(int(rows[position])), facts)
+        # Stored views know a series by its fingerprint, so theirs changes only if its days were wrong.
+        if (local := _local_days(stamps, dates.offsets)) and (kind != Kind.PRICES or (local[0] > stamps).any()):
+            stamps, facts["clock"] = local[0], f"midnight in {local[1]} saved in UTC, so dated by the local day"
+    else:
+        facts["dates"] = "none, so the rows are numbered in their order"
+    chosen, reason = (Kind(kind), "as asked") if kind else kinds.judge(found.heading, stamps, values)
+    facts["kind"] = f"{chosen}, {reason}"
+    notes = [*found.notes, *(jump_notes(stamps, values) if chosen is Kind.PRICES else ())]
+    if chosen in (Kind.RETURNS, Kind.PERCENT):
+        values = kinds.compounded(found.heading, chosen, stamps, values)
+        facts["kind"] += "; compounded from 100"
+    notes += zero_notes(stamps, values) + calendar_notes(stamps)
+    stamps, values = np.array(stamps), np.array(values, float)
+    stamps.flags.writeable = values.flags.writeable = False
+    name, shown = printable(found.name).strip() or "series", {label: printable(text) for label, text in facts.items()}
+    return Series(name, stamps, values, origin, shown, tuple(map(printable, notes)), chosen)
+
+
+def _in_order(
+    dates: Dates, values: np.ndarray, place: Callable[[int], str], facts: dict[str, str]
+) -> tuple[np.ndarray, np.ndarray]:
+    """Oldest first and once each. What that took is added to `facts`."""
     stamps = _coarsest(dates.stamps)
     ticks = stamps.view(np.int64)
     order: slice | np.ndarray
@@ -40,14 +95,33 @@ def tidy(
             stamps = _coarsest(steady)
         forwards, backwards = (stamps[1:] >= stamps[:-1]).all(), (stamps[1:] <= stamps[:-1]).all()
         facts["order"] = "oldest first" if forwards else "newest first" if backwards else "mixed, now sorted"
-        order = _once_each(stamps, values, lambda position: place(int(rows[position])))
+        order = _once_each(stamps, values, place)
         if len(order) < len(values):
             facts["repeated rows"] = f"{len(values) - len(order):,} dropped"
-    stamps, values = np.array(stamps[order]), np.array(values[order], float)
-    stamps.flags.writeable = values.flags.writeable = False
-    shown = {label: printable(text) for label, text in facts.items()}
-    said = tuple(map(printable, (*notes, *oddities(stamps, values))))
-    return Series(printable(name).strip() or "series", stamps, values, origin, shown, said)
+    return stamps[order], values[order]
+
+
+def _local_days(stamps: np.ndarray, offsets: np.ndarray | None) -> tuple[np.ndarray, str] | None:
+    """The days and the zone, if the times are some market's midnights in UTC rather than closing times.
+
+    They are if they follow its summer time. Where there is none, they must be marked as UTC, and the local days must
+    have fewer weekends.
+    """
+    if stamps.dtype != "M8[s]" or len(stamps) < 2 or (offsets is not None and offsets.view(np.int64).any()):
+        return None
+    times = set(stamps[:50].view(np.int64) % 86400)
+    if len(times) > 2 or any(time % 1800 for time in times):
+        return None
+    index, before = pd.DatetimeIndex(stamps, tz="UTC"), np.mean(~np.is_busday(stamps.astype("M8[D]")))
+    for zone in _MARKET_ZONES:
+        if index[0].tz_convert(zone).hour == 0:
+            days = _coarsest(index.tz_convert(zone).tz_localize(None).to_numpy())
+            if days.dtype == "M8[D]":
+                gain, seasonal = before - np.mean(~np.is_busday(days)), np.ptp(stamps - days) > np.timedelta64(0, "s")
+                same = (days <= stamps).all()
+                if gain > -0.05 if seasonal else offsets is not None and (gain > 0.1 or same):
+                    return days, zone
+    return None
 
 
 def _coarsest(stamps: np.ndarray) -> np.ndarray:

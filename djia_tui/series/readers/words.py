@@ -22,13 +22,17 @@ MISSING = _words("null nan na n/a n.a. n.a nd n/d n.d. none nil nat <na> #n/a #n
     "#n/a n/a",
 }
 
+BLANKS = frozenset(spelling for word in MISSING for spelling in (word, word.upper(), word.title(), "NaN"))
+"""The usual spellings of MISSING, for a quick test."""
+
 YEAR = _words("year yr jahr année an año ano anno jaar rok år yıl год 年")
 MONTH = _words("month mon monat mois mes mese maand miesiąc månad ay месяц 月")
 DAY = _words("day tag jour día giorno dag dzień gün день 日")
 TIME = _words("time hour zeit uhrzeit stunde heure hora ora tijd czas tid saat время 时间 時間 時刻")
 DATE = (YEAR | MONTH | DAY | TIME) | _words(
     "date dates datetime timestamp ts unix epoch period quarter week dt datum data fecha dato tarih päivä tanggal ngày "
-    "période periodo zeitraum séance дата 日期 交易日期 日付 年月日 날짜 일자 tradedate yyyymmdd dtyyyymmdd"
+    "période periodo zeitraum séance дата 날짜 일자 tradedate yyyymmdd dtyyyymmdd "
+    "日期 交易日期 交易日 交易时间 净值日期 日付 日付け 年月日 年月 日時 取引日 基準日 データ日付"
 )
 KEY = _words(
     "ticker tickers symbol symbole símbolo simbolo sym tic ric isin cusip permno secid id code codigo codneg "
@@ -36,17 +40,18 @@ KEY = _words(
 )
 _ADJUSTED = _words(
     "adj adjusted adjustment adjclose closeadj ajustado ajustada ajusté ajustée aggiustata rettificata bereinigt "
-    "bereinigter ber 調整後終値 수정종가"
+    "bereinigter ber 調整後終値 終値調整値 调整后收盘价 复权收盘价 수정종가"
 )
 _NEVER_ALONE = _words("adjustment ber")
 _CLOSE = _words(
     "close closing schluss schlusskurs schlusspreis clôture clot cierre fechamento fecho chiusura slot slotkoers "
     "zamknięcie zamknięcia stängning stängningskurs slutkurs sluttkurs lukkekurs kapanış закрытие закрытия "
-    "prccd 收盘 收盘价 收盤 收盤價 收市 收市價 終値 종가"
+    "prccd 收盘 收盘价 收盤 收盤價 收盘指数 收盤指數 收盘点位 收市 收市價 終値 종가"
 )
 _PRICE = _words(
     "price last settle settlement nav prc ltp kurs preis letzter zuletzt dernier cours prix último última precio "
-    "preço cotação cotización preult prezzo koers laatste cena ostatnio senaste pris şimdi fiyat terakhir цена 价格 "
+    "preço cotação cotización preult prezzo koers laatste cena ostatnio senaste pris şimdi fiyat terakhir цена "
+    "价格 價格 最新价 单位净值 価格 株価 基準価額 "
     "latest viim viimeisin τελευταία"
 )
 _PRICE_PHRASES = [_words(phrase) for phrase in ("net asset value", "obs value", "lần cuối", "اخر سعر")]
@@ -57,13 +62,21 @@ _FILLER = _words(
 _BAR = _words(
     "open opening high low prev previous pre prior bid ask eröffnung eroeffnung hoch tief vortag ouverture ouv haut "
     "bas apertura abertura máximo máxima mínimo mínima max min anterior veille "
-    "yesterday"
+    "yesterday 开盘 开盘价 開盤價 最高 最高价 最低 最低价 始値 高値 安値"
 )
 _DERIVED = _words("return returns ret log ln lag diff sma ema mavg predicted inflation seasonally unadjusted unadj")
 _AMOUNT = _words(
     "volume vol volumen volumi wolumen umsatz turnover qty quantity trades shares tickvol openint change chg var "
     "variation variação pct split splits factor dividend dividends объём 成交量 出来高 거래량"
 )
+
+_QUALIFIERS = _DERIVED | _words("real deflated")
+_RETURNS = _words("return returns ret retx rtn rendite rendement retorno change chg var variation 收益率 涨跌幅 騰落率")
+_LEVELS = _words(
+    "yield yields interest spread unemployment temp temperature precipitation rain rainfall humidity wind pressure "
+    "count counts cases deaths sunspots volume percent percentage zins taux 利率 金利 温度 気温"
+)
+_EXCHANGE = _FILLER | _words("exchange fx currency spot reference cross")
 
 _MONTH_NAMES = [
     _words(names)
@@ -109,6 +122,7 @@ def _split(header: str) -> frozenset[str]:
     return frozenset(_WORD.findall(fold(_spaced(header))))
 
 
+@lru_cache(maxsize=4096)
 def rank(header: str) -> Rank:
     words = _split(header)
     if len(_spaced(header)) > 60:  # a description, in which any word may turn up
@@ -144,8 +158,50 @@ def names_field(header: str) -> bool:
     return rank(header) != Rank.OTHER or (len(header) <= 30 and bool(_split(header) & _BAR))
 
 
+def names_returns(header: str) -> bool:
+    return bool(_split(header) & _RETURNS)
+
+
+def names_percent(header: str) -> bool:
+    return bool(_split(header) & {"percent", "percentage"})
+
+
+def names_logarithms(header: str) -> bool:
+    return bool(_split(header) & {"log", "ln", "logarithmic"})
+
+
+def names_prices(header: str) -> bool:
+    words = _split(header)
+    return bool(words & (_CLOSE | _PRICE) or rank(header) is Rank.ADJUSTED) and not words & (_RETURNS | {"yield"})
+
+
+def names_levels(header: str) -> bool:
+    """Whether a header names something that is no price. A rate is an interest rate unless it is a currency's."""
+    words = _split(header)
+    return bool(words & _LEVELS) or "%" in header or (words > {"rate"} and not words & _EXCHANGE)
+
+
+def qualifies(text: str) -> bool:
+    """Whether words above a heading make it another thing, as "Real" does "Price"."""
+    return bool(_split(text) & _QUALIFIERS)
+
+
+def are_tickers(headers: list[str]) -> bool:
+    """Whether value columns are headed by tickers, among which NAV, LOW or VOL is one more."""
+    fields = [header for header in headers if names_field(header) or _split(header) & (_DERIVED | KEY | DATE)]
+    return (
+        all(re.fullmatch(r"[A-Z0-9^.=-]+", header) for header in headers)
+        and all(len(field) <= 4 and not names_series(field) for field in fields)
+        and 2 * len(fields) <= len(headers)
+    )
+
+
 def names_dates(header: str) -> bool:
     return len(header) <= 30 and bool(_split(header) & DATE)
+
+
+def names_elapsed(header: str) -> bool:
+    return bool(_split(header) & _words("t s sec secs seconds ms elapsed step"))
 
 
 def names_only(header: str, words: frozenset[str]) -> bool:

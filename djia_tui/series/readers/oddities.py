@@ -1,8 +1,11 @@
 """What looks wrong in a series, as notes with their dates. Nothing is repaired."""
 
+from functools import lru_cache
 from itertools import groupby, pairwise
 
 import numpy as np
+
+from djia_tui.series.dates import is_dated
 
 _DAY = 86400
 _MOST_NOTES = 3
@@ -19,18 +22,26 @@ _FREQUENCIES = {
 }
 
 
-def oddities(dates: np.ndarray, values: np.ndarray) -> tuple[str, ...]:
-    if len(values) < 3:
-        return ()
+def calendar_notes(dates: np.ndarray) -> list[str]:
+    """Of long gaps and changes of frequency. A panel's series mostly share their dates, so the last answer is kept."""
+    return list(_calendar_notes(dates.tobytes(), dates.dtype)) if is_dated(dates) and len(dates) > 2 else []
+
+
+@lru_cache(maxsize=1)
+def _calendar_notes(data: bytes, dtype: np.dtype) -> tuple[str, ...]:
+    dates = np.frombuffer(data, dtype)
+    steps = _steps(dates)
+    return (*_gap_notes(dates, steps, _gaps(steps)), *_frequency_notes(dates, steps))
+
+
+def _steps(dates: np.ndarray) -> np.ndarray:
+    """In seconds; rows count as one."""
     tick = np.diff(np.array([0, 1], dates.dtype))[0]
-    steps = np.diff(dates.view(np.int64)) * float(tick / np.timedelta64(1, "s"))
-    gaps = _gaps(steps)
-    return (
-        *_jump_notes(dates, values, gaps),
-        *_zero_notes(dates, values),
-        *_gap_notes(dates, steps, gaps),
-        *_frequency_notes(dates, steps),
-    )
+    return np.diff(dates.view(np.int64)) * float(tick / np.timedelta64(1, "s") if is_dated(dates) else 1)
+
+
+def _on(date: np.generic) -> str:
+    return f"On {date}" if is_dated(date) else f"At row {date}"
 
 
 def _around(steps: np.ndarray, positions: np.ndarray, offsets: np.ndarray) -> np.ndarray:
@@ -47,23 +58,27 @@ def _summarised(notes: list[str], kind: str, days: np.ndarray) -> list[str]:
     return [f"{notes[0]} There are {len(days):,} {kind} in all, from {days.min()} to {days.max()}."]
 
 
-def _jump_notes(dates: np.ndarray, values: np.ndarray, gaps: np.ndarray) -> list[str]:
+def jump_notes(dates: np.ndarray, values: np.ndarray) -> list[str]:
     with np.errstate(all="ignore"):
         ratios = values[1:] / values[:-1]
-        jumps = np.setdiff1d(np.flatnonzero((ratios > 1.45) | (ratios < 1 / 1.45)), gaps)
+        jumps = np.flatnonzero((ratios > 1.45) | (ratios < 1 / 1.45))
+        if len(values) < 3 or not len(jumps):
+            return []
+        jumps = np.setdiff1d(jumps, _gaps(_steps(dates)))
         jumps = jumps[(ratios[jumps] > 0) & np.isfinite(ratios[jumps])]
         if not 0 < len(jumps) <= max(20, len(values) / 50) or np.mean(values < 0) > 0.01:  # not a price
             return []
         moves = np.nan_to_num(np.abs(np.log(_around(ratios, jumps, np.r_[-10:0, 1:11]))), nan=np.inf, posinf=np.inf)
         factors = np.maximum(ratios[jumps], 1 / ratios[jumps])
     # A crash is no round fraction, and comes amid other large moves. A fall by a third must be all the plainer.
-    sudden = np.log(factors) / 15 > np.median(moves, axis=1)
+    # What otherwise stands still is a rate that someone sets.
+    sudden = (np.log(factors) / 15 > np.median(moves, axis=1)) & (np.median(moves, axis=1) > 0)
     three_for_two = (np.abs(factors / 1.5 - 1) < 0.02) & (moves.max(axis=1) < 0.06)
     jumps = jumps[sudden & ((np.abs(factors / 2 - 1) < 0.035) | (factors > 2.85) | three_for_two)]
     returns = (np.diff(jumps) == 1) & (np.abs(np.log(ratios[jumps[1:]]) + np.log(ratios[jumps[:-1]])) < 0.2)
     slips, jumps = set(jumps[:-1][returns]), np.setdiff1d(jumps, jumps[1:][returns])
     notes = [
-        f"On {dates[jump + 1]} the value goes from {values[jump]:.6g} to {values[jump + 1]:.6g}"
+        f"{_on(dates[jump + 1])} the value goes from {values[jump]:.6g} to {values[jump + 1]:.6g}"
         + (
             " and then back, which looks like a slip."
             if jump in slips
@@ -83,7 +98,7 @@ def _cause(ratio: float) -> str:
     return f"an unadjusted {new}-for-{old} split" if ratio < 1 else f"an unadjusted {old}-for-{new} reverse split"
 
 
-def _zero_notes(dates: np.ndarray, values: np.ndarray) -> list[str]:
+def zero_notes(dates: np.ndarray, values: np.ndarray) -> list[str]:
     """Some sources write 0 for a missing price."""
     zeros = np.flatnonzero(values == 0)
     if not 0 < len(zeros) < len(values) / 4 or values.min() < 0:
@@ -91,12 +106,13 @@ def _zero_notes(dates: np.ndarray, values: np.ndarray) -> list[str]:
     moves = np.abs(np.diff(others := values[values > 0]))
     if others.min() < 10 * np.median(moves):  # the series comes near zero of its own accord
         return []
-    notes = [f"On {dates[zero]} the value is 0, which may stand for a missing price." for zero in zeros[:_MOST_NOTES]]
+    notes = [f"{_on(dates[zero])} the value is 0, which may stand for a missing price." for zero in zeros[:_MOST_NOTES]]
     return _summarised(notes, "zeros", dates[zeros])
 
 
 def _gaps(steps: np.ndarray) -> np.ndarray:
-    long = np.flatnonzero(steps > _LONG_GAP)
+    if not len(long := np.flatnonzero(steps > _LONG_GAP)):
+        return long
     before, after = (np.median(_around(steps, long, side * np.arange(1, 6)), axis=1) for side in (-1, 1))
     return long[steps[long] > 3.5 * np.maximum(before, after)]
 
