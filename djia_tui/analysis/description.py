@@ -1,4 +1,4 @@
-"""How a series was read, and what was made of it."""
+"""How the data was read, and what was made of it."""
 
 from typing import Any
 
@@ -6,27 +6,40 @@ from djia_tui.analysis import pipeline
 from djia_tui.analysis.result import FORMAT
 from djia_tui.series.calendar import RowUnit
 from djia_tui.series.dates import shown
-from djia_tui.series.panel import Dataset
+from djia_tui.series.panel import Dataset, Panel
+from djia_tui.series.series import Series
 from djia_tui.settings import Settings
 from djia_tui.windows.slicing import default_window
 
 
-def describe(series: Dataset, settings: Settings) -> dict[str, Any]:
-    grid = pipeline.grid(series, settings)
-    return {
+def describe(data: Dataset, settings: Settings) -> dict[str, Any]:
+    grid = pipeline.grid(data, settings)
+    described = {
         "format": FORMAT,
-        "name": series.name,
-        "rows": len(series.dates),
-        "first": shown(series.dates[0]),
-        "last": shown(series.dates[-1]),
-        "reading": series.facts,
+        **_observed(data),
+        "reading": data.facts,
         "span": {
             "first": shown(grid.dates[0]),
             "last": shown(grid.dates[-1]),
             "length": len(grid),
-            "filled": grid.filled,
+            "filled": sum(member.filled for member in grid.members),
         },
         "calendar": "weekdays" if grid.unit is RowUnit.WEEKDAY else "rows",
         "default_window": default_window(len(grid)),
-        "notes": [*series.notes, *grid.notes],
+        "notes": [*data.notes, *grid.notes],
     }
+    if isinstance(data, Panel):
+        members = [
+            _observed(member) | {"kind": member.kind.value, "reading": _unlike(member, data), "notes": [*member.notes]}
+            for member in data.members
+        ]
+        return described | {"calendar": "shared", "members": members}
+    return described | {"kind": data.kind.value}
+
+
+def _observed(data: Dataset) -> dict[str, Any]:
+    return {"name": data.name, "rows": len(data.dates), "first": shown(data.dates[0]), "last": shown(data.dates[-1])}
+
+
+def _unlike(member: Series, panel: Panel) -> dict[str, str]:
+    return {label: text for label, text in member.facts.items() if label not in panel.facts}
