@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -99,10 +100,12 @@ class Result:
         window_set, grid, unusual = self.window_set, self.window_set.grid, self.unusual()
         points = [None] * len(window_set) if self.points is None else self.points.tolist()
 
-        def dated(index: int) -> dict[str, str]:
-            name = {"series": window_set.name(index)} if len(window_set.names) > 1 else {}
-            return name | {"start": window_set.start(index), "end": window_set.end(index)}
-
+        several = len(window_set.names) > 1
+        places = [
+            {"series": name, "start": start, "end": end} if several else {"start": start, "end": end}
+            for name, (start, end) in product(window_set.names, window_set.spans)
+        ]
+        periods = [window_set.periods.items[index].name for index in window_set.period_of.tolist()]
         return {
             "format": FORMAT,
             "settings": self.settings.to_dict(),
@@ -116,9 +119,10 @@ class Result:
             | ({"names": list(grid.names)} if isinstance(grid, Basket) else {}),
             "windowing": {"step": window_set.step, "overlap": window_set.overlap, "left_over": window_set.left_over},
             "windows": [
-                dated(i) | {"period": window_set.period(i).name, "point": point} for i, point in enumerate(points)
+                place | {"period": period, "point": point}
+                for place, period, point in zip(places, periods, points, strict=True)
             ],
-            "unusual": [dated(i) | {"score": float(unusual.scores[i])} for i in unusual.top],
+            "unusual": [places[i] | {"score": float(unusual.scores[i])} for i in unusual.top],
             "quality": dict(self.quality),
             "periods": window_set.period_records(),
             "notes": list(self.notes),

@@ -11,6 +11,7 @@ from djia_tui.distances.matrices import largest, read_only, unit_scale
 from djia_tui.distances.protocol import Distances
 from djia_tui.distances.selection import count_ranks
 from djia_tui.distances.tiles import Tile
+from djia_tui.embedding.mds.landmarks import stratified_sample
 from djia_tui.embedding.mds.stress_gradient import stress_terms
 from djia_tui.runtime.blocks import BLOCK_WORK, each_block, row_blocks
 from djia_tui.runtime.progress import ProgressCallback
@@ -89,12 +90,7 @@ def _worst_excess(n: int, k: int) -> float:
 
 
 def _sample(distances: Distances, size: int) -> np.ndarray:
-    """Every window where there is a matrix. Otherwise one from each of `size` equal runs, which lowers the variance."""
-    n = len(distances)
-    if distances.has_matrix or n <= size:
-        return np.arange(n)
-    edges = np.linspace(0, n, size + 1).astype(np.int64)
-    return np.random.default_rng(0).integers(edges[:-1], edges[1:])
+    return np.arange(len(distances)) if distances.has_matrix else stratified_sample(len(distances), size)
 
 
 def _by_kd_tree(points: np.ndarray, k: int, callback: ProgressCallback) -> np.ndarray:

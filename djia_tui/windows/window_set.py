@@ -124,6 +124,12 @@ class WindowSet:
     def end(self, index: int) -> str:
         return shown(self.grid.dates[self.lasts[index]])
 
+    @property
+    def spans(self) -> list[tuple[str, str]]:
+        """`start` and `end` for each of one series' objects."""
+        ends = (self.grid.dates[rows[: self.per_series]].astype(str) for rows in (self.firsts, self.lasts))
+        return [(shown(first), shown(last)) for first, last in zip(*ends, strict=True)]
+
     def name(self, index: int) -> str:
         return self.names[index // self.per_series]
 
