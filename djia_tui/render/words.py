@@ -27,7 +27,7 @@ def setting_phrase(name: str, settings: Settings) -> str:
 
 
 def settings_title(settings: Settings, names: Sequence[str] = ("method", "distance", "normalise")) -> str:
-    return " · ".join(setting_phrase(name, settings) for name in names)
+    return " · ".join(setting_phrase(name, settings) for name in names if settings.applies(name))
 
 
 def experiment_title(name: str, settings: Settings) -> str:
@@ -41,8 +41,7 @@ def differing(grid: Sequence[Settings]) -> list[str]:
 
 
 def map_title(settings: Settings, zoom: float = 1.0) -> str:
-    names = [name for name in ("method", "distance", "normalise") if settings.applies(name)]
-    names += ["dims"] * (settings.parameters.get("dims") == 3)
+    names = ["method", "distance", "normalise"] + ["dims"] * (settings.parameters.get("dims") == 3)
     return settings_title(settings, names) + f" · zoom ×{zoom:.3g}" * (zoom > 1)
 
 

@@ -1,6 +1,7 @@
 """A scene's labels on the page, clear of its points and of each other."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -33,18 +34,24 @@ def _label_panel(axes: Any, scene: MapScene, size: float) -> None:
     from matplotlib.textpath import text_to_path
     from mpl_toolkits.mplot3d.proj3d import proj_transform
 
+    def on_page(places: np.ndarray) -> np.ndarray:
+        """As shares of the panel's width and height."""
+        flat = np.column_stack(proj_transform(*places.T, axes.get_proj())[:2]) if axes.name == "3d" else places
+        return (axes.transData - axes.transAxes).transform(flat)
+
     axes.apply_aspect()
-    points = scene.points
-    flat = np.column_stack(proj_transform(*points.T, axes.get_proj())[:2]) if axes.name == "3d" else points
-    shares = (axes.transData - axes.transAxes).transform(flat)
+    shares = on_page(scene.points)
     cells = axes.bbox.size * 72 / axes.figure.dpi / CELL
     taken = np.zeros(cells.astype(int)[::-1] + 1, bool)
     x, y = (shares * cells).astype(int).clip(0, cells.astype(int)).T
     for across in (-1, 0, 1):
         for up in (-1, 0, 1):
             taken[(y + up).clip(0, len(taken) - 1), (x + across).clip(0, taken.shape[1] - 1)] = True
-    if scene.coordinates.parents is not None and len(points) <= MOST_BRANCHES:
-        nodes = (axes.transData - axes.transAxes).transform(scene.coordinates.nodes) * cells
+    if axes.name == "3d":  # the tick labels are left of the box
+        corners = np.array(list(product(axes.get_xlim(), axes.get_ylim(), axes.get_zlim())))
+        taken[:, : max(0, int(on_page(corners)[:, 0].min() * cells[0])) + 1] = True
+    if scene.coordinates.parents is not None and len(shares) <= MOST_BRANCHES:
+        nodes = on_page(scene.coordinates.nodes) * cells
         along = np.linspace(nodes[:-1], nodes[scene.coordinates.parents], 200).astype(int).clip(0, cells.astype(int))
         taken[along[..., 1], along[..., 0]] = True
     placer, on_axes = Placer(taken), {"transform": axes.transAxes, "clip_on": False, "zorder": 5}
@@ -61,7 +68,7 @@ def _label_panel(axes: Any, scene: MapScene, size: float) -> None:
         for text in label.texts:
             wide = text_to_path.get_text_width_height_descent(text, font, False)[0]
             box = np.ceil(np.array([wide, size + 1]) / CELL).astype(int)
-            if corner := placer.place(*at, *box.tolist(), reach=_REACH.get(label.role, 14)):
+            if corner := placer.place(*at, *box.tolist(), reach=_REACH.get(label.role, 18)):
                 write = axes.text2D if axes.name == "3d" else axes.text
                 centre = (corner + box / 2) / cells
                 write(*centre, text, color=INK, fontproperties=font, ha="center", va="center_baseline", **on_axes)

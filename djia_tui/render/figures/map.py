@@ -11,7 +11,6 @@ from djia_tui.analysis.lazy_result import LazyResult
 from djia_tui.measures import MEASURES
 from djia_tui.methods import METHODS
 from djia_tui.render.camera import Camera, filling_turn, turned
-from djia_tui.render.colouring import Colouring
 from djia_tui.render.figures.labels import draw_labels
 from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.figures.style import FAINT, INK, MUTED, PAPER, add_key, colour, colours_of
@@ -27,9 +26,9 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 WIDTH = 7.0
-MOST_MARKS = 25_000
+MOST_MARKS = 20_000
 """More than this would make a file that no journal takes, so they become an image within the vector figure."""
-PIXELS, SHADES = 700, 48
+PIXELS = 700
 
 
 def map_figure(lazy: LazyResult, view: ViewState) -> FigureSpec:
@@ -58,7 +57,7 @@ def grid_figure(tiles: Sequence[Tile], camera: Camera, opening: str) -> FigureSp
 
     def draw(figure: "Figure") -> None:
         panels = []
-        figure.set_layout_engine("constrained", wspace=0.07, hspace=0.03)
+        figure.set_layout_engine("constrained", wspace=0.06, hspace=0.03, rect=(0.02, 0.01, 0.98, 0.99))
         for index, (tile, scene) in enumerate(zip(tiles, scenes, strict=True)):
             axes = _draw_map(figure, (rows, columns, index + 1), scene, tile.run.settings, camera, side)
             axes.set_title(
@@ -120,6 +119,8 @@ def _filling(scene: MapScene) -> MapScene:
 def _draw_map(
     figure: "Figure", place: tuple[int, int, int], scene: MapScene, settings: Settings, camera: Camera, inches: float
 ) -> Any:
+    from matplotlib.colors import to_rgba
+
     nodes, parents = scene.coordinates.nodes, scene.coordinates.parents
     points, solid = nodes[: len(scene.points)], nodes.shape[1] == 3
     axes: Any = figure.add_subplot(*place, **{"projection": "3d", "computed_zorder": False} if solid else {})
@@ -132,36 +133,21 @@ def _draw_map(
             pieces = np.stack([nodes[starts], nodes[ends], np.full_like(nodes[ends], np.nan)], 1)
             axes.plot(*pieces.reshape(-1, nodes.shape[1]).T, color=ink, linewidth=width, zorder=1)
 
+    colours, order = colours_of(scene.colouring), np.arange(0, len(points), -(-len(points) // MOST_MARKS))
+    if scene.selected is not None:
+        colours[~scene.selected] = to_rgba(FAINT)
+        order = order[np.argsort(scene.selected[order], kind="stable")]
     if len(points) > MOST_MARKS and not solid:
-        _draw_density(axes, points, _colours(scene, scene.colouring))
+        _draw_density(axes, points, colours)
     else:
-        _draw_marks(axes, scene, inches)
+        diameter = float(np.clip(4.2 * inches**0.6 / len(order) ** 0.22, 1.0, 6))
+        style = {"depthshade": False} if solid else {}
+        axes.scatter(*points[order].T, s=diameter**2, c=colours[order], linewidths=0, zorder=2, **style)
     if parents is not None:
         _tree_axes(axes, nodes)
     else:
         _map_axes(axes, points, METHODS[settings.method].title if inches == WIDTH else "", camera, inches)
     return axes
-
-
-def _colours(scene: MapScene, colouring: Colouring) -> np.ndarray:
-    from matplotlib.colors import to_rgba
-
-    colours = colours_of(colouring)
-    return colours if scene.selected is None else np.where(scene.selected[:, None], colours, to_rgba(FAINT))
-
-
-def _draw_marks(axes: Any, scene: MapScene, inches: float) -> None:
-    """One run of markers for each colour, which is written several times faster than a colour for each point."""
-    colouring, every = scene.colouring, -(-len(scene.points) // MOST_MARKS)
-    values = np.round(colouring.values * SHADES) / SHADES
-    colours, points = _colours(scene, replace(colouring, values=values))[::every], scene.points[::every]
-    layers = np.nan_to_num(values if scene.selected is None else np.where(scene.selected, values, np.nan), nan=-1)[
-        ::every
-    ]
-    diameter = float(np.clip(4.2 * inches**0.6 / len(points) ** 0.22, 1.0, 6))
-    for layer in np.unique(layers):
-        members = np.flatnonzero(layers == layer)
-        axes.plot(*points[members].T, "o", color=colours[members[0]], markersize=diameter, markeredgewidth=0, zorder=2)
 
 
 def _draw_density(axes: Any, points: np.ndarray, colours: np.ndarray) -> None:
@@ -202,7 +188,7 @@ def _map_axes(axes: Any, points: np.ndarray, name: str, camera: Camera, inches: 
     extent = np.maximum(extent, 0.55 * extent.max() or 1)  # a flat box has no room for its ticks
     axes.set(
         **{
-            f"{letter}lim": at + np.array([-0.52, 0.52]) * side
+            f"{letter}lim": at + np.array([-0.56, 0.56]) * side
             for letter, at, side in zip("xyz", centre, extent, strict=True)
         }
     )

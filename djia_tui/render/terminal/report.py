@@ -78,9 +78,7 @@ def tables(lazy: LazyResult, view: ViewState, width: int, theme: Theme) -> Itera
     if lazy.result.tree is not None or view.clusters or view.colour == "cluster" or not window_set.timed:
         shown.append(clusters_table(window_set, listings(window_set, lazy.labels(view.clusters)), theme))
         if lazy.of_tree.thinned:
-            remarks.append(
-                f"The clusters are those of {len(lazy.of_tree.window_set):,} evenly spaced points, which the rest follow."
-            )
+            remarks.append(f"The clusters are those of {len(lazy.of_tree.window_set):,} evenly spaced points.")
     yield from (Padding(each, (1, 0, 0, 0), expand=False) for each in shown if each.rows)
     if remarks:
         yield ""

@@ -10,7 +10,7 @@ from djia_tui.analysis.windowing import alignment
 from djia_tui.errors import InputError
 from djia_tui.presets import EXPERIMENTS, PAPER_DISTANCES, PAPER_METHODS
 from djia_tui.render.view_state import Pin, Source
-from djia_tui.render.words import differing, experiment_title, settings_title
+from djia_tui.render.words import differing, experiment_title, setting_phrase, settings_title
 from djia_tui.runtime.progress import ProgressCallback
 from djia_tui.series.panel import Dataset
 from djia_tui.series.periods import PeriodSource
@@ -40,7 +40,7 @@ class Comparison:
 
 def labelled(grid: Sequence[Settings]) -> list[Entry]:
     names = differing(grid) or ("method", "distance", "normalise")
-    return [Entry(settings_title(each, [name for name in names if each.applies(name)]), each) for each in grid]
+    return [Entry(settings_title(each, names), each) for each in grid]
 
 
 def varying(name: str, values: Sequence[object]) -> Callable[[Session], list[Entry]]:
@@ -49,7 +49,7 @@ def varying(name: str, values: Sequence[object]) -> Callable[[Session], list[Ent
     def entries(session: Session) -> list[Entry]:
         ordered = sorted(values, key=lambda value: value != getattr(session.view.settings, name))
         return [
-            Entry(settings_title(each, [name]), each) for each in combinations(session.view.settings, **{name: ordered})
+            Entry(setting_phrase(name, each), each) for each in combinations(session.view.settings, **{name: ordered})
         ]
 
     return entries
