@@ -9,6 +9,7 @@ from djia_tui import __version__
 from djia_tui.cli.explore import explore
 from djia_tui.cli.info import info
 from djia_tui.cli.paper import paper
+from djia_tui.cli.regimes import regimes
 from djia_tui.cli.run import run
 from djia_tui.cli.similar import similar
 from djia_tui.cli.sweep import sweep
@@ -28,7 +29,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for command in (explore, run, info, paper, similar, sweep):
+for command in (explore, run, info, paper, similar, regimes, sweep):
     app.command()(command)
 
 

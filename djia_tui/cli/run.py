@@ -98,6 +98,6 @@ def _report(
         from djia_tui.render.terminal.chance import chance_panel
         from djia_tui.render.words import settings_title
 
-        title = settings_title(state.settings, ("normalise", "distance"))
+        title = settings_title(state.settings, tuple(filter(state.settings.applies, ("normalise", "distance"))))
         parts += ["", chance_panel(tested, title, min(width, 100), 5, theme)]
     return parts

@@ -14,7 +14,7 @@ from djia_tui.analysis.sweep.sources import each_series, is_path, together
 from djia_tui.analysis.sweep.tasks import locally
 from djia_tui.errors import InputError
 from djia_tui.runtime.progress import ProgressCallback, no_callback
-from djia_tui.series.loading import _joined as joined
+from djia_tui.series.choices import joined
 from djia_tui.series.series import Origin
 from djia_tui.storage import sweep_csv
 from djia_tui.storage.files import inputs_of, replaced, require_free

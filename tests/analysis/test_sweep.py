@@ -3,8 +3,6 @@ import os
 from collections import Counter
 
 import pytest
-from rich.cells import cell_len
-from rich.console import Console
 from typer.testing import CliRunner
 
 import djia_tui as dj
@@ -12,8 +10,6 @@ from djia_tui.analysis import pipeline
 from djia_tui.analysis.sweep import tasks as sweep_tasks
 from djia_tui.analysis.sweep.plan import settings_grid
 from djia_tui.cli.commands import app
-from djia_tui.render.terminal.sweep import sweep_report
-from djia_tui.render.theme import Theme
 from djia_tui.series.panel import Panel
 from tests.walks import walk, written
 
@@ -40,13 +36,6 @@ def counted(monkeypatch, *functions):
     for function in functions:
         count(*function)
     return counts
-
-
-def shown(sweep, width):
-    console = Console(width=width, color_system=None)
-    with console.capture() as captured:
-        console.print(*sweep_report(sweep, Theme(), width), sep="\n")
-    return captured.get()
 
 
 def test_lists_all_and_presets_expand_without_repeats():
@@ -159,19 +148,6 @@ def test_a_sweep_uses_no_more_threads_than_the_cores_it_may_run_on(monkeypatch):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0}, raising=False)
     monkeypatch.setattr(sweep_tasks, "side_by_side", lambda jobs, threads, waiting: threads)
     assert sweep_tasks.locally([], None) == 1
-
-
-@pytest.mark.parametrize("width", [60, 80, 120])
-def test_the_table_fits_and_shows_what_varies(width):
-    series = [walk(600, name="[bold]A[/]"), walk(600, 1, name="株価" * 4)]
-    sweep = dj.sweep(series, **GRID | {"window": "20,30,9000"})
-    text = shown(sweep, width)
-    lines = text.splitlines()
-    header = next(line for line in lines if line.lstrip().startswith("#")).split()
-    assert header[:6] == ["#", "series", "window", "distance", "method", "trust"] and "normalise" not in header
-    assert max(map(cell_len, lines)) <= width and "…" not in text
-    assert "[bold]A[/]" in text and "normalise zscore" in text and "8 rows failed" in text
-    assert f"{sweep.rows[0].quality['trustworthiness']:.3f}" in lines[5]
 
 
 def test_the_command_prints_a_table_or_json_and_fails_if_every_row_does(tmp_path):

@@ -1,4 +1,4 @@
-"""500 series of 6,000 days: from a file to a tree and a map, a step of the trailing window, and the memory of states."""
+"""500 series of 6,000 days: from a file to a tree and a map, a trailing window's step, and the memory of states."""
 
 import os
 import subprocess

@@ -13,8 +13,9 @@ from djia_tui.analysis.sweep.rows import SweepRow
 from djia_tui.analysis.sweep.sources import Source
 from djia_tui.errors import InputError, require_one_of
 from djia_tui.presets import PRESETS
+from djia_tui.series.choices import ALL
 from djia_tui.series.dates import is_dated
-from djia_tui.series.loading import ALL, load
+from djia_tui.series.loading import load
 from djia_tui.series.panel import Dataset, Panel
 from djia_tui.series.periods import periods_of
 from djia_tui.series.series import Kind

@@ -85,6 +85,3 @@ def ranked(rows: Sequence[SweepRow], sort: str) -> list[SweepRow]:
         return place(row, sort), -lead, place(row, "trustworthiness"), place(row, "cophenetic"), not row.quality
 
     return sorted(rows, key=order)
-
-
-KeyGroup = SweepRow

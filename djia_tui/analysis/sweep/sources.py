@@ -9,7 +9,8 @@ from typing import Any
 
 from djia_tui.errors import InputError
 from djia_tui.runtime.progress import Progress, ProgressCallback
-from djia_tui.series.loading import ALL, Reading, as_dataset, load, readings
+from djia_tui.series.choices import ALL
+from djia_tui.series.loading import Reading, as_dataset, load, readings
 from djia_tui.series.panel import Dataset, Panel
 from djia_tui.series.series import Origin, Series
 from djia_tui.text import listed, printable
