@@ -65,7 +65,9 @@ class LazyResult:
     @property
     def unusual(self) -> Unusual:
         window_set, distances = self.window_set, self.distances
-        return self.need("unusual", lambda callback: unusual_of(window_set, distances, callback))
+        return self.need(
+            "unusual", lambda callback: unusual_of(window_set, distances, self.settings.distance, callback)
+        )
 
     @property
     def coordinates(self) -> Coordinates:

@@ -94,7 +94,7 @@ class Result:
         return (*self.window_set.notes, *self.pairwise.notes, *self.embedding.notes)
 
     def unusual(self, callback: ProgressCallback = no_callback) -> Unusual:
-        return unusual_of(self.window_set, self.pairwise, callback)
+        return unusual_of(self.window_set, self.pairwise, self.settings.distance, callback)
 
     def to_dict(self) -> dict[str, Any]:
         window_set, grid, unusual = self.window_set, self.window_set.grid, self.unusual()

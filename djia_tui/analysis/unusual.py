@@ -6,11 +6,13 @@ import numpy as np
 
 from djia_tui.distances.knn import nearest_in
 from djia_tui.distances.protocol import Distances, NeighbourGraph
+from djia_tui.distances.registry import DISTANCES
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 from djia_tui.windows.window_set import WindowSet
 
 NEIGHBOURS = LISTED = 5
-_CHECKED = 15
+_CHECKED, _JUDGED = 15, 3
+_NEAR_ZERO = 0.15  # standard deviations
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,9 +21,13 @@ class Unusual:
     """Each object's mean distance to its five nearest that do not overlap it; 0 if all others do."""
     top: tuple[int, ...]
     """The highest scores, passing over any that overlaps one already listed."""
+    caveat: str = ""
+    """Why they may stand out only through the way they were measured."""
 
 
-def unusual_of(window_set: WindowSet, distances: Distances, callback: ProgressCallback = no_callback) -> Unusual:
+def unusual_of(
+    window_set: WindowSet, distances: Distances, metric: str, callback: ProgressCallback = no_callback
+) -> Unusual:
     count = len(window_set)
     excluded = window_set.overlapping(np.arange(count))
     k = min(NEIGHBOURS, count - 1)
@@ -39,7 +45,23 @@ def unusual_of(window_set: WindowSet, distances: Distances, callback: ProgressCa
         graph = nearest_in(distances.pairs(some[:, None], np.arange(count)), excluded[some], k)
         scores[some] = left[some] = _mean_distances(graph)
         exact[some] = True
-    return Unusual(scores, tuple(top))
+    return Unusual(scores, tuple(top), _caveat(window_set, metric, top[:_JUDGED]))
+
+
+def _caveat(window_set: WindowSet, metric: str, top: list[int]) -> str:
+    if window_set.normalise != "zscore" or not DISTANCES[metric].relative or not top:
+        return ""
+    members, places = np.divmod(top, window_set.per_series)
+    nearest_to_zero = [
+        np.abs(window_set.features_of(window_set.grids[member].values, member, places[[rank]])).min()
+        for rank, member in enumerate(members)
+    ]
+    if np.median(nearest_to_zero) > _NEAR_ZERO:
+        return ""
+    return (
+        f"These lie near the span's mean, where z-scores cross 0 and {DISTANCES[metric].title} magnifies every gap. "
+        "For the turbulent times, ask the regime question."
+    )
 
 
 def _mean_distances(graph: NeighbourGraph) -> np.ndarray:

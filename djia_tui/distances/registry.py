@@ -15,18 +15,26 @@ class Metric:
     title: str
     help: str
     in_generalized: bool = True
+    relative: bool = False
+    """Whether it divides by the values' size, and so grows where they are near 0."""
 
 
 DISTANCES = {
-    "arccosine": Metric("Arccosine", "The angle between two windows, whatever their sizes."),
-    "canberra": Metric("Canberra", "Adds up each day's gap as a share of that day's values. The paper's choice."),
-    "dice": Metric("Dice", "Squared gaps as a share of the two windows' squared sizes."),
-    "divergence": Metric("Divergence", "Squared relative gaps. It explodes where values are equal and opposite."),
+    "arccosine": Metric("Arccosine", "The angle between two windows, whatever their sizes.", relative=True),
+    "canberra": Metric(
+        "Canberra", "Adds up each day's gap as a share of that day's values. The paper's choice.", relative=True
+    ),
+    "dice": Metric("Dice", "Squared gaps as a share of the two windows' squared sizes.", relative=True),
+    "divergence": Metric(
+        "Divergence", "Squared relative gaps. It explodes where values are equal and opposite.", relative=True
+    ),
     "euclidean": Metric("Euclidean", "The straight-line distance. Large gaps count most."),
-    "jaccard": Metric("Jaccard", "Like Dice, with the same neighbours, but it spreads small distances out more."),
+    "jaccard": Metric(
+        "Jaccard", "Like Dice, with the same neighbours, but it spreads small distances out more.", relative=True
+    ),
     "lorentzian": Metric("Lorentzian", "Adds up the logarithms of the gaps, so one large gap counts for little."),
     "manhattan": Metric("Manhattan", "Adds up each day's gap."),
-    "sorensen": Metric("Sørensen", "The sum of the gaps as a share of the two windows' sizes."),
+    "sorensen": Metric("Sørensen", "The sum of the gaps as a share of the two windows' sizes.", relative=True),
     "generalized": Metric("Generalized", "A weighted blend of nine distances, each scaled to at most 1.", False),
     "correlation": Metric(
         "Correlation", "Small when two windows rise and fall together, whatever their levels.", False

@@ -86,7 +86,8 @@ def test_unusual_windows_are_exact_even_where_the_search_is_not(approximate):
     rows = np.arange(len(matrix))
     scores = np.sort(np.where(np.abs(rows[:, None] - rows) < 5, np.inf, matrix))[:, :5].mean(axis=1)
     dense, free = (
-        unusual_of(WINDOW_SET, each) for each in (as_distances(matrix), MatrixFreeDistances(SHAPES, "euclidean"))
+        unusual_of(WINDOW_SET, each, "euclidean")
+        for each in (as_distances(matrix), MatrixFreeDistances(SHAPES, "euclidean"))
     )
     np.testing.assert_allclose(dense.scores, scores)
     assert free.top == dense.top and dense.top[0] == scores.argmax() and np.diff(sorted(dense.top)).min() >= 5
