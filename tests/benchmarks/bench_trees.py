@@ -53,7 +53,7 @@ def measures(matrix, case):
     yield Row("silhouettes of 19 cuts", ours, peer, "scikit-learn", 2, "", np.allclose(scores, expected), case=label)
     ours, value = timed(lambda: correlation(paths_of(tree.record), checked))
     peer, (expected, _) = timed(partial(cophenet, linkage(condensed, "average"), condensed))
-    yield Row("cophenetic correlation", ours, peer, "SciPy", 2, "", abs(value - expected) < 1e-6, case=label)
+    yield Row("cophenetic correlation", ours, peer, "SciPy", 1, "", abs(value - expected) < 1e-6, case=label)
 
 
 def rows(full):

@@ -11,7 +11,7 @@ from djia_tui.distances.matrices import read_only
 from djia_tui.distances.matrix_free import MatrixFreeDistances
 from djia_tui.distances.registry import DISTANCES
 from djia_tui.embedding.embedding import embed
-from djia_tui.embedding.mds import landmarks, metric
+from djia_tui.embedding.mds import classical, metric
 from djia_tui.embedding.mds.classical import principal_coordinates
 from djia_tui.embedding.mds.lbfgs import lbfgs
 from djia_tui.embedding.mds.stress_gradient import anchored_terms, stress_terms
@@ -30,7 +30,7 @@ def slow_error(matrix, points, sammon):
 
 
 @pytest.mark.parametrize("dims", [1, 3, 6])
-@pytest.mark.parametrize("rows", [WALK, NOISE], ids=["walk", "noise"])
+@pytest.mark.parametrize("rows", [WALK, NOISE, WALK[:40]], ids=["walk", "noise", "few"])
 @pytest.mark.parametrize("name", ["canberra", "dice", "manhattan"])
 def test_classical_matches_a_full_eigendecomposition(name, rows, dims):
     matrix, centring = distance_matrix(rows, name), np.eye(len(rows)) - 1 / len(rows)
@@ -40,7 +40,7 @@ def test_classical_matches_a_full_eigendecomposition(name, rows, dims):
 
 
 def test_classical_finds_both_axes_of_a_circle():
-    angles = np.linspace(0, 2 * np.pi, 90, endpoint=False)
+    angles = np.linspace(0, 2 * np.pi, 120, endpoint=False)
     true = pdist(np.column_stack([np.cos(angles), np.sin(angles)]))
     np.testing.assert_allclose(pdist(principal_coordinates(squareform(true), 2)), true, atol=1e-9)
 
@@ -162,7 +162,8 @@ def test_stopping_at_the_limit_is_noted(monkeypatch):
 
 @pytest.fixture
 def few_landmarks(monkeypatch):
-    monkeypatch.setattr(landmarks, "_MOST", 200)
+    monkeypatch.setattr(metric, "_MOST_LANDMARKS", 200)
+    monkeypatch.setattr(classical, "_LANDMARKS", 200)
     monkeypatch.setattr(MatrixFreeDistances, "dense", None)
 
 
@@ -187,6 +188,14 @@ def test_landmarks_come_near_the_full_maps_stress(name, few_landmarks):
         full, near = embed(matrix, method).points, without_matrix(rows, name, method).points
         most = 1.15 if method == "classical" else 1.06
         assert slow_error(matrix, near, method == "sammon") < most * slow_error(matrix, full, method == "sammon")
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_landmarks_on_a_line_have_a_map_by_distances_that_no_space_holds(method, few_landmarks):
+    line = np.linspace(1, 9, 400)[:, None] * [1, 1]
+    for name in ("dice", "divergence", "euclidean"):
+        assert np.isfinite(without_matrix(line, name, method, dims=3).points).all()
+    assert method != "classical" or "only 1 of the 2 axes" in without_matrix(line, "euclidean", method).notes[1]
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -15,13 +15,16 @@ from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 _STAGE = "Main axes"
 _MOST_ROUNDS = 60
 _SPARE_VECTORS = 1
+_MOST_BY_LAPACK = 100
+"""Up to this size, finding every eigenvector is quicker than Lanczos."""
+_LANDMARKS = 1024
 
 
 def classical(distances: Distances, *, dims: int, callback: ProgressCallback) -> Fit:
     if distances.has_matrix:
         points, notes = principal_coordinates(distances.dense(), dims, callback), []
     else:
-        landmarks = Landmarks(distances, callback)
+        landmarks = Landmarks(distances, _LANDMARKS, callback)
         points, notes = _triangulated(landmarks, dims, callback), [landmarks.note]
     used = int(points.any(axis=0).sum())
     note = f"These distances fill only {used} of the {dims} axes; an axis with no positive eigenvalue is zero."
@@ -29,14 +32,17 @@ def classical(distances: Distances, *, dims: int, callback: ProgressCallback) ->
 
 
 def _triangulated(landmarks: Landmarks, dims: int, callback: ProgressCallback) -> np.ndarray:
-    """Landmark MDS (de Silva and Tenenbaum, 2004): a point is linear in its squared distances to the landmarks."""
-    places, scale = principal_coordinates(landmarks.matrix, dims, callback), unit_scale(landmarks.matrix.max())
-    axes, means = places.T * scale, np.square(landmarks.matrix * scale).mean(axis=0)
-    values = np.square(axes).sum(axis=1, keepdims=True)
-    inverse = np.ascontiguousarray(axes / np.where(values > 0, 2 * values, np.inf))
-    return landmarks.extended(
-        places, lambda rows: np.einsum("nl,al->na", means - np.square(rows * scale), inverse) / scale, callback
-    )
+    """Landmark MDS (de Silva and Tenenbaum, 2004), which is kernel PCA with the kernel −d²/2."""
+    from sklearn.decomposition import KernelPCA
+
+    scale, model = unit_scale(landmarks.matrix.max()), KernelPCA(dims, kernel="precomputed", eigen_solver="dense")
+
+    def place(rows: np.ndarray) -> np.ndarray:
+        return model.transform(np.square(rows * scale) / -2) / scale
+
+    callback(Progress(_STAGE))
+    model.fit(np.square(landmarks.matrix * scale) / -2)
+    return landmarks.extended(place(landmarks.matrix), place, callback)
 
 
 def principal_coordinates(
@@ -62,7 +68,13 @@ def principal_coordinates(
         )
         return (images.mean(axis=1, keepdims=True) - images) / 2
 
-    values, vectors = _lanczos(gram_times, n, dims, tolerance)
+    if n > _MOST_BY_LAPACK:
+        values, vectors = _lanczos(gram_times, n, dims, tolerance)
+    else:
+        gram = np.square(np.minimum(distances, ceiling, dtype=float) * scale) / -2
+        gram -= gram.mean(axis=0)
+        spectrum, basis = np.linalg.eigh(gram - gram.mean(axis=1, keepdims=True))
+        values, vectors = spectrum[::-1][:dims], basis.T[::-1][:dims]
     # Rounding the distances leaves eigenvalues of about this size where there should be none.
     real = values > values[0] * max(1e-13, float(np.finfo(distances.dtype).eps))
     points = np.zeros((n, dims))

@@ -9,9 +9,6 @@ from djia_tui.embedding.duplicates import duplicate_groups
 from djia_tui.runtime.blocks import each_block, row_blocks
 from djia_tui.runtime.progress import Progress, ProgressCallback
 
-_FEWEST, _MOST = 1024, 2048
-_PAIRS = 2**28
-"""Between those limits, there are as many landmarks as give this many distances."""
 _BLOCK_ROWS = 256
 
 
@@ -22,9 +19,9 @@ def stratified_sample(n: int, size: int) -> np.ndarray:
 
 
 class Landmarks:
-    def __init__(self, distances: Distances, callback: ProgressCallback) -> None:
+    def __init__(self, distances: Distances, count: int, callback: ProgressCallback) -> None:
         self._distances = distances
-        sample = stratified_sample(len(distances), min(max(_PAIRS // len(distances), _FEWEST), _MOST))
+        sample = stratified_sample(len(distances), count)
         # With the farthest window from one of them, they are not all alike unless every window is.
         self.indices = np.union1d(sample, distances.row(sample[0]).argmax())
         blocks = row_blocks(len(self.indices), 1, _BLOCK_ROWS // 2)

@@ -51,7 +51,7 @@ def stress_terms(
         sums = _stress_of_rows(distances, rows.start, rows.stop, scale, sammon, axes, axes, True, gradient, np.empty(n))
         return sums, gradient
 
-    blocks = row_blocks(n, work=max(BLOCK_WORK // 4, n * n // (2 * _MOST_BLOCKS)))
+    blocks = row_blocks(n, work=max(BLOCK_WORK, n * n // (2 * _MOST_BLOCKS)))
     sums, gradients = zip(*each_block(add_up, blocks, "Stress", callback), strict=True)
     error, cross, spread, total = map(sum, zip(*sums, strict=True))
     return StressTerms(error, cross, spread, 2 * reduce(np.add, gradients), total)
