@@ -23,19 +23,14 @@ class _UnderWay:
 
 
 class Cache:
-    """Keeps the most recently used values, by their `nbytes`. Values dropped but still in use are found too."""
+    """Keeps the most recently used values, by their `nbytes`, which must not change. Dropped ones in use are found too."""
 
     def __init__(self, budget: int) -> None:
-        self.budget = budget
+        self.budget, self.nbytes = budget, 0
         self._kept: OrderedDict[Hashable, Any] = OrderedDict()
         self._alive: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
         self._under_way: dict[Hashable, _UnderWay] = {}
         self._lock = threading.Lock()
-
-    @property
-    def nbytes(self) -> int:
-        with self._lock:
-            return self._size()
 
     def __contains__(self, key: Hashable) -> bool:
         with self._lock:
@@ -45,10 +40,11 @@ class Cache:
         """Frees the values that nobody else is using."""
         with self._lock:
             self._kept.clear()
+            self.nbytes = 0
 
     def clear(self) -> None:
+        self.release()
         with self._lock:
-            self._kept.clear()
             self._alive.clear()
 
     def get(
@@ -76,15 +72,12 @@ class Cache:
                 del self._under_way[key]
             mine.over.set()
 
-    def _size(self) -> int:
-        return sum(value.nbytes for value in self._kept.values())
-
     def _keep(self, key: Hashable, value: Any) -> None:
         self._alive[key] = value
         if key in self._kept:
             self._kept.move_to_end(key)
         elif value.nbytes <= self.budget:
             self._kept[key] = value
-            excess = self._size() - self.budget
-            while excess > 0:
-                excess -= self._kept.popitem(last=False)[1].nbytes
+            self.nbytes += value.nbytes
+            while self.nbytes > self.budget:
+                self.nbytes -= self._kept.popitem(last=False)[1].nbytes
