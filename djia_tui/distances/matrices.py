@@ -37,7 +37,10 @@ def checked(matrix: ArrayLike, callback: ProgressCallback = no_callback) -> np.n
             f"The distances must be a square matrix with at least one row, not of shape {square.shape}. "
             "distance_matrix makes one from rows."
         )
-    square = read_only(square)
+    from djia_tui.distances.screening import flawless  # it brings numba
+
+    if flawless(square := read_only(square), callback):
+        return square
     blocks = row_blocks(len(square), 1, _TILE)
     ranges = np.array(each_block(lambda rows: _survey(square, rows), blocks, "Checking distances", callback))
     least, most, asymmetry = ranges[:, 0].min(), ranges[:, 1].max(), ranges[:, 2].max()
