@@ -4,6 +4,7 @@ import shlex
 from dataclasses import asdict, dataclass, field
 
 from djia_tui.render.camera import Camera
+from djia_tui.render.colouring import colour_name
 from djia_tui.series.panel import Dataset
 from djia_tui.series.series import Origin
 from djia_tui.settings import SPECS, Settings, as_text, flag
@@ -42,7 +43,7 @@ class ViewState:
     cursor: str | None = None
     """A date or row number; None is the last window."""
     selection: Selection | None = None
-    colour: str | None = "time"
+    colour: str | None = None
     """None is the question's own: see `colour_for`."""
     camera: Camera = field(default_factory=Camera)
     path: bool | None = None
@@ -73,12 +74,7 @@ class ViewState:
 
     def colour_for(self, window_set: WindowSet) -> str:
         """The name of the colouring in use."""
-        return self.colour or "time"
-
-    def to_json(self, series: Dataset) -> str:
-        from djia_tui.storage.view_json import view_text
-
-        return view_text(self, series)
+        return colour_name(window_set, self.colour)
 
 
 def command_line(data: Dataset, view: ViewState) -> str:
@@ -88,6 +84,6 @@ def command_line(data: Dataset, view: ViewState) -> str:
     changed = {name: value for name in SPECS if (value := getattr(settings, name)) != getattr(usual, name)}
     flags = asdict(origin) | {name: as_text(value) for name, value in changed.items() if settings.applies(name)}
     flags |= {"path": None, "objects": settings.objects if len(data.names) > 1 else None}
-    flags |= {"colour": view.colour if view.colour != ViewState.colour else None, "clusters": view.clusters}
+    flags |= {"colour": view.colour, "clusters": view.clusters}
     words = [word for name, value in flags.items() if value for word in (flag(name), str(value))]
     return printable(shlex.join(["djia-tui", *origin.paths, *words]))

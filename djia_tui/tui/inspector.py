@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from djia_tui.analysis.stretches import Jump, biggest_jumps, likest_periods
+from djia_tui.analysis.stretches import likest_periods
+from djia_tui.render.scenes.map import jumps_of
 from djia_tui.render.terminal import inspector as boxes
 from djia_tui.render.terminal.canvas import Canvas
 from djia_tui.render.theme import Theme
@@ -23,11 +24,6 @@ def notes_of(session: Session) -> tuple[str, ...]:
     return if_ready(of_result) or if_ready(lambda: session.window_set.notes) or ()
 
 
-def jumps_of(session: Session) -> list[Jump]:
-    lazy = session.lazy
-    return session.cached(biggest_jumps, session.window_set, lazy.coordinates.points, lazy.distances)
-
-
 def inspector(session: Session, advice: str, width: int, height: int, theme: Theme) -> Canvas:
     view, lazy = session.view, session.lazy
 
@@ -46,7 +42,7 @@ def inspector(session: Session, advice: str, width: int, height: int, theme: The
         return boxes.nearest_box(session.window_set, session.nearest, lazy.distances.row(session.window), width, theme)
 
     def jumps() -> Canvas | None:
-        return boxes.jumps_box(session.window_set, jumps_of(session), width, theme) if view.path else None
+        return boxes.jumps_box(session.window_set, jumps_of(lazy), width, theme) if view.path else None
 
     def quality() -> Canvas:
         of_picture = lazy.of_tree if view.tab == "tree" else lazy

@@ -1,10 +1,9 @@
 """The explorer's state: a series, a view of it, and what has been worked out. Nothing here needs Textual."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import asdict, replace
-from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -13,8 +12,6 @@ from djia_tui.analysis.comparison import essential
 from djia_tui.analysis.lazy_result import LazyResult
 from djia_tui.analysis.stretches import nearest_windows
 from djia_tui.errors import Fault, InputError
-from djia_tui.render.colouring import COLOURINGS, Colouring
-from djia_tui.render.theme import Theme
 from djia_tui.render.view_state import Pin, Source, ViewState
 from djia_tui.series.calendar import Grid
 from djia_tui.series.loading import load
@@ -25,8 +22,6 @@ from djia_tui.tui.memo import Memo
 from djia_tui.windows.objects import Objects
 from djia_tui.windows.selection import Selection
 from djia_tui.windows.window_set import WindowSet
-
-T = TypeVar("T")
 
 
 class Session:
@@ -44,7 +39,6 @@ class Session:
         """When the user last did something."""
         self.cached = Memo()
         self._pinned_data: dict[Source, Dataset] = {}
-        self._memos: dict[str, tuple[Hashable, Any]] = {}
 
     def open(self, series: Dataset) -> None:
         """Starts on its picture at once. Later data keeps the pins, and the settings that suit it."""
@@ -63,7 +57,7 @@ class Session:
                 pinned=tuple(Pin(pin.settings) if pin.source == here else pin for pin in pinned),
             )
         self.series, self.opened, self.anchor = series, True, None
-        for cache in (self.jobs, self.history, self._memos, self.cached):
+        for cache in (self.jobs, self.history, self.cached):
             cache.clear()
         self.keep_working()
 
@@ -109,12 +103,6 @@ class Session:
 
     def flip(self, switch: str) -> None:
         self.view.switches ^= {switch}
-
-    def memo(self, name: str, inputs: Hashable, build: Callable[[], T]) -> T:
-        """The last thing built under a name, until its inputs or the settings change."""
-        if name not in self._memos or self._memos[name][0] != inputs:
-            self._memos[name] = (inputs, build())
-        return self._memos[name][1]
 
     @property
     def lazy(self) -> LazyResult:
@@ -167,11 +155,6 @@ class Session:
             return np.empty(0, int)
         return self.cached(nearest_windows, self.window_set, distances, window)
 
-    def colouring(self, theme: Theme) -> Colouring:
-        view = self.view
-        build = partial(COLOURINGS[self.colour].build, self.lazy, view.clusters, theme)
-        return self.memo("colouring", (self.colour, view.clusters, theme), build)
-
     def chance(self, settings: Settings) -> Job:
         series = self.series
         return self.jobs.job(
@@ -185,7 +168,6 @@ class Session:
 
     def _switch_to(self, settings: Settings) -> None:
         self.view.settings, self.view.refolded = settings, frozenset()
-        self._memos.clear()
 
 
 def _carried_over(settings: Settings, old: Dataset, new: Dataset) -> Settings:

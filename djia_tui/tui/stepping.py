@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from djia_tui.presets import PRESETS
-from djia_tui.render.colouring import COLOURINGS
+from djia_tui.render.colouring import COLOURINGS, colourings_for
 from djia_tui.render.numbers import counted
 from djia_tui.render.view_state import Pin
 from djia_tui.render.words import settings_title
@@ -52,7 +52,7 @@ def choose_preset(session: Session, kind: str, name: str) -> None:
 
 
 def step_colour(session: Session, direction: int) -> None:
-    choose_colour(session, after(tuple(COLOURINGS), session.colour, direction))
+    choose_colour(session, after(colourings_for(session.window_set), session.colour, direction))
 
 
 def choose_colour(session: Session, name: str) -> None:
@@ -67,10 +67,9 @@ def toggle_animation(session: Session) -> None:
 
 def toggle_pin(session: Session) -> None:
     view = session.view
-    settings = view.settings.changed(window=session.window_set.window)
-    was_pinned = settings in view.pins
-    view.pins = tuple(pin for pin in view.pins if pin != settings) + (settings,) * (not was_pinned)
-    view.pinned = tuple(pin for pin in view.pinned if pin != Pin(settings)) + (Pin(settings),) * (not was_pinned)
+    pin = Pin(view.settings if session.trailing else view.settings.changed(window=session.window_set.window))
+    was_pinned = pin in view.pinned
+    view.pinned = tuple(other for other in view.pinned if other != pin) + (pin,) * (not was_pinned)
     view.grid, view.panel = "pinned", 0
     done = "Unpinned" if was_pinned else "Pinned"
-    session.say(f"{done} {settings_title(view.settings)}. Press 3 to compare the {counted(len(view.pins), 'pin')}.")
+    session.say(f"{done} {settings_title(view.settings)}. Press 3 to compare the {counted(len(view.pinned), 'pin')}.")

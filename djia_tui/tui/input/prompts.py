@@ -13,6 +13,7 @@ from djia_tui.analysis.description import describe
 from djia_tui.analysis.lazy_result import LazyResult, on_the_spot
 from djia_tui.errors import ChoiceNeeded, InputError
 from djia_tui.render.numbers import measure
+from djia_tui.render.scenes.map import jumps_of
 from djia_tui.render.terminal import report
 from djia_tui.render.terminal.inspector import window_dates
 from djia_tui.render.terminal.tables import text
@@ -28,7 +29,7 @@ from djia_tui.text import printable
 from djia_tui.tui import cursor
 from djia_tui.tui.display import Display
 from djia_tui.tui.input.binding import KeyGroup
-from djia_tui.tui.inspector import jumps_of, notes_of
+from djia_tui.tui.inspector import notes_of
 from djia_tui.tui.jobs import Job, if_ready
 from djia_tui.tui.widgets.dialogs import Ask, Item, Pick, Reading
 from djia_tui.tui.widgets.help import help_parts
@@ -60,7 +61,7 @@ class Prompts:
             (int(near), f"nearest {rank}", f"distance {measure(float(true[near]))}")
             for rank, near in enumerate(session.nearest, 1)
         ]
-        jumps = if_ready(lambda: jumps_of(session)) or []
+        jumps = if_ready(lambda: jumps_of(session.lazy)) or []
         places += [(jump.window + 1, "jump into", f"×{measure(jump.drawn)} the median step") for jump in jumps]
         lines = [
             f"{kind}  {window_dates(window_set, window)}  {window_set.period(window).letter}  {size}"
