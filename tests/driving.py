@@ -3,7 +3,6 @@
 import asyncio
 import functools
 from contextlib import asynccontextmanager
-from dataclasses import asdict
 
 from textual import events
 
@@ -42,11 +41,25 @@ class Driver:
     def text(self):
         return str(self.canvas)
 
-    async def send(self, *keys):
-        """Presses keys without waiting for the work that they start."""
+    @property
+    def refusal(self):
+        """What an open prompt says is wrong."""
+        return self.app.screen.query_one(".error").content.plain
+
+    def post(self, *keys):
         for key in keys:
             name = {" ": "space", "?": "question_mark"}.get(key, key)
             self.app.post_message(events.Key(name, key if len(key) == 1 else None))
+
+    async def bunch(self, *keys):
+        """Presses keys all at once, as they come over a slow link."""
+        self.post(*keys[:-1])
+        await self.press(keys[-1])
+
+    async def send(self, *keys):
+        """Presses keys without waiting for the work that they start."""
+        for key in keys:
+            self.post(key)
             await self.pilot.pause(0)
             if self.app.return_code is None:
                 await asyncio.wait_for(self.app.typed.join(), 120)
@@ -58,22 +71,24 @@ class Driver:
     async def settle(self):
         quiet = 0
         while quiet < 3 and self.app.return_code is None:
-            if self.session.opened and self.app.display_state.has_form:
+            if self.session.opened and self.display.has_form:
                 await self.app.mounted_form()
             await self.pilot.pause(0)
-            running = self.session.jobs.running
+            running = self.session.running
             quiet = 0 if running else quiet + 1
             for task in running[:1]:
                 assert await asyncio.to_thread(task.done.wait, 300)
 
 
 @asynccontextmanager
-async def explorer(series=None, size=(160, 45), theme=None, view=None, question=None, **settings):
+async def explorer(series=None, size=(160, 45), theme=None, view=None, origin=None, **settings):
     session = Session(view or ViewState(Settings(**settings)))
-    if question is None:
+    if origin:
+        session.start_opening(origin)
+    else:
         session.open(series or dj.load())
     theme = theme or Theme()
-    app = Explorer(session, lambda origin: dj.load(**asdict(origin)), theme.dark, theme.ascii, question)
+    app = Explorer(session, theme.dark, theme.ascii)
     app.display_state.theme = theme
     try:
         async with app.run_test(size=size) as pilot:

@@ -44,9 +44,9 @@ class Terminal:
             os.close(self._ours)
             self._ours = None
 
-    def press(self, keys):
+    def press(self, keys, encoding="utf-8"):
         self._pressed_at = len(self.output)
-        os.write(self._ours, keys.encode())
+        os.write(self._ours, keys.encode(encoding))
 
     def read(self, seconds):
         """Whether anything came."""

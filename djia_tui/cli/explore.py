@@ -2,13 +2,20 @@
 
 import os
 import sys
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from djia_tui.cli import options as flags
 from djia_tui.errors import ChoiceNeeded, InputError
 from djia_tui.series.series import Origin
+
+if TYPE_CHECKING:
+    from djia_tui.render.view_state import ViewState
+    from djia_tui.series.panel import Dataset
+
+QUIET_SECONDS = 0.7
+"""A reading that takes longer goes on with the explorer up, which says so."""
 
 
 @flags.origin_flags
@@ -34,23 +41,31 @@ def explore(
     if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
         raise InputError("The explorer needs a terminal. To print an analysis instead, use: djia-tui run")
 
-    session, question = Session(invocation.view), None
+    def read(origin: Origin) -> tuple["Dataset", "ViewState"]:
+        data = invocation.load(origin)
+        pipeline.window_set(data, invocation.view.settings)  # so that unusable settings end the command
+        return data, invocation.view
+
+    session = Session(invocation.view)
     session.animation = animation
-    try:
-        series = invocation.load()
-        pipeline.window_set(series, invocation.view.settings)
-        session.view = invocation.view
-        session.open(series)
-    except ChoiceNeeded as choice:
-        question = (invocation.origin, choice)
+    reading = session.start_opening(invocation.origin, read)
+    if reading.done.wait(QUIET_SECONDS) and not isinstance(reading.error, ChoiceNeeded):
+        session.open(*reading.result())
 
     os.environ.setdefault("TEXTUAL_FPS", "240")  # a key that follows a repaint waits for the next turn to paint
     # The first picture is being computed while Textual loads.
+    from djia_tui.cli.output import Output
     from djia_tui.tui.app import Explorer
     from djia_tui.tui.process import after_first_picture, exit_on_hang_up
+    from djia_tui.tui.textual_internals import read_keys_as
 
     exit_on_hang_up()
-    app = Explorer(session, invocation.load, not light, ascii, question, after_first_picture)
-    if reason := app.run():
-        raise InputError(reason)
+    read_keys_as(sys.stdin.encoding)
+    app = Explorer(session, not light, Output(ascii).theme.ascii, after_first_picture)
+    if problem := app.run():
+        raise problem
+    for job in session.jobs.chores:
+        print("Finishing the export. Press ctrl+c to give it up.", file=sys.stderr)
+        job.done.wait()
+        job.result()
     raise typer.Exit(app.return_code or 0)

@@ -55,7 +55,6 @@ class ViewState:
     switches: frozenset[str] = frozenset()
     """The views' own two-way choices that are not at their defaults."""
     grid: str = "methods"
-    pins: tuple[Settings, ...] = ()
     panel: int = 0
     sort: str | None = None
     cursor_series: str | None = None

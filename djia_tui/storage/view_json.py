@@ -5,6 +5,7 @@ import json
 import math
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from djia_tui.series.dates import ROW_NUMBER, typed_date
 from djia_tui.series.panel import Dataset
 from djia_tui.series.series import Kind, Origin
 from djia_tui.settings import Settings
+from djia_tui.storage.files import inputs_of
 from djia_tui.text import printable
 from djia_tui.windows.objects import Align
 from djia_tui.windows.selection import Selection
@@ -46,6 +48,12 @@ def view_text(view: ViewState, data: Dataset) -> str:
     about = {"format": FORMAT, "source": source, "periods_fingerprint": _periods_fingerprint(view.settings)}
     state = {name: value for name, value in asdict(view).items() if name in _READERS}
     return json.dumps(about | state, indent=1, default=sorted) + "\n"
+
+
+def files_read(view: ViewState, origin: Origin | None) -> list[str]:
+    """The files that a view and its pins depend on."""
+    pinned = (inputs_of(pin.source.origin if pin.source else None, pin.settings) for pin in view.pinned)
+    return list(chain(inputs_of(origin, view.settings), *pinned))
 
 
 def read_view(path: Path) -> StoredView:

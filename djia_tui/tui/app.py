@@ -4,31 +4,30 @@ import asyncio
 import os
 import signal
 import threading
-import time
 from collections.abc import Callable, Sequence
 from inspect import isawaitable
 from typing import ClassVar
 
 from textual import events
 from textual.app import ComposeResult
-from textual.await_complete import AwaitComplete
 from textual.binding import BindingType
 from textual.filter import LineFilter
 from textual.message import Message
 from textual.widgets import Input
 
-from djia_tui.errors import ChoiceNeeded
+from djia_tui.errors import Problem
 from djia_tui.render.theme import Theme
-from djia_tui.series.panel import Dataset
-from djia_tui.series.series import Origin
 from djia_tui.tui.display import Display
 from djia_tui.tui.input.dispatch import dispatch
-from djia_tui.tui.input.keymap import LIST_HINTS, TYPING_HINTS, Keymap
+from djia_tui.tui.input.keymap import LIST_HINTS, TYPING_HINTS, AppActions, Keymap
 from djia_tui.tui.input.prompts import Prompts
 from djia_tui.tui.jobs import FRAME_SECONDS, problem_of
+from djia_tui.tui.opening import Opener
+from djia_tui.tui.process import stop_until_resumed
 from djia_tui.tui.session import Session
 from djia_tui.tui.textual_internals import TrimmingApp, later
 from djia_tui.tui.theme import AsciiOnly, textual_theme
+from djia_tui.tui.widgets.dialogs import Answered
 from djia_tui.tui.widgets.form import Form
 from djia_tui.tui.widgets.pane import Pane
 
@@ -42,8 +41,8 @@ class Finished(Message):
         return isinstance(message, Finished)
 
 
-class Explorer(TrimmingApp[str]):
-    """Its result is the reason, if it had to give up."""
+class Explorer(TrimmingApp[Problem]):
+    """Its result is what went wrong, if it had to give up."""
 
     CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False  # `:` opens a Pick, which filters before the next key and not on a worker
@@ -54,10 +53,8 @@ class Explorer(TrimmingApp[str]):
     def __init__(
         self,
         session: Session,
-        read: Callable[[Origin], Dataset],
         dark: bool = True,
         ascii: bool = False,
-        question: tuple[Origin, ChoiceNeeded] | None = None,
         warm_up: Callable[[Callable[[str], None]], None] | None = None,
     ) -> None:
         """`warm_up` runs on a thread once the first picture is up, and may say what it is doing."""
@@ -65,13 +62,14 @@ class Explorer(TrimmingApp[str]):
         super().__init__(ansi_color="NO_COLOR" in os.environ or None)  # or Textual would draw in greys
         theme = Theme(dark, 0, ascii) if self.no_color else Theme.of(self.console, dark, ascii)
         self.session, self.display_state = session, Display(session, theme)
-        self.prompts = Prompts(self, self.display_state, read)
-        self.keymap = Keymap(self.prompts, self.toggle_form, self.perform)
+        self.prompts = Prompts(self, self.display_state)
+        self._opener = Opener(self, self.display_state)
+        self.keymap = Keymap(self.prompts, AppActions(self.toggle_form, self._opener.pick_file, self.suspend_job))
         self.pane = Pane()
         self.form: Form | None = None
         self.animation_level = "none"
         self.typed: asyncio.Queue[events.Key] = asyncio.Queue()
-        self._question, self._warm_up = question, warm_up
+        self._warm_up = warm_up
         self._form_due, self._mounting = False, asyncio.Lock()
         self._theme: Theme | None = None
         self._tick: asyncio.TimerHandle | None = None
@@ -80,7 +78,7 @@ class Explorer(TrimmingApp[str]):
 
     canvas_theme = property(lambda self: self.display_state.theme)
     playing = property(lambda self: self.display_state.playing)
-    running = property(lambda self: self.session.jobs.running)
+    running = property(lambda self: self.session.running)
 
     def compose(self) -> ComposeResult:
         yield self.pane
@@ -92,33 +90,47 @@ class Explorer(TrimmingApp[str]):
         self.session.jobs.finished = self._wake
         self.run_worker(dispatch(self.typed, self, self.keymap, self.perform))
         if not self.is_headless:
-            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, self.exit)
-        if self._question:
-            self.prompts.for_choice(*self._question)
+            # Textual's own handlers leave the screen blank, and stop a program that no shell could resume.
+            loop = asyncio.get_running_loop()
+            loop.add_signal_handler(signal.SIGTERM, self.exit)
+            loop.add_signal_handler(signal.SIGTSTP, self.call_later, self.suspend_job, False)
+            loop.add_signal_handler(signal.SIGCONT, self.call_later, self._repaint)
+        self._opener.follow()
         self.redraw()
 
     def on_resize(self) -> None:
         self.redraw()
 
     def on_finished(self) -> None:
+        self._opener.follow()
         self.session.jobs.finish_chores()
         self.redraw(patient=False)
 
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key) and not event.is_forwarded:
-            self.typed.put_nowait(event)
-        else:
+        if not isinstance(event, events.Key) or event.is_forwarded:
             await super().on_event(event)
+        elif event.key == "ctrl+c":  # these two do not wait their turn
+            self.exit()
+        elif event.key == "ctrl+z":
+            self.suspend_job()
+        else:
+            self.typed.put_nowait(event)
 
-    async def perform(self, run: Callable[[], object]) -> None:
-        self.session.say("")
-        self.session.touched = time.monotonic()
+    def suspend_job(self, whole_group: bool = True) -> None:
+        if not self.is_headless:
+            with self.suspend():
+                stop_until_resumed(whole_group)
+            self._repaint()
+
+    async def perform(self, run: Callable[[], object], draw: bool = True) -> None:
+        self.display_state.note_key()
         try:
             if isawaitable(outcome := run()):
                 await outcome
         except Exception as error:
             self.session.say(str(problem_of(error)), warns=True)
-        self.redraw()
+        if draw:
+            self.redraw()
 
     def redraw(self, patient: bool = True) -> None:
         display = self.display_state
@@ -134,13 +146,13 @@ class Explorer(TrimmingApp[str]):
         if self.form:
             self.form.display = display.has_form
             self.form.follow(display.problem)
-        if (self.session.jobs.running or display.playing) and not self._tick:
+        if (self.session.running or display.playing) and not self._tick:
             self._tick = later(self, FRAME_SECONDS, self._on_tick)
 
     async def mounted_form(self) -> Form:
         async with self._mounting:
             if self.form is None:
-                form = Form(self.session, self.redraw)
+                form = Form(self.display_state, self.redraw)
                 await self.screen_stack[0].mount(form)
                 self.form = form
                 self.redraw()
@@ -169,12 +181,15 @@ class Explorer(TrimmingApp[str]):
     def on_mouse_up(self) -> None:
         self._pressed_at = None
 
-    def pop_screen(self) -> AwaitComplete:
-        self._wake()  # a dialog may have changed something
-        return super().pop_screen()
+    async def on_answered(self, message: Answered) -> None:
+        await self.perform(message.run)
 
     def _is_on_pane(self, event: events.MouseEvent) -> bool:
         return next(iter(self.screen.get_widgets_at(int(event.screen_x), int(event.screen_y))), (None,))[0] is self.pane
+
+    def _repaint(self) -> None:
+        for screen in self.screen_stack:
+            screen.refresh(layout=True)
 
     def _wake(self) -> None:
         self.post_message(Finished())
@@ -182,6 +197,7 @@ class Explorer(TrimmingApp[str]):
     def _on_tick(self) -> None:
         self._tick = None
         if self.display_state.playing:
+            self._tick = later(self, FRAME_SECONDS, self._on_tick)  # before drawing, so that the pace is even
             self.display_state.play_on()
         self.redraw(patient=False)
 

@@ -1,15 +1,17 @@
 """What surrounds a view: the header, the status line and the footer."""
 
 from collections.abc import Mapping, Sequence
+from itertools import accumulate
+from typing import NamedTuple
 
 from djia_tui.render.numbers import counted
 from djia_tui.render.terminal.canvas import Canvas, Line, clipped, width_of
-from djia_tui.render.terminal.inspector import window_line
 from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Theme
 from djia_tui.render.words import span_phrases
 from djia_tui.tui.input.binding import KeyGroup, spelt
-from djia_tui.tui.inspector import notes_of
+from djia_tui.tui.inspector import cursor_line, notes_of
 from djia_tui.tui.jobs import if_ready
+from djia_tui.tui.pages import TAB_KEYS
 from djia_tui.tui.pages.page import Page
 from djia_tui.tui.session import Session
 
@@ -23,25 +25,38 @@ def header(session: Session, pages: Mapping[str, Page], current: Page, width: in
     for index, phrase in enumerate(span_phrases(window_set) if (window_set := session.known_window_set) else ()):
         if x + len(phrase) + 3 <= width:
             x = canvas.text(x, 0, (" · " if index else "  ") + phrase, theme.muted)
-    places = tab_places(pages, current, width)
-    pad = " " * (places[1][0] - places[0][1] > 1)
-    for number, ((left, right), page) in enumerate(zip(places, pages.values(), strict=True), 1):
-        name = f" {page.title}" * (right - left > 3)
+    tabs = tabs_of(pages, current, width)
+    pad = " " * (tabs[1].left - tabs[0].right > 1)
+    for tab, page in zip(tabs, pages.values(), strict=True):
         if page is current:
-            canvas.text(left - len(pad), 1, f"{pad}{number}{name}{pad}", theme.accent | REVERSE | BOLD)
+            canvas.text(tab.left - len(pad), 1, f"{pad}{tab.key}{tab.name}{pad}", theme.accent | REVERSE | BOLD)
         else:
-            canvas.line(left, 1, [(str(number), theme.accent), (name, theme.muted)])
+            canvas.line(tab.left, 1, [(tab.key, theme.accent), (tab.name, theme.muted)])
     return canvas
 
 
-def tab_places(pages: Mapping[str, Page], current: Page, width: int) -> list[tuple[int, int]]:
-    """The first column of each tab, and the one after its last. Names go when they cannot fit."""
-    sizes = [2 + len(page.title) for page in pages.values()]
-    gap = 2 if sum(sizes) + 2 * len(sizes) <= width else 1
-    if sum(sizes) + len(sizes) > width:
-        sizes = [size if page is current else 1 for size, page in zip(sizes, pages.values(), strict=True)]
-    lefts = [1 + sum(sizes[:index]) + gap * index for index in range(len(sizes))]
-    return [(left, left + size) for left, size in zip(lefts, sizes, strict=True)]
+class Tab(NamedTuple):
+    left: int
+    key: str
+    name: str
+
+    @property
+    def right(self) -> int:
+        return self.left + len(self.key + self.name)
+
+
+def tabs_of(pages: Mapping[str, Page], current: Page, width: int) -> list[Tab]:
+    """As room runs out, the gaps narrow, the digits close up to their names, and then the other views' names go."""
+    keyed = list(zip(TAB_KEYS, pages.values(), strict=False))
+    spaced = [f" {page.title}" for _, page in keyed]
+    tight = [" " * key.isalpha() + page.title for key, page in keyed]
+    bare = [f" {page.title}" * (page is current) for _, page in keyed]
+    for names, left, gap in ((spaced, 1, 2), (spaced, 1, 1), (tight, 1, 1), (tight, 0, 1), (bare, 1, 1)):
+        lefts = accumulate((1 + len(name) + gap for name in names), initial=left)
+        tabs = list(map(Tab, lefts, TAB_KEYS, names))
+        if tabs[-1].right + gap - 1 <= width:
+            break
+    return tabs
 
 
 def status(session: Session, page: Page, inspected: bool, activity: str, width: int, theme: Theme) -> Canvas:
@@ -56,11 +71,11 @@ def status(session: Session, page: Page, inspected: bool, activity: str, width: 
         (f"  {selection.label} selected" if selection and not inspected else "", theme.accent),
         (f"  {counted(len(notes), 'note')}: press I" * bool(notes), theme.warning),
     ]
-    line: Line = [(page.caption, theme.muted)]
+    line: Line = [("" if page.inapplicable else page.caption, theme.muted)]
     if page.prompt or session.anchor:
         line = [(page.prompt or "Move the cursor to stretch the range, then press r.", theme.accent)]
     elif page.inspected and not inspected:
-        line = if_ready(lambda: window_line(session.window_set, session.window, theme)) or line
+        line = if_ready(lambda: cursor_line(session, theme)) or line
     aside = min(width_of(asides), width // 2)
     canvas.line(1, 0, line, width - aside - 2)
     canvas.line(width - aside - 1, 0, asides, aside)

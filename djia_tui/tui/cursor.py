@@ -1,12 +1,15 @@
-"""Moving the cursor and selecting, which all views share."""
+"""The cursor, the mark and the selection, which all views share."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
 from djia_tui.errors import InputError
-from djia_tui.series.dates import rows_between, shown, typed_date
-from djia_tui.tui.session import Session
+from djia_tui.render.view_state import Mark
+from djia_tui.series.dates import rows_between, shown, typed_time
+from djia_tui.tui.session import ONE_SERIES, Session
+from djia_tui.windows.objects import Objects
 from djia_tui.windows.selection import Selection
 
 
@@ -25,7 +28,38 @@ def put_on(session: Session, time: np.generic, exact: bool = True) -> None:
         _select_from_anchor(session, session.anchor)
 
 
+def series_names(session: Session) -> tuple[str, ...]:
+    """Those that the cursor can be on: the points' own, which leave out any series that misses the span."""
+    if len(session.series.names) == 1:
+        raise InputError(ONE_SERIES)
+    window_set = session.known_window_set
+    return window_set.names if window_set and len(window_set.names) > 1 else session.series.names
+
+
+def step_series(session: Session, direction: int) -> None:
+    names, view = series_names(session), session.view
+    place = names.index(view.cursor_series) if view.cursor_series in names else 0
+    view.cursor_series = names[(place + direction) % len(names)]
+    if view.settings.objects == Objects.STATES:
+        session.say(f"{view.cursor_series}, in the views of one series. A state is of them all.")
+
+
+def toggle_mark(session: Session) -> None:
+    session.view.mark = None if session.marked == session.window else _here(session)
+    if session.view.mark:
+        session.say("Marked. Move the cursor (g goes to a date) to measure from here. A comma swaps the two; z clears.")
+
+
+def swap_with_mark(session: Session) -> None:
+    if (marked := session.marked) is None:
+        raise InputError("Nothing is marked. A full stop marks the point at the cursor.")
+    session.view.mark = _here(session)
+    move_to(session, marked)
+
+
 def mark_range(session: Session) -> None:
+    if session.trailing:
+        raise InputError("A range is of dates, and here a point is a series. S adds the cursor's to the selection.")
     if session.anchor:
         session.anchor = None
     else:
@@ -34,31 +68,60 @@ def mark_range(session: Session) -> None:
 
 
 def select_dates(session: Session, text: str) -> None:
-    """One date, month or year, or two of them."""
-    dates = re.findall(r"\d[\d-]*\d(?:[T ]\d\d:[\d:]+)?", text.replace("..", " "))
-    if not 1 <= len(dates) <= 2:
-        raise InputError("Write one or two dates, such as 2008, or 2007-10 2009-03.")
-    ends = sorted(dates, key=lambda date: typed_date(date, "A date"))
-    seen = session.window_set.grid.dates[session.window_set.grid.observed]
+    """One date, month, year or row number, or two of them."""
+    window_set, grid = session.window_set, session.window_set.grid
+    times = re.findall(r"\d[\d-]*\d(?:[T ]\d\d:[\d:]+)?" if grid.dated else r"\d+", text.replace("..", " "))
+    if not 1 <= len(times) <= 2:
+        raise InputError(
+            f"Write one or two {'dates, such as 2008, or 2007-10 2009-03' if grid.dated else 'row numbers'}."
+        )
+    ends = sorted(times, key=lambda time: typed_time(time, grid.dates, "That"))
+    seen = grid.dates[grid.observed]
     seen = seen[rows_between(seen, ends[0], ends[-1])]  # so that its return is from one real close to another
     whole = (shown(seen[0]), shown(seen[-1])) if len(seen) else None
-    selection = Selection(" to ".join(ends), ((ends[0], ends[-1]),), whole)
-    if not len(windows := np.flatnonzero(selection.mask(session.window_set))):
-        raise InputError(f"No window lies in {selection.label}.")
+    selection = Selection("rows " * (not grid.dated) + " to ".join(ends), ((ends[0], ends[-1]),), whole)
+    own = np.flatnonzero(selection.mask(window_set) & (window_set.members == window_set.members[session.window]))
+    if not len(own):
+        raise InputError(f"No {window_set.kind.noun} lies in {selection.label}.")
     select(session, selection)
-    move_to(session, int(windows[len(windows) // 2]))
+    move_to(session, int(own[len(own) // 2]))
+
+
+def select_names(session: Session, text: str) -> None:
+    """Series, with commas between them."""
+    places = {name.casefold(): index for index, name in enumerate(session.window_set.names)}
+    typed = [name.strip().casefold() for name in text.split(",") if name.strip()]
+    if unknown := [name for name in typed if name not in places]:
+        raise InputError(f"No series is named {unknown[0]!r}. Put commas between the names.")
+    _select_series(session, {places[name] for name in typed})
 
 
 def select_period(session: Session) -> None:
-    select(session, Selection.of_period(session.window_set, session.window_set.period(session.window)))
+    """Where points are series, it adds the cursor's to the selection, or takes it out."""
+    if session.trailing:
+        chosen = session.selected
+        _select_series(session, set(() if chosen is None else np.flatnonzero(chosen).tolist()) ^ {session.window})
+    else:
+        select(session, Selection.of_period(session.window_set, session.window_set.period(session.window)))
 
 
 def select(session: Session, selection: Selection | None) -> None:
     session.view.selection, session.anchor = selection, None
 
 
+def _here(session: Session) -> Mark:
+    window_set, window = session.window_set, session.window
+    time = shown(window_set.dates[window]) if window_set.timed else session.view.cursor
+    return Mark(time, window_set.name(window) if len(window_set.names) > 1 else None)
+
+
+def _select_series(session: Session, members: set[int]) -> None:
+    label = f"{len(members)} series"
+    select(session, Selection.of_windows(label, session.window_set, np.array([*members])) if members else None)
+
+
 def _select_from_anchor(session: Session, anchor: str) -> None:
     window_set = session.window_set
-    first, last = sorted([int(window_set.windows_at(np.datetime64(anchor))), session.window])
-    ranges = Selection.of_windows("", window_set, np.arange(first, last + 1)).ranges
-    session.view.selection = Selection("range", ranges, (window_set.start(first), window_set.end(last)))
+    first, last = sorted([window_set.locate(anchor, session.view.cursor_series), session.window])
+    chosen = Selection.of_windows("range", window_set, np.arange(first, last + 1))
+    session.view.selection = replace(chosen, whole=(window_set.start(first), window_set.end(last)))

@@ -1,27 +1,43 @@
 """The whole screen as one canvas: which view is up, and where it and the panels go."""
 
 import time
+from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
-from djia_tui.errors import Problem
+from djia_tui.errors import InputError, Problem
 from djia_tui.render.terminal.canvas import Canvas
 from djia_tui.render.terminal.diagnostics import remark
 from djia_tui.render.theme import Theme
+from djia_tui.render.view_state import ViewState
 from djia_tui.series.panel import Dataset
 from djia_tui.tui import chrome
 from djia_tui.tui.input.binding import KeyGroup
-from djia_tui.tui.inspector import inspector
-from djia_tui.tui.jobs import Waiting, if_ready, problem_of
+from djia_tui.tui.inspector import Inspector
+from djia_tui.tui.jobs import Job, Waiting, if_ready, problem_of
 from djia_tui.tui.pages import PAGES
 from djia_tui.tui.pages.page import Page
 from djia_tui.tui.session import Session
-from djia_tui.tui.waiting import explain, show_progress
+from djia_tui.tui.waiting import explain, show_progress, show_reading
 
 FORM_WIDTH, INSPECTOR_WIDTH = 30, 31
 TOP, BOTTOM = 2, 2
 ROOM_FOR_INSPECTOR, ROOM_FOR_BOTH = 110, 136
 LEAST_WIDTH, LEAST_HEIGHT = 20, 6
-SLOW_SECONDS = 1.5
+SLOW_SECONDS, HOLD_SECONDS = 1.5, 0.25
+
+
+class Deferred(NamedTuple):
+    words: str
+    run: Callable[[], None]
+    lasting: bool
+    """Whether it outlasts the next key."""
+
+
+class HeldFrame(NamedTuple):
+    subject: object
+    as_of: str | None
+    screen: Canvas
 
 
 class Display:
@@ -39,6 +55,10 @@ class Display:
         """Whether the view has kept its user waiting for a while."""
         self.activity = ""
         """What is going on in the background, apart from the jobs."""
+        self.deferred: list[Deferred] = []
+        self._lacking: list[Job] = []
+        self._frame: HeldFrame | None = None
+        self._moved = 0.0
         self._form: bool | None = None
         self._inspector: bool | None = None
 
@@ -84,27 +104,45 @@ class Display:
         self.theme = replace(self.theme, dark=not self.theme.dark)
 
     def toggle_play(self) -> None:
-        self.playing = not self.playing
-        if self.playing and (timeline := self.page.timeline()).at_end:
+        if not self.playing and (timeline := self.page.timeline()).at_end:
             timeline.move_to(0)
+        self.playing = not self.playing
 
     def play_on(self) -> None:
-        timeline = if_ready(self.page.timeline)
-        if timeline and not (self.session.trailing and self.picture is None):
+        """A trailing window waits for each picture, or none would ever be finished."""
+        if self.problem:
+            self.playing = False
+        elif (self.picture or not self.session.trailing) and (timeline := if_ready(self.page.timeline)):
             timeline.play_on()
-        self.playing = bool(timeline and not timeline.at_end)
+            self.playing = not timeline.at_end
 
-    def open(self, data: Dataset) -> None:
-        self.session.open(data)
+    def defer(self, words: str, run: Callable[[], None], lasting: bool = False) -> None:
+        """Tries it after each drawing of the view, until it no longer raises Waiting."""
+        self.deferred.append(Deferred(words, run, lasting))
+
+    def note_key(self) -> None:
+        self.session.say("")
+        self.session.touched = time.monotonic()
+        self.deferred = [each for each in self.deferred if each.lasting]
+
+    def finished_picture(self) -> Canvas:
+        """For what is deferred. Raises Waiting while any part of the view is being worked out."""
+        if self._lacking:
+            raise Waiting(self._lacking[0])
+        if self.picture is None:
+            raise InputError(f"There is no picture. {self.problem or ''}")
+        return self.picture
+
+    def open(self, data: Dataset, view: ViewState | None = None) -> None:
+        self.session.open(data, view)
+        self.playing, self._frame = False, None
         for page in self.pages.values():
             page.last = None
 
     def click(self, x: int, y: int) -> None:
         if y == TOP - 1:
-            for name, (left, right) in zip(
-                self.pages, chrome.tab_places(self.pages, self.page, self.width), strict=True
-            ):
-                if left <= x < right:
+            for name, tab in zip(self.pages, chrome.tabs_of(self.pages, self.page, self.width), strict=True):
+                if tab.left <= x < tab.right:
                     self.show(name)
         elif self._holds(x, y):
             self.page.click(x - self.left, y - TOP)
@@ -123,7 +161,42 @@ class Display:
                     self._draw_all(screen, theme, hints)
                 except Exception as error:
                     explain(screen, problem_of(error), theme)
+                screen = self._steadied(screen)
+        else:
+            screen.paste(chrome.footer(hints, self.width, theme), 0, self.height - 1)
+        if session.opening:
+            show_reading(screen, session.opening.origin, session.opening.job, theme)
         return screen
+
+    def _steadied(self, screen: Canvas) -> Canvas:
+        """The next frame of a trailing window appears whole. For a moment, the last one stays up with its own dates."""
+        settings, now = self.session.view.settings, time.monotonic()
+        if not self.session.trailing:
+            self._frame = None
+            return screen
+        subject = settings.changed(as_of=None), self.page, self.width, self.height, self.theme
+        if (
+            self.session.jobs.lacking
+            and (frame := self._frame)
+            and frame.subject == subject
+            and frame.as_of != settings.as_of
+        ):
+            self._moved = self._moved or now
+            if now - self._moved < HOLD_SECONDS:
+                self.picture = None
+                return frame.screen.copy()
+        self._frame, self._moved = HeldFrame(subject, settings.as_of, screen.copy()), 0.0
+        return screen
+
+    def _run_deferred(self) -> None:
+        self._lacking, waiting, self.deferred = list(self.session.jobs.lacking), self.deferred, []
+        for each in waiting:
+            try:
+                each.run()
+            except Waiting:
+                self.deferred.append(each)
+            except Exception as error:
+                self.session.say(str(problem_of(error)), warns=True)
 
     def _holds(self, x: int, y: int) -> bool:
         picture = self.picture
@@ -131,7 +204,12 @@ class Display:
 
     def _draw_all(self, screen: Canvas, theme: Theme, hints: list[KeyGroup]) -> None:
         session, page = self.session, self.page
-        inspected = page.inspected and self.has_inspector and self.width - self.left > INSPECTOR_WIDTH + LEAST_WIDTH
+        inspected = (
+            page.inspected
+            and not page.inapplicable
+            and self.has_inspector
+            and self.width - self.left > INSPECTOR_WIDTH + LEAST_WIDTH
+        )
         width, height = self.width - self.left - INSPECTOR_WIDTH * inspected, self.height - TOP - BOTTOM
         screen.paste(chrome.header(session, self.pages, page, self.width, theme))
         session.keep_working()
@@ -143,9 +221,11 @@ class Display:
             screen.line(self.left, TOP, [("Too small to draw.", theme.warning)])
             return
         screen.paste(self._view(page, width, height, theme), self.left, TOP)
+        self._run_deferred()
         if inspected:
-            screen.paste(inspector(session, page.advice, INSPECTOR_WIDTH, height, theme), self.left + width, TOP)
-        activity = [each.carry_on() for each in self.pages.values()] + [c.words for c in session.jobs.chores.values()]
+            screen.paste(Inspector(session, page, INSPECTOR_WIDTH, theme).draw(height), self.left + width, TOP)
+        activity = [each.carry_on() for each in self.pages.values()]
+        activity += [each.words for each in self.deferred] + [chore.words for chore in session.jobs.chores.values()]
         status = chrome.status(
             session, page, inspected, ", ".join(filter(None, activity)) or self.activity, self.width, theme
         )

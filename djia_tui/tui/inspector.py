@@ -1,16 +1,20 @@
-"""The inspector: the boxes about the cursor, the selection and the picture, as many as fit."""
+"""The inspector: the boxes about the cursor, the mark, the selection and the picture, as many as fit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from djia_tui.analysis.stretches import likest_periods
-from djia_tui.render.scenes.map import jumps_of
+from djia_tui.analysis.stretches import Cluster, Jump, biggest_jumps, likest_periods
+from djia_tui.analysis.two_points import PointPair, compare_points, sampled_distances
+from djia_tui.render.scenes.matrix import series_order
 from djia_tui.render.terminal import inspector as boxes
-from djia_tui.render.terminal.canvas import Canvas
+from djia_tui.render.terminal.canvas import Canvas, Line
 from djia_tui.render.theme import Theme
 from djia_tui.tui.jobs import if_ready
+from djia_tui.tui.pages.page import Page
 from djia_tui.tui.session import Session
+from djia_tui.windows.objects import Objects
 
 ROOM_FOR_THREE = 27
+Part = Callable[[], Canvas | None]
 
 
 def notes_of(session: Session) -> tuple[str, ...]:
@@ -24,49 +28,109 @@ def notes_of(session: Session) -> tuple[str, ...]:
     return if_ready(of_result) or if_ready(lambda: session.window_set.notes) or ()
 
 
-def inspector(session: Session, advice: str, width: int, height: int, theme: Theme) -> Canvas:
-    view, lazy = session.view, session.lazy
+def jumps_of(session: Session) -> list[Jump]:
+    return session.worked_out(
+        biggest_jumps, session.window_set, session.lazy.coordinates.points, session.lazy.distances
+    )
 
-    def window() -> Canvas:
-        return boxes.window_box(session.window_set, session.window, width, theme)
 
-    def selection() -> Canvas | None:
-        chosen, mask = view.selection, session.selected
+def cursor_line(session: Session, theme: Theme) -> Line:
+    """What stands for the inspector where there is no room for it."""
+    if pair := if_ready(lambda: _marked_pair(session)):
+        return boxes.pair_line(session.window_set, pair, theme)
+    return boxes.window_line(session.window_set, session.window, theme)
+
+
+def _marked_pair(session: Session) -> PointPair | None:
+    if (marked := session.marked) is None:
+        return None
+    distances = session.lazy.distances
+    sample = session.lazy.need(sampled_distances, lambda _: sampled_distances(distances))
+    return session.cached(compare_points, distances, sample, marked, session.window)
+
+
+class Inspector:
+    """Each method gives a box, or None, or raises Waiting."""
+
+    def __init__(self, session: Session, page: Page, width: int, theme: Theme) -> None:
+        self._session, self._view, self._lazy, self._page = session, session.view, session.lazy, page
+        self._width, self._theme = width, theme
+
+    def draw(self, height: int) -> Canvas:
+        theme, notes = self._theme, " ".join(notes_of(self._session))
+        # Notes matter more than measures, so if they cannot fit, a line still points to them.
+        in_full, pointer = (
+            self._words("Notes", text, theme.warning) for text in (notes, notes and "Press I to read them.")
+        )
+        asked_for: list[Sequence[Part]] = [[self._pair], [self._selection], [self._jumps]]
+        near: list[Sequence[Part]] = [[self._nearest], [self._farthest]]
+        tight = height < ROOM_FOR_THREE and (self._view.mark or self._view.selection or self._view.path)
+        parts = [*asked_for, *near, [self._point]] if tight else [[self._point], *asked_for, *near]
+        canvas, y = Canvas(self._width, height), 0
+        for choices in (*parts, [in_full, pointer], [self._unusual], [self._quality]):
+            for part in choices:
+                if (drawn := if_ready(part)) and y + drawn.height <= height:
+                    canvas.paste(drawn, 0, y)
+                    y += drawn.height
+                    break
+        if (drawn := self._words("How to read it", self._page.advice, theme.muted)()) and y + drawn.height <= height:
+            canvas.paste(drawn, 0, height - drawn.height)
+        return canvas
+
+    def _box(self, draw: Callable[..., Canvas], *arguments: object) -> Canvas:
+        return self._session.cached(draw, *arguments, self._width, self._theme)
+
+    def _words(self, title: str, text: str, style: int) -> Part:
+        return lambda: self._box(boxes.words_box, title, text, style) if text else None
+
+    def _point(self) -> Canvas:
+        window_set, index = self._lazy.window_set, self._session.window
+        if window_set.objects is Objects.STATES:
+            order = self._lazy.need(series_order, lambda _: series_order(window_set.basket))
+            return self._box(boxes.state_box, window_set, index, order)
+        if window_set.objects is Objects.SERIES:
+            means = self._lazy.need("mean correlations", lambda _: window_set.mean_correlations)
+            return self._box(boxes.series_box, window_set, index, float(means[index]))
+        return self._box(boxes.window_box, window_set, index)
+
+    def _pair(self) -> Canvas | None:
+        pair = _marked_pair(self._session)
+        return self._box(boxes.pair_box, self._lazy.window_set, pair) if pair else None
+
+    def _selection(self) -> Canvas | None:
+        session, chosen, mask = self._session, self._view.selection, self._session.selected
         if chosen is None or mask is None:
             return None
-        window_set, distances = session.window_set, lazy.distances
-        likest = session.cached(likest_periods, window_set, distances, mask)
-        return session.cached(boxes.selection_box, window_set, chosen, mask, likest, width, theme)
+        window_set, distances = self._lazy.window_set, self._lazy.distances
+        if not mask.any():
+            return self._words(f"Selected: {chosen.label}", "It lies outside this span.", self._theme.muted)()
+        if not window_set.timed:
+            return self._box(boxes.chosen_series_box, window_set, chosen, mask)
+        group = session.worked_out(Cluster.of, window_set, mask)
+        likest = session.worked_out(likest_periods, window_set, distances, mask)
+        return self._box(boxes.selection_box, window_set, chosen, group, likest)
 
-    def nearest() -> Canvas:
-        return boxes.nearest_box(session.window_set, session.nearest, lazy.distances.row(session.window), width, theme)
+    def _nearest(self) -> Canvas:
+        session = self._session
+        title = "Most like the selection" if session.has_selected else "Nearest, by true distance"
+        as_r = self._view.settings.distance == "correlation" and session.trailing and not session.has_selected
+        return self._box(boxes.nearest_box, self._lazy.window_set, title, session.likest, as_r, True)
 
-    def jumps() -> Canvas | None:
-        return boxes.jumps_box(session.window_set, jumps_of(lazy), width, theme) if view.path else None
+    def _farthest(self) -> Canvas | None:
+        if not self._session.trailing or not len((farthest := self._session.farthest).windows):
+            return None
+        as_r = self._view.settings.distance == "correlation"
+        return self._box(boxes.nearest_box, self._lazy.window_set, "Farthest", farthest, as_r, False)
 
-    def quality() -> Canvas:
-        of_picture = lazy.of_tree if view.tab == "tree" else lazy
-        measures, chance = of_picture.quality, session.known_chance
-        return session.cached(boxes.quality_box, measures, chance, width, theme)
+    def _jumps(self) -> Canvas | None:
+        jumps = jumps_of(self._session) if self._view.path else ()
+        return self._box(boxes.jumps_box, self._lazy.window_set, jumps) if jumps else None
 
-    def words(title: str, text: str, style: int) -> Callable[[], Canvas | None]:
-        return lambda: session.cached(boxes.words_box, title, text, style, width, theme) if text else None
+    def _unusual(self) -> Canvas | None:
+        self._lazy.result  # noqa: B018 (the picture comes first)
+        unusual = self._lazy.unusual
+        return self._box(boxes.unusual_box, self._lazy.window_set, unusual) if unusual.top else None
 
-    notes = notes_of(session)
-    canvas, y = Canvas(width, height), 0
-    # Notes matter more than measures, so if they cannot fit, a line still points to them.
-    pointer = words("Notes", "Press I to read them." * bool(notes), theme.warning)
-    in_full = words("Notes", " ".join(notes), theme.warning)
-    parts: list[list[Callable[[], Canvas | None]]]
-    parts = [[window], [selection], [nearest], [jumps], [in_full, pointer], [quality]]
-    if height < ROOM_FOR_THREE and (view.selection or view.path):
-        parts = [[selection], [jumps], [nearest], [window], [in_full, pointer]]
-    for choices in parts:
-        for part in choices:
-            if (drawn := if_ready(part)) and y + drawn.height <= height:
-                canvas.paste(drawn, 0, y)
-                y += drawn.height
-                break
-    if (drawn := words("How to read it", advice, theme.muted)()) and y + drawn.height <= height:
-        canvas.paste(drawn, 0, height - drawn.height)
-    return canvas
+    def _quality(self) -> Canvas:
+        lazy = self._lazy.of_tree if self._page.of_tree else self._lazy
+        return self._box(boxes.quality_box, lazy.quality, self._session.known_chance)

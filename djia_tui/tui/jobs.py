@@ -28,7 +28,11 @@ NICENESS = 10
 
 class Job:
     def __init__(
-        self, work: Callable[[ProgressCallback], Any], finished: Callable[[], None], lasting: bool = False
+        self,
+        work: Callable[[ProgressCallback], Any],
+        finished: Callable[[], None],
+        lasting: bool = False,
+        awaited: bool = False,
     ) -> None:
         self.lasting = lasting
         self.progress = Progress("Working")
@@ -36,7 +40,7 @@ class Job:
         self.value: Any = None
         self.error: Problem | None = None
         self.done = threading.Event()
-        self.cancelled = self.awaited = False
+        self.cancelled, self.awaited = False, awaited
         self.began = self.framed = time.monotonic()
         threading.Thread(target=self._run, args=(work, finished), name="job", daemon=True).start()
 
@@ -109,6 +113,8 @@ class Jobs:
         self.finished: Callable[[], None] = lambda: None
         self._jobs: dict[Hashable, Job] = {}
         self.chores: dict[Job, Chore] = {}
+        self.lacking: list[Job] = []
+        """What this drawing has asked for so far, and had to do without."""
         self._wanted: set[Hashable] = set()
         self._patient_until: float | None = None
 
@@ -119,6 +125,7 @@ class Jobs:
     @contextmanager
     def drawing(self, patient: bool) -> Iterator[None]:
         self._wanted.clear()
+        self.lacking.clear()
         self._patient_until = None if patient else time.monotonic()
         try:
             yield
@@ -140,14 +147,18 @@ class Jobs:
             self._patient_until = self._patient_until or time.monotonic() + PATIENCE
             job.done.wait(self._patient_until - time.monotonic())
             job.awaited = True
+        if not job.done.is_set():
+            self.lacking.append(job)
         return job
 
     task = job
 
+    def start(self, work: Callable[[ProgressCallback], Any]) -> Job:
+        """A job that is the caller's to keep."""
+        return Job(work, lambda: self.finished(), awaited=True)
+
     def start_chore(self, words: str, work: Callable[[ProgressCallback], Any], then: Callable[[Job], None]) -> None:
-        job = Job(work, lambda: self.finished())
-        job.awaited, self.chores[job] = True, Chore(words, then)
-        self.finished()
+        self.chores[self.start(work)] = Chore(words, then)
 
     def finish_chores(self) -> None:
         for job in [job for job in self.chores if job.done.is_set()]:

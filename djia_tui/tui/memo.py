@@ -18,7 +18,7 @@ class Memo:
         self._earlier: dict[Hashable, tuple[Any, object]] = {}
 
     def __call__(self, build: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        key = (build, *map(_key_of, (*args, *kwargs.items())))
+        key = (build, *map(key_of, (*args, *kwargs.items())))
         if key not in self._used:
             # The arguments are kept so that their identities cannot be reused.
             self._used[key] = self._earlier.get(key) or (build(*args, **kwargs), (args, kwargs))
@@ -32,11 +32,11 @@ class Memo:
         self._earlier, self._used = {}, {}
 
 
-def _key_of(value: object) -> Hashable:
+def key_of(value: object) -> Hashable:
     if isinstance(value, tuple | list):
-        return tuple(map(_key_of, value))
+        return tuple(map(key_of, value))
     try:
         hash(value)
     except TypeError:
-        return _key_of, id(value)
+        return key_of, id(value)
     return value

@@ -1,13 +1,15 @@
-"""The explorer as a process: leaving with its terminal, and what waits for the first picture."""
+"""The explorer as a process: leaving with its terminal, suspending, and what waits for the first picture."""
 
 import gc
 import os
 import select
 import signal
 import sys
+import termios
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 
 
 def exit_on_hang_up() -> None:
@@ -20,6 +22,15 @@ def exit_on_hang_up() -> None:
             os._exit(128 + signal.SIGHUP)
 
     threading.Thread(target=wait, name="hang-up", daemon=True).start()
+
+
+def stop_until_resumed(whole_group: bool) -> None:
+    """As the terminal's own ctrl+z does: under `make`, the shell takes over only once the whole group has stopped."""
+    handler = signal.signal(signal.SIGTSTP, signal.SIG_DFL)
+    os.kill(0 if whole_group else os.getpid(), signal.SIGTSTP)
+    signal.signal(signal.SIGTSTP, handler)
+    with suppress(termios.error):
+        termios.tcdrain(sys.stdin.fileno())  # after `bg`, this stops us again until `fg`
 
 
 def after_first_picture(say: Callable[[str], None]) -> None:

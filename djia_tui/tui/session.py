@@ -1,27 +1,48 @@
 """The explorer's state: a series, a view of it, and what has been worked out. Nothing here needs Textual."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import asdict, replace
-from typing import Any
+from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 import numpy as np
 
-from djia_tui.analysis.chance.permutation_test import Chance, chance_test
+from djia_tui.analysis.chance.permutation_test import ChanceResult, chance_test
 from djia_tui.analysis.comparison import essential
 from djia_tui.analysis.lazy_result import LazyResult
-from djia_tui.analysis.stretches import nearest_windows
+from djia_tui.analysis.stretches import LISTED, Nearest, likest_windows, nearest_windows
+from djia_tui.distances.protocol import Distances
 from djia_tui.errors import Fault, InputError
+from djia_tui.methods import TREES
 from djia_tui.render.view_state import Pin, Source, ViewState
 from djia_tui.series.calendar import Grid
 from djia_tui.series.loading import load
 from djia_tui.series.panel import Dataset
+from djia_tui.series.series import Origin
 from djia_tui.settings import Settings
 from djia_tui.tui.jobs import Job, Jobs, Waiting, if_ready
-from djia_tui.tui.memo import Memo
+from djia_tui.tui.memo import Memo, key_of
 from djia_tui.windows.objects import Objects
 from djia_tui.windows.selection import Selection
 from djia_tui.windows.window_set import WindowSet
+
+P = ParamSpec("P")
+T = TypeVar("T")
+AT_ONCE = 20_000
+"""Up to this many windows, a pass over them all is quick enough to make a key wait for it."""
+ONE_SERIES = "That needs several series. F opens several files, a wide one, or the bundled currencies."
+Read = Callable[[Origin], tuple[Dataset, ViewState | None]]
+"""Gives the data and, at launch, the view that the command asked for."""
+
+
+class Opening(NamedTuple):
+    origin: Origin
+    read: Read
+    job: Job
+
+
+def _plain_read(origin: Origin) -> tuple[Dataset, None]:
+    return load(**asdict(origin)), None
 
 
 class Session:
@@ -30,6 +51,8 @@ class Session:
     def __init__(self, view: ViewState) -> None:
         self.view, self.jobs = view, Jobs()
         self.opened = False
+        self.opening: Opening | None = None
+        """The latest reading, until it has been acted on."""
         self.history: list[Settings] = []
         self.anchor: str | None = None
         """The date at which a range that is still being selected began."""
@@ -40,9 +63,15 @@ class Session:
         self.cached = Memo()
         self._pinned_data: dict[Source, Dataset] = {}
 
-    def open(self, series: Dataset) -> None:
+    def start_opening(self, origin: Origin, read: Read = _plain_read) -> Job:
+        self.opening = Opening(origin, read, self.jobs.start(lambda _: read(origin)))
+        return self.opening.job
+
+    def open(self, series: Dataset, view: ViewState | None = None) -> None:
         """Starts on its picture at once. Later data keeps the pins, and the settings that suit it."""
-        if self.opened:
+        if view:
+            self.view = view
+        elif self.opened:
             old, left = self.view, Source(self.series.name, self.series.origin)
             pinned = [replace(pin, source=pin.source or left) for pin in old.pinned]
             kept = self._pinned_data | {left: self.series}
@@ -56,7 +85,7 @@ class Session:
                 grid=old.grid,
                 pinned=tuple(Pin(pin.settings) if pin.source == here else pin for pin in pinned),
             )
-        self.series, self.opened, self.anchor = series, True, None
+        self.series, self.opened, self.opening, self.anchor = series, True, None, None
         for cache in (self.jobs, self.history, self.cached):
             cache.clear()
         self.keep_working()
@@ -82,6 +111,7 @@ class Session:
     def adopt(self, settings: Settings) -> None:
         if settings != self.view.settings:
             self.history.append(self.view.settings)
+            self.anchor = self.anchor if settings.objects == self.view.settings.objects else None
             self._switch_to(settings)
 
     def change(self, **changes: Any) -> None:
@@ -103,6 +133,17 @@ class Session:
 
     def flip(self, switch: str) -> None:
         self.view.switches ^= {switch}
+
+    def worked_out(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """As `cached`, but where windows are many it is a job, and raises Waiting."""
+        if len(self.window_set) <= AT_ONCE:
+            return self.cached(function, *args, **kwargs)
+        # The job keeps the arguments, so that the identities in its key cannot be reused.
+        return self.jobs.need(key_of((function, args, *kwargs.items())), lambda _: (function(*args, **kwargs), args))[0]
+
+    @property
+    def running(self) -> list[Job]:
+        return self.jobs.running + ([self.opening.job] if self.opening else [])
 
     @property
     def lazy(self) -> LazyResult:
@@ -148,12 +189,27 @@ class Session:
         return self.cached(Selection.mask, selection, self.window_set) if selection else None
 
     @property
+    def has_selected(self) -> bool:
+        return (selected := self.selected) is not None and bool(selected.any())
+
+    @property
+    def likest(self) -> Nearest:
+        """The points most like the selection, or else the cursor's nearest, by the true distance."""
+        window_set, distances, selected = self.window_set, self.lazy.distances, self.selected
+        if selected is not None and selected.any():
+            name = likest_windows, self.view.selection
+            return self.lazy.need(name, lambda callback: likest_windows(window_set, distances, selected, callback))
+        return self.worked_out(_nearest, window_set, distances, self.window)
+
+    @property
     def nearest(self) -> np.ndarray:
-        """The cursor's nearest windows by the true distance; none until the distances are known."""
-        distances, window = if_ready(lambda: self.lazy.distances), self.window
-        if distances is None:
-            return np.empty(0, int)
-        return self.cached(nearest_windows, self.window_set, distances, window)
+        """The indices of `likest`; none until they are known."""
+        likest = if_ready(lambda: self.likest)
+        return likest.windows if likest else np.empty(0, int)
+
+    @property
+    def farthest(self) -> Nearest:
+        return self.cached(_farthest, self.lazy.distances, self.window)
 
     def chance(self, settings: Settings) -> Job:
         series = self.series
@@ -162,12 +218,24 @@ class Session:
         )
 
     @property
-    def known_chance(self) -> Chance | None:
+    def known_chance(self) -> ChanceResult | None:
         settings = self.view.settings
         return self.chance(settings).value if self.jobs.has_finished(chance_key(settings)) else None
 
     def _switch_to(self, settings: Settings) -> None:
         self.view.settings, self.view.refolded = settings, frozenset()
+
+
+def _nearest(window_set: WindowSet, distances: Distances, index: int) -> Nearest:
+    near = nearest_windows(window_set, distances, index)
+    return Nearest(near, distances.pairs(np.full(len(near), index), near))
+
+
+def _farthest(distances: Distances, index: int) -> Nearest:
+    """None of them is among the nearest."""
+    row = distances.row(index)
+    far = np.argsort(row, kind="stable")[LISTED + 1 :][::-1][:3]
+    return Nearest(far, row[far])
 
 
 def _carried_over(settings: Settings, old: Dataset, new: Dataset) -> Settings:
@@ -178,5 +246,6 @@ def _carried_over(settings: Settings, old: Dataset, new: Dataset) -> Settings:
 
 
 def chance_key(settings: Settings) -> Hashable:
-    """Equal for settings that differ only in how the distances are drawn."""
-    return "chance", essential(settings.changed(method="average", periods=None, period_count=None)), settings.seed
+    """Equal for settings that differ only in what is not tested. Of series, the tree is tested."""
+    tree = settings.method if settings.objects == Objects.SERIES and settings.method in TREES else "average"
+    return "chance", essential(settings.changed(method=tree, periods=None, period_count=None)), settings.seed

@@ -1,16 +1,30 @@
 """One-key changes of the settings and the colours."""
 
 from collections.abc import Sequence
+from enum import StrEnum, auto
 from typing import Any
 
-from djia_tui.presets import PRESETS
+from djia_tui.errors import InputError
+from djia_tui.presets import PRESETS, Preset
 from djia_tui.render.colouring import COLOURINGS, colourings_for
 from djia_tui.render.numbers import counted
 from djia_tui.render.view_state import Pin
 from djia_tui.render.words import settings_title
+from djia_tui.series.bundled import PAPER_END, PAPER_START
+from djia_tui.series.dates import is_dated, shown
+from djia_tui.series.panel import Dataset
 from djia_tui.settings import SPECS, titled
-from djia_tui.tui.session import Session
+from djia_tui.tui.session import ONE_SERIES, Session
+from djia_tui.windows.objects import OBJECTS, Objects
 from djia_tui.windows.slicing import USUAL_WINDOW
+
+TRAILING_WINDOWS = (None, 30, 60, 120, 250, 500)
+
+
+class Span(StrEnum):
+    PAPER = auto()
+    ALL = auto()
+    TYPED = auto()
 
 
 def after(values: Sequence[Any], current: Any, direction: int) -> Any:
@@ -19,8 +33,35 @@ def after(values: Sequence[Any], current: Any, direction: int) -> Any:
     return values[(place + direction) % len(values)]
 
 
+def spans(data: Dataset) -> dict[str, Preset]:
+    """The bundled data's own span is the paper's; any other's is everything."""
+
+    def span(title: str, help: str, start: str | None = None, end: str | None = None) -> Preset:
+        return Preset(title, help, {"start": start, "end": end})
+
+    first, last = map(shown, data.dates[[0, -1]])
+    paper, whole = ((), (first, last)) if data.bundled else ((PAPER_START, PAPER_END), ())
+    typed = (first[:4], last[:4]) if is_dated(data.dates) else (first, last)
+    return {
+        Span.PAPER: span("the paper's", f"{PAPER_START} to {PAPER_END}.", *paper),
+        Span.ALL: span("everything", "All the rows there are.", *whole),
+        Span.TYPED: span("start to end", "Type the start and the end in the form.", *typed),
+    }
+
+
+def choose_span(session: Session, name: str) -> None:
+    span = spans(session.series)[name]
+    session.change(**span.changes)
+    session.say(f"Span: {span.title}. {span.help}")
+
+
 def step_setting(session: Session, name: str, direction: int) -> None:
     spec, current = SPECS[name], getattr(session.view.settings, name)
+    if name == "window" and session.trailing:
+        length = after(TRAILING_WINDOWS, current, direction)
+        session.change(window=length, as_of=length and session.view.settings.as_of)
+        session.say(f"Each series' last {length} returns. ← and → move them." if length else "The whole span.")
+        return
     if current is None:
         current = window_set.window if (window_set := session.known_window_set) else USUAL_WINDOW
     choose(session, name, after(tuple(spec.choices) or sorted({*spec.steps, current}), current, direction))
@@ -28,9 +69,20 @@ def step_setting(session: Session, name: str, direction: int) -> None:
 
 def choose(session: Session, name: str, value: Any) -> None:
     spec = SPECS[name]
-    session.change(**{name: value})
-    words = f"{spec.title} {titled(name, value)}. {spec.choices[value].help if spec.choices else spec.help}"
+    _change(session, {name: value})
+    words = f"{spec.title}: {titled(name, value)}. {spec.choices[value].help if spec.choices else spec.help}"
     session.say(words if session.view.settings.applies(name) else "Trees are flat; the next map will have it.")
+
+
+def _change(session: Session, changes: dict[str, Any]) -> None:
+    kind = OBJECTS[session.view.settings.objects]
+    if changes.get("objects", Objects.WINDOWS) != Objects.WINDOWS and len(session.series.names) == 1:
+        raise InputError(ONE_SERIES)
+    if ignored := [SPECS[name].title for name in changes if name in kind.ignores]:
+        raise InputError(
+            f"{ignored[0]} has no meaning where points are {kind.title}. Press * to change the kind of point."
+        )
+    session.change(**changes)
 
 
 def preset_of(session: Session, kind: str) -> str | None:
@@ -47,7 +99,7 @@ def step_preset(session: Session, kind: str, direction: int) -> None:
 
 def choose_preset(session: Session, kind: str, name: str) -> None:
     preset = PRESETS[kind][name]
-    session.change(**preset.changes)
+    _change(session, preset.changes)
     session.say(f"{preset.title}. {preset.help}")
 
 

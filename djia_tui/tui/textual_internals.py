@@ -1,7 +1,9 @@
 """Every use of Textual's private parts, and the ways round its faults."""
 
 import asyncio
+import codecs
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 from rich.console import RenderableType
@@ -29,6 +31,13 @@ class TrimmingApp(App[T]):
 def later(pump: MessagePump, seconds: float, then: Callable[[], object]) -> asyncio.TimerHandle:
     """Textual's one-off timers skip their only tick if the process is held up just as they start."""
     return asyncio.get_running_loop().call_later(seconds, pump.call_later, then)
+
+
+def read_keys_as(encoding: str) -> None:
+    """Textual takes keys for strict UTF-8, so that an accented letter in another locale would end the app."""
+    from textual.drivers import linux_driver
+
+    vars(linux_driver)["getincrementaldecoder"] = lambda _: partial(codecs.getincrementaldecoder(encoding), "replace")
 
 
 def visible_lines(screen: Screen[Any]) -> list[Strip]:

@@ -61,11 +61,16 @@ class Timeline(ABC):
 
     def go_to(self, text: str) -> None:
         """To a day or a row, or to the middle of a month or year. A day with no row gives the row before it."""
-        typed_time(text, self.axis, "That")
-        rows = rows_between(self.axis, text, text)
-        if rows.stop == 0 or rows.start == len(self.axis):
+        if not self.holds(text, self.axis):
             raise OutsideSpan(f"{text} lies outside the span, {shown(self.axis[0])} to {shown(self.axis[-1])}.")
+        rows = rows_between(self.axis, text, text)
         self.put_on(self.axis[(rows.start + rows.stop - 1) // 2])
+
+    @staticmethod
+    def holds(text: str, axis: np.ndarray) -> bool:
+        typed_time(text, axis, "That")
+        rows = rows_between(axis, text, text)
+        return rows.stop > 0 and rows.start < len(axis)
 
     def _stop_by(self, time: str | None) -> int:
         return max(0, rows_between(self.stops, None, time).stop - 1)

@@ -1,14 +1,17 @@
 """What is shown in place of a picture that is not ready, or cannot be made."""
 
+import os
 import time
 
 from djia_tui.errors import Problem
-from djia_tui.render.numbers import bar
+from djia_tui.render.numbers import bar, counted
 from djia_tui.render.terminal.canvas import Canvas, Line
 from djia_tui.render.terminal.diagnostics import remark
 from djia_tui.render.terminal.inspector import box, wrapped
 from djia_tui.render.theme import PLAIN, Theme
 from djia_tui.runtime.progress import compiling
+from djia_tui.series.series import Origin
+from djia_tui.text import printable
 from djia_tui.tui.jobs import Job
 
 QUIET_SECONDS = 0.15
@@ -28,6 +31,14 @@ def show_progress(canvas: Canvas, job: Job, title: str, theme: Theme) -> None:
     aside = _progress_line(job, max(canvas.width - 44, 2 * canvas.width // 3 - 6), theme) if slow else []
     top = Canvas(canvas.width - 2, 0).framed(theme, title, aside)
     canvas.paste(Canvas(canvas.width, 1).paste(top))
+
+
+def show_reading(canvas: Canvas, origin: Origin, job: Job, theme: Theme) -> None:
+    paths = [os.path.basename(path) for path in origin.paths]
+    what = counted(len(paths), "file") if len(paths) > 1 else (*paths, origin.ticker or origin.sample or "the DJIA")[0]
+    width, words = min(50, canvas.width), f"{printable(what)}, {time.monotonic() - job.began:.0f} s"
+    drawn = box("Reading", wrapped(words, width, PLAIN), width, theme, style=theme.accent)
+    canvas.paste(drawn, (canvas.width - width) // 2, (canvas.height - drawn.height) // 2)
 
 
 def explain(canvas: Canvas, error: Problem, theme: Theme, way_out: str = "") -> None:

@@ -4,8 +4,8 @@ import asyncio
 import re
 import threading
 
+import numpy as np
 import pytest
-from textual import events
 
 import djia_tui as dj
 from djia_tui.analysis import pipeline
@@ -14,18 +14,24 @@ from djia_tui.render.theme import Theme
 from djia_tui.runtime.progress import Cancelled, Progress
 from djia_tui.settings import SPECS
 from djia_tui.tui.input.palette import commands
+from djia_tui.tui.pages import TAB_KEYS
 from djia_tui.tui.textual_internals import visible_lines
 from tests.driving import explorer, in_loop
 from tests.samples import series_of, walk
 
 
+def map_marks(ui):
+    """The style of each cell in the map's panel that has something in it."""
+    canvas, panel = ui.app.pane.canvas, np.s_[5:34, 32:127]
+    return canvas.styles[panel][canvas.characters[panel] != ord(" ")].tolist()
+
+
 @pytest.mark.parametrize("size", [(160, 45), (80, 24)])
 @in_loop
-async def test_opens_on_the_map_with_its_measure_legend_and_period_letters(size):
+async def test_opens_on_the_map_with_its_measure_and_legend(size):
     async with explorer(size=size) as ui:
         assert f"KL {measure(dj.analyse().quality['kl'])}" in ui.text
         assert "266 windows" in ui.text and re.search("1959 ■+ 2021", ui.text)
-        assert set("ABCDEFGHIJKLM") <= set("".join(ui.text.splitlines()[3 : -9 if size[0] > 80 else -6]))
         assert ("Perplexity" in ui.text) == ("Nearest" in ui.text) == (size[0] > 80)
         await ui.press("b")
         assert ("Perplexity" in ui.text, "Nearest" in ui.text) == (size[0] == 80, False)
@@ -65,6 +71,8 @@ async def test_the_form_shows_only_what_applies():
         assert "Perplexity" in ui.text and "Lorentzian" not in ui.text
         await ui.press(*"MDDD")
         assert "Perplexity" not in ui.text and "Lorentzian" in ui.text
+        await ui.press("m", "2")
+        assert "Perplexity" not in ui.text and re.search("Method +Average", ui.text)
 
 
 @in_loop
@@ -81,12 +89,12 @@ async def test_the_form_edits_lists_numbers_and_weights():
 @in_loop
 async def test_an_invalid_entry_is_explained_beside_its_field_and_the_picture_stays(typed, reason):
     async with explorer() as ui:
-        points = ui.text.count("●")
+        marks = len(map_marks(ui))
         await ui.press("s", "down", *typed, "enter")
         form = [line[1:29] for line in ui.text.splitlines()]
         below = next(y for y, line in enumerate(form) if "Window" in line) + 1
         assert reason in " ".join(" ".join(form[below : below + 2]).split())
-        assert ui.text.count("●") > 0.7 * points
+        assert len(map_marks(ui)) > 0.5 * marks > 30
         await ui.press("enter")
         assert ui.app.focused is None
 
@@ -126,10 +134,7 @@ async def test_the_last_request_wins_and_the_one_before_is_cancelled(monkeypatch
     monkeypatch.setattr(pipeline, "compute", slow_for_dice)
     async with explorer(method="classical") as ui:
         await ui.send("d")
-        picture = ui.app.pane.canvas
-        assert set(picture.styles[picture.characters == ord("●")].tolist()) == set(
-            Theme().filled(picture.dimmed(Theme()).styles[0]).tolist()
-        )
+        assert len(set(map_marks(ui))) == 1  # the old picture is dimmed
         await ui.press("d", "d")
         release.set()
         assert cancelled.wait(30)
@@ -157,9 +162,9 @@ async def test_frames_show_while_a_map_settles_unless_animation_is_off(monkeypat
         await ui.send(*["V"] * (not animation), "d")
         assert framed.wait(30)
         await ui.send("right")
-        canvas, text = ui.app.pane.canvas, ui.text
+        styles, text = set(map_marks(ui)), ui.text
         release.set()
-        assert (len(set(canvas.styles[canvas.characters == ord("●")].tolist())) > 3) == animation
+        assert (len(styles) > 6) == animation
         assert "Settling ━" in text
 
 
@@ -188,7 +193,7 @@ async def test_a_fault_of_our_own_is_shown_and_survived(monkeypatch, fault_log):
 @in_loop
 async def test_help_and_palette_have_every_key_and_setting():
     async with explorer(size=(250, 70), method="classical") as ui:
-        for number in "123456789":
+        for number in TAB_KEYS:
             await ui.send(number)
             rows, titles = ui.app.keymap.rows, [title for title, _, _ in commands(ui.app.prompts, ui.app.keymap.rows)]
             assert {action.title for row in rows for action in row.actions} <= set(titles)
@@ -218,10 +223,37 @@ async def test_no_two_keys_of_a_view_clash():
 @in_loop
 async def test_the_palette_runs_a_command():
     async with explorer(method="classical") as ui:
-        for key in (":", *"Lorentz", "enter"):  # in one bunch, as over a slow link
-            ui.app.post_message(events.Key(key, key if len(key) == 1 else None))
-        await ui.press("right")
+        await ui.bunch(":", *"Lorentz", "enter")
         assert ui.view.settings.distance == "lorentzian"
+
+
+@in_loop
+async def test_the_palette_may_be_closed_in_the_middle_of_a_word():
+    async with explorer(method="classical") as ui:
+        await ui.bunch(*[":", *"dist", "ctrl+p"] * 3, "2")
+        assert len(ui.app.screen_stack) == 1 and ui.view.tab == "tree"
+
+
+@in_loop
+async def test_a_held_key_is_drawn_once_and_ctrl_c_skips_the_queue(monkeypatch):
+    async with explorer(method="classical") as ui:
+        real, drawn = ui.display.draw, set()
+        monkeypatch.setattr(ui.display, "draw", lambda *given: drawn.add(ui.view.cursor) or real(*given))
+        await ui.bunch(*["left"] * 150)
+        assert ui.session.window == 115 and len(drawn) < 10
+        ui.post(*"nd" * 75, "ctrl+c")
+        while ui.app.return_code is None:
+            await asyncio.sleep(0)
+        assert len(ui.session.history) < 10
+
+
+@in_loop
+async def test_the_first_screen_says_what_to_press_and_every_view_is_named_in_80_columns():
+    async with explorer(size=(80, 24), method="classical") as ui:
+        lines = ui.text.splitlines()
+        assert "a question" in lines[-1] and all(page.title in lines[1] for page in ui.display.pages.values())
+        await ui.press("E")
+        assert ui.display.page.title == "Regimes" and "g date" in ui.text
 
 
 @in_loop

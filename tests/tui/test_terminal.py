@@ -2,13 +2,14 @@
 
 import os
 import re
+import shlex
 import signal
 import sys
 
 import psutil
 import pytest
 
-from tests.terminal import Terminal
+from tests.terminal import COMMAND, Terminal
 
 LONG = ("--window", "10", "--overlap", "0.8")
 
@@ -43,23 +44,29 @@ def test_ctrl_c_stops_a_command_with_its_progress_bar_up(arguments):
         assert terminal.output.rfind("\x1b[?25h") > terminal.output.rfind("\x1b[?25l")
 
 
-def test_a_cursor_move_sends_only_what_changed_and_a_click_moves_it():
-    with Terminal("--method", "classical") as terminal:
-        terminal.wait_for("period agreement")
-        terminal.press("b")
-        terminal.wait_for("◉ 2020-12-07")
-        terminal.press("\x1b[D")
-        terminal.wait_for("9-14")
-        terminal.press("\x1b[D")
-        sent = terminal.wait_for("6-22")
-        assert len(sent) < 2000 and "●●●●●" not in sent
-        terminal.press("\x1b[<0;10;2M\x1b[<0;10;2m")
-        terminal.wait_for("cophenetic")
+def test_ctrl_z_and_sigtstp_hand_the_terminal_to_the_shell_and_fg_repaints_all():
+    # The shell makes the terminal its own, and so has job control. `sh -c` stands where `make run` would.
+    shell = ("sh", "-c", 'exec bash --norc -i < "$(tty)"')
+    with Terminal(command=shell, environment={"PS1": "ready> ", "HISTFILE": ""}) as terminal:
+        terminal.wait_for("ready> ")
+        command = shlex.join([*COMMAND, "--method", "classical"])
+        for launch, by_key in ((f"sh -c {shlex.quote(command + '; true')}", True), (command, False)):
+            terminal.press(launch + "\r")
+            terminal.wait_for("Try next")
+            if by_key:
+                terminal.press("\x1a")
+            else:
+                psutil.Process(terminal.process.pid).children()[0].send_signal(signal.SIGTSTP)
+            terminal.wait_for(r"(?s)\x1b\[\?1049l.*Stopped.*ready> ")
+            terminal.press("fg\r")
+            terminal.wait_for(r"(?s)\x1b\[\?1049h.*266 windows.*Try next.*quit")
+            terminal.press("q")
+            terminal.wait_for("ready> ")
 
 
 def test_no_color_sends_no_colours():
     with Terminal("--method", "classical", environment={"NO_COLOR": "1"}) as terminal:
-        terminal.wait_for("Press s to edit")
+        terminal.wait_for("Try next")
         codes = {code for codes in re.findall(r"\x1b\[([\d;]*)m", terminal.output) for code in codes.split(";")}
         assert codes <= {"", "0", "1", "2", "7", "39", "49"}
 

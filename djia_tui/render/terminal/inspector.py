@@ -1,20 +1,31 @@
-"""The boxes that describe the window at the cursor, its neighbours, a selection and a picture's quality."""
+"""The boxes that describe the point at the cursor, its neighbours, the mark, a selection and a picture's quality."""
 
 import textwrap
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from djia_tui.analysis.chance.permutation_test import Chance
-from djia_tui.analysis.stretches import Cluster, Jump
+from djia_tui.analysis.chance.permutation_test import Chance, ChanceResult
+from djia_tui.analysis.stretches import Cluster, Jump, Nearest
+from djia_tui.analysis.two_points import PointPair
+from djia_tui.analysis.unusual import Unusual
 from djia_tui.measures import MEASURES
-from djia_tui.render.numbers import counted, measure, move, sparkline
+from djia_tui.render.numbers import counted, measure, move, sparkline, wording_of
+from djia_tui.render.scenes.matrix import state_scene
 from djia_tui.render.terminal.canvas import Canvas, Line, width_of
+from djia_tui.render.terminal.matrix import small_heat_map
 from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Theme
-from djia_tui.render.words import brief_date, letters_of
+from djia_tui.render.words import brief_date, happening, letters_of
+from djia_tui.series.calendar import Grid
+from djia_tui.series.dates import shown
+from djia_tui.series.series import Kind
+from djia_tui.text import listed
+from djia_tui.windows.objects import Objects
 from djia_tui.windows.selection import Selection
+from djia_tui.windows.slicing import correlation_matrix
 from djia_tui.windows.window_set import WindowSet
 
+PAIR_ROWS = 5
 BoxRow = tuple[Line, Line]
 """What stands at the left, and what at the right."""
 
@@ -42,17 +53,17 @@ def _figure(label: str, value: str, theme: Theme, style: int = BOLD) -> BoxRow:
     return [(label, theme.muted)], [(value, style)]
 
 
-def _change(window_set: WindowSet, value: float, theme: Theme) -> tuple[str, int]:
-    return move(value, window_set.grid.positive), (theme.good if value >= 0 else theme.bad) | BOLD
+def _change(grid: Grid, value: float, theme: Theme) -> tuple[str, int]:
+    """Only a price's rise is good news."""
+    tint = PLAIN if grid.kind is Kind.LEVELS else theme.good if value >= 0 else theme.bad
+    return move(value, grid.positive), tint | BOLD
 
 
-def _change_rows(
-    window_set: WindowSet, change: float, volatility: float | None, theme: Theme, per: str = ""
-) -> list[BoxRow]:
-    ratios = window_set.grid.positive
+def _change_rows(grid: Grid, change: float, volatility: float | None, theme: Theme, per: str = "") -> list[BoxRow]:
+    words = wording_of(grid)
     return [
-        ([(("return" if ratios else "change") + per, theme.muted)], [_change(window_set, change, theme)]),
-        _figure("volatility, a year", move(volatility, ratios, signed=False), theme),
+        ([(words.change + per, theme.muted)], [_change(grid, change, theme)]),
+        _figure(f"{words.volatility}, {words.per}", move(volatility, grid.positive, signed=False), theme),
     ]
 
 
@@ -60,107 +71,195 @@ def _letter(window_set: WindowSet, period: int, theme: Theme) -> tuple[str, int]
     return window_set.periods.items[period].letter, theme.group(period) | BOLD
 
 
-def window_dates(window_set: WindowSet, window: int) -> str:
-    start, end = window_set.start(window), window_set.end(window)
-    return f"{start} → {end[11:] if len(end) > 10 and start[:10] == end[:10] else end}"
-
-
-def window_line(window_set: WindowSet, window: int, theme: Theme) -> Line:
-    """The inspector in one line."""
-    title = window_set.period(window).title
+def _period(window_set: WindowSet, index: int, theme: Theme) -> list[tuple[str, int]]:
     return [
-        (f"◉ {window_dates(window_set, window)} ", BOLD),
-        _change(window_set, window_set.changes[window], theme),
-        ("  ", PLAIN),
-        _letter(window_set, window_set.period_of[window], theme),
-        (f" {title}" * bool(title), theme.muted),
+        _letter(window_set, window_set.period_of[index], theme),
+        (f" {window_set.period(index).title}".rstrip(), PLAIN),
     ]
 
 
-def window_box(window_set: WindowSet, window: int, width: int, theme: Theme) -> Canvas:
-    first, last, period = int(window_set.firsts[window]), int(window_set.lasts[window]), window_set.period(window)
-    values = window_set.grid.values[first : last + 1]
-    rows: list[BoxRow] = [
-        ([(sparkline(values, width - 4), theme.accent)], []),
+def _grid_and_path(window_set: WindowSet, index: int) -> tuple[Grid, np.ndarray]:
+    grid = window_set.grids[window_set.members[index]]
+    return grid, grid.values[window_set.firsts[index] : window_set.lasts[index] + 1]
+
+
+def window_dates(window_set: WindowSet, window: int) -> str:
+    start, end = window_set.start(window), window_set.end(window)
+    end = end[11:] if len(end) > 10 and start[:10] == end[:10] else end
+    return "rows " * (not window_set.grid.dated) + f"{start} → {end}"
+
+
+def point_title(window_set: WindowSet, index: int) -> str:
+    """A point's series, where there are several, and its dates, where they tell it from the others."""
+    named = [window_set.name(index)] * (len(window_set.names) > 1)
+    return " ".join(named + [window_dates(window_set, index)] * window_set.timed)
+
+
+def window_line(window_set: WindowSet, index: int, theme: Theme) -> Line:
+    """The box of the cursor's point in one line."""
+    grid, title = window_set.grids[window_set.members[index]], (f"◉ {point_title(window_set, index)} ", BOLD)
+    change = _change(grid, window_set.summary(index).change, theme)
+    if not window_set.timed:
+        return [title, change, (f"  {window_dates(window_set, index)}", theme.muted)]
+    if window_set.objects is Objects.STATES:
+        change = f"mean r {_mean_off_diagonal(window_set.correlations(index)):.2f}", BOLD
+    return [title, change, ("  ", PLAIN), *_period(window_set, index, theme)]
+
+
+def _path_rows(window_set: WindowSet, index: int, width: int, theme: Theme) -> list[BoxRow]:
+    (grid, values), summary = _grid_and_path(window_set, index), window_set.summary(index)
+    return [
+        ([(sparkline(values, width - 4, 7), theme.accent)], []),
         ([(measure(values[0], 5), theme.muted)], [(measure(values[-1], 5), theme.muted)]),
-        *_change_rows(window_set, window_set.changes[window], window_set.volatilities[window], theme),
-        (
-            [
-                ("period ", theme.muted),
-                _letter(window_set, window_set.period_of[window], theme),
-                (f" {period.title}", PLAIN),
-            ],
-            [],
-        ),
+        *_change_rows(grid, summary.change, summary.volatility, theme),
+    ]
+
+
+def window_box(window_set: WindowSet, index: int, width: int, theme: Theme) -> Canvas:
+    rows: list[BoxRow] = [([(window_set.name(index), BOLD)], [])] * (len(window_set.names) > 1)
+    rows += [
+        *_path_rows(window_set, index, width, theme),
+        ([("period ", theme.muted), *_period(window_set, index, theme)], []),
     ]
     if window_set.series.bundled:
         # Always two rows, so that the boxes below hold still as the cursor moves.
-        events = [event for _, event in window_set.events(first, last)]
+        events = [event for _, event in window_set.events(int(window_set.firsts[index]), int(window_set.lasts[index]))]
         events = events if len(events) <= 2 else [events[0], f"and {len(events) - 1} more events"]
         rows += [([(event, theme.warning)], []) for event in [*events, "", ""][:2]]
-    return box(window_dates(window_set, window), rows, width, theme)
+    return box(window_dates(window_set, index), rows, width, theme)
 
 
-def nearest_box(window_set: WindowSet, windows: np.ndarray, distances: np.ndarray, width: int, theme: Theme) -> Canvas:
+def series_box(window_set: WindowSet, index: int, mean_correlation: float, width: int, theme: Theme) -> Canvas:
     rows: list[BoxRow] = [
-        (
-            [
-                (str(rank), theme.accent | REVERSE | BOLD),
-                (f" {window_set.start(window)} ", PLAIN),
-                _letter(window_set, window_set.period_of[window], theme),
-            ],
-            [(measure(float(distances[window])), theme.muted)],
-        )
-        for rank, window in enumerate(windows, 1)
+        ([(window_dates(window_set, index), PLAIN)], []),
+        *_path_rows(window_set, index, width, theme),
     ]
-    return box("Nearest, by true distance", rows or wrapped("All others overlap.", width, theme.muted), width, theme)
+    rows.append(_figure("mean r with the others", f"{mean_correlation:.2f}", theme))
+    return box(window_set.name(index), rows, width, theme)
+
+
+def state_box(window_set: WindowSet, index: int, order: np.ndarray, width: int, theme: Theme) -> Canvas:
+    correlations, summary = window_set.correlations(index), window_set.summary(index)
+    heat = small_heat_map(state_scene(window_set, index, order).values, width - 4, theme)
+    rows: list[BoxRow] = [([], [])] * heat.height
+    rows.append(_figure("mean correlation", f"{_mean_off_diagonal(correlations):.2f}", theme))
+    rows += _change_rows(window_set.grid, summary.change, summary.volatility, theme, ", the basket")
+    rows.append(([("period ", theme.muted), *_period(window_set, index, theme)], []))
+    return box(window_dates(window_set, index), rows, width, theme).paste(heat, (width - heat.width) // 2, 1)
+
+
+def _mean_off_diagonal(correlations: np.ndarray) -> float:
+    return float(correlations[~np.eye(len(correlations), dtype=bool)].mean())
+
+
+def pair_line(window_set: WindowSet, pair: PointPair, theme: Theme) -> Line:
+    return [
+        (f"◆ {window_set.label(pair.first)}", theme.warning | BOLD),
+        (f"  ◉ {window_set.label(pair.second)}", BOLD),
+        ("  distance ", theme.muted),
+        (measure(pair.distance), BOLD),
+        (f", more than {_share(pair)} of pairs", theme.muted),
+    ]
+
+
+def _share(pair: PointPair) -> str:
+    return f"{pair.percentile:.{0 if 1 <= pair.percentile <= 99 or not pair.percentile else 1}f}%"
+
+
+def pair_box(window_set: WindowSet, pair: PointPair, width: int, theme: Theme) -> Canvas:
+    """Both paths from a common start, on one scale."""
+    chart, rows, paths = Canvas(width - 4, PAIR_ROWS), list[BoxRow](), []
+    styles = theme.warning, theme.accent
+    for index, sign, style in zip(pair[:2], "◆◉", styles, strict=True):
+        grid, values = _grid_and_path(window_set, int(index))
+        values = values[np.linspace(0, len(values) - 1, min(len(values), 2 * chart.width)).round().astype(int)]
+        paths.append(np.log(values / values[0]) if grid.positive else values - values[0])
+        change = _change(grid, window_set.summary(int(index)).change, theme)
+        rows.append(([(f"{sign} {window_set.label(int(index))}", style | BOLD)], [change]))
+    low, high = np.min(paths), np.max(paths)
+    for path, style in zip(paths, styles, strict=True):
+        x = np.linspace(0, 2 * chart.width - 1, len(path))
+        dots = np.column_stack([x, (4 * chart.height - 1) * (high - path) / (high - low or 1)]) + 0.5
+        chart.strokes(dots[:-1], dots[1:], style)
+    rows += [([], [])] * PAIR_ROWS
+    rows += [
+        _figure("true distance", measure(pair.distance), theme),
+        _figure("pairs that are nearer", _share(pair), theme),
+    ]
+    return box("Mark and cursor", rows, width, theme).paste(chart, 2, 3)
+
+
+def nearest_box(
+    window_set: WindowSet, title: str, near: Nearest, as_r: bool, ranked: bool, width: int, theme: Theme
+) -> Canvas:
+    """`as_r` shows a correlation distance, √(1 − r), as r."""
+    rows: list[BoxRow] = []
+    for rank, (index, distance) in enumerate(zip(near.windows.tolist(), near.distances.tolist(), strict=True), 1):
+        left = [(str(rank), theme.accent | REVERSE | BOLD), (" ", PLAIN)] * ranked + [(window_set.label(index), PLAIN)]
+        if window_set.timed and len(window_set.names) == 1:
+            left += [(" ", PLAIN), _letter(window_set, window_set.period_of[index], theme)]
+        rows.append((left, [(f"r {1 - distance**2:.2f}" if as_r else measure(distance), theme.muted)]))
+    return box(title, rows or wrapped("All others overlap.", width, theme.muted), width, theme)
+
+
+def unusual_box(window_set: WindowSet, unusual: Unusual, width: int, theme: Theme) -> Canvas:
+    rows: list[BoxRow] = [([(happening(window_set, index), PLAIN)], []) for index in unusual.top]
+    return box("Most unusual" if window_set.timed else "Odd ones out", rows, width, theme, "U visits them")
 
 
 def jumps_box(window_set: WindowSet, jumps: Sequence[Jump], width: int, theme: Theme) -> Canvas:
     rows: list[BoxRow] = [([("into", theme.muted)], [(f"{'drawn':>7}{'true':>8}", theme.muted)])]
     for jump in jumps:
         drawn, true = (f"×{size:.0f}" if 10 <= size < 1e5 else f"×{size:.2g}" for size in (jump.drawn, jump.true))
-        rows.append(([(window_set.start(jump.window + 1), theme.warning)], [(f"{drawn:>7}{true:>8}", PLAIN)]))
+        rows.append(([(window_set.label(jump.window + 1), theme.warning)], [(f"{drawn:>7}{true:>8}", PLAIN)]))
     return box("Biggest jumps", rows, width, theme, "× the median step")
 
 
-def selection_box(
-    window_set: WindowSet, selection: Selection, mask: np.ndarray, likest: Sequence[int], width: int, theme: Theme
+def chosen_series_box(
+    window_set: WindowSet, selection: Selection, mask: np.ndarray, width: int, theme: Theme
 ) -> Canvas:
-    title = f"Selected: {selection.label}"
-    if not mask.any():
-        return box(title, wrapped("It lies outside this span.", width, theme.muted), width, theme)
-    group, summary = Cluster.of(window_set, mask), selection.summary(window_set)
-    start, end = (
-        (summary.start, summary.end)
-        if summary
-        else (window_set.start(group.windows[0]), window_set.end(group.windows[-1]))
-    )
+    chosen = np.flatnonzero(mask)
+    rows = wrapped(listed([window_set.name(index) for index in chosen.tolist()], 8), width, PLAIN)
+    if len(chosen) > 1:
+        returns = window_set.basket.returns[chosen, window_set.firsts[0] : window_set.lasts[0]]
+        rows.append(_figure("mean r among them", f"{_mean_off_diagonal(correlation_matrix(returns)):.2f}", theme))
+    return box(f"Selected: {selection.label}", rows, width, theme)
+
+
+def selection_box(
+    window_set: WindowSet, selection: Selection, group: Cluster, likest: Sequence[int], width: int, theme: Theme
+) -> Canvas:
+    grid, summary, noun = window_set.grid, selection.summary(window_set), window_set.kind.noun
+    ends = window_set.firsts[group.windows].min(), window_set.lasts[group.windows].max()
+    start, end = (summary.start, summary.end) if summary else map(shown, grid.dates[list(ends)])
     rows: list[BoxRow] = [
         *wrapped(f"{start} → {end}", width, PLAIN),
-        _figure(counted(len(group.windows), "window"), counted(len(group.episodes), "episode"), theme, theme.muted),
+        _figure(counted(len(group.windows), noun), counted(len(group.episodes), "episode"), theme, theme.muted),
         _figure("periods", letters_of(window_set, group.windows), theme),
     ]
-    if summary:
-        rows += _change_rows(window_set, summary.change, summary.volatility, theme)
-        rows.append(_figure("drawdown", move(summary.drawdown, summary.ratios), theme))
+    if summary and len(window_set.names) == 1:
+        rows += _change_rows(grid, summary.change, summary.volatility, theme)
+        rows.append(_figure(wording_of(grid).fall, move(summary.drawdown, summary.ratios), theme))
     else:
-        rows += _change_rows(window_set, group.mean_change, group.volatility, theme, ", a window")
+        rows += _change_rows(grid, group.mean_change, group.volatility, theme, f", a {noun}")
     for word, index in zip(("like ", "then "), likest, strict=False):
-        summary, name = window_set.period_summaries[index], window_set.periods.items[index].title
-        name = name or f"from {brief_date(window_set, summary.start)}"
+        period = window_set.periods.items[index]
+        name = period.title or f"from {brief_date(window_set, shown(grid.dates[period.first]))}"
         rows.append(([(word, theme.muted), _letter(window_set, index, theme), (f" {name}", PLAIN)], []))
-    return box(title, rows, width, theme)
+    return box(f"Selected: {selection.label}", rows, width, theme)
 
 
-def quality_box(quality: Mapping[str, float | None], chance: Chance | None, width: int, theme: Theme) -> Canvas:
+def quality_box(quality: Mapping[str, float | None], chance: ChanceResult | None, width: int, theme: Theme) -> Canvas:
     rows = [
         _figure(MEASURES[name].title + " ↑↓"[1 + MEASURES[name].lower_is_better], measure(value), theme)
         for name, value in quality.items()
     ]
-    if chance:
-        verdict = f"{'yes' if chance.real else 'no'}, p {chance.p:g}"
-        rows.append(_figure("beats chance?", verdict, theme, (theme.good if chance.real else theme.warning) | BOLD))
-    else:
+    if chance is None:
         rows.append(_figure("beats chance?", "press 9", theme, theme.accent))
+    else:
+        style = (theme.good if chance.real else theme.warning) | BOLD
+        if isinstance(chance, Chance):
+            rows.append(_figure("beats chance?", f"{'yes' if chance.real else 'no'}, p {chance.p:g}", theme, style))
+        else:
+            rows.append(_figure("firm groups", f"{chance.firm} of {len(chance.groups)}", theme, style))
     return box("Quality", rows, width, theme, "↑ ↓ which is better")

@@ -1,15 +1,20 @@
 """The keys that work in every view. Each view adds its own."""
 
-from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 from djia_tui.tui import cursor, stepping
+from djia_tui.tui.exporting import ask_to_export
 from djia_tui.tui.input.binding import Action, KeyGroup, Run, key, pair
 from djia_tui.tui.input.palette import commands
 from djia_tui.tui.input.prompts import Prompts
+from djia_tui.tui.pages import TAB_KEYS
 from djia_tui.tui.widgets.dialogs import Item, Pick
+from djia_tui.windows.objects import Objects
 
-_FIRST_HINTS = ("normalise", "window", "distance", "method", "time", "panels")
+# The footer's shared hints; the last give way first.
+_OF_SETTINGS = ("unusual", "method", "distance", "window", "colour", "panels", "mark", "form", "back", "export")
+_FIRST_ON_MAP = 7
 
 
 def _hints(hints: dict[str, str]) -> list[KeyGroup]:
@@ -26,11 +31,20 @@ LIST_HINTS = _hints(
 TYPING_HINTS = _hints({"up down": "field", "enter": "done", "ctrl+c": "quit"})
 
 
+class AppActions(NamedTuple):
+    """What only the app can do."""
+
+    toggle_form: Run
+    pick_file: Run
+    suspend: Run
+
+
 class Keymap:
-    def __init__(self, prompts: Prompts, toggle_form: Run, perform: Callable[[Run], object]) -> None:
-        self._prompts, self._display, self._perform = prompts, prompts.display, perform
-        self.shared = _shared_keys(prompts, toggle_form, self._show_palette, lambda: prompts.show_help(self.shared))
+    def __init__(self, prompts: Prompts, actions: AppActions) -> None:
+        self._prompts, self._display = prompts, prompts.display
+        self.shared = _shared_keys(prompts, actions, self._show_palette, lambda: prompts.show_help(self.shared))
         self._shared_rows = [row for group in self.shared.values() for row in group]
+        self._by_hint = {row.hint: row for row in self._shared_rows}
 
     @property
     def rows(self) -> list[KeyGroup]:
@@ -41,22 +55,27 @@ class Keymap:
 
     @property
     def hints(self) -> list[KeyGroup]:
-        """For the footer. A view's own keys matter most, except on the map, where it is the settings."""
-        own, first = self._display.page_keys, [row for row in self._shared_rows if row.hint in _FIRST_HINTS]
-        rest = [row for row in self._shared_rows if row.hint not in _FIRST_HINTS]
-        return [row for row in (first + own if self._display.on_map else own + first) + rest if row.hint]
+        """For the footer. A view's own keys matter most, except on the map, which is where a new user starts."""
+        session, own = self._display.session, [row for row in self._display.page_keys if row.hint]
+        if not session.opened:
+            return [self._by_hint["quit"]]
+        several, objects = len(session.series.names) > 1, session.view.settings.objects
+        if not self._display.page.uses_settings:
+            names, first = ["time", "date", *["series"] * several, "play", "export"], 2
+        else:
+            names = ["question"] * (objects == Objects.WINDOWS) + ["time"] + ["points"] * several
+            names += ["series"] * (several and objects != Objects.STATES) + ["play" if session.trailing else "date"]
+            names, first = [*names, *_OF_SETTINGS], _FIRST_ON_MAP * self._display.on_map
+        shared = [self._by_hint[name] for name in (*names, "help", "quit")]
+        return [*shared[:first], *own, *shared[first:]]
 
     def _show_palette(self) -> object:
-        def chosen(run: Run | None) -> None:
-            if run:
-                app.call_later(self._perform, run)
-
         items = [Item(title, run, help) for title, help, run in commands(self._prompts, self.rows)]
-        pick, app = Pick("Search", "Every action of this view, and every setting.", items), self._prompts.app
-        return app.push_screen(pick, chosen)
+        pick = Pick("Search", "Every action of this view, and every setting.", items)
+        return self._prompts.app.push_screen(pick.then(lambda run: run()))
 
 
-def _shared_keys(prompts: Prompts, toggle_form: Run, show_palette: Run, show_help: Run) -> dict[str, list[KeyGroup]]:
+def _shared_keys(prompts: Prompts, actions: AppActions, show_palette: Run, show_help: Run) -> dict[str, list[KeyGroup]]:
     session, display = prompts.session, prompts.display
 
     def setting(letter: str, name: str, noun: str) -> KeyGroup:
@@ -64,10 +83,12 @@ def _shared_keys(prompts: Prompts, toggle_form: Run, show_palette: Run, show_hel
         return pair(f"{letter} {letter.upper()}", f"Next/previous {noun}", run, name)
 
     def preset(letter: str, kind: str, noun: str) -> KeyGroup:
-        return pair(f"{letter} {letter.upper()}", f"Next/previous {noun}", partial(stepping.step_preset, session, kind))
+        return pair(
+            f"{letter} {letter.upper()}", f"Next/previous {noun}", partial(stepping.step_preset, session, kind), kind
+        )
 
-    tabs = enumerate(display.pages.items(), 1)
-    views = [Action([str(n)], f"{page.title} view", partial(display.show, name)) for n, (name, page) in tabs]
+    tabs = zip(TAB_KEYS, display.pages.items(), strict=False)
+    views = [Action([n], f"{page.title} view", partial(display.show, name)) for n, (name, page) in tabs]
     return {
         "Settings": [
             setting("n", "normalise", "normalisation"),
@@ -78,32 +99,42 @@ def _shared_keys(prompts: Prompts, toggle_form: Run, show_palette: Run, show_hel
             key("v", "Switch between 2-D and 3-D", partial(stepping.step_setting, session, "dims", 1)),
             preset("a", "question", "question: level, pattern, regime"),
             preset("x", "experiment", "experiment, E1 to E12"),
-            key(["s", "tab"], "Edit all settings in the form", toggle_form, "form"),
+            key(
+                "*",
+                "Next kind of point: series, states, windows",
+                partial(stepping.step_setting, session, "objects", 1),
+                "points",
+            ),
+            key(["s", "tab"], "Edit all settings in the form", actions.toggle_form, "form"),
             key("u", "Back to the previous settings", session.go_back, "back"),
             key("P", "Pin these settings, to compare", partial(stepping.toggle_pin, session)),
         ],
         "Cursor and selection": [
-            pair("left right", "Previous/next window", lambda by: display.page.timeline().step(by), "time", first=-1),
-            pair(
-                "pageup pagedown", "Back/forward many windows", lambda by: display.page.timeline().stride(by), first=-1
-            ),
+            pair("left right", "Back/forward in time", lambda by: display.page.timeline().step(by), "time", first=-1),
+            pair("pageup pagedown", "Back/forward many steps", lambda by: display.page.timeline().stride(by), first=-1),
             pair(
                 "home end",
-                "First/last window",
+                "First/last step",
                 lambda end: display.page.timeline().to_end(end),
                 first=-1,
             ),
             pair("[ ]", "Previous/next period", lambda by: display.page.timeline().step_period(by), first=-1),
-            key("g", "Go to a date", prompts.for_date, "date"),
-            key("f", "Go to a nearest window, or a big jump", prompts.for_place),
-            key(" ", "Play or pause history", display.toggle_play),
+            key("g", "Go to a date", prompts.for_time, "date"),
+            pair("( )", "Previous/next series", partial(cursor.step_series, session), "series", first=-1),
+            key("/", "Find a series by name", prompts.for_series),
+            key("f", "Go to a nearest point, or a big jump", prompts.for_place),
+            key("U", "Go to an unusual point", prompts.for_unusual, "unusual"),
+            key(".", "Mark or unmark a point to measure from", partial(cursor.toggle_mark, session), "mark"),
+            key(",", "Swap the cursor and the mark", partial(cursor.swap_with_mark, session)),
+            key(" ", "Play or pause history", display.toggle_play, "play"),
             key("r", "Start or end a range at the cursor", partial(cursor.mark_range, session)),
-            key("R", "Select a typed date, year or range", prompts.for_range),
-            key("S", "Select the period, or the tree's branch", lambda: display.page.select_here()),
-            key(["z", "escape"], "Clear the selection", lambda: display.page.clear()),
+            key("R", "Select typed dates, or series by name", prompts.for_selection),
+            key("S", "Select the period, series or branch", lambda: display.page.select_here()),
+            key(["z", "escape"], "Clear the selection and the mark", lambda: display.page.clear()),
         ],
         "Screen": [
-            KeyGroup("Show a view", views),
+            KeyGroup("Show a view", views[:9]),
+            *(KeyGroup(f"Show the {view.title}", [view]) for view in views[9:]),
             pair("c C", "Next/previous colouring", partial(stepping.step_colour, session), "colour"),
             key("b", "Show or hide the side panels", display.toggle_panels, "panels"),
             key("i", "Show or hide the inspector", display.toggle_inspector),
@@ -111,12 +142,13 @@ def _shared_keys(prompts: Prompts, toggle_form: Run, show_palette: Run, show_hel
             key("V", "Turn animation off or on", partial(stepping.toggle_animation, session)),
         ],
         "Files and help": [
-            key("F", "Open a price file", prompts.for_file),
+            key("F", "Open a file, several, or a sample", actions.pick_file),
             key("I", "How the data was read, and all notes", prompts.show_data),
-            key("e", "Export the picture, tables and view", prompts.for_export, "export"),
+            key("e", "Export the figure, tables and view", partial(ask_to_export, prompts.app, display), "export"),
             key("y", "Show the command line for this screen", prompts.show_command),
             key([":", "ctrl+p"], "Search every action and setting", show_palette),
             key("?", "Help", show_help, "help"),
+            key("ctrl+z", "Suspend; fg comes back", actions.suspend),
             key(["q", "ctrl+c"], "Quit", prompts.app.exit, "quit"),
         ],
     }

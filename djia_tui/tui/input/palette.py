@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from djia_tui.presets import PRESETS
-from djia_tui.render.colouring import COLOURINGS
+from djia_tui.render.colouring import COLOURINGS, colourings_for
 from djia_tui.settings import SPECS
 from djia_tui.tui import stepping
 from djia_tui.tui.input.binding import KeyGroup
@@ -25,7 +25,9 @@ def commands(prompts: Prompts, rows: Sequence[KeyGroup]) -> Iterator[tuple[str, 
     for kind, presets in PRESETS.items():
         for name, preset in presets.items():
             yield f"{kind.title()}: {preset.title}", preset.help, partial(stepping.choose_preset, session, kind, name)
-    for name, scheme in COLOURINGS.items():
-        yield f"Colour by {name}", scheme.help, partial(stepping.choose_colour, session, name)
+    for name, span in stepping.spans(session.series).items():
+        yield f"Span: {span.title}", span.help, partial(stepping.choose_span, session, name)
+    for name in colourings_for(window_set) if (window_set := session.known_window_set) else COLOURINGS:
+        yield f"Colour by {name}", COLOURINGS[name].help, partial(stepping.choose_colour, session, name)
     for name, grid in COMPARISONS.items():
         yield f"Compare {name}", grid.help, partial(session.show_grid, name)

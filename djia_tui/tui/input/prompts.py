@@ -1,168 +1,138 @@
-"""The actions that open a dialog."""
+"""The actions that open a dialog about what is on screen."""
 
-import itertools
-import os
-from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Mapping
 from functools import partial
-from pathlib import Path
 
 from textual.app import App
 
 from djia_tui.analysis.description import describe
-from djia_tui.analysis.lazy_result import LazyResult, on_the_spot
-from djia_tui.errors import ChoiceNeeded, InputError
+from djia_tui.errors import InputError, Problem
 from djia_tui.render.numbers import measure
-from djia_tui.render.scenes.map import jumps_of
 from djia_tui.render.terminal import report
-from djia_tui.render.terminal.inspector import window_dates
+from djia_tui.render.terminal.inspector import point_title
 from djia_tui.render.terminal.tables import text
 from djia_tui.render.theme import BOLD
 from djia_tui.render.view_state import command_line
-from djia_tui.runtime.progress import ProgressCallback
-from djia_tui.series.panel import Dataset
-from djia_tui.series.series import Origin
+from djia_tui.render.words import event_in
+from djia_tui.series.dates import is_dated, shown
 from djia_tui.settings import SPECS, as_text
-from djia_tui.storage.exports import NAMES, export_texts
-from djia_tui.storage.files import require_free, write_files
-from djia_tui.text import printable
 from djia_tui.tui import cursor
 from djia_tui.tui.display import Display
 from djia_tui.tui.input.binding import KeyGroup
-from djia_tui.tui.inspector import notes_of
-from djia_tui.tui.jobs import Job, if_ready
+from djia_tui.tui.inspector import jumps_of, notes_of
+from djia_tui.tui.jobs import if_ready
+from djia_tui.tui.stepping import Span, spans
+from djia_tui.tui.timeline import OutsideSpan, Timeline
 from djia_tui.tui.widgets.dialogs import Ask, Item, Pick, Reading
 from djia_tui.tui.widgets.help import help_parts
-from djia_tui.tui.widgets.picker import FilePicker
 
 
 class Prompts:
-    def __init__(self, app: App[str], display: Display, read: Callable[[Origin], Dataset]) -> None:
-        self.app, self.display, self.session, self._read = app, display, display.session, read
+    def __init__(self, app: App[Problem], display: Display) -> None:
+        self.app, self.display, self.session = app, display, display.session
 
-    def for_date(self) -> Awaitable[object]:
-        return self.app.push_screen(
-            Ask("Go to", "A date such as 2008-10-10, 2008-10 or 2008.", self.display.page.timeline().go_to)
-        )
+    def for_time(self) -> object:
+        outside: list[tuple[Timeline, str]] = []
 
-    def for_range(self) -> Awaitable[object]:
-        words = "A year or month such as 2008, or two dates such as 2007-10 2009-03."
-        return self.app.push_screen(Ask("Select", words, partial(cursor.select_dates, self.session)))
+        def go(typed: str) -> None:
+            timeline = self.display.page.timeline()
+            try:
+                timeline.go_to(typed)
+            except OutsideSpan:
+                if not self._could_widen(timeline, typed):
+                    raise
+                outside.append((timeline, typed))
 
-    def for_setting(self, name: str) -> Awaitable[object]:
+        dated = is_dated(self.session.series.dates)
+        ask = Ask("Go to", "A date such as 2008-10-10, 2008-10 or 2008." if dated else "A row number.", go)
+        return self.app.push_screen(ask.then(lambda _: outside and self._offer_to_widen(*outside[0])))
+
+    def for_selection(self) -> object:
+        session, select = self.session, cursor.select_dates
+        if session.trailing:
+            words, select = "The names of some series, with commas between them.", cursor.select_names
+        elif is_dated(session.series.dates):
+            words = "A year or month such as 2008, or two dates such as 2007-10 2009-03."
+        else:
+            words = "A row number, or the first and the last, such as 100 250."
+        return self.app.push_screen(Ask("Select", words, partial(select, session)))
+
+    def for_setting(self, name: str) -> object:
         session, spec = self.session, SPECS[name]
         now = as_text(getattr(session.view.settings, name))
         return self.app.push_screen(Ask(spec.title, spec.help, lambda value: session.change(**{name: value}), now))
 
-    def for_place(self) -> Awaitable[object]:
-        session, window_set = self.session, self.session.window_set
-        true = session.lazy.distances.row(session.window)
-        places = [
-            (int(near), f"nearest {rank}", f"distance {measure(float(true[near]))}")
-            for rank, near in enumerate(session.nearest, 1)
-        ]
-        jumps = if_ready(lambda: jumps_of(session.lazy)) or []
-        places += [(jump.window + 1, "jump into", f"×{measure(jump.drawn)} the median step") for jump in jumps]
-        lines = [
-            f"{kind}  {window_dates(window_set, window)}  {window_set.period(window).letter}  {size}"
-            for window, kind, size in places
-        ]
-        if not places:
-            raise InputError("There is no other window to go to.")
+    def for_series(self) -> object:
+        view, names = self.session.view, cursor.series_names(self.session)
+        current = names.index(view.cursor_series) if view.cursor_series in names else 0
+        pick = Pick("Go to a series", "The cursor moves to it.", [Item(name, name) for name in names], current)
+        return self.app.push_screen(pick.then(partial(setattr, view, "cursor_series")))
 
-        def go(choice: int | None) -> None:
-            if choice is not None:
-                cursor.move_to(session, places[choice][0])
-
-        words = "The nearest windows by the true distance, then the path's biggest jumps."
-        return self.app.push_screen(Pick("Go to", words, [Item(line, index) for index, line in enumerate(lines)]), go)
-
-    def for_export(self) -> Awaitable[object]:
-        session, picture, theme = self.session, self.display.picture, self.display.theme
-        if picture is None or session.jobs.running:
-            raise InputError("The picture is not finished, so it cannot be exported yet.")
-        series, view = session.series, replace(session.view)
-
-        def export(typed: str | None, overwrite: bool = False) -> None:
-            if typed is None:
-                return
-            folder = _folder(typed)
-
-            def write(callback: ProgressCallback) -> None:
-                lazy = LazyResult(series, view.settings, on_the_spot(callback))
-                write_files(folder, export_texts(lazy, view, picture, theme), overwrite)
-
-            def written(task: Job) -> None:
-                session.say(str(task.error or f"Wrote {len(NAMES)} files to {printable(typed)}."), bool(task.error))
-
-            if not overwrite and any(os.path.lexists(folder / name) for name in NAMES):
-                question = Pick(
-                    "Overwrite?",
-                    f"{printable(typed)} holds an export already.",
-                    [Item("Keep it", False), Item("Overwrite it", True)],
-                )
-                self.app.push_screen(question, lambda choice: export(typed, True) if choice else None)
-            else:
-                self.session.jobs.start_chore("exporting", write, written)
-
-        def check(typed: str) -> None:
-            require_free(_folder(typed), NAMES, overwrite=True)
-
-        free = next(name for number in itertools.count(1) if not os.path.lexists(name := f"djia-tui-{number}"))
-        return self.app.push_screen(Ask("Export", f"A folder for {', '.join(NAMES)}.", check, free), export)
-
-    def for_file(self) -> Awaitable[object]:
-        return self.app.push_screen(
-            FilePicker(), lambda origin: self.open_origin(origin) if isinstance(origin, Origin) else None
-        )
-
-    def open_origin(self, origin: Origin) -> None:
-        def loaded(task: Job) -> None:
-            if task.error is None:
-                self.display.open(task.value)
-            elif isinstance(task.error, ChoiceNeeded):
-                self.for_choice(origin, task.error)
-            else:
-                self.app.push_screen(
-                    Reading("Cannot open it", [str(task.error)]), lambda _: self._give_up(str(task.error))
-                )
-
-        self.session.jobs.start_chore("reading the file", lambda _: self._read(origin), loaded)
-
-    def for_choice(self, origin: Origin, question: ChoiceNeeded) -> None:
-        def chosen(choice: str | None) -> None:
-            if choice is None:
-                self._give_up(str(question))
-            else:
-                self.open_origin(replace(origin, **{str(question.setting): choice}))
-
-        self.app.push_screen(
-            Pick("Which one?", question.question, [Item(each, each) for each in question.choices]), chosen
-        )
-
-    def show_data(self) -> Awaitable[object]:
+    def for_place(self) -> None:
         session = self.session
-        described = describe(session.series, session.view.settings)
-        described["notes"] = list(dict.fromkeys([*described["notes"], *notes_of(session)]))
+
+        def places() -> list[tuple[int, str, str]]:
+            near = zip(*(column.tolist() for column in session.likest), strict=True)
+            found = [
+                (index, f"nearest {rank}", f"distance {measure(far)}") for rank, (index, far) in enumerate(near, 1)
+            ]
+            jumps = if_ready(lambda: jumps_of(session)) or ()
+            return found + [(jump.window + 1, "jump into", f"×{measure(jump.drawn)} the median step") for jump in jumps]
+
+        words = "The most like the selection" if session.view.selection else "The nearest by the true distance"
+        self._visit("Go to", words + ", then the path's biggest jumps" * (not session.trailing) + ".", places)
+
+    def for_unusual(self) -> None:
+        def places() -> list[tuple[int, str, str]]:
+            window_set, unusual = self.session.window_set, self.session.lazy.unusual
+            events = [event[1] if (event := event_in(window_set, index)) else "" for index in unusual.top]
+            scores = [f"score {measure(float(unusual.scores[index]))}" for index in unusual.top]
+            return [(index, f"{at + 1}.", f"{scores[at]}  {events[at]}") for at, index in enumerate(unusual.top)]
+
+        self._visit("Unusual", "Those farthest from the five most like them. The score is that mean distance.", places)
+
+    def show_data(self) -> object:
+        described = describe(self.session.series, self.session.view.settings)
+        described["notes"] = list(dict.fromkeys([*described["notes"], *notes_of(self.session)]))
         return self.app.push_screen(Reading("The data", list(report.description(described, self.display.theme))))
 
-    def show_command(self) -> Awaitable[object]:
-        line = command_line(self.session.series, self.session.view)
-        self.app.copy_to_clipboard(line)
+    def show_command(self) -> object:
+        self.app.copy_to_clipboard(line := command_line(self.session.series, self.session.view))
         words = "It is on the clipboard too, if your terminal allows that. An export (e) also keeps the cursor."
         return self.app.push_screen(
             Reading("Command line", [text(line, BOLD), "", text(words, self.display.theme.muted)])
         )
 
-    def show_help(self, keys: Mapping[str, list[KeyGroup]]) -> Awaitable[object]:
-        parts = help_parts(self.display.page, keys, self.display.width, self.display.theme)
+    def show_help(self, keys: Mapping[str, list[KeyGroup]]) -> object:
+        parts = help_parts(self.display.page, self.display.page_keys, keys, self.display.width, self.display.theme)
         return self.app.push_screen(Reading("Help", list(parts), wide=True))
 
-    def _give_up(self, reason: str) -> None:
-        """With no data to fall back on, there is nothing to stay for."""
-        if not self.session.opened:
-            self.app.exit(reason)
+    def _visit(self, heading: str, words: str, places: Callable[[], list[tuple[int, str, str]]]) -> None:
+        """Lists points, each with what stands before and after its dates, as soon as they are known."""
 
+        def show() -> None:
+            window_set = self.session.window_set
+            items = [Item(f"{lead}  {point_title(window_set, at)}  {tail}", at) for at, lead, tail in places()]
+            if not items:
+                raise InputError(f"There is no other {window_set.kind.noun} to go to.")
+            self.app.push_screen(Pick(heading, words, items).then(partial(cursor.move_to, self.session)))
 
-def _folder(typed: str) -> Path:
-    return Path(os.path.expanduser(typed))
+        self.display.defer("making the list", show)
+
+    def _could_widen(self, timeline: Timeline, typed: str) -> bool:
+        data, settings = self.session.series, self.session.view.settings
+        narrowed = spans(data)[Span.ALL].changes != {"start": settings.start, "end": settings.end}
+        return narrowed and timeline.holds(typed, data.dates)
+
+    def _offer_to_widen(self, timeline: Timeline, typed: str) -> None:
+        session, dates = self.session, self.session.series.dates
+
+        def answered(widen: bool) -> None:
+            if widen:
+                session.anchor, timeline.axis = None, dates
+                session.change(**spans(session.series)[Span.ALL].changes)
+                timeline.go_to(typed)
+
+        words = f"{typed} lies outside the span, {shown(timeline.axis[0])} to {shown(timeline.axis[-1])}."
+        widen = Item(f"Widen it to all the data, {shown(dates[0])} to {shown(dates[-1])}", True)
+        self.app.push_screen(Pick("Widen the span?", words, [widen, Item("Keep the span", False)]).then(answered))

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 
+from djia_tui.render.caption import caption_text
 from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.terminal.canvas import Canvas
 from djia_tui.render.theme import Theme
@@ -19,6 +20,8 @@ class Page(ABC):
     """How to read it, for the help."""
     inspected = False
     """Whether the inspector belongs beside it."""
+    uses_settings = True
+    """Whether the form's settings matter to it. If not, the footer leaves their keys out."""
     of_tree = False
     """Whether it shows `lazy.of_tree`. The form and the inspector then describe the tree, not the map."""
 
@@ -80,6 +83,11 @@ class Page(ABC):
         """What `draw` shows, for a manuscript. A view that is not a picture has none, and the map's is exported."""
         return None
 
+    def figure_caption(self, figure: FigureSpec) -> str:
+        """All of caption.txt. By default, the data and the settings are those of the map or the tree."""
+        lazy = self.session.lazy.of_tree if self.of_tree else self.session.lazy
+        return caption_text(figure, lazy.window_set, lazy.settings)
+
     def tables(self) -> dict[str, str]:
         """Its own CSV files for an export, by name."""
         return {}
@@ -98,4 +106,5 @@ class Page(ABC):
         cursor.select_period(self.session)
 
     def clear(self) -> None:
+        self.view.mark = None
         cursor.select(self.session, None)

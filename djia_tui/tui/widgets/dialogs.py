@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Generic, TypeVar
+from functools import partial
+from typing import ClassVar, Generic, Self, TypeVar
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -10,6 +11,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
+from textual.message import Message
 from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Input, OptionList, Static
@@ -28,12 +30,25 @@ def line_input(value: str = "", placeholder: str = "") -> Input:
     return entry
 
 
-class Dialog(ModalScreen[T | None]):
+@dataclass
+class Answered(Message):
+    """A dialog has closed. The app runs what follows as it does a key's action, and draws afterwards."""
+
+    run: Callable[[], object]
+
+
+class Dialog(ModalScreen[None], Generic[T]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q,ctrl+p", "close")]
 
     def __init__(self, heading: str, hint: str) -> None:
         super().__init__()
         self._heading, self._hint = heading, hint
+        self._chosen: Callable[[T], object] = lambda _: None
+        self._cancelled: Callable[[], object] = lambda: None
+
+    def then(self, chosen: Callable[[T], object] | None = None, cancelled: Callable[[], object] | None = None) -> Self:
+        self._chosen, self._cancelled = chosen or self._chosen, cancelled or self._cancelled
+        return self
 
     def framed(self, *children: Widget) -> Vertical:
         frame = Vertical(*children, classes="dialog")
@@ -48,7 +63,8 @@ class Dialog(ModalScreen[T | None]):
 
     def close(self, result: T | None) -> None:
         if self.is_active:  # two quick keys may both try
-            self.dismiss(result)
+            self.dismiss()
+            self.app.post_message(Answered(self._cancelled if result is None else partial(self._chosen, result)))
 
 
 class Ask(Dialog[str]):

@@ -5,15 +5,18 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
+from djia_tui.analysis.windowing import resolved
 from djia_tui.distances.registry import DISTANCES, GENERALIZED_PARTS
+from djia_tui.methods import TREES
 from djia_tui.presets import PRESETS, Preset
-from djia_tui.series.bundled import PAPER_END, PAPER_START
-from djia_tui.series.dates import shown
-from djia_tui.settings import SPECS, as_text
+from djia_tui.series.dates import is_dated
+from djia_tui.settings import SPECS, Settings, as_text
+from djia_tui.tui.display import Display
 from djia_tui.tui.session import Session
-from djia_tui.tui.stepping import preset_of
+from djia_tui.tui.stepping import Span, preset_of, spans
+from djia_tui.windows.window_set import WindowSet
 
-OTHER = "other"
+_OTHER = "other"
 _EQUAL = (1.0,) * len(GENERALIZED_PARTS)
 
 
@@ -28,51 +31,71 @@ class Field:
     """Rows with a title and help, if it is a list to choose from."""
     applies: Callable[[], bool] = lambda: True
     placeholder: Callable[[], str] = lambda: "auto"
+    offers: Callable[[str], bool] = lambda choice: True
+
+    @property
+    def offered(self) -> list[str]:
+        return [name for name in self.choices if self.offers(name)]
 
 
-def fields_of(session: Session) -> Iterator[Field]:
-    yield _preset(session, "question", "What to compare windows by.")
+def fields_of(display: Display) -> Iterator[Field]:
+    session = display.session
+    placed = {"window": ["as_of"], "end": ["align"]}
+    yield _setting(display, "objects")
+    yield _preset(session, "question", "What to compare windows by.", "normalise")
     for name in SPECS:
-        if name == "weights":
-            yield from (_weight(session, index) for index in range(len(GENERALIZED_PARTS)))
-            continue
         if name == "start":
             yield _span(session)
-        yield _setting(session, name)
+        if name == "weights":
+            yield from (_weight(session, index) for index in range(len(GENERALIZED_PARTS)))
+        elif name not in ("objects", "as_of", "align"):
+            yield from (_setting(display, each) for each in (name, *placed.get(name, ())))
         if name == "overlap":
-            yield _preset(session, "experiment", "The paper's twelve windows and overlaps.")
+            yield _preset(session, "experiment", "The paper's twelve windows and overlaps.", "overlap")
 
 
-def _setting(session: Session, name: str) -> Field:
-    spec = SPECS[name]
+def _setting(display: Display, name: str) -> Field:
+    spec, session = SPECS[name], display.session
+
+    def shown_settings() -> Settings:
+        settings = session.view.settings
+        return settings.changed(method="average") if display.page.of_tree and settings.method not in TREES else settings
 
     def applies() -> bool:
-        settings = session.view.settings
-        if spec.kind == "date":
-            return _span_of(session) == "dates"
+        settings = shown_settings()
+        if name in ("start", "end"):
+            return _span_of(session) == Span.TYPED
+        if name == "objects":
+            return len(session.series.names) > 1
         return settings.periods in (None, "auto") if name == "period_count" else settings.applies(name)
 
     def in_use() -> str:
+        """The value that stands for None."""
         if (window_set := session.known_window_set) is None:
             return ""
-        return str(
-            {
-                "window": window_set.window,
-                "periods": window_set.periods.source,
-                "period_count": len(window_set.periods.items),
-            }.get(name, "")
-        )
+        return as_text(session.cached(_values_in_use, session.view.settings, window_set)[name])
+
+    def value() -> str:
+        given = as_text(getattr(shown_settings(), name))
+        return given or (in_use() or next(iter(spec.choices)) if spec.choices else "")
 
     return Field(
         name,
         spec.title,
         spec.help,
-        lambda: as_text(getattr(session.view.settings, name)) or next(iter(spec.choices), ""),
+        value,
         lambda text: {name: text or None},
         spec.choices,
         applies,
         lambda: in_use() or "auto",
+        lambda choice: name != "method" or choice in TREES or not display.page.of_tree,
     )
+
+
+def _values_in_use(settings: Settings, window_set: WindowSet) -> dict[str, Any]:
+    periods = {"periods": window_set.periods.source, "period_count": len(window_set.periods.items)}
+    rows = {"window": window_set.window, "as_of": window_set.end(0)}
+    return resolved(settings, window_set).to_dict() | periods | rows
 
 
 def _weight(session: Session, index: int) -> Field:
@@ -89,36 +112,32 @@ def _weight(session: Session, index: int) -> Field:
     )
 
 
-def _preset(session: Session, kind: str, help: str) -> Field:
+def _preset(session: Session, kind: str, help: str, needs: str) -> Field:
     choices = {name: replace(preset, title=name) for name, preset in PRESETS[kind].items()}
-    choices[OTHER] = Preset("–", help, {})
-
     return Field(
-        kind, kind.title(), help, lambda: preset_of(session, kind) or OTHER, lambda name: choices[name].changes, choices
+        kind,
+        kind.title(),
+        help,
+        lambda: preset_of(session, kind) or _OTHER,
+        lambda name: choices[name].changes,
+        choices | {_OTHER: Preset("–", help, {})},
+        lambda: session.view.settings.applies(needs),
+        offers=lambda name: name != _OTHER,
     )
-
-
-def _spans(session: Session) -> dict[str, Preset]:
-    """The bundled data's own span is the paper's; any other series' is everything."""
-    series = session.series
-    first, last = map(shown, series.dates[[0, -1]])
-    paper, whole = ((None, None), (first, last)) if series.bundled else ((PAPER_START, PAPER_END), (None, None))
-    return {
-        "paper": Preset(
-            "the paper's", f"{PAPER_START} to {PAPER_END}.", dict(zip(("start", "end"), paper, strict=True))
-        ),
-        "all": Preset("everything", "All the rows there are.", dict(zip(("start", "end"), whole, strict=True))),
-        "dates": Preset("two dates", "Type the first and last dates below.", {"start": first[:4], "end": last[:4]}),
-    }
 
 
 def _span_of(session: Session) -> str:
     ends = {"start": session.view.settings.start, "end": session.view.settings.end}
-    return next((name for name, span in _spans(session).items() if span.changes == ends), "dates")
+    return next((name for name, span in spans(session.series).items() if span.changes == ends), Span.TYPED)
 
 
 def _span(session: Session) -> Field:
-    value = partial(_span_of, session)
     return Field(
-        "span", "Span", "The dates to use.", value, lambda name: _spans(session)[name].changes, _spans(session)
+        "span",
+        "Span",
+        "The rows to use.",
+        partial(_span_of, session),
+        lambda name: spans(session.series)[name].changes,
+        {name: replace(span, changes={}) for name, span in spans(session.series).items()},
+        offers=lambda name: name != Span.PAPER or is_dated(session.series.dates),
     )

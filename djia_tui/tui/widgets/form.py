@@ -2,6 +2,7 @@
 
 from asyncio import TimerHandle
 from collections.abc import Callable
+from functools import cache
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -11,13 +12,25 @@ from textual.content import Content
 from textual.widgets import Input, Label, Static
 
 from djia_tui.errors import InputError, Problem
+from djia_tui.tui.display import Display
 from djia_tui.tui.session import Session
 from djia_tui.tui.stepping import after
 from djia_tui.tui.textual_internals import later
 from djia_tui.tui.widgets.dialogs import Item, Pick, line_input
-from djia_tui.tui.widgets.fields import OTHER, Field, fields_of
+from djia_tui.tui.widgets.fields import Field, fields_of
 
 TYPING_PAUSE = 0.4
+ROOM_FOR_STEPS = 34
+
+
+@cache
+def _next_steps(of_series: bool) -> Content:
+    steps = [("a", "ask another question"), ("U", "visit the unusual"), ("g", "go to a date")]
+    if of_series:
+        steps = [("space", "play through time"), ("/", "find a series"), ("*", "other kinds of point")]
+    steps += [("E", "which regime is it now?"), ("9", "is it more than chance?"), ("s", "edit these settings")]
+    lines = (Content.assemble((key, "bold $primary"), f"  {words}") for key, words in steps)
+    return Content("\n").join([Content.styled("Try next", "bold $foreground"), *lines])
 
 
 class Chosen(Static, can_focus=True):
@@ -61,7 +74,7 @@ class FieldRow(VerticalGroup):
         )
         if message != self._said:
             self._said, self._error.display = message, bool(message)
-            self._error.update(Content(message.replace(f"{self.field.name} must", "It must")))
+            self._error.update(Content(message))
 
     def on_click(self) -> None:
         self.action_list()
@@ -85,14 +98,14 @@ class FieldRow(VerticalGroup):
 
     def action_step(self, direction: int) -> None:
         if self.field.choices:
-            self._enter(after([name for name in self.field.choices if name != OTHER], self._shown, direction))
+            self._enter(after(self.field.offered, self._shown, direction))
 
     def action_list(self) -> None:
-        if names := [name for name in self.field.choices if name != OTHER]:
+        if names := self.field.offered:
             items = [Item(self.field.choices[name].title, name, self.field.choices[name].help) for name in names]
             current = names.index(self._shown) if self._shown in names else 0
             pick = Pick(self.field.title, self.field.help, items, current)
-            self.app.push_screen(pick, lambda name: self._enter(name) if name else None)
+            self.app.push_screen(pick.then(self._enter))
 
     def _put(self, value: str) -> None:
         if isinstance(self.entry, Input):
@@ -128,15 +141,20 @@ class Form(Vertical):
         Binding("escape", "leave"),
     ]
 
-    def __init__(self, session: Session, changed: Callable[[], None]) -> None:
+    def __init__(self, display: Display, changed: Callable[[], None]) -> None:
         super().__init__()
-        self._changed = changed
-        self._rows = [FieldRow(field, session, changed) for field in fields_of(session)]
-        self._help, self._helping = Static(classes="help"), ""
+        self._display, self._changed = display, changed
+        self._rows = [FieldRow(field, display.session, changed) for field in fields_of(display)]
+        self._help, self._helping = Static(classes="help"), Content()
 
     @property
     def _focused_row(self) -> FieldRow | None:
         return next((row for row in self._rows if row.has_focus_within), None)
+
+    @property
+    def _idle_words(self) -> Content:
+        roomy = self._display.height >= ROOM_FOR_STEPS
+        return _next_steps(self._display.session.trailing) if roomy else Content("Press s to edit these.")
 
     def compose(self) -> ComposeResult:
         yield VerticalScroll(*self._rows, can_focus=False)
@@ -147,12 +165,12 @@ class Form(Vertical):
         for row in self._rows:
             row.display = row.field.applies() or row is focused
             row.follow(problem)
-        if (words := focused.help if focused else "Press s to edit these.") != self._helping:
+        if (words := Content(focused.help) if focused else self._idle_words) != self._helping:
             self._helping = words
-            self._help.update(Content(words))
+            self._help.update(words)
 
     def enter(self) -> None:
-        self.screen.set_focus(self.get_widget_by_id("normalise", FieldRow).entry)
+        self.screen.set_focus(next(row for row in self._rows if row.display and row.id != "question").entry)
 
     def action_move(self, direction: int) -> None:
         self.screen.set_focus(after([row for row in self._rows if row.display], self._focused_row, direction).entry)

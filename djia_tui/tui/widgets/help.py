@@ -13,15 +13,16 @@ from djia_tui.tui.pages.page import Page
 TWO_COLUMNS = 124
 RECIPES = {
     "Which periods look like 2008?": "Press a twice, to compare by volatility regime. Press R and type 2008: the "
-    "inspector (i) lists the periods most like it and the nearest windows, and f visits them. View 8 matches by shape.",
+    "inspector (i) lists the periods and the windows most like it, and f visits them. View 8 matches by shape.",
     "Does the distance matter?": "Clear any selection (z). Press 3, then G, for the paper's four distances, and "
     "again for all. In the table (t), 'like first' near 1 means that it does not. It depends on the question (a).",
+    "How alike are two dates?": "Go to one (g), mark it (.), and go to the other.",
     "Is it more than chance?": "Press 9. By price level, shuffled prices draw the same kind of picture.",
 }
 
 
 def help_parts(
-    page: Page, shared: Mapping[str, Sequence[KeyGroup]], width: int, theme: Theme
+    page: Page, own: Sequence[KeyGroup], shared: Mapping[str, Sequence[KeyGroup]], width: int, theme: Theme
 ) -> Iterator[RenderableType]:
     def keys(title: str, rows: Sequence[KeyGroup]) -> RenderableType:
         table = Table.grid(padding=(0, 2))
@@ -31,7 +32,7 @@ def help_parts(
         return Group(text(title, BOLD), table, text(""))
 
     yield from (text(f"How to read the {page.title} view", BOLD), text(page.reading), "")
-    groups = [keys(f"Keys of the {page.title} view", page.key_groups()), *(keys(*group) for group in shared.items())]
+    groups = [keys(f"Keys of the {page.title} view", own), *(keys(*group) for group in shared.items())]
     if width >= TWO_COLUMNS:
         columns = Table.grid(padding=(0, 3))
         columns.add_row(Group(*groups[::2]), Group(*groups[1::2]))

@@ -1,0 +1,74 @@
+"""What follows a reading: the data goes on screen, the reader's question is asked, or its refusal is shown."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from textual.app import App
+
+from djia_tui.errors import ChoiceNeeded, Problem
+from djia_tui.series.choices import ALL, ENCODINGS, KINDS, SeriesChoice
+from djia_tui.series.series import Origin
+from djia_tui.tui.display import Display
+from djia_tui.tui.session import Opening
+from djia_tui.tui.widgets.dialogs import Item, Pick, Reading
+from djia_tui.tui.widgets.picker import FilePicker
+
+_HEADINGS = {"column": "Which one?", "encoding": "Which encoding?", "kind": "What are the values?"}
+_MEANINGS: dict[str | None, Mapping[Any, str]] = {"encoding": ENCODINGS, "kind": KINDS}
+
+
+class Answer(Pick[str]):
+    """The reader's choices. A list of series, or an encoding that is not offered, can be typed."""
+
+    def __init__(self, question: ChoiceNeeded) -> None:
+        self._question, meanings = question, _MEANINGS.get(question.setting, {})
+        items = [Item(f"{each:<11} {meanings[each]}" if each in meanings else each, each) for each in question.choices]
+        several = [Item("(all of them)", ALL)] * isinstance(question, SeriesChoice)
+        words = question.question + " For a few, type their names with commas." * len(several)
+        super().__init__(_HEADINGS.get(str(question.setting), "Which way?"), words, several + items, len(several))
+
+    def items_for(self, typed: str) -> list[Item[str]]:
+        may_type = self._question.setting == "encoding" or (isinstance(self._question, SeriesChoice) and "," in typed)
+        return list(super().items_for(typed)) or [Item(typed, typed.strip())] * may_type
+
+
+class Opener:
+    def __init__(self, app: App[Problem], display: Display) -> None:
+        self._app, self._display, self._session = app, display, display.session
+        self._asked: tuple[Opening, ChoiceNeeded] | None = None
+
+    def pick_file(self) -> object:
+        def chosen(origin: Origin | str) -> None:
+            if isinstance(origin, Origin):
+                self._asked = None
+                self._session.start_opening(origin)
+
+        return self._app.push_screen(FilePicker().then(chosen))
+
+    def follow(self) -> None:
+        """Acts on the latest reading, once it has ended."""
+        if (opening := self._session.opening) is None or not opening.job.done.is_set():
+            return
+        self._session.opening, error, asked = None, opening.job.error, self._asked
+        if error is None:
+            self._display.open(*opening.job.value)
+        elif isinstance(error, ChoiceNeeded):
+            self._ask(opening, error)
+        elif asked:  # another answer may do
+            self._app.push_screen(Reading("Cannot open it", [str(error)]).then(cancelled=lambda: self._ask(*asked)))
+        elif self._session.opened:
+            self._app.push_screen(Reading("Cannot open it", [str(error)]))
+        else:
+            self._app.exit(error)
+
+    def _ask(self, opening: Opening, question: ChoiceNeeded) -> None:
+        def answered(choice: str) -> None:
+            self._session.start_opening(replace(opening.origin, **{str(question.setting): choice}), opening.read)
+
+        def give_up() -> None:
+            if not self._session.opened:  # with no data to fall back on, there is nothing to stay for
+                self._app.exit(question)
+
+        self._asked = opening, question
+        self._app.push_screen(Answer(question).then(answered, give_up))
