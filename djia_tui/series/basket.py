@@ -69,8 +69,6 @@ class Basket(Grid):
 
 
 def basket_of(panel: Panel, start: str | None = None, end: str | None = None) -> Basket:
-    if len({is_dated(member.dates) for member in panel.members}) > 1:
-        raise InputError("Some of these series have dates and some have none, so they share no calendar.")
     panel = _by_day(panel)
     covering = _covering(panel, start, end)
     members = _long_enough(covering, panel.dates[rows_between(panel.dates, start, end)])
@@ -110,7 +108,7 @@ def basket_of(panel: Panel, start: str | None = None, end: str | None = None) ->
 
 def _by_day(panel: Panel) -> Panel:
     """Daily closes are matched by their day, whatever time of day each market stamps on them."""
-    if all(member.dates.dtype in ("datetime64[D]", "int64") for member in panel.members):
+    if panel.dates.dtype in ("datetime64[D]", "int64"):
         return panel
     members = tuple(replace(member, dates=member.dates.astype("datetime64[D]")) for member in panel.members)
     return (

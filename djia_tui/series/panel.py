@@ -7,6 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
+from djia_tui.errors import InputError
+from djia_tui.series.dates import is_dated
 from djia_tui.series.series import Origin, Series
 
 
@@ -31,6 +33,8 @@ class Panel:
     @cached_property
     def dates(self) -> np.ndarray:
         """Every date on which any series has a value."""
+        if len({is_dated(member.dates) for member in self.members}) > 1:
+            raise InputError("Some of these series have dates and some have none, so they share no calendar.")
         distinct = {member.dates.tobytes(): member.dates for member in self.members}
         return np.unique(np.concatenate(list(distinct.values())))
 
