@@ -30,6 +30,8 @@ class Ramp:
     """Round values, by their share of the way along."""
     clipped: tuple[bool, bool] = (False, False)
     """Whether some values lie beyond each end."""
+    unit: str = ""
+    """What the ticks count, where the colouring's title does not say."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,8 @@ class Swatches:
     names: tuple[str, ...]
     ranked: bool = False
     """Whether the classes run from low to high, as regimes do."""
+    periods: bool = False
+    """Whether they are the periods, whose letters need explaining."""
 
     def style(self, index: int, theme: Theme) -> int:
         return theme.rank(index, len(self.names)) if self.ranked else theme.group(index)
@@ -63,6 +67,10 @@ class Colouring:
         """The number of colours, which is also the code of a point with no value."""
         return SHADES if isinstance(self.key, Ramp) else len(self.key.names)
 
+    @property
+    def by_period(self) -> bool:
+        return isinstance(self.key, Swatches) and self.key.periods
+
     def styles(self, theme: Theme) -> np.ndarray:
         if isinstance(self.key, Ramp):
             return np.append(theme.scale(self.key.scale), theme.faint)
@@ -77,20 +85,20 @@ def time_colouring(window_set: WindowSet, axis: np.ndarray | None = None) -> Col
     """Several pictures share a scale by sharing `axis`, a sorted array of times."""
     times = window_set.grid.dates if axis is None else axis
     last = max(1, len(times) - 1)
-    in_years = is_dated(times) and days_between(times[0], times[-1]) > 3000
+    in_years = is_dated(times) and bool(days_between(times[0], times[-1]) > 3000)
     first_time, last_time = (shown(time)[: 4 if in_years else 16] for time in times[[0, -1]])
     shares = np.minimum(np.searchsorted(times, window_set.dates[: window_set.per_series]) / last, 1)
 
     def ticks() -> Ticks:
         return {row / last: label for row, label in date_ticks(times, 64).items()}
 
-    ramp = Ramp(Scale.TIME, (first_time, last_time), ticks)
+    ramp = Ramp(Scale.TIME, (first_time, last_time), ticks, unit="year" * in_years)
     return Colouring("time" if is_dated(times) else "row", np.tile(shares, len(window_set.names)), ramp)
 
 
 def period_colouring(window_set: WindowSet) -> Colouring:
     letters = tuple(period.letter for period in window_set.periods.items)
-    return Colouring("period", window_set.period_of, Swatches(letters))
+    return Colouring("period", window_set.period_of, Swatches(letters, periods=True))
 
 
 def cluster_colouring(labels: np.ndarray) -> Colouring:

@@ -83,7 +83,7 @@ def _reading(scenes: Sequence[MapScene]) -> list[str]:
     scene, roles = scenes[0], {label.role for each in scenes for label in each.labels}
     window_set, dates = scene.window_set, scene.window_set.grid.dates
     starts = ", ".join(f"{period.letter} {dates[period.first]}" for period in window_set.periods.items)
-    lettering = Role.PERIOD in roles or scene.colouring.title == "period"
+    lettering = Role.PERIOD in roles or scene.colouring.by_period
     sentences = {
         f"Colour shows {scene.colouring.title}.": True,
         "Grey points are outside the selection.": scene.selected is not None,
@@ -146,7 +146,9 @@ def _draw_map(
     if parents is not None:
         _tree_axes(axes, nodes)
     else:
-        _map_axes(axes, points, METHODS[settings.method].title if inches == WIDTH else "", camera, inches)
+        _map_axes(axes, points, METHODS[settings.method].title if inches == WIDTH else "", inches)
+    if solid:
+        _box_axes(axes, points, camera, inches)
     return axes
 
 
@@ -164,41 +166,35 @@ def _draw_density(axes: Any, points: np.ndarray, colours: np.ndarray) -> None:
     axes.use_sticky_edges = False
 
 
-def _map_axes(axes: Any, points: np.ndarray, name: str, camera: Camera, inches: float) -> None:
+def _map_axes(axes: Any, points: np.ndarray, name: str, inches: float) -> None:
     """One scale on every axis, since distances are the point. Small panels call their axes x, y and z."""
-    from matplotlib.ticker import MaxNLocator
-
     solid, size = points.shape[1] == 3, 7.5 if inches > 4 else 6 if inches > 2.5 else 5
     for number, letter in enumerate("xyz"[: points.shape[1]], 1):
         axis = getattr(axes, f"{letter}axis")
-        axis.set_major_locator(MaxNLocator(6 if inches > 4 else 4, steps=[1, 2, 5, 10]))
         axis.set_label_text(f"{name} {number}" if name else letter, fontsize=size + 0.5)
         axis.get_offset_text().set_fontsize(size)
-        axis.labelpad = (2 * size - 19 if inches < 4 else 2) if solid else 2
-        if solid:
-            axis.set_pane_color("white")
-            axis.line.set(color=MUTED, linewidth=0.5)
-            axis.pane.set(edgecolor=FAINT, linewidth=0.4)
+        axis.labelpad = 2 * size - 19 if solid and inches < 4 else 2
     axes.tick_params(labelsize=size, width=0.5, length=2, colors=MUTED, pad=size - 8.5 if solid else 2)
     if not solid:
+        axes.locator_params(nbins=6 if inches > 4 else 4, steps=[1, 2, 5, 10])
         axes.margins(0.07)
         axes.set_aspect("equal", "datalim")
-        return
+
+
+def _box_axes(axes: Any, points: np.ndarray, camera: Camera, inches: float) -> None:
+    """A box seen as the explorer's camera sees it."""
     centre, extent = (points.max(0) + points.min(0)) / 2, np.ptp(points, axis=0)
     extent = np.maximum(extent, 0.55 * extent.max() or 1)  # a flat box has no room for its ticks
-    axes.set(
-        **{
-            f"{letter}lim": at + np.array([-0.56, 0.56]) * side
-            for letter, at, side in zip("xyz", centre, extent, strict=True)
-        }
-    )
-    for axis, side in zip((axes.xaxis, axes.yaxis, axes.zaxis), extent, strict=True):
-        low, high = axis.get_view_interval()  # ticks at a corner would run into the next axis's
-        most = max(2, round((5 if inches > 4 else 3.4) * side / extent.max()))
-        ticks = next(
-            found for more in range(9) if len(found := round_ticks(low + side / 12, high - side / 12, most + more)) > 1
-        )
+    for letter, at, side in zip("xyz", centre, extent, strict=True):
+        # Ticks keep away from the corners, where they would run into the next axis's.
+        wanted = max(2, round((5 if inches > 4 else 3.4) * side / extent.max()))
+        tries = (round_ticks(at - 0.47 * side, at + 0.47 * side, most) for most in range(wanted, wanted + 9))
+        ticks, axis = next((each for each in tries if len(each) > 1), {}), getattr(axes, f"{letter}axis")
         axis.set_ticks(list(ticks), [label.replace("-", "−") for label in ticks.values()])
+        axis.set_pane_color("white")
+        axis.line.set(color=MUTED, linewidth=0.5)
+        axis.pane.set(edgecolor=FAINT, linewidth=0.4)
+        axes.set(**{f"{letter}lim": (at - 0.56 * side, at + 0.56 * side)})
     axes.view_init(camera.pitch, camera.yaw, vertical_axis="y")
     axes.set_proj_type("ortho")
     axes.set_aspect("equal")

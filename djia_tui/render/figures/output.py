@@ -2,6 +2,7 @@
 
 import io
 import threading
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -22,8 +23,12 @@ _STYLE: Any = {
     "savefig.dpi": 300,
     "pdf.fonttype": 42,
     "svg.fonttype": "none",
+    "svg.hashsalt": "djia-tui",  # so that the same figure is the same file
     "text.parse_math": False,  # a user's $ is a dollar sign
 }
+_UNDATED: dict[str, Any] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
+_WIDE_FONTS = ("Noto Sans CJK JP", "Noto Sans CJK SC", "Hiragino Sans", "PingFang SC", "WenQuanYi Zen Hei")
+"""For the names of series that Matplotlib's own font has no characters for."""
 _style_in_use = threading.Lock()  # Matplotlib's settings are global
 
 
@@ -37,14 +42,16 @@ class FigureSpec:
 
 
 def figure_files(spec: FigureSpec, stem: str = "figure", formats: Sequence[str] = FORMATS) -> dict[str, bytes]:
-    from matplotlib import style
+    from matplotlib import font_manager, style
     from matplotlib.figure import Figure
 
+    warnings.filterwarnings("ignore", "Glyph .* missing from font")  # the SVG still has it as text
+    fonts: Any = {"font.family": ["sans-serif", *sorted(set(_WIDE_FONTS) & set(font_manager.get_font_names()))]}
     files = {}
-    with _style_in_use, style.context(["default", _STYLE]):
+    with _style_in_use, style.context(["default", _STYLE, fonts]):
         figure = Figure(spec.inches, layout="constrained")
         spec.draw(figure)
         for suffix in formats:
-            figure.savefig(file := io.BytesIO(), format=suffix)
+            figure.savefig(file := io.BytesIO(), format=suffix, metadata=_UNDATED.get(suffix))
             files[f"{stem}.{suffix}"] = file.getvalue()
     return files

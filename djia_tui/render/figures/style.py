@@ -70,10 +70,11 @@ def add_key(figure: "Figure", axes: Any, colouring: Colouring, **placing: Any) -
     bar = figure.colorbar(shades, ax=axes, extend=extend, **{"shrink": 0.7, "aspect": 28, "pad": 0.02} | placing)
     ticks = {at: label for at, label in ticks.items() if 0 <= at <= 1}
     ticks = ticks if len(ticks) > 1 else dict(zip((0.0, 1.0), key.ends, strict=True))
-    bar.set_ticks(list(ticks), labels=list(ticks.values()))
-    bar.set_label(
-        "Year" if key.scale is Scale.TIME and all(map(_is_year, ticks.values())) and title == "Time" else title
+    bar.set_ticks(
+        list(ticks),
+        labels=[label.replace("-", "−") if key.scale is Scale.SIGNED else label for label in ticks.values()],
     )
+    bar.set_label(key.unit.capitalize() or title)
     bar.ax.tick_params(length=2, width=0.5)
     bar.ax.spines["outline"].set_visible(False)
     return bar
@@ -85,7 +86,3 @@ def time_axis(axes: "Axes", dates: np.ndarray, characters: int = 90) -> None:
     axes.set_xlim(0, max(1, len(dates) - 1))
     axes.set_xticks(list(ticks), list(ticks.values()))
     axes.set_xlabel("" if is_dated(dates) else "Row")
-
-
-def _is_year(label: str) -> bool:
-    return len(label) == 4

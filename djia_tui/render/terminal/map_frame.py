@@ -54,7 +54,7 @@ def time_strip(scene: MapScene, member: int, width: int, height: int, theme: The
     years = year_ruler(window_set.grid.dates, width, theme)
     if not tall:
         return stacked(years, line)
-    if scene.colouring.title == "period":
+    if scene.colouring.by_period:
         return stacked(ruler_over_time(window_set, width, theme), line, years)
     grid, rule = window_set.grid, Canvas(width, 1)
     whose = window_set.names[member] if len(window_set.names) > 1 and window_set.timed else "equal-weighted"

@@ -87,15 +87,25 @@ def tables(lazy: LazyResult, view: ViewState, width: int, theme: Theme) -> Itera
 
 def description(described: dict[str, Any], theme: Theme) -> Iterator[RenderableType]:
     span = described["span"]
-    calendar = f"Monday to Friday, {counted(span['filled'], 'missing day')} filled in a straight line"
+    calendars = {
+        "weekdays": f"Monday to Friday, {counted(span['filled'], 'missing day')} filled in a straight line",
+        "shared": f"the dates they share, {counted(span['filled'], 'missing value')} carried forward",
+    }
     facts = {
         "series": described["name"],
         "observed": f"{described['rows']:,} rows, {described['first']} → {described['last']}",
     }
     used = {
         "span": f"{span['length']:,} rows, {span['first']} → {span['last']}",
-        "calendar": calendar if described["calendar"] == "weekdays" else "row by row, nothing filled",
+        "calendar": calendars.get(described["calendar"], "row by row, nothing filled"),
         "default window": f"{described['default_window']:,} rows",
     }
     yield facts_table(facts | described["reading"] | used, theme)
-    yield from notes(described["notes"], theme)
+    remarks = list(described["notes"])
+    if members := described.get("members"):
+        listed = table(theme, "series", "rows", "first", "last", "kind", left=(0, 2, 3, 4), gap=2)
+        for each in members:
+            listed.add_row(*map(text, (each["name"], f"{each['rows']:,}", each["first"], each["last"], each["kind"])))
+            remarks += [f"{each['name']}: {note}" for note in each["notes"]]
+        yield from ("", listed)
+    yield from notes(dict.fromkeys(remarks), theme)

@@ -26,7 +26,7 @@ from djia_tui.storage.files import table_text
 from djia_tui.tui import cursor
 from djia_tui.tui.input.binding import KeyGroup, key, pair, ways
 from djia_tui.tui.jobs import Job, Waiting
-from djia_tui.tui.pages.comparisons import COMPARISONS, Comparison, Entry, figures_in, run_in, tasks_of
+from djia_tui.tui.pages.comparisons import COMPARISONS, PINNED, Comparison, Entry, figures_in, run_in, tasks_of
 from djia_tui.tui.pages.map import turn_or_pan
 from djia_tui.tui.pages.page import Page
 from djia_tui.tui.session import Session
@@ -38,7 +38,6 @@ from djia_tui.windows.window_set import WindowSet
 COLUMNS = ["normalised_stress" if name == "stress" else name for name in COMPARED]
 TABLE = "table"
 ROOM_FOR_TABLE = 30
-_HEADINGS = {AGREEMENT: "like_first"}
 
 
 class ComparePage(Page):
@@ -59,7 +58,8 @@ class ComparePage(Page):
 
     @property
     def caption(self) -> str:
-        return self._grid.help
+        alone = len(self._order) == 1 and self.view.grid != PINNED
+        return "That setting has no effect here, so there is nothing to compare." if alone else self._grid.help
 
     def key_groups(self) -> list[KeyGroup]:
         return [
@@ -91,23 +91,23 @@ class ComparePage(Page):
         entries, jobs = self._finished()
         if not (tiles := list(self._tiles(entries, jobs).values())):
             return None
-        opening = f"{len(tiles)} pictures, each turned and mirrored to match the first."
+        opening = f"{len(tiles)} pictures, each turned and mirrored to match the first, and titled by what differs."
         return grid_figure(tiles, self.view.camera, opening)
 
     def tables(self) -> dict[str, str]:
         entries, jobs = self._finished()
         found = self._measures(jobs)
-        names = _present(found, (*MEASURES, AGREEMENT))
-        rows = [
-            {"panel": entry.label, "series": (entry.source or self.session.series).name, "shuffled": entry.copy}
-            | {name: as_text(getattr(settings, name)) * settings.applies(name) for name in SPECS}
-            | {"points": len(run.window_set) if run else None}
-            | {_HEADINGS.get(name, name): None if isinstance(each, str) else each.get(name) for name in names}
-            | {"error": str(job.error) if job and job.error else ""}
-            for entry, job, each in zip(entries, jobs, found, strict=True)
-            for run in [run_in(job)]
-            for settings in [run.settings if run else entry.settings]
-        ]
+        names, rows = _present(found, (*MEASURES, AGREEMENT)), []
+        for entry, job, measures in zip(entries, jobs, found, strict=True):
+            run, failed = run_in(job), job and job.error
+            settings, known = run.settings if run else entry.settings, {} if isinstance(measures, str) else measures
+            rows.append(
+                {"panel": entry.label, "series": (entry.source or self.session.series).name, "shuffled": entry.copy}
+                | {name: as_text(getattr(settings, name)) * settings.applies(name) for name in SPECS}
+                | {"points": run and len(run.window_set)}
+                | {"like_first" if name == AGREEMENT else name: known.get(name) for name in names}
+                | {"error": str(failed or "")}
+            )
         return {"compare.csv": table_text(rows)} if rows else {}
 
     def click(self, x: int, y: int) -> None:
@@ -232,7 +232,7 @@ class ComparePage(Page):
 
     def _unpin(self) -> None:
         view = self.view
-        if view.grid == "pinned":
+        if view.grid == PINNED:
             view.pinned = view.pinned[: view.panel] + view.pinned[view.panel + 1 :]
 
 

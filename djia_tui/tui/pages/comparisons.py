@@ -19,6 +19,7 @@ from djia_tui.tui.jobs import Job, Waiting
 from djia_tui.tui.session import Session
 
 SEEDS, COPIES = 6, 5
+PINNED = "pinned"
 
 
 @dataclass(frozen=True)
@@ -105,7 +106,7 @@ COMPARISONS = {
     "experiments": Comparison("E1–E12", "The paper's windows and overlaps.", _experiments),
     "seeds": Comparison("seeds", "Each seed starts t-SNE or UMAP elsewhere. What changes is not in the data.", _seeds),
     "shuffled": Comparison("shuffled", "What the shuffled copies show too is no finding.", _shuffled),
-    "pinned": Comparison("pinned", "The settings that you pinned with P.", _pinned),
+    PINNED: Comparison("pinned", "The settings that you pinned with P.", _pinned),
 }
 
 

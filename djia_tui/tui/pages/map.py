@@ -12,7 +12,7 @@ from djia_tui.render.camera import Camera, filling_turn
 from djia_tui.render.colouring import Colouring, colouring_of, pending_colouring
 from djia_tui.render.figures.map import map_figure
 from djia_tui.render.figures.output import FigureSpec
-from djia_tui.render.scenes.map import jumps_of, landmarks_of, map_scene
+from djia_tui.render.scenes.map import Label, jumps_of, landmarks_of, map_scene
 from djia_tui.render.terminal.canvas import Canvas, Line, stacked
 from djia_tui.render.terminal.map_frame import MapFrame, strip_marked, time_strip
 from djia_tui.render.terminal.scatter import Cell, Scatter
@@ -101,7 +101,15 @@ class MapPage(Page):
         self._scatter, self._layout = None, MapFrame(width, height)
         colouring, own = self._colouring(), METHODS[lazy.settings.method].measure
         coordinates, turn = self._steadied(lazy.coordinates)
-        landmarks = if_ready(lambda: landmarks_of(lazy)) or ()
+        aside: Line = [(f"{MEASURES[own].title} …", theme.muted)]
+        landmarks: tuple[Label, ...] = ()
+        try:
+            aside = measure_line(own, lazy.measure(own), theme)
+            landmarks = landmarks_of(lazy)  # last, so that it does not hold up the first picture
+            colouring = colouring_of(lazy, self.view.colour, self.view.clusters)
+        except Waiting:
+            if session.trailing and self.last:  # a moving window shows whole pictures, or its parts would flicker
+                raise
         jumps = (self.view.path and if_ready(lambda: jumps_of(lazy))) or ()
         scene = session.cached(
             map_scene, session.window_set, coordinates, colouring, self.view.selection, self.view.path, landmarks, jumps
@@ -114,10 +122,6 @@ class MapPage(Page):
             (left, top), (right, bottom) = np.sort(self._box, 0).tolist()
             edge = theme.accent | REVERSE
             canvas.styles[top : bottom + 1, [left, right]] = canvas.styles[[top, bottom], left:right] = edge
-        try:
-            aside = measure_line(own, lazy.measure(own), theme)
-        except Waiting:
-            aside = [(f"{MEASURES[own].title} …", theme.muted)]
         return self._framed(canvas, scatter, theme, aside)
 
     def meanwhile(self, job: Job, width: int, height: int, theme: Theme) -> Canvas:
@@ -154,9 +158,8 @@ class MapPage(Page):
             cursor.move_to(self.session, first + int(windows_under(window_set, x - 1, scatter.canvas.width)))
         else:
             timeline = self.timeline()
-            timeline.put_on(
-                timeline.axis[np.clip(x * len(timeline.axis) // scatter.canvas.width, 1, len(timeline.axis)) - 1]
-            )
+            row = (x - 1) * len(timeline.axis) // scatter.canvas.width
+            timeline.put_on(timeline.axis[np.clip(row, 0, len(timeline.axis) - 1)])
 
     def drag(self, start: Cell, end: Cell) -> None:
         top = self._layout.top
