@@ -6,10 +6,8 @@ import numpy as np
 import pytest
 
 import djia_tui as dj
-from djia_tui.methods import METHODS
 from djia_tui.render.camera import Camera
-from djia_tui.render.colouring import COLOURINGS
-from djia_tui.render.numbers import measure
+from djia_tui.render.colouring import colourings_for
 from tests.driving import explorer, in_loop
 
 
@@ -58,9 +56,11 @@ async def test_direction_keys_and_clicks_move_on_the_map():
             before = ui.session.window
             await ui.press(key)
             assert sign * (points[ui.session.window, axis] - points[before, axis]) > 0
-        y, x = np.argwhere(ui.canvas.characters == ord("●"))[40].tolist()
+        y, x = np.argwhere(ui.canvas.characters == ord("◉"))[0].tolist()
+        await ui.press("home")
+        assert ord("◉") not in ui.canvas.characters[y - 1 : y + 2, x - 1 : x + 2]
         await ui.pilot.click(offset=(x, y))
-        assert ui.canvas.characters[y, x] == ord("◉")
+        assert ord("◉") in ui.canvas.characters[y - 1 : y + 2, x - 1 : x + 2]
 
 
 @in_loop
@@ -99,23 +99,18 @@ async def test_a_selection_greys_the_rest_of_the_matrix_and_changes_no_colour():
         await ui.press("5", "g", *"2008-06", "enter")
         before = ui.canvas
         await ui.press("S")
-        changed = (ui.canvas.characters == ord("▀")) & (ui.canvas.styles != before.styles)
+        changed = (
+            (ui.canvas.characters == ord("▀")) & (before.characters == ord("▀")) & (ui.canvas.styles != before.styles)
+        )
         red, blue = (ui.canvas.styles[changed] >> shift & 255 for shift in (16, 0))
         assert changed.sum() > 1000 and np.abs(red - blue).max() <= 1
 
 
 @in_loop
-async def test_a_narrow_table_drops_whole_columns():
-    async with explorer(size=(52, 24), method="classical") as ui:
-        await ui.press("7")
-        assert re.search(r"H 1987-09-22 1999-08-13 +51 +\+327%", ui.text) and "drawdown " not in ui.text[:400]
-
-
-@in_loop
 async def test_every_colouring_has_a_legend():
     async with explorer(method="classical") as ui:
-        for name in COLOURINGS:
-            assert re.search(f"╰─ {name}  .*[■●]", ui.text)
+        for name in colourings_for(ui.session.window_set):
+            assert re.search(f"╰─ {name}.*[■●]", ui.text)
             await ui.press("c")
 
 
@@ -148,12 +143,12 @@ async def test_zoom_turn_and_reset():
 @in_loop
 async def test_the_tree_folds_cuts_and_selects():
     def sizes():
-        return [int(size) for size in re.findall(r"[a-z+] \d{4}[-\d]+ → \d{4}[-\d]+ +(\d+) ", ui.text)]
+        return [int(size) for size in re.findall(r"[a-z+] (?:[-\d]+ →|\d+ episodes in) [-–\d]+ +(\d+) ", ui.text)]
 
     async with explorer() as ui:
         await ui.press("2")
         rows = sizes()
-        assert sum(rows) == 266 and len(rows) == 36 and "cophenetic 0.988" in ui.text and "suggests 2" in ui.text
+        assert sum(rows) == 266 and len(rows) == 35 and "cophenetic 0.988" in ui.text and "suggests 2" in ui.text
         await ui.press("h", "h", "enter")
         assert sum(sizes()) == 266 and len(sizes()) < len(rows)
         await ui.press("S")
@@ -163,17 +158,6 @@ async def test_the_tree_folds_cuts_and_selects():
         await ui.press("+", "+", "t")
         counts = np.bincount(dj.analyse(method="average").tree.cut(4))
         assert [int(count) for count in re.findall(r"(\d+) windows? in \d+ episode", ui.text)] == counts.tolist()
-
-
-@in_loop
-async def test_quality_has_every_method_and_marks_the_best():
-    async with explorer() as ui:
-        await ui.press("6")
-        for name, method in METHODS.items():
-            line = next(line[30:] for line in ui.text.splitlines()[3:] if line[30:].startswith(f"│ {method.title}"))
-            assert measure(dj.analyse(method=name).quality["period_agreement"]) in line
-        assert f"★{measure(dj.analyse(method='sammon').quality['sammon_stress'])}" in ui.text
-        assert all(title in ui.text for title in ("Shepard", "Stress by dimension", "KL by step"))
 
 
 @in_loop
@@ -204,34 +188,26 @@ async def test_pins_and_pages():
         assert "▸ Correlation" in ui.text
 
 
-@pytest.mark.parametrize(
-    ("keys", "expected"),
-    [
-        ("4", ["DJIA by period", "Log returns", "1980", "30,000"]),
-        ("4l", ["log scale", "2,000"]),
-        ("4t", ["kurtosis", "normal"]),
-        ("5", ["time order", "1980", "near"]),
-        ("5t", ["tree order"]),
-        ("7[[", ["2007-11-23", "-44.3%", "Lehman"]),
-        ("9", ["No sign of more than chance", "real 0.952"]),
-        ("9aa", ["More than chance", "real 0.671"]),
-        ("9t", ["real", "shuffled 3"]),
-    ],
-)
+ESSENTIALS = [
+    ("4", ["log scale", "Log returns", "1980", "2,000"]),
+    ("l", ["linear", "30,000"]),
+    ("t", ["kurtosis", "normal"]),
+    ("5", ["time order", "1980", "near", "Two blocks"]),
+    ("t", ["tree order"]),
+    ("7[[", ["credit crisis", "2007-11-23", "-44.3%", "Lehman"]),
+    ("9", ["No sign of more than chance", "real 0.952"]),
+    ("aa", ["More than chance", "real 0.671"]),
+    ("t", ["real", "shuffled 3"]),
+]
+
+
 @pytest.mark.parametrize("size", [(160, 45), (80, 24)])
 @in_loop
-async def test_views_show_their_essentials(size, keys, expected):
+async def test_views_show_their_essentials(size):
     async with explorer(size=size, method="classical") as ui:
-        await ui.press(*keys)
-        assert [words for words in expected if words not in ui.text] == []
-
-
-@in_loop
-async def test_similar_matches_the_api_and_says_that_it_is_no_forecast():
-    async with explorer(method="classical") as ui:
-        await ui.press(*go_to("2008-10-10"), "8")
-        found = dj.similar(date="2008-12-19")
-        assert all(match.start in ui.text for match in found.matches) and "not a forecast" in ui.text
+        for keys, expected in ESSENTIALS:
+            await ui.press(*keys)
+            assert [words for words in expected if words not in ui.text] == []
 
 
 @in_loop

@@ -13,7 +13,6 @@ from djia_tui.render.numbers import counted
 from djia_tui.render.scenes.dendrogram import HINDSIGHT, TreeScene, tree_scene
 from djia_tui.render.terminal.canvas import clipped
 from djia_tui.render.view_state import ViewState
-from djia_tui.windows.window_set import WindowSet
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -24,15 +23,8 @@ _ROW_INCHES, _FOLD = 0.14, 0.3
 _TICK_GAP = 0.08  # as a share of the axis
 
 
-def rows_for(window_set: WindowSet) -> int:
-    return ROWS if window_set.timed else MOST_NAMES
-
-
 def dendrogram_figure(lazy: LazyResult, view: ViewState) -> FigureSpec:
-    return figure_of(tree_scene(lazy, view, rows_for(lazy.window_set)))
-
-
-def figure_of(scene: TreeScene) -> FigureSpec:
+    scene = tree_scene(lazy, view, ROWS if lazy.window_set.timed else MOST_NAMES)
     points, folded = scene.window_set, not all(map(scene.is_leaf, scene.tips))
     sentences = [
         f"Dendrogram of {scene.sample or f'{len(points):,} {points.kind.title}'}.",

@@ -48,9 +48,8 @@ class TreeScene:
     ) -> None:
         self.tree, self.window_set, self.clusters = tree, window_set, clusters
         self.support, self.selected = support, selected
-        sampled = len(window_set) < len(whole)
-        self.sample = f"an even sample of {len(window_set):,} of {len(whole):,} {whole.kind.title}" * sampled
-        self.stands_for = window_set.counterparts(whole) if sampled else np.arange(len(whole))
+        self.sample = sample_words(len(window_set), whole)
+        self.stands_for = window_set.counterparts(whole) if self.sample else np.arange(len(whole))
         """Each leaf's index in `whole`."""
         self.colouring = colouring and colouring.of_windows(self.stands_for)
         self.tips: list[int] = []
@@ -120,6 +119,11 @@ class TreeScene:
         if points.grid.dated and len(f"{name}{start} → {end}") > width:
             start, end = brief_date(points, start), brief_date(points, end)
         return f"{name}{start} → {end}"
+
+
+def sample_words(count: int, whole: WindowSet) -> str:
+    """Nothing, if `count` is all of them."""
+    return f"an even sample of {count:,} of {len(whole):,} {whole.kind.title}" * (count < len(whole))
 
 
 def names_within(names: Sequence[str], width: int) -> str:

@@ -10,6 +10,7 @@ from djia_tui.distances.protocol import Distances
 from djia_tui.hierarchy.tree import cluster
 from djia_tui.render.colouring import CLUSTER_LETTERS
 from djia_tui.render.numbers import counted, measure, wording_of
+from djia_tui.render.scenes.dendrogram import sample_words
 from djia_tui.render.ticks import Ticks, date_ticks
 from djia_tui.render.words import brief_date
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
@@ -103,16 +104,15 @@ def distance_scene(
     distances: Distances,
     order: np.ndarray | None = None,
     clusters: np.ndarray | None = None,
-    of: int | None = None,
+    whole: WindowSet | None = None,
     callback: ProgressCallback = no_callback,
 ) -> DistanceScene:
-    """`of` is the number of points that `window_set` is a sample of."""
+    """`window_set` may be a sample of `whole`."""
     order = np.arange(len(window_set)) if order is None else order
     some = order[spread(len(order), min(MOST_POINTS, len(order)))]
     block = block_of(distances, some, callback)
     far = float(np.quantile(block, 0.9)) or float(block.max()) or 1.0
-    total = of or len(order)
-    sample = f"an even sample of {len(some):,} of {total:,} {window_set.kind.title}" * (len(some) < total)
+    sample = sample_words(len(some), window_set if whole is None else whole)
     survey = spread(len(some), min(_SURVEYED, len(some)))
     explained = clusters is None and len(window_set.names) == 1
     explanation = _two_blocks(window_set, some[survey], block[np.ix_(survey, survey)], far) if explained else ""

@@ -49,7 +49,11 @@ def support_panel(
     shown = f"groups {top + 1} to {top + rows} of {len(groups):,} · " * (rows < len(groups))
     foot = [(f"{shown}{FIRM:.0%} is firm · blocks of {result.block} rows", theme.muted)]
     aside = [("mean support ", theme.muted), (f"{result.mean:.0%}", BOLD)]
-    return stacked(verdict, listing).framed(theme, f"Chance test · {title}", aside, foot)
+    return (
+        Canvas(width - 2, height - 2)
+        .paste(stacked(verdict, listing))
+        .framed(theme, f"Chance test · {title}", aside, foot)
+    )
 
 
 def _verdict(result: ChanceResult, width: int, theme: Theme) -> Canvas:

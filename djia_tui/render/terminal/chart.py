@@ -7,10 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 from rich.text import Text
 
-from djia_tui.render.scenes.prices import outline as outline
 from djia_tui.render.terminal.canvas import BRAILLE, SPACE, Canvas
 from djia_tui.render.theme import Theme
-from djia_tui.render.ticks import Axis as Axis
+from djia_tui.render.ticks import Axis
 
 _NO_LABEL = "_"  # plotext fails on a blank label, and makes up ticks of its own if given none
 _one_figure = threading.Lock()  # plotext has one global figure

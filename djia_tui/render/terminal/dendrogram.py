@@ -172,13 +172,3 @@ class TreePicture:
         foot.line(0, 2, legend(scene.colouring, theme, room - 2) if scene.colouring else [], room - 2)
         foot.text(max(0, room), 2, remark, theme.warning if scene.sample else theme.muted)
         return foot
-
-
-# Until the printed reports have moved.
-from djia_tui.render.scenes.dendrogram import open_joins as open_joins  # noqa: E402
-
-
-def Dendrogram(tree, points, opened, clusters, width, theme, selected=None):
-    drawn = TreePicture(TreeScene(tree, points, points, clusters, len(opened) + 1, selected=selected), width, theme)
-    drawn.tips, drawn.row_of = drawn.scene.tips, drawn.scene.row_of  # type: ignore[attr-defined]
-    return drawn

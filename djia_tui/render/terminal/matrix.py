@@ -110,7 +110,8 @@ class CorrelationPicture:
         values = np.vstack([values, np.full((self._pixels % 2, self.width), np.nan)])
         self.canvas = Canvas(width, height).paste(heat_map(values, theme), self.left)
         self._selected = selected
-        if tall > 1 and wide > 4:
+        self._numbered = tall > 1 and wide > 4
+        if self._numbered:
             self._write_values(wide)
         for place in reversed(range(count)):  # so that a row with several series shows its first
             self._write_name(self.canvas, place)
@@ -136,7 +137,8 @@ class CorrelationPicture:
         return int((place + 0.5) * self._pixels / len(self.scene.names) - 0.5) // 2
 
     def _column(self, place: int) -> int:
-        return self.left + int((place + 0.5) * self.width / len(self.scene.names))
+        """A cell's middle, unless its value is written there."""
+        return self.left + int((place + 0.5 * (not self._numbered)) * self.width / len(self.scene.names))
 
     def _write_name(self, canvas: Canvas, place: int, style: int | None = None) -> None:
         x, y = (self._name_width + 1) * (self._paired and place % 2), self._row(place)
@@ -146,9 +148,9 @@ class CorrelationPicture:
 
     def _write_values(self, wide: int) -> None:
         for (row, column), value in np.ndenumerate(self.scene.values):
-            x, y = self.left + column * wide + (wide - 4) // 2, self._row(row)
+            x, y = self.left + column * wide + (wide - 3) // 2, self._row(row)
             if row != column:
-                words = f"{value:.2f}".replace("0.", ".").rjust(4)[:4]
+                words = f"{value:.2f}".replace("0.", ".").replace("-.00", ".00").rjust(4)[:4]
                 self.canvas.text(x, y, words, text_on(self._levels[row, column], self.theme))
 
 

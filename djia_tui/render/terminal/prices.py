@@ -147,14 +147,3 @@ def _tails_panel(scene: DistributionScene, width: int, height: int, theme: Theme
     key = [("• observed  ", theme.accent), ("⠒⠒ normal", theme.warning)]
     aside = [("kurtosis ", theme.muted), (measure(scene.kurtosis), BOLD)]
     return drawn.canvas.framed(theme, "All, log scale", aside, key)
-
-
-# Until the printed reports have moved.
-def price_figure(window_set: WindowSet, width: int, height: int, theme: Theme) -> SeriesPicture:
-    from djia_tui.render.scenes.prices import price_scene
-
-    return price_picture(price_scene(window_set), width, height, theme)
-
-
-def distribution_figure(window_set: WindowSet, width: int, height: int, theme: Theme) -> SeriesPicture:
-    return distribution_picture(distribution_for(window_set, width, height), width, height, theme)

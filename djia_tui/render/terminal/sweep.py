@@ -92,21 +92,24 @@ def _ranking(
     titles = [_SHORT.get(name) or (MEASURES[name].title if name in MEASURES else name) for name in figures]
     sizes = len({row.windows for row in rows}) > 1
     varying = [name for name in varying if any(_value(row, name) for row in rows)]
-    # Where a column for each setting cannot fit, they share one that wraps.
-    for columns in ([[name] for name in varying], [varying]):
-        left = [place for place, names in enumerate(columns, 1) if not _NUMERIC.issuperset(names)]
-        built = table(theme, "#", *map(", ".join, columns), *titles, *["windows"] * sizes, left=left, gap=2)
-        for place in left:  # names fold, so that no two come to look alike
-            folds = columns[place - 1] == ["series"] or len(columns) < len(varying)
-            built.columns[place].no_wrap, built.columns[place].overflow = not folds, "fold"
+    left = [place for place, name in enumerate(varying, 1) if name not in _NUMERIC]
+    built = table(theme, "#", *varying, *titles, *["windows"] * sizes, left=left, gap=2)
+    if "series" in varying:  # names fold, so that no two come to look alike
+        built.columns[1].no_wrap, built.columns[1].overflow = False, "fold"
+    for rank, row in ranked.items():
+        cells = [text(_value(row, name) or _NO_PART) for name in varying]
+        cells += [_figure(row, name, sort, theme) for name in figures]
+        built.add_row(text(str(rank), theme.muted), *cells, *[text(f"{row.windows:,}")] * sizes)
+    built.keep, count = 2 + len(varying), 1
+    if built.fit(width):
+        count = len(built.columns) - 1 - len(varying)
+    else:  # the settings share one column that wraps
+        built = table(theme, "#", titles[0], "settings", left=(2,), gap=2)
+        built.keep, built.columns[2].no_wrap, built.columns[2].overflow = 3, False, "fold"
         for rank, row in ranked.items():
-            cells = [text(", ".join(_value(row, name) or _NO_PART for name in names)) for names in columns]
-            cells += [_figure(row, name, sort, theme) for name in figures]
-            built.add_row(text(str(rank), theme.muted), *cells, *[text(f"{row.windows:,}")] * sizes)
-        built.keep = 2 + len(columns)
-        if built.fit(width):
-            break
-    shown = zip(titles, figures[: len(built.columns) - 1 - len(columns)], strict=False)
+            named = (f"{name} " * (name in _NUMERIC) + value for name in varying if (value := _value(row, name)))
+            built.add_row(text(str(rank), theme.muted), _figure(row, sort, sort, theme), text(", ".join(named)))
+    shown = zip(titles, figures[:count], strict=False)
     return built, {title: _CHANCE_HELP.get(name) or MEASURES[name].help for title, name in shown}
 
 

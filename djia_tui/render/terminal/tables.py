@@ -174,28 +174,3 @@ def summary_cells(summary: Summary, grid: Grid, theme: Theme) -> list[Text]:
         text(move(summary.volatility, summary.ratios, signed=False)),
         text(move(summary.drawdown, summary.ratios, signed=False)),
     ]
-
-
-# Until the printed reports have moved.
-def periods_table(*arguments: Any) -> Table:
-    from djia_tui.render.terminal import periods
-
-    return periods.periods_table(*arguments)
-
-
-def events_table(*arguments: Any) -> Table:
-    from djia_tui.render.terminal import periods
-
-    return periods.events_table(*arguments)
-
-
-def clusters_table(window_set: Any, clusters: Any, theme: Theme, episodes: int) -> Table:
-    import numpy as np
-
-    from djia_tui.render.scenes.episodes import listings
-    from djia_tui.render.terminal.episodes import clusters_table
-
-    labels = np.empty(len(window_set), int)
-    for label, cluster in enumerate(clusters):
-        labels[cluster.windows] = label
-    return clusters_table(window_set, listings(window_set, labels), theme)

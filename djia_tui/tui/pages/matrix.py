@@ -95,13 +95,13 @@ class MatrixPage(Page):
     @property
     def _distances(self) -> DistanceScene:
         lazy, order, labels, count = self.session.lazy, None, None, None
-        total = len(lazy.window_set)
+        whole = lazy.window_set
         if TREE_ORDER in self.view.switches:
             lazy, count = lazy.of_tree, lazy.cluster_count(self.view.clusters)
             order, labels = lazy.tree.order, self._labels(lazy)
         points, distances = lazy.window_set, lazy.distances
         return lazy.need(
-            (distance_scene, count), lambda callback: distance_scene(points, distances, order, labels, total, callback)
+            (distance_scene, count), lambda callback: distance_scene(points, distances, order, labels, whole, callback)
         )
 
     @property

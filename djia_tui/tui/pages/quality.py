@@ -13,6 +13,7 @@ from djia_tui.measures import MEASURES
 from djia_tui.methods import METHODS
 from djia_tui.render.figures.diagnostics import diagnostics_figure
 from djia_tui.render.figures.output import FigureSpec
+from djia_tui.render.scenes.dendrogram import sample_words
 from djia_tui.render.scenes.diagnostics import Plot, loss_plot, shepard_plot, stress_plot
 from djia_tui.render.terminal.canvas import Canvas, beside, shares, stacked
 from djia_tui.render.terminal.diagnostics import plot_panel, remark
@@ -111,8 +112,8 @@ class QualityPage(Page):
         page = stacked(self.session.cached(comparison_page, rows, names, *size, theme, marked), report)
         foot = [("Choose a failed method to see why.", theme.muted)] * any(found == "failed" for _, found in rows)
         if lazy.of_tree.thinned:
-            sample = f"An even sample of {len(lazy.of_tree.window_set):,} of {len(lazy.window_set):,}. "
-            foot.insert(0, (sample, theme.warning))
+            sample = sample_words(len(lazy.of_tree.window_set), lazy.window_set)
+            foot.insert(0, (f"{sample.capitalize()}. ", theme.warning))
         return page.framed(theme, f"All methods · {settings_title(settings, ('distance', 'normalise'))}", foot=foot)
 
     def _shepard(self) -> Plot:

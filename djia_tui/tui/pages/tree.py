@@ -1,22 +1,27 @@
 """The dendrogram, and the episodes or members of its clusters."""
 
+import time
+from contextlib import suppress
+
 import numpy as np
 
 from djia_tui.methods import TREES
 from djia_tui.render.colouring import CLUSTER_LETTERS, colouring_of
-from djia_tui.render.figures.dendrogram import figure_of, rows_for
+from djia_tui.render.figures.dendrogram import dendrogram_figure
 from djia_tui.render.figures.output import FigureSpec
-from djia_tui.render.scenes.dendrogram import TreeScene, support_of
+from djia_tui.render.scenes.dendrogram import HINDSIGHT, TreeScene, sample_words, support_of
 from djia_tui.render.scenes.episodes import Listing, episode_records, listings
 from djia_tui.render.terminal.canvas import Canvas, stacked
 from djia_tui.render.terminal.dendrogram import MARGIN_ROWS, TreePicture, cut_line
 from djia_tui.render.terminal.episodes import clusters_table
+from djia_tui.render.terminal.tables import text
 from djia_tui.render.theme import REVERSE, Theme
 from djia_tui.render.words import measure_line, settings_title
+from djia_tui.runtime.progress import Progress, ProgressCallback
 from djia_tui.storage.files import table_text
 from djia_tui.tui import cursor
 from djia_tui.tui.input.binding import KeyGroup, key, pair
-from djia_tui.tui.jobs import if_ready
+from djia_tui.tui.jobs import Waiting, if_ready
 from djia_tui.tui.pages.page import Page
 from djia_tui.tui.session import Session
 from djia_tui.windows.selection import Selection
@@ -24,6 +29,7 @@ from djia_tui.windows.window_set import WindowSet
 
 EPISODES = "episodes"
 _HEADING_ROWS = 3
+_SETTLING_SECONDS = 0.3
 
 
 def cut_keys(session: Session) -> KeyGroup:
@@ -81,6 +87,7 @@ class TreePage(Page):
     def draw(self, width: int, height: int, theme: Theme) -> Canvas:
         lazy, self._size = self.session.lazy.of_tree, (width - 2, height - 2, theme)
         foot = cut_line(lazy.cluster_count(self.view.clusters), lazy.suggested_cut, theme)
+        self._scene  # noqa: B018 (the keys and the figure need it on either page)
         body = self._clusters(*self._size) if self._listing else self._branches()
         if self.session.trailing:  # it is quick, and would blink at each step if the tree came first
             lazy.measure("cophenetic")
@@ -88,7 +95,7 @@ class TreePage(Page):
         return body.framed(theme, self.heading, own or [], foot)
 
     def figure(self) -> FigureSpec:
-        return figure_of(self._scene_in(rows_for(self._points)))
+        return dendrogram_figure(self.session.lazy, self.view)
 
     def tables(self) -> dict[str, str]:
         return {"episodes.csv": table_text(episode_records(self._points, self._labels))} if self._listing else {}
@@ -124,16 +131,16 @@ class TreePage(Page):
 
     @property
     def _scene(self) -> TreeScene:
-        return self._scene_in(self._size[1] - MARGIN_ROWS)
-
-    def _scene_in(self, rows: int) -> TreeScene:
         """Support and slow colourings join the tree when they are ready."""
         session, view, lazy = self.session, self.view, self.session.lazy
         tree, clusters, points = lazy.tree, lazy.cluster_count(view.clusters), self._points
         selected = session.cached(view.selection.mask, points) if view.selection else None
-        support = if_ready(lambda: support_of(lazy))
-        colouring = if_ready(lambda: colouring_of(lazy, view.colour, view.clusters))
-        if colouring is None and session.trailing:
+        support, colouring, rows = None, None, self._size[1] - MARGIN_ROWS
+        with suppress(Waiting):
+            if view.settings.as_of and session.trailing:
+                lazy.need(_settle, _settle)
+            support = support_of(lazy)
+        with suppress(*[Waiting] * (not session.trailing)):  # a moving tree must not blink from grey to colour
             colouring = colouring_of(lazy, view.colour, view.clusters)
         return session.cached(
             TreeScene, tree, points, session.window_set, clusters, rows, view.refolded, colouring, support, selected
@@ -158,7 +165,8 @@ class TreePage(Page):
         listed = self.session.lazy.need(
             (listings, self.view.clusters, rows), lambda callback: listings(points, labels, rows, callback)
         )
-        return self.session.cached(_clusters_page, points, listed, int(labels[self._leaf]), width, height, theme)
+        marked, sample = int(labels[self._leaf]), sample_words(len(points), self.session.window_set)
+        return self.session.cached(_clusters_page, points, listed, marked, sample, width, height, theme)
 
     def _move_to(self, leaf: int) -> None:
         cursor.move_to(self.session, int(self._scene.stands_for[leaf]))
@@ -200,11 +208,20 @@ class TreePage(Page):
         self.view.clusters, self.view.refolded = None, frozenset()
 
 
+def _settle(callback: ProgressCallback) -> None:
+    """Ends once the trailing window has stood still, so that resampling neither slows its steps nor blinks."""
+    for _ in range(10):
+        time.sleep(_SETTLING_SECONDS / 10)
+        callback(Progress("Resampling"))
+
+
 def _clusters_page(
-    window_set: WindowSet, listed: list[Listing], marked: int, width: int, height: int, theme: Theme
+    window_set: WindowSet, listed: list[Listing], marked: int, sample: str, width: int, height: int, theme: Theme
 ) -> Canvas:
     table = clusters_table(window_set, listed, theme, marked)
     caption, table.caption = table.caption, None  # it must not scroll away
+    if sample:
+        caption = text(f"{sample.capitalize()}. ", theme.warning) + text(HINDSIGHT, theme.muted)
     foot, whole = Canvas.of(caption, width - 2) if caption else Canvas(0, 0), Canvas.of(table, width - 2)
     row = int((whole.styles & REVERSE).any(axis=1).argmax())
     return stacked(whole.scrolled(height - foot.height, row + 1, theme, _HEADING_ROWS), foot).padded()
