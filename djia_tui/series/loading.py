@@ -266,6 +266,3 @@ def _stem(given: str) -> str:
     path = PurePath("standard input" if given == "-" else given)
     inner = PurePath(path.stem)
     return inner.stem if path.suffix.lower() in _PACKED and inner.suffix.lower() in SUFFIXES else path.stem
-
-
-_joined = joined

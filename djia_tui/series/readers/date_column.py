@@ -49,7 +49,12 @@ def find_dates(head: list[list[str]]) -> DateColumn | None:
     rows = [(index, row) for index, row in enumerate(head) if any(row)]
     width = max((len(row) for _, row in rows), default=0)
     probes = [row for _, row in rows[:: -1 - len(rows) * width // _PROBED_CELLS]]  # of a wide table, a few rows only
-    columns = {at for row in probes for at, text in enumerate(row) if has_date(text) or _is_numeric_date(text)}
+    columns = {
+        at
+        for row in probes
+        for at, text in enumerate(row)
+        if is_written_date(text) or ((at < 10 or text.isdigit()) and _is_numeric_date(text))
+    }
     found = [dates for column in sorted(columns | {0}) if (dates := _candidate(head, rows, column))]
     if not found:
         return None

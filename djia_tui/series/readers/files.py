@@ -107,18 +107,14 @@ class Contents:
 
     def _observations(self, candidate: Candidate, code: int | None, request: str | None, asked: bool) -> Observations:
         layout, rows, candidates = candidate.layout, self._rows(candidate), self._candidates
-        title, positions, dates, cells = (
-            layout.title(candidate.column),
-            rows.positions,
-            rows.dates,
-            rows.cells[candidate.column],
-        )
+        title, dates, cells = layout.title(candidate.column), rows.dates, rows.cells[candidate.column]
+        own: np.ndarray | slice = slice(None)
         facts = rows.facts | {"value column": f"{title}, {'as asked' if asked else candidate.reason}"}
         name = candidate.subject
         if code is not None:
             own, name = rows.stack.rows[code], rows.stack.names[code]
-            positions, cells = positions[own], cells[own]
-            dates = dates[own] if layout.dated else replace(dates, stamps=np.arange(1, len(own) + 1))
+            cells = cells[own]
+            dates = dates[own] if layout.dated else replace(dates, stamps=np.arange(1, len(cells) + 1))
             if len(rows.stack.names) > 1:
                 facts["series"] = f"{name}, one of {len(rows.stack.names):,}"
         elif names := rows.stack.succession(dates.stamps):
@@ -131,7 +127,7 @@ class Contents:
             name = self._stem
 
         def place(position: int) -> str:
-            return layout.table.place(layout.start + int(positions[position]))
+            return layout.table.place(layout.start + int(rows.positions[own][position]))
 
         shown, customary = decimal_marks(layout, candidate.column)
         try:

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import takewhile, zip_longest
 
 from djia_tui.errors import InputError
@@ -50,6 +51,11 @@ class TableLayout:
     def decimal_mark(self) -> str | None:
         """The one that most cells show."""
         return evident_mark(text for column in self.other_columns[:20] for text in self.cells(column))
+
+    @cached_property
+    def mark_of(self) -> Callable[[int], str | None]:
+        """The decimal mark that a column's own cells show, else the table's."""
+        return cache(lambda column: evident_mark(self.cells(column)) or self.decimal_mark)
 
     @cached_property
     def other_columns(self) -> list[int]:

@@ -95,9 +95,15 @@ def _repeats(stamps: np.ndarray, codes: np.ndarray) -> int:
     ticks = stamps.view(np.int64)
     if (ticks[1:] > ticks[:-1]).all() or (ticks[1:] < ticks[:-1]).all():
         return 0
-    days, seen = pd.factorize(ticks, size_hint=1 << 14)
-    pairs, possible = codes.astype(np.int64) * len(seen) + days, (int(codes.max()) + 1) * len(seen)
-    if possible > 8 * len(ticks):
+    pairs = ticks - ticks.min()
+    span, count = int(pairs.max()) + 1, int(codes.max()) + 1
+    if span * count > 8 * len(ticks):
+        pairs, seen = pd.factorize(ticks)
+        span = len(seen)
+    if count > 1:
+        pairs *= count
+        pairs += codes
+    if (possible := span * count) > 8 * len(ticks):
         return len(ticks) - len(pd.unique(pairs))
     present = np.zeros(possible, bool)
     present[pairs] = True
@@ -105,7 +111,7 @@ def _repeats(stamps: np.ndarray, codes: np.ndarray) -> int:
 
 
 def _coded(cells: np.ndarray, carry_down: bool) -> tuple[np.ndarray, list[str]]:
-    if carry_down and (blank := cells == b"").any():  # merged cells name a series on its first row only
+    if carry_down and (blank := cells.astype("S1") == b"").any():  # merged cells name a series on its first row only
         cells = cells[np.maximum.accumulate(np.where(blank, 0, np.arange(len(cells))))]
     codes, texts = distinct(cells)
     shown = [printable(text.decode(errors="replace")).strip() or "(blank)" for text in texts]

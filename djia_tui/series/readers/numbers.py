@@ -24,6 +24,8 @@ _CORES = {
     mark: re.compile(rf"(?:0*|0{{1,3}}(?P<group>[{other}'’\s])(?:000?(?P=group))*000)(?P<decimals>[{mark}]0*)?")
     for mark, other in (".,", ",.")
 }
+_PLAIN = {mark: re.compile(rf"-?\d+(?:[{mark}]\d+)?(?:[eE][-+]?\d+)?") for mark in MARKS}
+_LONE_ZERO = re.compile(r"\D*0([.,])\d")  # which no group of thousands follows
 _SCALES = {None: 0, "K": 3, "k": 3, "M": 6, "B": 9}
 
 
@@ -57,24 +59,20 @@ def is_number(text: str) -> bool:
     return _format(shape_of(text)) is not None
 
 
-def marks_allowed(text: str) -> set[str]:
-    """The decimal marks under which a cell is a number."""
-    form = _format(shape_of(text))
-    if form is None:
-        return set()
-    # No group of thousands follows a lone zero.
-    leading = re.match(r"\D*0([.,])\d", text)
-    return set(form.decimals) & ({leading[1]} if leading else set(MARKS))
-
-
 def evident_mark(texts: Iterable[str]) -> str | None:
     """The decimal mark of most cells that can have only one."""
-    votes = Counter(min(marks) for marks in map(marks_allowed, texts) if len(marks) == 1)
-    return votes.most_common(1)[0][0] if votes else None
+    votes: list[str] = []
+    for text in texts:
+        form = _format(shape_of(text))
+        if form and len(form.decimals) == 1:
+            votes += form.decimals
+        elif form and (leading := _LONE_ZERO.match(text)):
+            votes.append(leading[1])
+    return max(dict.fromkeys(votes), key=votes.count, default=None)
 
 
-def is_plain(text: str, mark: str) -> bool:
-    return is_missing(text) or re.fullmatch(rf"-?\d+(?:[{mark}]\d+)?(?:[eE][-+]?\d+)?", text) is not None
+def are_plain(texts: list[str], mark: str) -> bool:
+    return all(map(_PLAIN[mark].fullmatch, texts))
 
 
 def rough(text: str, mark: str) -> float:

@@ -1,6 +1,5 @@
 """What looks wrong in a series, as notes with their dates. Nothing is repaired."""
 
-from functools import lru_cache
 from itertools import groupby, pairwise
 
 import numpy as np
@@ -23,15 +22,14 @@ _FREQUENCIES = {
 
 
 def calendar_notes(dates: np.ndarray) -> list[str]:
-    """Of long gaps and changes of frequency. A panel's series mostly share their dates, so the last answer is kept."""
-    return list(_calendar_notes(dates.tobytes(), dates.dtype)) if is_dated(dates) and len(dates) > 2 else []
-
-
-@lru_cache(maxsize=1)
-def _calendar_notes(data: bytes, dtype: np.dtype) -> tuple[str, ...]:
-    dates = np.frombuffer(data, dtype)
+    """Of long gaps and changes of frequency."""
+    if not is_dated(dates) or len(dates) < 3:
+        return []
+    days = np.diff(dates.view(np.int64)) if dates.dtype == "M8[D]" else None
+    if days is not None and days.max() * _DAY <= _LONG_GAP and np.count_nonzero(days > 4) < 5:
+        return []  # daily throughout, as nearly all of a panel's series are
     steps = _steps(dates)
-    return (*_gap_notes(dates, steps, _gaps(steps)), *_frequency_notes(dates, steps))
+    return _gap_notes(dates, steps, _gaps(steps)) + _frequency_notes(dates, steps)
 
 
 def _steps(dates: np.ndarray) -> np.ndarray:

@@ -34,7 +34,7 @@ class Rows:
 def decimal_marks(layout: TableLayout, value: int) -> tuple[str | None, str]:
     """The decimal mark that the sample shows, if any, and the one customary in such a file."""
     commas = layout.table.separator == ";" and any("," in text for text in layout.cells(value))
-    return numbers.evident_mark(layout.cells(value)) or layout.decimal_mark, "," if commas else "."
+    return layout.mark_of(value), "," if commas else "."
 
 
 def has_custom(layout: TableLayout, text: str) -> bool:
@@ -127,16 +127,12 @@ def _skipped_facts(layout: TableLayout, skipped: list[int]) -> dict[str, str]:
 
 
 def _number_hint(layout: TableLayout, value: int) -> Hint:
-    texts, shown = layout.cells(value), decimal_marks(layout, value)[0]
+    texts, shown = layout.cells(value), layout.mark_of(value)
     # Only a mixture, such as 998 and 1.002, needs the whole column to tell a decimal point from a thousands point.
     if shown is None and len({"." in text for text in texts}) == 1 and not _points_may_group(layout):
         shown = "."
     # One pass of pandas serves one decimal mark.
-    if (
-        shown is None
-        or shown != (layout.decimal_mark or shown)
-        or not all(numbers.is_plain(text, shown) for text in texts)
-    ):
+    if shown is None or shown != (layout.decimal_mark or shown) or not numbers.are_plain(texts, shown):
         return "text"
     return "," if shown == "," else "."
 

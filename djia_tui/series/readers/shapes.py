@@ -104,7 +104,8 @@ def _coded(starts: np.ndarray, firsts: np.ndarray, length: int) -> tuple[np.ndar
     for word in filter(np.any, others):
         own, kinds = pd.factorize(word, size_hint=1024)
         codes, seen = pd.factorize(codes * len(kinds) + own, size_hint=1024)
-    examples = np.searchsorted(np.maximum.accumulate(codes), np.arange(len(seen)))
+    examples = np.empty(len(seen), np.int32)
+    examples[codes] = np.arange(len(codes), dtype=np.int32)
     codes = codes.astype(np.min_scalar_type(len(seen)))
     return codes if len(codes) == length else np.repeat(codes, np.diff(starts, append=length)), firsts[
         examples

@@ -18,7 +18,8 @@ from djia_tui.series.readers.words import BLANKS
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "vertical bar", ",": "comma", " ": "spaces"}
 """The first of those that fit equally well is taken, since commas also occur inside dates and numbers."""
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-_TAIL, _BLOCK = 2000, 1 << 17  # bytes
+_TAIL, _BLOCK, _HEAD_BYTES = 2000, 1 << 17, 1 << 17
+_FEWEST_LINES = 40
 _LONG_CELLS = "S128"
 
 
@@ -28,7 +29,9 @@ class TextTable:
         self.facts = {"separator": SEPARATORS[separator]}
         self.notes: tuple[str, ...] = ()
         lines = [match[0] for match in islice(_LINE.finditer(data), HEAD_ROWS)]
-        self._offsets = np.cumsum([0, *map(len, lines)])
+        offsets = np.cumsum([0, *map(len, lines)])
+        del lines[max(_FEWEST_LINES, int(np.searchsorted(offsets, _HEAD_BYTES))) :]  # long lines are data already
+        self._offsets = offsets[: len(lines) + 1]
         records = list(self._records(lines))
         self.head = [cells for _, cells in records]
         self._head_lines = [line for line, _ in records]
@@ -39,7 +42,8 @@ class TextTable:
         lines = {}
         for offset in np.linspace(begin, end, SPREAD_ROWS, dtype=int):
             lines.update({match.start(): match[0] for match in islice(_LINE.finditer(self.data, offset), 1, 2)})
-        last = self.data[max(begin, end - _TAIL) :].splitlines()[1:]
+        longest = max(map(len, lines.values()), default=0)
+        last = self.data[max(begin, end - _TAIL - 3 * longest) :].splitlines()[1:]
         return [cells for line in (*lines.values(), *last) for _, cells in self._records([line])]
 
     def columns(self, start: int, hints: dict[int, Hint]) -> dict[int, np.ndarray]:
@@ -142,7 +146,7 @@ class TextTable:
 
     def _typed(self, start: int, hints: dict[int, Hint]) -> dict[int, np.ndarray] | None:
         """The quick way, in which pandas converts as it splits. None if any cell defies its hint."""
-        numbers = [column for column, hint in hints.items() if hint != "text"]
+        numbers = {column for column, hint in hints.items() if hint != "text"}
         if not numbers:
             return None
         try:
@@ -150,7 +154,7 @@ class TextTable:
                 start,
                 {column: "float" if column in numbers else self._text(start, column) for column in hints},
                 decimal="," if "," in hints.values() else ".",
-                na_values={f"c{column}": BLANKS for column in numbers},
+                na_values=list(BLANKS),
             )
         except (ValueError, OverflowError):
             return None
@@ -163,8 +167,9 @@ class TextTable:
             pd.read_csv,
             sep=self.separator,
             usecols=[names[column] for column in kinds],
-            dtype={names[column]: kind for column, kind in kinds.items()},
+            dtype={names[column]: np.dtype(kind) for column, kind in kinds.items()},
             index_col=False,
+            low_memory=len(kinds) < 50 or len(rows) > 10**8,  # each chunk costs time for every column
             keep_default_na=False,
             skip_blank_lines=False,
             skipinitialspace=self._padded,
@@ -177,10 +182,13 @@ class TextTable:
                 frames = list(pool.map(read, [_Joined(header, rows[begin:middle]), _Joined(header, rows[middle:])]))
         except pd.errors.ParserError:  # the middle may be inside a quoted cell
             frames = [read(_Joined(header, rows[begin:]))]
-        return {
-            column: np.concatenate([np.asarray(frame[names[column]].to_numpy(), kind) for frame in frames])
-            for column, kind in kinds.items()
+        texts = {column: names[column] for column in kinds if kinds[column] != "float"}
+        columns = {
+            column: np.concatenate([np.asarray(frame.pop(name).to_numpy(), kinds[column]) for frame in frames])
+            for column, name in texts.items()
         }
+        numbers = np.concatenate([frame.to_numpy(float).T for frame in frames], axis=1)
+        return columns | dict(zip(sorted(kinds.keys() - texts), numbers, strict=True))
 
 
 class _Joined(io.RawIOBase):

@@ -72,7 +72,7 @@ def tidy(found: Observations, kind: str | None = None, origin: Origin | None = N
         values = kinds.compounded(found.heading, chosen, stamps, values)
         facts["kind"] += "; compounded from 100"
     notes += zero_notes(stamps, values) + calendar_notes(stamps)
-    stamps, values = np.array(stamps), np.array(values, float)
+    stamps, values = stamps.copy(), values.copy()
     stamps.flags.writeable = values.flags.writeable = False
     name, shown = printable(found.name).strip() or "series", {label: printable(text) for label, text in facts.items()}
     return Series(name, stamps, values, origin, shown, tuple(map(printable, notes)), chosen)

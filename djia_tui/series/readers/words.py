@@ -172,7 +172,8 @@ def names_logarithms(header: str) -> bool:
 
 def names_prices(header: str) -> bool:
     words = _split(header)
-    return bool(words & (_CLOSE | _PRICE) or rank(header) is Rank.ADJUSTED) and not words & (_RETURNS | {"yield"})
+    other = words & _RETURNS or ("yield" in words and "high" not in words)  # as in "Last yield"
+    return bool(words & (_CLOSE | _PRICE) or rank(header) is Rank.ADJUSTED) and not other
 
 
 def names_levels(header: str) -> bool:
