@@ -8,7 +8,7 @@ from sklearn.manifold import TSNE
 
 import djia_tui as dj
 from djia_tui.embedding.tsne.affinities import affinities
-from djia_tui.embedding.tsne.perplexity import kl
+from djia_tui.embedding.tsne.perplexity import kl_divergence
 from djia_tui.runtime.progress import no_callback
 from tests.benchmarks.harness import LARGE, SIZES, Row, timed, windows
 
@@ -35,7 +35,7 @@ def compared(window_set, dims, peers, target):
     gaussians = affinities(matrix, PERPLEXITY, np.random.default_rng(0), no_callback).gaussians
 
     def judged(points):
-        return kl(np.asarray(points), PERPLEXITY, gaussians, matrix, no_callback)
+        return kl_divergence(np.asarray(points), PERPLEXITY, gaussians, matrix, no_callback)
 
     ours, layout = timed(lambda: dj.embed(matrix, "tsne", dims), repeats=1 if window_set == LARGE else 3)
     times, kls, writable = {}, [], matrix.copy()

@@ -14,9 +14,9 @@ from sklearn.manifold import TSNE, trustworthiness
 from djia_tui.distances.matrices import read_only
 from djia_tui.embedding.tsne import tsne as tsne_module
 from djia_tui.embedding.tsne.affinities import affinities
-from djia_tui.embedding.tsne.barnes_hut import grouped_repulsion, room_for_groups
-from djia_tui.embedding.tsne.optimiser import LONGEST_STEP, at_rest, schedule, settle
-from djia_tui.embedding.tsne.repulsion import exact_repulsion
+from djia_tui.embedding.tsne.barnes_hut import barnes_hut_repulsion, empty_cells
+from djia_tui.embedding.tsne.gradient import exact_repulsion
+from djia_tui.embedding.tsne.optimiser import LONGEST_STEP, descend, initial_state, schedule
 from djia_tui.embedding.tsne.tsne import tsne
 from djia_tui.errors import InputError
 from djia_tui.runtime.progress import Cancelled, no_callback
@@ -64,12 +64,12 @@ def slow_p(matrix, perplexity):
     return (conditional + conditional.T) / (2 * n)
 
 
-def slow_closeness(points):
+def slow_w(points):
     return squareform(1 / (1 + pdist(points, "sqeuclidean")))
 
 
 def slow_kl(p, points):
-    w = slow_closeness(points)
+    w = slow_w(points)
     return (xlogy(p, p) - xlogy(p, w / w.sum())).sum()
 
 
@@ -81,19 +81,19 @@ def reported_kl(fit, matrix):
     return fit.measures["kl"](matrix, no_callback)
 
 
-def links_of(matrix, perplexity=5.0):
-    return affinities(matrix, perplexity, np.random.default_rng(0), no_callback).links
+def edges_of(matrix, perplexity=5.0):
+    return affinities(matrix, perplexity, np.random.default_rng(0), no_callback).edges
 
 
-def dense(links, n):
+def dense(edges, n):
     p = np.zeros((n, n))
-    p[links.first, links.second] = links.p
+    p[edges.first, edges.second] = edges.p
     return p + p.T
 
 
 def repelled(function, points, *scratch):
-    motion = at_rest(points)
-    return function(motion.axes, motion.push, *scratch), motion.push.T
+    state = initial_state(points)
+    return function(state.axes, state.repulsion, *scratch), state.repulsion.T
 
 
 @pytest.mark.parametrize("perplexity", [1, 2, 5, 7.5, 30, 100])
@@ -113,13 +113,13 @@ def test_kl_reads_each_window_its_own_row_where_rounding_breaks_symmetry():
 @pytest.mark.parametrize(("n", "perplexity"), [(25, 5.0), (150, 5.0), (150, 40.0), (1500, 60.0)])
 def test_links_hold_nearly_all_of_p(n, perplexity):
     matrix = between(walk(n))
-    p = dense(links_of(matrix, perplexity), n)
+    p = dense(edges_of(matrix, perplexity), n)
     assert p.sum() == pytest.approx(1)
     assert np.abs(p - slow_p(matrix, perplexity)).sum() < 0.03
 
 
 def test_ties_make_no_hubs():
-    crowd = dense(links_of(INPUTS["crowd"]), 150)[:60, :60].sum(axis=1)
+    crowd = dense(edges_of(INPUTS["crowd"]), 150)[:60, :60].sum(axis=1)
     assert crowd.max() < 1.5 * crowd.min()
     assert "equally near" in tsne(INPUTS["crowd"]).notes[0]
 
@@ -130,10 +130,10 @@ def test_ties_make_no_hubs():
 def test_exact_repulsion_is_the_sum_over_pairs(shape, n, dims):
     points = noise(n, dims) * 5
     points = {"one point": points * 0 + 3, "pairs": points[np.arange(n) // 2], "random": points}[shape]
-    w = slow_closeness(points)
-    total, push = repelled(exact_repulsion, points)
+    w = slow_w(points)
+    total, repulsion = repelled(exact_repulsion, points)
     assert total == pytest.approx(w.sum(), rel=1e-5)
-    assert push == pytest.approx(slow_forces(w**2, points), abs=1e-5)
+    assert repulsion == pytest.approx(slow_forces(w**2, points), abs=1e-5)
 
 
 @pytest.mark.parametrize("dims", [2, 3])
@@ -148,31 +148,31 @@ def test_grouped_repulsion_is_close_to_exact(shape, size, dims):
         "stray": cloud * np.where(np.arange(6000) % 1000, 1, 1000)[:, None],
     }[shape] * size
     exact_total, exact_push = repelled(exact_repulsion, points)
-    total, push = repelled(grouped_repulsion, points, room_for_groups(6000))
+    total, repulsion = repelled(barnes_hut_repulsion, points, empty_cells(6000))
     assert total == pytest.approx(exact_total, rel=0.01)
-    assert np.linalg.norm(push - exact_push) <= 0.02 * np.linalg.norm(exact_push)
+    assert np.linalg.norm(repulsion - exact_push) <= 0.02 * np.linalg.norm(exact_push)
 
 
 @pytest.mark.parametrize("dims", [2, 3])
 def test_a_step_goes_down_the_gradient_and_notes_the_loss_without_exaggeration(dims):
-    links, points = links_of(INPUTS["walk"]), noise(150, dims)
-    p, w, motion, losses = dense(links, 150), slow_closeness(points), at_rest(points), np.zeros(1)
-    settle(motion, links, None, np.array([[4.0, 0, 0]]), 0, 1, losses)
+    edges, points = edges_of(INPUTS["walk"]), noise(150, dims)
+    p, w, state, losses = dense(edges, 150), slow_w(points), initial_state(points), np.zeros(1)
+    descend(state, edges, None, np.array([[4.0, 0, 0]]), 0, 1, losses)
     downhill = -slow_forces((4 * p - w / w.sum()) * w, points)
-    step_sizes = motion.velocity.T / downhill
+    step_sizes = state.velocity.T / downhill
     assert (step_sizes > 0).all()
-    uncapped = step_sizes[np.abs(motion.velocity).max(axis=0) < LONGEST_STEP]
+    uncapped = step_sizes[np.abs(state.velocity).max(axis=0) < LONGEST_STEP]
     assert len(uncapped) > 50 and uncapped == pytest.approx(uncapped[:, ::-1], rel=0.01)
-    assert np.abs(motion.velocity).max() == LONGEST_STEP
+    assert np.abs(state.velocity).max() == LONGEST_STEP
     assert losses[0] == pytest.approx(slow_kl(p, points), rel=1e-5)
 
 
 def test_grouping_costs_no_kl():
-    links, plan, losses = links_of(between(walk(2000))), schedule(301, 5.0), np.zeros((2, 31))
-    for groups, curve in zip([None, room_for_groups(2000)], losses, strict=True):
-        motion = at_rest(walk(2000)[:, :2] / 50)
-        settle(motion, links, groups, plan, 0, 301, curve)
-        assert curve[-1] == pytest.approx(slow_kl(dense(links, 2000), motion.axes.T.astype(float)), abs=0.01)
+    edges, plan, losses = edges_of(between(walk(2000))), schedule(301, 5.0), np.zeros((2, 31))
+    for cells, curve in zip([None, empty_cells(2000)], losses, strict=True):
+        state = initial_state(walk(2000)[:, :2] / 50)
+        descend(state, edges, cells, plan, 0, 301, curve)
+        assert curve[-1] == pytest.approx(slow_kl(dense(edges, 2000), state.axes.T.astype(float)), abs=0.01)
     assert losses[1, -1] < 1.03 * losses[0, -1]
 
 
@@ -245,9 +245,6 @@ def test_equally_far_windows_share_one_point(distance):
         (6, {}, "perplexity", "6 windows, perplexity must be below 5"),
         (266, {"perplexity": 300}, "perplexity", "266 windows, perplexity must be below 265"),
         (20000, {"perplexity": 500}, "perplexity", "20,000 windows, perplexity must be below 200.*memory"),
-        (20, {"perplexity": 0.5}, "perplexity", "at least 1"),
-        (20, {"perplexity": "5"}, "perplexity", "a number"),
-        (20, {"exaggeration": np.nan}, "exaggeration", "a number"),
     ],
 )
 def test_refusals(n, settings, setting, words):

@@ -6,16 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from djia_tui.distances.knn import nearest
-from djia_tui.embedding.tsne.perplexity import fit_to_nearest
+from djia_tui.embedding.tsne.perplexity import fit_gaussians
 from djia_tui.runtime.blocks import BLOCK_WORK, each_block, row_blocks
 from djia_tui.runtime.progress import Progress, ProgressCallback
 
-_WEAKEST_LINK = 1e-3
+_WEAKEST_EDGE = 1e-3
 """As a share of a typical neighbour's weight."""
 _STAGE = "Neighbours' weights"
 
 
-class Links(NamedTuple):
+class Edges(NamedTuple):
     """Pairs of windows, each listed once, so that their p add up to a half."""
 
     first: np.ndarray
@@ -25,7 +25,7 @@ class Links(NamedTuple):
 
 @dataclass(frozen=True)
 class Affinities:
-    links: Links
+    edges: Edges
     gaussians: np.ndarray
     tied: int
     """How many windows have more equally near neighbours than were kept."""
@@ -42,11 +42,11 @@ def affinities(
         equals = np.flatnonzero(distances[i] == near[i, 0])
         others[i] = random.choice(equals[equals != i], others.shape[1], replace=False)
         callback(Progress(_STAGE, count / len(tied)))
-    gaussians, weights = fit_to_nearest(near, perplexity, _STAGE, callback)
-    return Affinities(_joined(others, weights, _WEAKEST_LINK / perplexity, callback), gaussians, len(tied))
+    gaussians, weights = fit_gaussians(near, perplexity, _STAGE, callback)
+    return Affinities(_symmetrised(others, weights, _WEAKEST_EDGE / perplexity, callback), gaussians, len(tied))
 
 
-def _joined(others: np.ndarray, weights: np.ndarray, weakest: float, callback: ProgressCallback) -> Links:
+def _symmetrised(others: np.ndarray, weights: np.ndarray, weakest: float, callback: ProgressCallback) -> Edges:
     """Adds each pair's two weights, a band of pairs at a time."""
     n, k = others.shape
     own = np.arange(n)[:, None]
@@ -61,4 +61,4 @@ def _joined(others: np.ndarray, weights: np.ndarray, weakest: float, callback: P
     distinct, p = map(np.concatenate, zip(*bands, strict=True))
     # Unsigned indices spare the kernel a test for negative ones.
     first, second = (ends.astype(np.uint32) for ends in np.divmod(distinct, n))
-    return Links(first, second, (p / (2 * p.sum())).astype(np.float32))
+    return Edges(first, second, (p / (2 * p.sum())).astype(np.float32))

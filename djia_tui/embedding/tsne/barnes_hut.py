@@ -1,23 +1,23 @@
-"""t-SNE's push at large N, where a far group of points may stand in for its members."""
+"""t-SNE's repulsion by Barnes-Hut: a far cell of points acts as one mass at its centre."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 
-from djia_tui.embedding.tsne.repulsion import ONE, ZERO
+from djia_tui.embedding.tsne.gradient import ONE, ZERO
 from djia_tui.runtime.jit import kernel
 
-_LARGEST_GROUP = 64
-_WIDEST_ANGLE = 0.35
-"""A group is far when its radius is less than this share of its distance."""
+_LEAF_SIZE = 64
+_THETA = 0.35
+"""A cell is far when its radius is less than this share of its distance."""
 
 
-class Groups(NamedTuple):
+class Cells(NamedTuple):
     """Scratch space. Coordinates are one row an axis, with z = 0 on a flat map."""
 
     order: np.ndarray
-    """The points, group by group."""
+    """The points, cell by cell."""
     members: np.ndarray
     """Their coordinates, in that order."""
     starts: np.ndarray
@@ -28,43 +28,43 @@ class Groups(NamedTuple):
     masses: np.ndarray
 
 
-def room_for_groups(n: int) -> Groups:
+def empty_cells(n: int) -> Cells:
     order, starts, pending = np.zeros((3, n + 1), np.int64)
     members, centres, sources = np.zeros((3, 3, n), np.float32)
     radii, masses = np.zeros((2, n), np.float32)
-    return Groups(order, members, starts, pending, centres, radii, sources, masses)
+    return Cells(order, members, starts, pending, centres, radii, sources, masses)
 
 
 @kernel(fastmath=True)
-def grouped_repulsion(axes: np.ndarray, push: np.ndarray, groups: Groups) -> float:
+def barnes_hut_repulsion(axes: np.ndarray, repulsion: np.ndarray, cells: Cells) -> float:
     """`exact_repulsion` to within about 1%, from about a thousand terms a point."""
-    order, members, starts, _, _, _, sources, masses = groups
-    x, y, z, solid = sources[0], sources[1], sources[2], len(axes) == 3
-    count, total = _divide(axes, groups), 0.0
-    for group in range(count):
-        felt = _gather(groups, count, group)
-        for i in range(starts[group], starts[group + 1]):
+    order, members, starts, _, _, _, sources, masses = cells
+    x, y, z, in_3d = sources[0], sources[1], sources[2], len(axes) == 3
+    count, total = _divide(axes, cells), 0.0
+    for cell in range(count):
+        felt = _gather(cells, count, cell)
+        for i in range(starts[cell], starts[cell + 1]):
             xi, yi, zi = members[0, i], members[1, i], members[2, i]
-            sum_x = sum_y = sum_z = closeness = ZERO
+            sum_x = sum_y = sum_z = z_sum = ZERO
             for j in range(felt):
-                dx, dy, dz = xi - x[j], yi - y[j], zi - z[j] if solid else ZERO
+                dx, dy, dz = xi - x[j], yi - y[j], zi - z[j] if in_3d else ZERO
                 w = ONE / (ONE + dx * dx + dy * dy + dz * dz)
                 weight = w * masses[j]
-                closeness += weight
+                z_sum += weight
                 sum_x += weight * w * dx
                 sum_y += weight * w * dy
                 sum_z += weight * w * dz
-            push[0, order[i]] += sum_x
-            push[1, order[i]] += sum_y
-            push[-1, order[i]] += sum_z
-            total += float(closeness) - 1  # less the point itself
+            repulsion[0, order[i]] += sum_x
+            repulsion[1, order[i]] += sum_y
+            repulsion[-1, order[i]] += sum_z
+            total += float(z_sum) - 1  # less the point itself
     return total
 
 
 @kernel()
-def _divide(axes: np.ndarray, groups: Groups) -> int:
+def _divide(axes: np.ndarray, cells: Cells) -> int:
     """Halves boxes across their longest side until each holds few points, or only coinciding ones. Counts them."""
-    order, members, starts, pending, centres, radii, _, _ = groups
+    order, members, starts, pending, centres, radii, _, _ = cells
     dims, n = axes.shape
     for i in range(n):
         order[i] = i
@@ -73,7 +73,7 @@ def _divide(axes: np.ndarray, groups: Groups) -> int:
     count, depth, pending[0] = 0, 1, n
     while depth:
         start, stop = starts[count], pending[depth - 1]
-        split = _halve(members[:dims], order, start, stop) if stop - start > _LARGEST_GROUP else start
+        split = _halve(members[:dims], order, start, stop) if stop - start > _LEAF_SIZE else start
         if start < split < stop:
             pending[depth] = split
             depth += 1
@@ -114,14 +114,14 @@ def _halve(members: np.ndarray, order: np.ndarray, start: int, stop: int) -> int
 
 
 @kernel(inline="always")
-def _gather(groups: Groups, count: int, group: int) -> int:
-    """Lists what pushes on one group: the centres of far groups and the members of near ones. Counts them."""
-    _, members, starts, _, centres, radii, sources, masses = groups
+def _gather(cells: Cells, count: int, cell: int) -> int:
+    """Lists what pushes on one cell: the centres of far cells and the members of near ones. Counts them."""
+    _, members, starts, _, centres, radii, sources, masses = cells
     felt = 0
     for other in range(count):
         start, stop = starts[other], starts[other + 1]
-        gap = math.sqrt(_squared_gap(centres, group, centres, other)) - radii[group]
-        if radii[other] < _WIDEST_ANGLE * gap:
+        gap = math.sqrt(_squared_gap(centres, cell, centres, other)) - radii[cell]
+        if radii[other] < _THETA * gap:
             for axis in range(3):
                 sources[axis, felt] = centres[axis, other]
             masses[felt] = stop - start

@@ -8,16 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from djia_tui.embedding.tsne.affinities import Links
-from djia_tui.embedding.tsne.barnes_hut import Groups, grouped_repulsion
-from djia_tui.embedding.tsne.repulsion import ONE, ZERO, exact_repulsion
+from djia_tui.embedding.tsne.affinities import Edges
+from djia_tui.embedding.tsne.barnes_hut import Cells, barnes_hut_repulsion
+from djia_tui.embedding.tsne.gradient import add_attraction, exact_repulsion
 from djia_tui.runtime.jit import kernel
 
 STEPS_PER_LOSS = 10
 _RATE = 0.65
-"""Just under 2/3, where the stiffest links would start to oscillate."""
+"""Just under 2/3, where the stiffest edges would start to oscillate."""
 _SLACK = 0.2
-"""Stands in for the stiffness of the push, as a share of the most that a typical point's links can have."""
+"""Added to each point's stiffness, as a share of 1 / N, for the repulsion's curvature."""
 LONGEST_STEP = 0.5
 """Under the width of the Student-t kernel, so that a close encounter cannot fling a point away."""
 _GROWTH = 0.7
@@ -26,20 +26,20 @@ _LEAST_SPREAD = 0.1
 """Exaggeration can shrink an axis without end. Holding it at this size keeps its shape within float32."""
 
 
-class Motion(NamedTuple):
+class OptimiserState(NamedTuple):
     """The optimiser's state. Coordinates are float32, one row an axis."""
 
     axes: np.ndarray
     velocity: np.ndarray
-    push: np.ndarray
-    pull: np.ndarray
+    repulsion: np.ndarray
+    attraction: np.ndarray
     stiffness: np.ndarray
 
 
-def at_rest(points: np.ndarray) -> Motion:
-    axes, velocity, push, pull = np.zeros((4, *points.T.shape), np.float32)
+def initial_state(points: np.ndarray) -> OptimiserState:
+    axes, velocity, repulsion, attraction = np.zeros((4, *points.T.shape), np.float32)
     axes[:] = points.T
-    return Motion(axes, velocity, push, pull, np.zeros(len(points), np.float32))
+    return OptimiserState(axes, velocity, repulsion, attraction, np.zeros(len(points), np.float32))
 
 
 def schedule(steps: int, exaggeration: float) -> np.ndarray:
@@ -51,62 +51,43 @@ def schedule(steps: int, exaggeration: float) -> np.ndarray:
 
 
 @kernel(fastmath=True)
-def settle(
-    motion: Motion, links: Links, groups: Groups | None, plan: np.ndarray, first: int, last: int, losses: np.ndarray
+def descend(
+    state: OptimiserState,
+    edges: Edges,
+    cells: Cells | None,
+    plan: np.ndarray,
+    first: int,
+    last: int,
+    losses: np.ndarray,
 ) -> None:
-    """Takes some of a schedule's steps, noting the links' KL before every tenth. With no `groups`, it is exact."""
+    """Takes some of a schedule's steps, noting the edges' KL before every tenth. With no `cells`, it is exact."""
     for step in range(first, last):
-        if groups is None:
-            closeness = exact_repulsion(motion.axes, motion.push)
+        if cells is None:
+            z_sum = exact_repulsion(state.axes, state.repulsion)
         else:
-            closeness = grouped_repulsion(motion.axes, motion.push, groups)
+            z_sum = barnes_hut_repulsion(state.axes, state.repulsion, cells)
         measured = step % STEPS_PER_LOSS == 0
-        surprise = _attract(motion, links, measured)
+        divergence = add_attraction(state.axes, edges, state.attraction, state.stiffness, measured)
         if measured:
-            losses[step // STEPS_PER_LOSS] = surprise + math.log(closeness)
-        outward = _move(motion, closeness, plan[step, 0], plan[step, 1])
-        _resize(motion.axes, 1 + _within(plan[step, 2] * outward, _FASTEST_GROWTH))
+            losses[step // STEPS_PER_LOSS] = divergence + math.log(z_sum)
+        outward = _move(state, z_sum, plan[step, 0], plan[step, 1])
+        _resize(state.axes, 1 + _clipped(plan[step, 2] * outward, _FASTEST_GROWTH))
 
 
 @kernel(inline="always")
-def _attract(motion: Motion, links: Links, measured: bool) -> float:
-    """Adds up each point's Σ p w (yᵢ − yⱼ) and Σ p w. Returns Σ p ln(p / w) if it is to be `measured`."""
-    axes, _, _, pull, stiffness = motion
-    first, second, p = links
-    solid, surprise = len(axes) == 3, 0.0
-    for link in range(len(p)):
-        i, j = first[link], second[link]
-        dx, dy, dz = axes[0, i] - axes[0, j], axes[1, i] - axes[1, j], axes[2, i] - axes[2, j] if solid else ZERO
-        remoteness = ONE + dx * dx + dy * dy + dz * dz
-        spring = p[link] / remoteness
-        stiffness[i] += spring
-        stiffness[j] += spring
-        pull[0, i] += spring * dx
-        pull[0, j] -= spring * dx
-        pull[1, i] += spring * dy
-        pull[1, j] -= spring * dy
-        if solid:
-            pull[2, i] += spring * dz
-            pull[2, j] -= spring * dz
-        if measured:
-            surprise += 2 * p[link] * math.log(p[link] * remoteness)
-    return surprise
-
-
-@kernel(inline="always")
-def _move(motion: Motion, closeness: float, exaggeration: float, momentum: float) -> float:
+def _move(state: OptimiserState, z_sum: float, exaggeration: float, momentum: float) -> float:
     """Moves each point by its force over its stiffness, and clears both. Returns the force on the map's size."""
-    axes, velocity, push, pull, stiffness = motion
+    axes, velocity, repulsion, attraction, stiffness = state
     dims, n = axes.shape
     outward = 0.0
     for axis in range(dims):
         for i in range(n):
-            force = push[axis, i] / closeness - exaggeration * pull[axis, i]
+            force = repulsion[axis, i] / z_sum - exaggeration * attraction[axis, i]
             outward += force * axes[axis, i]
-            move = _within(_RATE * force / (exaggeration * stiffness[i] + _SLACK / n), LONGEST_STEP)
+            move = _clipped(_RATE * force / (exaggeration * stiffness[i] + _SLACK / n), LONGEST_STEP)
             velocity[axis, i] = momentum * velocity[axis, i] + move
             axes[axis, i] += momentum * velocity[axis, i] + move
-            push[axis, i] = pull[axis, i] = 0
+            repulsion[axis, i] = attraction[axis, i] = 0
     for i in range(n):
         stiffness[i] = 0
     return outward
@@ -128,5 +109,5 @@ def _resize(axes: np.ndarray, factor: float) -> None:
 
 
 @kernel(inline="always")
-def _within(value: float, limit: float) -> float:
+def _clipped(value: float, limit: float) -> float:
     return limit if value > limit else -limit if value < -limit else value

@@ -19,7 +19,7 @@ _NEGLIGIBLE = 24.0
 """Weights under e⁻²⁴ of a window's largest are skipped: even 20,000 of them are under a millionth of its total."""
 
 
-def fit_to_nearest(
+def fit_gaussians(
     near: np.ndarray, perplexity: float, stage: str, callback: ProgressCallback
 ) -> tuple[np.ndarray, np.ndarray]:
     """The Gaussians for rows of ascending distances, each longer than the perplexity, and their weights there."""
@@ -34,7 +34,7 @@ def fit_to_nearest(
     return gaussians, weights
 
 
-def kl(
+def kl_divergence(
     points: np.ndarray, perplexity: float, gaussians: np.ndarray, source: Distances, callback: ProgressCallback
 ) -> float:
     """Equation 21 over all pairs, with the Gaussians of the nearest windows refitted to whole rows.
@@ -50,8 +50,8 @@ def kl(
 
     each_block(refit, blocks, "KL", callback)
     sums = each_block(lambda rows: _sums(distances, rows.start, rows.stop, gaussians, axes), blocks, "KL", callback)
-    surprise, closeness = np.sum(sums, axis=0)
-    return max(float(surprise) + math.log(closeness), 0.0)
+    divergence, z_sum = np.sum(sums, axis=0)
+    return max(float(divergence) + math.log(z_sum), 0.0)
 
 
 def _unfitted(least: np.ndarray, edge: np.ndarray) -> np.ndarray:
@@ -119,15 +119,15 @@ def _fit(
 
 
 @kernel(fastmath={"reassoc"})
-def _closeness(axes: np.ndarray, i: int) -> float:
+def _row_z(axes: np.ndarray, i: int) -> float:
     total = 0.0
     for j in range(i):
-        total += 1 / _remoteness(axes, i, j)
+        total += 1 / _inverse_w(axes, i, j)
     return total
 
 
 @kernel(inline="always")
-def _remoteness(axes: np.ndarray, i: int, j: int) -> float:
+def _inverse_w(axes: np.ndarray, i: int, j: int) -> float:
     dx, dy, dz = axes[0, i] - axes[0, j], axes[1, i] - axes[1, j], axes[2, i] - axes[2, j]
     return 1 + dx * dx + dy * dy + dz * dz
 
@@ -135,15 +135,15 @@ def _remoteness(axes: np.ndarray, i: int, j: int) -> float:
 @kernel()
 def _sums(distances: np.ndarray, first: int, last: int, gaussians: np.ndarray, axes: np.ndarray) -> tuple[float, float]:
     """Some rows' parts of Σ p ln(p / w) and Σ w, where w = 1 / (1 + e²)."""
-    n, surprise, closeness = len(distances), 0.0, 0.0
+    n, divergence, z_sum = len(distances), 0.0, 0.0
     for i in range(first, last):
         row, reach = distances[i], gaussians[i, _REACH]
-        closeness += 2 * _closeness(axes, i)
+        z_sum += 2 * _row_z(axes, i)
         for j in range(n):
             if row[j] <= reach and j != i:
                 # The logarithm is symmetric, so each window can answer for its own half of p.
                 given = _weight(gaussians, i, row[j])
                 if given > 0:
                     p = (given + _weight(gaussians, j, distances[j, i])) / (2 * n)
-                    surprise += given / n * math.log(p * _remoteness(axes, i, j))
-    return surprise, closeness
+                    divergence += given / n * math.log(p * _inverse_w(axes, i, j))
+    return divergence, z_sum

@@ -8,7 +8,7 @@ from multiprocessing.connection import Connection
 import numba
 from numba.core import event
 
-from djia_tui.embedding.umap import library
+from djia_tui.embedding.umap import umap_learn
 from djia_tui.embedding.umap.messages import Answer, Report, UmapJob
 from djia_tui.runtime.progress import Cancelled
 
@@ -69,12 +69,12 @@ class Server(event.Listener):
         if in_background and sys.platform == "linux":
             os.nice(LOW_PRIORITY)
         try:
-            library.load()
-            smallest, *larger = library.REHEARSAL_SIZES
-            library.rehearse(smallest)
+            umap_learn.load()
+            smallest, *larger = umap_learn.REHEARSAL_SIZES
+            umap_learn.rehearse(smallest)
             for size in larger:
                 if in_background and not self._waiting:
-                    library.rehearse(size)
+                    umap_learn.rehearse(size)
             self._prepared = True
         except Exception as error:
             self._parent.send(Answer(None, repr(error)))
@@ -87,7 +87,7 @@ class Server(event.Listener):
 
         try:
             report(0.0)
-            self._parent.send(Answer(number, library.fit(job, report)))
+            self._parent.send(Answer(number, umap_learn.fit(job, report)))
         except Exception as error:  # the parent ignores the answer to a request that it has withdrawn
             self._parent.send(Answer(number, repr(error)))
         with self._arrived:

@@ -22,12 +22,12 @@ class UmapJob(NamedTuple):
 
 class UmapLayout(NamedTuple):
     points: np.ndarray
-    pairs: np.ndarray
+    edges: np.ndarray
     """The graph's edges, once each, as two rows of indices."""
     strengths: np.ndarray
     curve: tuple[float, float]
     """The a and b of the map's similarity 1 / (1 + a e^2b)."""
-    pieces: int
+    components: int
 
 
 class UmapRequest(NamedTuple):

@@ -1,7 +1,5 @@
 """UMAP, by umap-learn in a long-lived child process."""
 
-from numbers import Integral, Real
-
 import numpy as np
 
 from djia_tui.distances.dense import as_distances
@@ -30,10 +28,6 @@ def umap(
     callback: ProgressCallback = no_callback,
 ) -> Fit:
     """As in umap-learn, a window counts as one of its own `neighbours`."""
-    if not (isinstance(neighbours, Integral) and neighbours >= 2):
-        raise InputError(f"neighbours must be a whole number, 2 or more, not {neighbours!r}.", "neighbours")
-    if not (isinstance(min_dist, Real) and 0 <= min_dist <= 1):
-        raise InputError(f"min_dist must be a number from 0 to 1, not {min_dist!r}.", "min_dist")
     distances = as_distances(source).dense()
     firsts, groups = duplicate_groups(distances, callback=callback)
     size, distinct = len(distances), len(firsts)
@@ -53,20 +47,20 @@ def umap(
         else None
     )
     job = UmapJob(table, gaps, _landmarks(distances, firsts), start, dims, float(min_dist), seed)
-    embedding = driver.run(job, callback)
+    layout = driver.run(job, callback)
 
     notes = []
-    if embedding.pieces > 1:
+    if layout.components > 1:
         notes.append(
-            f"The graph of nearest windows is in {embedding.pieces:,} pieces, so the gaps between them mean nothing. "
+            f"The graph of nearest windows is in {layout.components:,} pieces, so the gaps between them mean nothing. "
             "More neighbours may join them."
         )
     if distinct < size:
         notes.append(f"Windows at distance 0 share a point: {size:,} windows make {distinct:,} points.")
     return Fit(
-        embedding.points.astype(float)[groups],
+        layout.points.astype(float)[groups],
         notes=notes,
-        measures={"cross_entropy": lambda _, callback: cross_entropy(embedding, callback)},
+        measures={"cross_entropy": lambda _, callback: cross_entropy(layout, callback)},
         free_scale=True,
     )
 

@@ -1,4 +1,4 @@
-"""Every use of umap-learn. Only the child process imports this."""
+"""Every use of umap-learn, its private parts included. Only the child process imports this."""
 
 import importlib
 import io
@@ -107,5 +107,5 @@ def fit(job: UmapJob, report: Callable[[float], None], epochs: int | None = None
     )
     edges = triu(graph, 1, format="coo")
     # An edge too weak to be sampled in any epoch holds nothing together.
-    pieces = connected_components(graph >= graph.max() / last_epoch, return_labels=False)
-    return UmapLayout(points, np.array([edges.row, edges.col]), edges.data, (float(a), float(b)), int(pieces))
+    components = connected_components(graph >= graph.max() / last_epoch, return_labels=False)
+    return UmapLayout(points, np.array([edges.row, edges.col]), edges.data, (float(a), float(b)), int(components))

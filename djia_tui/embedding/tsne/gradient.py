@@ -1,0 +1,68 @@
+"""The gradient of t-SNE's KL divergence: 4 (attraction − repulsion / z), from van der Maaten (2014), equation 8.
+
+With w = 1 / (1 + |yᵢ − yⱼ|²), attraction is Σⱼ p w (yᵢ − yⱼ), repulsion is Σⱼ w² (yᵢ − yⱼ), and z is Σ w over i ≠ j.
+Points are float32, one row an axis. In 2-D the third axis is masked out, so one compiled kernel serves 2-D and 3-D.
+"""
+
+import math
+
+import numpy as np
+
+from djia_tui.embedding.tsne.affinities import Edges
+from djia_tui.runtime.jit import kernel
+
+ZERO, ONE = np.float32(0), np.float32(1)
+
+
+@kernel(fastmath=True)
+def exact_repulsion(axes: np.ndarray, repulsion: np.ndarray) -> float:
+    """Adds each point's repulsion, over all pairs. Returns z."""
+    x, y, z, in_3d = axes[0], axes[1], axes[-1], len(axes) == 3
+    repulsion_x, repulsion_y, repulsion_z = repulsion[0], repulsion[1], repulsion[-1]
+    total = 0.0
+    for i in range(len(x)):
+        xi, yi, zi = x[i], y[i], z[i]
+        sum_x = sum_y = sum_z = z_sum = ZERO
+        for j in range(i):
+            dx, dy, dz = xi - x[j], yi - y[j], zi - z[j] if in_3d else ZERO
+            w = ONE / (ONE + dx * dx + dy * dy + dz * dz)
+            z_sum += w
+            w *= w
+            sum_x += w * dx
+            sum_y += w * dy
+            repulsion_x[j] -= w * dx
+            repulsion_y[j] -= w * dy
+            if in_3d:
+                sum_z += w * dz
+                repulsion_z[j] -= w * dz
+        repulsion_x[i] += sum_x
+        repulsion_y[i] += sum_y
+        repulsion_z[i] += sum_z
+        total += float(z_sum)
+    return 2 * total
+
+
+@kernel(inline="always")
+def add_attraction(
+    axes: np.ndarray, edges: Edges, attraction: np.ndarray, stiffness: np.ndarray, measured: bool
+) -> float:
+    """Adds up each point's Σ p w (yᵢ − yⱼ) and Σ p w. Returns Σ p ln(p / w) if it is to be `measured`."""
+    first, second, p = edges
+    in_3d, divergence = len(axes) == 3, 0.0
+    for edge in range(len(p)):
+        i, j = first[edge], second[edge]
+        dx, dy, dz = axes[0, i] - axes[0, j], axes[1, i] - axes[1, j], axes[2, i] - axes[2, j] if in_3d else ZERO
+        inverse_w = ONE + dx * dx + dy * dy + dz * dz
+        pw = p[edge] / inverse_w
+        stiffness[i] += pw
+        stiffness[j] += pw
+        attraction[0, i] += pw * dx
+        attraction[0, j] -= pw * dx
+        attraction[1, i] += pw * dy
+        attraction[1, j] -= pw * dy
+        if in_3d:
+            attraction[2, i] += pw * dz
+            attraction[2, j] -= pw * dz
+        if measured:
+            divergence += 2 * p[edge] * math.log(p[edge] * inverse_w)
+    return divergence
