@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from djia_tui.distances.knn import nearest
+from djia_tui.distances.protocol import Distances
 from djia_tui.embedding.tsne.perplexity import fit_gaussians
 from djia_tui.runtime.blocks import BLOCK_WORK, each_block, row_blocks
 from djia_tui.runtime.progress import Progress, ProgressCallback
 
 _WEAKEST_EDGE = 1e-3
 """As a share of a typical neighbour's weight."""
+_SPARE = 15
 _STAGE = "Neighbours' weights"
 
 
@@ -27,38 +28,73 @@ class Edges(NamedTuple):
 class Affinities:
     edges: Edges
     gaussians: np.ndarray
+    neighbours: int
+    """How many of each window's nearest were weighed."""
     tied: int
-    """How many windows have more equally near neighbours than were kept."""
+    """How many windows have more equally near neighbours than that."""
 
 
 def affinities(
-    distances: np.ndarray, perplexity: float, random: np.random.Generator, callback: ProgressCallback
+    distances: Distances, perplexity: float, random: np.random.Generator, callback: ProgressCallback
 ) -> Affinities:
-    n = len(distances)
-    others, near = nearest(distances, min(n - 1, int(3 * perplexity) + 15), callback)
+    # Three times the perplexity is usual (van der Maaten, 2014). More cost next to nothing where there is a matrix.
+    usual = int(3 * perplexity)
+    k = min(len(distances) - 1, usual + _SPARE if distances.has_matrix else max(usual, _SPARE))
+    indices, near = distances.neighbours(k, callback)
     tied = np.flatnonzero(near[:, 0] == near[:, -1])
-    for count, i in enumerate(tied):
-        # Keeping the same first few for all of them would draw those as hubs.
-        equals = np.flatnonzero(distances[i] == near[i, 0])
-        others[i] = random.choice(equals[equals != i], others.shape[1], replace=False)
-        callback(Progress(_STAGE, count / len(tied)))
+    if len(tied) and k < len(distances) - 1:
+        indices = _with_ties_redrawn(distances, indices, tied, near[tied, 0], random, callback)
     gaussians, weights = fit_gaussians(near, perplexity, _STAGE, callback)
-    return Affinities(_symmetrised(others, weights, _WEAKEST_EDGE / perplexity, callback), gaussians, len(tied))
+    return Affinities(_symmetrised(indices, weights, _WEAKEST_EDGE / perplexity, callback), gaussians, k, len(tied))
 
 
-def _symmetrised(others: np.ndarray, weights: np.ndarray, weakest: float, callback: ProgressCallback) -> Edges:
-    """Adds each pair's two weights, a band of pairs at a time."""
-    n, k = others.shape
-    own = np.arange(n)[:, None]
-    pairs = np.minimum(own, others) * n + np.maximum(own, others)
+def _with_ties_redrawn(
+    distances: Distances,
+    indices: np.ndarray,
+    tied: np.ndarray,
+    gaps: np.ndarray,
+    random: np.random.Generator,
+    callback: ProgressCallback,
+) -> np.ndarray:
+    """Tied windows all list the same first few of their equals, which would be drawn as hubs.
 
-    def join(rows: slice) -> tuple[np.ndarray, np.ndarray]:
-        chosen = (pairs >= rows.start * n) & (pairs < rows.stop * n) & (weights > weakest)
-        distinct, places = np.unique(pairs[chosen], return_inverse=True)
-        return distinct, np.bincount(places, weights[chosen])
+    Each is offered random others, and takes those that are as near: first from the windows whose lists begin as its
+    own does (a crowd of duplicates), then from all (a flat window's correlation with any other is 0).
+    """
+    indices, k = indices.copy(), indices.shape[1]
+    _, crowds, sizes = np.unique(np.minimum(tied, indices[tied].min(axis=1)), return_inverse=True, return_counts=True)
+    by_crowd, firsts = tied[np.argsort(crowds, kind="stable")], np.cumsum(sizes) - sizes
+    for some in row_blocks(len(tied), k, BLOCK_WORK // 16):
+        own, crowd = tied[some, None], crowds[some, None]
+        shape = len(own), k
+        for offered in (
+            by_crowd[firsts[crowd] + random.integers(sizes[crowd], size=shape)],
+            random.integers(len(indices), size=shape),
+        ):
+            taken = (distances.pairs(own, offered) == gaps[some, None]) & (offered != own)
+            indices[tied[some]] = np.where(taken, offered, indices[tied[some]])
+        callback(Progress(_STAGE, some.stop / len(tied)))
+    return indices
 
-    bands = each_block(join, row_blocks(n, k, BLOCK_WORK // 4), _STAGE, callback)
-    distinct, p = map(np.concatenate, zip(*bands, strict=True))
-    # Unsigned indices spare the kernel a test for negative ones.
-    first, second = (ends.astype(np.uint32) for ends in np.divmod(distinct, n))
+
+def _symmetrised(indices: np.ndarray, weights: np.ndarray, weakest: float, callback: ProgressCallback) -> Edges:
+    """Adds each pair's two weights, by a merge sort whose runs are short enough to report between."""
+    n, k = indices.shape
+    blocks = row_blocks(n, k, BLOCK_WORK // 4)
+
+    def sort(rows: slice) -> tuple[np.ndarray, np.ndarray]:
+        own, kept = np.arange(rows.start, rows.stop)[:, None], weights[rows] > weakest
+        pairs = (np.minimum(own, indices[rows]) * n + np.maximum(own, indices[rows]))[kept]
+        order = pairs.argsort()
+        return pairs[order], weights[rows][kept][order]
+
+    def merge(rows: slice) -> tuple[np.ndarray, ...]:
+        parts = [slice(*pairs.searchsorted([rows.start * n, rows.stop * n])) for pairs, _ in runs]
+        pairs, halves = (np.concatenate([run[i][part] for run, part in zip(runs, parts, strict=True)]) for i in (0, 1))
+        distinct, places = np.unique(pairs, return_inverse=True)
+        # Unsigned indices spare the kernel a test for negative ones.
+        return *(ends.astype(np.uint32) for ends in np.divmod(distinct, n)), np.bincount(places, halves)
+
+    runs = each_block(sort, blocks, _STAGE, callback)
+    first, second, p = map(np.concatenate, zip(*each_block(merge, blocks, _STAGE, callback), strict=True))
     return Edges(first, second, (p / (2 * p.sum())).astype(np.float32))

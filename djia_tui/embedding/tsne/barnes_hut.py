@@ -1,4 +1,9 @@
-"""t-SNE's repulsion by Barnes-Hut: a far cell of points acts as one mass at its centre."""
+"""t-SNE's repulsion in about linear time: Barnes-Hut over a binary tree of the points in Morton (Z) order.
+
+A cell that is far from its target acts as one mass at its centre. Targets share the work at two sizes. A *block* sums
+its far cells once, as a Taylor series about its own centre (Dehnen, 2002). Each *group* within it then lists the cells
+and points that are left, and sums that list for each of its points in a vectorised loop (Barnes, 1990).
+"""
 
 import math
 from typing import NamedTuple
@@ -8,134 +13,237 @@ import numpy as np
 from djia_tui.embedding.tsne.gradient import ONE, ZERO
 from djia_tui.runtime.jit import kernel
 
-_LEAF_SIZE = 64
-_THETA = 0.35
-"""A cell is far when its radius is less than this share of its distance."""
+_LEAF, _GROUP, _BLOCK = 16, 64, 512
+"""The most points in each."""
+_THETA, _TAYLOR_THETA = np.float32(0.55), np.float32(0.4)
+"""A cell is far when its radius is under this share of √(1 + distance²), over which the kernel changes."""
+_LANES = 64
+"""Lists are padded to a multiple of this, so that the vectorised loop has no slow remainder."""
+_INDEX_BITS, _CODE_BITS = 21, 42
+_START, _STOP, _AFTER = range(3)
+_RADIUS = _MASS = 3
 
 
-class Cells(NamedTuple):
-    """Scratch space. Coordinates are one row an axis, with z = 0 on a flat map."""
+class CellTree(NamedTuple):
+    """Cells are in depth-first order: a cell's first child is the next one."""
 
     order: np.ndarray
-    """The points, cell by cell."""
-    members: np.ndarray
-    """Their coordinates, in that order."""
-    starts: np.ndarray
-    pending: np.ndarray
-    centres: np.ndarray
-    radii: np.ndarray
-    sources: np.ndarray
-    masses: np.ndarray
+    """The points' indices, in Morton order."""
+    points: np.ndarray
+    """Their coordinates in that order, one row an axis. In 2-D the third row is 0."""
+    spans: np.ndarray
+    """For each cell: the start and stop of its points, and the first cell after its descendants."""
+    spheres: np.ndarray
+    """For each cell: its centre of mass, and a radius that holds its points."""
+    blocks: np.ndarray
+    dims: int
 
 
-def empty_cells(n: int) -> Cells:
-    order, starts, pending = np.zeros((3, n + 1), np.int64)
-    members, centres, sources = np.zeros((3, 3, n), np.float32)
-    radii, masses = np.zeros((2, n), np.float32)
-    return Cells(order, members, starts, pending, centres, radii, sources, masses)
+def cell_tree(axes: np.ndarray) -> CellTree:
+    dims, n = axes.shape
+    low, keys = axes.min(axis=1), np.empty(n, np.int64)
+    _morton_keys(axes, low, float((axes.max(axis=1) - low).max()) or 1.0, keys)
+    keys.sort()
+    spans, spheres = np.empty((2 * n, 3), np.uint32), np.empty((2 * n, 4), np.float32)
+    tree = CellTree(
+        keys & (2**_INDEX_BITS - 1), np.zeros((3, n + _LEAF), np.float32), spans, spheres, np.empty(n, int), dims
+    )
+    cells, blocks = _build(axes, keys, tree, np.empty((64, 2), np.int64))
+    return tree._replace(spans=spans[:cells], spheres=spheres[:cells], blocks=tree.blocks[:blocks])
 
 
-@kernel(fastmath=True)
-def barnes_hut_repulsion(axes: np.ndarray, repulsion: np.ndarray, cells: Cells) -> float:
-    """`exact_repulsion` to within about 1%, from about a thousand terms a point."""
-    order, members, starts, _, _, _, sources, masses = cells
-    x, y, z, in_3d = sources[0], sources[1], sources[2], len(axes) == 3
-    count, total = _divide(axes, cells), 0.0
-    for cell in range(count):
-        felt = _gather(cells, count, cell)
-        for i in range(starts[cell], starts[cell + 1]):
-            xi, yi, zi = members[0, i], members[1, i], members[2, i]
-            sum_x = sum_y = sum_z = z_sum = ZERO
-            for j in range(felt):
-                dx, dy, dz = xi - x[j], yi - y[j], zi - z[j] if in_3d else ZERO
-                w = ONE / (ONE + dx * dx + dy * dy + dz * dz)
-                weight = w * masses[j]
-                z_sum += weight
-                sum_x += weight * w * dx
-                sum_y += weight * w * dy
-                sum_z += weight * w * dz
-            repulsion[0, order[i]] += sum_x
-            repulsion[1, order[i]] += sum_y
-            repulsion[-1, order[i]] += sum_z
-            total += float(z_sum) - 1  # less the point itself
-    return total
+def barnes_hut_repulsion(tree: CellTree, blocks: np.ndarray, repulsion: np.ndarray) -> float:
+    """Sets the repulsion of the points in some of the tree's blocks. Returns their part of z."""
+    sources = np.empty((4, len(tree.order) + _LEAF + _LANES), np.float32)
+    return _repel(tree, blocks, repulsion, np.empty(len(tree.spans), np.uint32), sources)
 
 
 @kernel()
-def _divide(axes: np.ndarray, cells: Cells) -> int:
-    """Halves boxes across their longest side until each holds few points, or only coinciding ones. Counts them."""
-    order, members, starts, pending, centres, radii, _, _ = cells
+def _morton_keys(axes: np.ndarray, low: np.ndarray, width: float, keys: np.ndarray) -> None:
+    """Each point's index, below the interleaved bits of its coordinates."""
     dims, n = axes.shape
+    scale = (2 ** (_CODE_BITS // dims) - 1) / width * (1 - 1e-6)
     for i in range(n):
-        order[i] = i
-        for axis in range(dims):
-            members[axis, i] = axes[axis, i]
-    count, depth, pending[0] = 0, 1, n
+        keys[i] = i
+    for axis in range(dims):
+        for i in range(n):
+            bits = int((axes[axis, i] - low[axis]) * scale)
+            if dims == 2:
+                bits = (bits | bits << 16) & 0x0000FFFF0000FFFF
+                bits = (bits | bits << 8) & 0x00FF00FF00FF00FF
+                bits = (bits | bits << 4) & 0x0F0F0F0F0F0F0F0F
+                bits = (bits | bits << 2) & 0x3333333333333333
+                bits = (bits | bits << 1) & 0x5555555555555555
+            else:
+                bits = (bits | bits << 16) & 0x0000FF0000FF
+                bits = (bits | bits << 8) & 0x00F00F00F00F
+                bits = (bits | bits << 4) & 0x0C30C30C30C3
+                bits = (bits | bits << 2) & 0x249249249249
+            keys[i] |= bits << (_INDEX_BITS + axis)
+
+
+@kernel(fastmath=True)
+def _build(axes: np.ndarray, keys: np.ndarray, tree: CellTree, pending: np.ndarray) -> tuple[int, int]:
+    """Splits each cell at the highest bit in which its keys differ. Returns the numbers of cells and of blocks."""
+    order, points, spans, spheres, blocks, dims = tree
+    for axis in range(dims):
+        for i in range(len(order)):
+            points[axis, i] = axes[axis, order[i]]
+    cells = count = start = covered = 0
+    depth, pending[0, 0] = 1, len(order)
     while depth:
-        start, stop = starts[count], pending[depth - 1]
-        split = _halve(members[:dims], order, start, stop) if stop - start > _LEAF_SIZE else start
-        if start < split < stop:
-            pending[depth] = split
+        stop = pending[depth - 1, 0]
+        spans[cells, _START], spans[cells, _STOP] = start, stop
+        if start >= covered and stop - start <= _BLOCK:
+            blocks[count], count, covered = cells, count + 1, stop
+        if stop - start > _LEAF:
+            pending[depth, 0] = _split(keys, start, stop)
             depth += 1
-            continue
-        for axis in range(dims):
-            centre = 0.0
-            for i in range(start, stop):
-                centre += members[axis, i]
-            centres[axis, count] = centre / (stop - start)
-        farthest = 0.0
-        for i in range(start, stop):
-            square = _squared_gap(members, i, centres, count)
-            farthest = square if square > farthest else farthest
-        radii[count] = math.sqrt(farthest)
-        count, depth = count + 1, depth - 1
-        starts[count] = stop
-    return count
-
-
-@kernel(inline="always")
-def _halve(members: np.ndarray, order: np.ndarray, start: int, stop: int) -> int:
-    longest, middle, across = ZERO, 0.0, 0
-    for axis in range(len(members)):
-        low = high = members[axis, start]
-        for i in range(start, stop):
-            low = members[axis, i] if members[axis, i] < low else low
-            high = members[axis, i] if members[axis, i] > high else high
-        if high - low > longest:
-            longest, middle, across = high - low, low + (high - low) / 2, axis
-    split = start
-    for i in range(start, stop):
-        if members[across, i] < middle:
-            order[i], order[split] = order[split], order[i]
-            for axis in range(len(members)):
-                members[axis, i], members[axis, split] = members[axis, split], members[axis, i]
-            split += 1
-    return split
-
-
-@kernel(inline="always")
-def _gather(cells: Cells, count: int, cell: int) -> int:
-    """Lists what pushes on one cell: the centres of far cells and the members of near ones. Counts them."""
-    _, members, starts, _, centres, radii, sources, masses = cells
-    felt = 0
-    for other in range(count):
-        start, stop = starts[other], starts[other + 1]
-        gap = math.sqrt(_squared_gap(centres, cell, centres, other)) - radii[cell]
-        if radii[other] < _THETA * gap:
-            for axis in range(3):
-                sources[axis, felt] = centres[axis, other]
-            masses[felt] = stop - start
-            felt += 1
         else:
-            for i in range(start, stop):
-                for axis in range(3):
-                    sources[axis, felt] = members[axis, i]
-                masses[felt] = 1
-                felt += 1
-    return felt
+            start, depth = stop, depth - 1
+        cells += 1
+    for cell in range(cells - 1, -1, -1):
+        start, stop = int(spans[cell, _START]), int(spans[cell, _STOP])
+        if stop - start > _LEAF:
+            left, right = cell + 1, int(spans[cell + 1, _AFTER])
+            spans[cell, _AFTER] = spans[right, _AFTER]
+            share = np.float32(spans[left, _STOP] - start) / np.float32(stop - start)
+            for axis in range(3):
+                spheres[cell, axis] = share * spheres[left, axis] + (ONE - share) * spheres[right, axis]
+        else:
+            spans[cell, _AFTER] = cell + 1
+            x = y = z = ZERO
+            for i in range(np.uint64(start), np.uint64(stop)):
+                x, y, z = x + points[0, i], y + points[1, i], z + points[2, i]
+            size = np.float32(stop - start)
+            spheres[cell, 0], spheres[cell, 1], spheres[cell, 2] = x / size, y / size, z / size
+        x, y, z, farthest = spheres[cell, 0], spheres[cell, 1], spheres[cell, 2], ZERO
+        for i in range(np.uint64(start), np.uint64(stop)):
+            dx, dy, dz = points[0, i] - x, points[1, i] - y, points[2, i] - z
+            square = dx * dx + dy * dy + dz * dz
+            farthest = square if square > farthest else farthest
+        spheres[cell, _RADIUS] = math.sqrt(farthest)
+    return cells, count
 
 
 @kernel(inline="always")
-def _squared_gap(these: np.ndarray, i: int, those: np.ndarray, j: int) -> float:
-    dx, dy, dz = these[0, i] - those[0, j], these[1, i] - those[1, j], these[2, i] - those[2, j]
-    return dx * dx + dy * dy + dz * dz
+def _split(keys: np.ndarray, start: int, stop: int) -> int:
+    """By bisection: the first key that has a 1 in the highest bit in which the first and last differ."""
+    low, high = start, stop - 1
+    while high - low > 1:
+        middle = (low + high) >> 1
+        later = keys[middle] ^ keys[start] > keys[middle] ^ keys[stop - 1]
+        low, high = (low, middle) if later else (middle, high)
+    return high
+
+
+@kernel(fastmath=True)
+def _repel(tree: CellTree, blocks: np.ndarray, repulsion: np.ndarray, near: np.ndarray, sources: np.ndarray) -> float:
+    order, points, spans, spheres, _, dims = tree
+    xs, ys, zs, masses, in_3d = sources[0], sources[1], sources[2], sources[_MASS], dims == 3
+    total = 0.0
+    for block in blocks:
+        count, potential, fx, fy, fz, xx, xy, xz, yy, yz, zz = _far_field(spans, spheres, block, near)
+        group = block
+        while group < spans[block, _AFTER]:
+            if spans[group, _STOP] - spans[group, _START] > _GROUP:
+                group += 1
+                continue
+            listed = _list_sources(points, spans, spheres, group, near, count, sources)
+            for i in range(spans[group, _START], spans[group, _STOP]):
+                x, y, z = points[0, i], points[1, i], points[2, i]
+                dx, dy, dz = x - spheres[block, 0], y - spheres[block, 1], z - spheres[block, 2]
+                sum_x = fx + xx * dx + xy * dy + xz * dz
+                sum_y = fy + xy * dx + yy * dy + yz * dz
+                sum_z = fz + xz * dx + yz * dy + zz * dz
+                # The repulsion is −½ the gradient of Σ w, and linear here, so the trapezium rule is exact.
+                sum_w = potential - (fx + sum_x) * dx - (fy + sum_y) * dy - (fz + sum_z) * dz
+                for j in range(listed):
+                    dx, dy, dz = x - xs[j], y - ys[j], z - zs[j] if in_3d else ZERO
+                    w = ONE / (ONE + dx * dx + dy * dy + dz * dz)
+                    weight = w * masses[j]
+                    sum_w += weight
+                    weight *= w
+                    sum_x += weight * dx
+                    sum_y += weight * dy
+                    if in_3d:
+                        sum_z += weight * dz
+                repulsion[0, order[i]], repulsion[1, order[i]] = sum_x, sum_y
+                if in_3d:
+                    repulsion[2, order[i]] = sum_z
+                total += sum_w - ONE  # less the point itself
+            group = int(spans[group, _AFTER])
+    return total
+
+
+@kernel(inline="always")
+def _far_field(spans: np.ndarray, spheres: np.ndarray, block: int, near: np.ndarray) -> tuple:
+    """Lists the cells near a block. Returns their number, then the others' Σ w, repulsion and its derivatives."""
+    count, cell, radius = 0, np.uint32(0), spheres[block, _RADIUS]
+    potential = fx = fy = fz = xx = xy = xz = yy = yz = zz = ZERO
+    while cell < len(spans):
+        dx, dy, dz = _offset(spheres, block, cell)
+        inverse_w, reach = ONE + dx * dx + dy * dy + dz * dz, radius + spheres[cell, _RADIUS]
+        size = spans[cell, _STOP] - spans[cell, _START]
+        if reach * reach < _TAYLOR_THETA * _TAYLOR_THETA * inverse_w:
+            w = ONE / inverse_w
+            weight = np.float32(size) * w * w
+            slope = np.float32(4) * weight * w
+            potential += weight * inverse_w
+            fx, fy, fz = fx + weight * dx, fy + weight * dy, fz + weight * dz
+            xx, yy, zz = xx + weight - slope * dx * dx, yy + weight - slope * dy * dy, zz + weight - slope * dz * dz
+            xy, xz, yz = xy - slope * dx * dy, xz - slope * dx * dz, yz - slope * dy * dz
+        elif size > _LEAF and spheres[cell, _RADIUS] > radius:
+            cell = np.uint32(cell + 1)
+            continue
+        else:
+            near[count] = cell
+            count += 1
+        cell = spans[cell, _AFTER]
+    return count, potential, fx, fy, fz, xx, xy, xz, yy, yz, zz
+
+
+@kernel(inline="always")
+def _list_sources(
+    points: np.ndarray,
+    spans: np.ndarray,
+    spheres: np.ndarray,
+    group: int,
+    near: np.ndarray,
+    count: int,
+    sources: np.ndarray,
+) -> int:
+    """Lists the centres of the cells that are far from a group, and the points of the rest. Returns their number."""
+    listed = np.uint64(0)
+    for top in range(count):
+        cell = near[top]
+        end = spans[cell, _AFTER]
+        while cell < end:
+            dx, dy, dz = _offset(spheres, group, cell)
+            gap = math.sqrt(dx * dx + dy * dy + dz * dz) - spheres[group, _RADIUS]
+            gap = gap if gap > ZERO else ZERO
+            start, radius = np.uint64(spans[cell, _START]), spheres[cell, _RADIUS]
+            size = spans[cell, _STOP] - start
+            if radius * radius < _THETA * _THETA * (ONE + gap * gap):
+                for axis in range(3):
+                    sources[axis, listed] = spheres[cell, axis]
+                sources[_MASS, listed] = size
+                listed, cell = listed + np.uint64(1), spans[cell, _AFTER]
+                continue
+            if size <= _LEAF:
+                for i in range(size):
+                    for axis in range(3):
+                        sources[axis, listed + i] = points[axis, start + i]
+                    sources[_MASS, listed + i] = 1
+                listed += size
+            cell = np.uint32(cell + 1)
+    padded = (int(listed) + _LANES - 1) // _LANES * _LANES
+    for axis in range(4):
+        for i in range(listed, np.uint64(padded)):
+            sources[axis, i] = 0
+    return padded
+
+
+@kernel(inline="always")
+def _offset(spheres: np.ndarray, to: int, origin: int) -> tuple[float, float, float]:
+    return spheres[to, 0] - spheres[origin, 0], spheres[to, 1] - spheres[origin, 1], spheres[to, 2] - spheres[origin, 2]

@@ -14,7 +14,7 @@ from djia_tui.runtime.jit import kernel
 ZERO, ONE = np.float32(0), np.float32(1)
 
 
-@kernel(fastmath=True)
+@kernel(inline="always", fastmath=True)
 def exact_repulsion(axes: np.ndarray, repulsion: np.ndarray) -> float:
     """Adds each point's repulsion, over all pairs. Returns z."""
     x, y, z, in_3d = axes[0], axes[1], axes[-1], len(axes) == 3
@@ -42,7 +42,7 @@ def exact_repulsion(axes: np.ndarray, repulsion: np.ndarray) -> float:
     return 2 * total
 
 
-@kernel(inline="always")
+@kernel(inline="always", fastmath=True)
 def add_attraction(
     axes: np.ndarray, edges: Edges, attraction: np.ndarray, stiffness: np.ndarray, measured: bool
 ) -> float:

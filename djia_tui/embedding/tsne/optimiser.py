@@ -4,16 +4,26 @@ Plain gradient descent spends most of its steps letting the map swell. Moving it
 """
 
 import math
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import NamedTuple
 
 import numpy as np
 
 from djia_tui.embedding.tsne.affinities import Edges
-from djia_tui.embedding.tsne.barnes_hut import Cells, barnes_hut_repulsion
 from djia_tui.embedding.tsne.gradient import add_attraction, exact_repulsion
+from djia_tui.runtime.blocks import threads
 from djia_tui.runtime.jit import kernel
+from djia_tui.runtime.progress import Progress, ProgressCallback
 
 STEPS_PER_LOSS = 10
+_STEPS = 301
+_TERMS_PER_REPORT = 80_000_000
+"""About three hundredths of a second: long beside the wait for the GIL that follows each report."""
+_REPORT_SECONDS = 0.03
+_POINTS_PER_TASK, _MOST_TASKS = 8000, 64
+"""The tasks depend on N alone, so that z is the same to the last bit on any number of cores."""
 _RATE = 0.65
 """Just under 2/3, where the stiffest edges would start to oscillate."""
 _SLACK = 0.2
@@ -50,39 +60,94 @@ def schedule(steps: int, exaggeration: float) -> np.ndarray:
     return np.stack([strength, momentum, _GROWTH * (done > 0.3)], axis=1)
 
 
-@kernel(fastmath=True)
-def descend(
-    state: OptimiserState,
-    edges: Edges,
-    cells: Cells | None,
-    plan: np.ndarray,
-    first: int,
-    last: int,
-    losses: np.ndarray,
+def optimise(
+    start: np.ndarray, edges: Edges, exaggeration: float, exact: bool, callback: ProgressCallback
+) -> tuple[np.ndarray, list[tuple[int, float]]]:
+    """The final points, and the edges' KL divergence before every tenth step."""
+    state, plan = initial_state(start), schedule(_STEPS, exaggeration)
+    measured = range(0, len(plan), STEPS_PER_LOSS)
+    losses = np.empty(len(measured))
+
+    def points() -> np.ndarray:
+        return state.axes.T.astype(float)
+
+    def report(steps: int) -> None:
+        callback(Progress("t-SNE", steps / len(plan), points))
+
+    (_descend_exactly if exact else _descend_by_barnes_hut)(state, edges, plan, losses, report)
+    return points(), list(zip(measured, losses.tolist(), strict=True))
+
+
+def _descend_exactly(
+    state: OptimiserState, edges: Edges, plan: np.ndarray, losses: np.ndarray, report: Callable[[int], None]
 ) -> None:
-    """Takes some of a schedule's steps, noting the edges' KL before every tenth. With no `cells`, it is exact."""
+    """On one core, many steps at a time: a step is over before another thread could wake."""
+    terms = len(state.stiffness) ** 2 // 2 + 10 * len(edges.p)
+    stride = min(math.ceil(_TERMS_PER_REPORT / terms), math.ceil(len(plan) / 3))
+    for first in range(0, len(plan), stride):
+        last = min(first + stride, len(plan))
+        exact_steps(state, edges, plan, first, last, losses)
+        report(last)
+
+
+@kernel(fastmath=True)
+def exact_steps(
+    state: OptimiserState, edges: Edges, plan: np.ndarray, first: int, last: int, losses: np.ndarray
+) -> None:
     for step in range(first, last):
-        if cells is None:
-            z_sum = exact_repulsion(state.axes, state.repulsion)
-        else:
-            z_sum = barnes_hut_repulsion(state.axes, state.repulsion, cells)
+        z = exact_repulsion(state.axes, state.repulsion)
         measured = step % STEPS_PER_LOSS == 0
         divergence = add_attraction(state.axes, edges, state.attraction, state.stiffness, measured)
         if measured:
-            losses[step // STEPS_PER_LOSS] = divergence + math.log(z_sum)
-        outward = _move(state, z_sum, plan[step, 0], plan[step, 1])
-        _resize(state.axes, 1 + _clipped(plan[step, 2] * outward, _FASTEST_GROWTH))
+            losses[step // STEPS_PER_LOSS] = divergence + math.log(z)
+        _update(state, z, plan[step, 0], plan[step, 1], plan[step, 2])
+
+
+def _descend_by_barnes_hut(
+    state: OptimiserState, edges: Edges, plan: np.ndarray, losses: np.ndarray, report: Callable[[int], None]
+) -> None:
+    """On every core: the attraction is summed while the tree is built, and then the tree's blocks are shared out."""
+    from djia_tui.embedding.tsne.barnes_hut import barnes_hut_repulsion, cell_tree
+
+    tasks = min(2 + len(state.stiffness) // _POINTS_PER_TASK, _MOST_TASKS)
+    pool, reported = ThreadPoolExecutor(threads(), "t-SNE"), 0.0
+    try:
+        for step, settings in enumerate(plan.tolist()):
+            measured = step % STEPS_PER_LOSS == 0
+            attraction = pool.submit(add_attraction, state.axes, edges, state.attraction, state.stiffness, measured)
+            tree = cell_tree(state.axes)
+            parts = [
+                pool.submit(barnes_hut_repulsion, tree, tree.blocks[task::tasks], state.repulsion)
+                for task in range(tasks)
+            ]
+            while wait([attraction, *parts], _REPORT_SECONDS).not_done:
+                report(step)
+            divergence, z = attraction.result(), sum(part.result() for part in parts)
+            if measured:
+                losses[step // STEPS_PER_LOSS] = divergence + math.log(z)
+            _update(state, z, *settings)
+            if time.monotonic() > reported + _REPORT_SECONDS or step + 1 == len(plan):
+                report(step + 1)
+                reported = time.monotonic()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+@kernel(inline="always", fastmath=True)
+def _update(state: OptimiserState, z: float, exaggeration: float, momentum: float, growth: float) -> None:
+    outward = _move(state, z, exaggeration, momentum)
+    _resize(state.axes, 1 + _clipped(growth * outward, _FASTEST_GROWTH))
 
 
 @kernel(inline="always")
-def _move(state: OptimiserState, z_sum: float, exaggeration: float, momentum: float) -> float:
+def _move(state: OptimiserState, z: float, exaggeration: float, momentum: float) -> float:
     """Moves each point by its force over its stiffness, and clears both. Returns the force on the map's size."""
     axes, velocity, repulsion, attraction, stiffness = state
     dims, n = axes.shape
     outward = 0.0
     for axis in range(dims):
         for i in range(n):
-            force = repulsion[axis, i] / z_sum - exaggeration * attraction[axis, i]
+            force = repulsion[axis, i] / z - exaggeration * attraction[axis, i]
             outward += force * axes[axis, i]
             move = _clipped(_RATE * force / (exaggeration * stiffness[i] + _SLACK / n), LONGEST_STEP)
             velocity[axis, i] = momentum * velocity[axis, i] + move
