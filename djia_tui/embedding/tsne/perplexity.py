@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from djia_tui.distances.dense import as_distances
 from djia_tui.distances.matrices import read_only
 from djia_tui.distances.protocol import Distances
 from djia_tui.runtime.blocks import BLOCK_WORK, each_block, row_blocks
@@ -41,7 +40,7 @@ def kl_divergence(
 
     Farther windows can only narrow a Gaussian, so nothing beyond its first reach matters to the refit.
     """
-    n, distances, gaussians = len(source), read_only(as_distances(source).dense()), gaussians.copy()
+    n, distances, gaussians = len(source), read_only(source.dense()), gaussians.copy()
     axes, blocks = np.zeros((3, n)), row_blocks(n, n)
     axes[: points.shape[1]] = points.T
 

@@ -40,7 +40,7 @@ def tsne(
     points, losses = optimise(start, found.edges, float(exaggeration), exact, callback)
     notes = []
     if not exact:
-        notes.append("t-SNE took far groups of points as one mass each (Barnes-Hut).")
+        notes.append("t-SNE approximates the push of far groups of points by their centres (Barnes-Hut).")
     if not distances.has_matrix:
         notes.append(f"KL is estimated from each window's {found.neighbours:,} nearest, not from every pair.")
     if found.tied:

@@ -6,10 +6,11 @@ import threading
 from multiprocessing.connection import Connection
 
 import numba
-from numba.core import event
+import numpy as np
 
 from djia_tui.embedding.umap import umap_learn
 from djia_tui.embedding.umap.messages import Answer, Report, UmapJob
+from djia_tui.runtime.jit import on_compile
 from djia_tui.runtime.progress import Cancelled
 
 FIRST_KERNELS = 12
@@ -17,7 +18,7 @@ FIRST_KERNELS = 12
 LOW_PRIORITY = 10
 
 
-class Server(event.Listener):
+class Server:
     """Answers requests in turn, and listens to numba so that it can say when it is compiling."""
 
     def __init__(self, parent: Connection) -> None:
@@ -30,8 +31,8 @@ class Server(event.Listener):
 
     def run(self, in_background: bool) -> None:
         threading.Thread(target=self._listen, daemon=True).start()
-        event.register("numba:compile", self)
-        numba.get_num_threads()  # starts numba's worker thread here, so that it does not inherit a low priority
+        on_compile(self._say_compiling)
+        numba.get_num_threads()  # starts numba's worker threads here, so that they do not inherit a low priority
         preparation = threading.Thread(target=self._prepare, args=[in_background])
         preparation.start()
         preparation.join()
@@ -42,14 +43,10 @@ class Server(event.Listener):
                 self._number, job = next(iter(self._waiting.items()))
             self._answer(self._number, job)
 
-    def on_start(self, compilation: event.Event) -> None:
-        if compilation.data["dispatcher"].stats.cache_path:  # not one of numba's own helpers
-            done = self._compiled / FIRST_KERNELS
-            self._parent.send(Report("compiling", self._number, None if self._prepared or done >= 1 else done))
-            self._compiled += 1
-
-    def on_end(self, compilation: event.Event) -> None:
-        """The next report, of whatever kind, says what follows."""
+    def _say_compiling(self) -> None:
+        done = self._compiled / FIRST_KERNELS
+        self._parent.send(Report("compiling", self._number, None if self._prepared or done >= 1 else done))
+        self._compiled += 1
 
     def _listen(self) -> None:
         try:
@@ -80,10 +77,10 @@ class Server(event.Listener):
             self._parent.send(Answer(None, repr(error)))
 
     def _answer(self, number: int, job: UmapJob) -> None:
-        def report(done: float) -> None:
+        def report(done: float, points: np.ndarray | None = None) -> None:
             if number not in self._waiting:
                 raise Cancelled
-            self._parent.send(Report("ready", number, done))
+            self._parent.send(Report("ready", number, done, points))
 
         try:
             report(0.0)

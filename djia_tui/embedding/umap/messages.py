@@ -5,16 +5,17 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 Status = Literal["idle", "starting", "compiling", "ready"]
+MOST_SMALL = 5000
+"""Above this many points the start is multilevel, and an epoch is long enough to share among cores."""
 
 
 class UmapJob(NamedTuple):
     neighbours: np.ndarray
     """Each window's own index, then those of its nearest others."""
     distances: np.ndarray
-    landmarks: np.ndarray
-    """Rough coordinates, used only to place the pieces of a graph that has many."""
-    start: np.ndarray | None
-    """None asks for the spectral start."""
+    coordinates: np.ndarray
+    """Where the points start; or, with `spectral`, rough ones that only place the components of a graph with many."""
+    spectral: bool
     dims: int
     min_dist: float
     seed: int
@@ -41,6 +42,7 @@ class Report(NamedTuple):
     number: int | None = None
     """The request being worked on."""
     done: float | None = None
+    points: np.ndarray | None = None
 
 
 class Answer(NamedTuple):

@@ -20,6 +20,7 @@ import psutil
 
 from djia_tui.embedding.umap.messages import Answer, Report, Status, UmapJob, UmapLayout, UmapRequest
 from djia_tui.errors import InputError
+from djia_tui.runtime.blocks import threads
 from djia_tui.runtime.progress import Cancelled, Progress, ProgressCallback
 
 REPORT_SECONDS = 0.03
@@ -28,8 +29,8 @@ PATIENCE_SECONDS = 2.0
 STARVED = 0.3
 """The share of a core below which a low-priority start is losing out to other work."""
 
-# An epoch is too short to share: threads would wait on each other whenever a core is busy.
-_ENVIRONMENT = {f"{library}_NUM_THREADS": "1" for library in ("NUMBA", "OMP", "OPENBLAS", "MKL")}
+_ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
+"""So that the spectral start is the same on any number of cores."""
 
 
 class Child:
@@ -52,7 +53,9 @@ class Child:
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
-                env=os.environ | _ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+                env=os.environ
+                | _ONE_THREAD
+                | {"NUMBA_NUM_THREADS": str(threads()), "PYTHONPATH": os.pathsep.join(map(str, sys.path))},
                 process_group=0,  # out of reach of the terminal's Ctrl-C
             )
         for task in self._read, self._write:
@@ -182,7 +185,7 @@ def _stalled(child: Child, report_then: Report, core_share: float) -> bool:
     """Whether a new child would answer sooner. Compiled kernels are kept on disk, so it would lose one at most."""
     if child.warming_up:
         return child.in_background and core_share < STARVED
-    status, number, _ = child.report
+    status, number = child.report.status, child.report.number
     return status == "ready" and number not in (None, *child.answers) and child.report is report_then
 
 
@@ -192,7 +195,8 @@ def _progress(report: Report, number: int) -> Progress:
     if report.status == "compiling":
         return Progress("Compiling umap-learn, once for this install", report.done)
     if report.number == number:
-        return Progress("Laying out the graph", report.done)
+        points = report.points
+        return Progress("Laying out the graph", report.done, None if points is None else lambda: points)
     return Progress("Waiting for umap-learn")
 
 

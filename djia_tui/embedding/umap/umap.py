@@ -1,25 +1,25 @@
 """UMAP, by umap-learn in a long-lived child process."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from djia_tui.distances.dense import as_distances
-from djia_tui.distances.knn import nearest
 from djia_tui.distances.protocol import Distances
 from djia_tui.embedding.duplicates import duplicate_groups
 from djia_tui.embedding.fit import Fit
 from djia_tui.embedding.initialisation import initial_points
-from djia_tui.embedding.umap.cross_entropy import cross_entropy
-from djia_tui.embedding.umap.messages import Status, UmapJob
+from djia_tui.embedding.umap.cross_entropy import SAMPLE, cross_entropy
+from djia_tui.embedding.umap.messages import MOST_SMALL, Status, UmapJob
 from djia_tui.embedding.umap.process import driver
 from djia_tui.errors import InputError
-from djia_tui.runtime.progress import ProgressCallback, no_callback
+from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 
 LANDMARKS = 16
-MOST_EDGES = 5_000_000  # windows times neighbours
+MOST_EDGES = 20_000_000  # windows times neighbours
 
 
 def umap(
-    source: Distances,
+    distances: Distances,
     *,
     dims: int = 2,
     neighbours: int = 5,
@@ -28,7 +28,6 @@ def umap(
     callback: ProgressCallback = no_callback,
 ) -> Fit:
     """As in umap-learn, a window counts as one of its own `neighbours`."""
-    distances = as_distances(source).dense()
     firsts, groups = duplicate_groups(distances, callback=callback)
     size, distinct = len(distances), len(firsts)
     _require_enough(size, distinct, neighbours)
@@ -37,17 +36,12 @@ def umap(
             f"With N = {size:,} windows, neighbours can be at most {MOST_EDGES // distinct:,}. Use fewer.", "neighbours"
         )
 
-    others, gaps = nearest(distances, neighbours - 1, callback, among=firsts)
-    # Edge strengths do not depend on a row's scale, and umap-learn works in single precision.
-    gaps = np.column_stack([np.zeros(distinct), gaps / gaps[:, -1:]]).astype(np.float32)
-    table = np.column_stack([np.arange(distinct), others])
-    start = (
-        initial_points(as_distances(source), dims, seed, np.random.default_rng(seed), callback)[firsts]
-        if seed
-        else None
-    )
-    job = UmapJob(table, gaps, _landmarks(distances, firsts), start, dims, float(min_dist), seed)
-    layout = driver.run(job, callback)
+    def report(progress: Progress) -> None:
+        frame = progress.frame
+        callback(progress if frame is None else replace(progress, frame=lambda: frame().astype(float)[groups]))
+
+    unique = distances if distinct == size else distances.subset(firsts)
+    layout = driver.run(_job(unique, dims, neighbours, min_dist, seed, callback), report)
 
     notes = []
     if layout.components > 1:
@@ -55,6 +49,8 @@ def umap(
             f"The graph of nearest windows is in {layout.components:,} pieces, so the gaps between them mean nothing. "
             "More neighbours may join them."
         )
+    if distinct > SAMPLE:
+        notes.append(f"Cross-entropy is estimated from a sample of {SAMPLE:,} windows.")
     if distinct < size:
         notes.append(f"Windows at distance 0 share a point: {size:,} windows make {distinct:,} points.")
     return Fit(
@@ -96,9 +92,20 @@ def _require_enough(size: int, distinct: int, neighbours: int) -> None:
     )
 
 
-def _landmarks(distances: np.ndarray, windows: np.ndarray) -> np.ndarray:
+def _job(
+    distances: Distances, dims: int, neighbours: int, min_dist: float, seed: int, callback: ProgressCallback
+) -> UmapJob:
+    size, spectral = len(distances), len(distances) <= MOST_SMALL and not seed
+    others, gaps = distances.neighbours(neighbours - 1, callback)
+    # Edge strengths do not depend on a row's scale, and umap-learn works in single precision.
+    gaps = np.column_stack([np.zeros(size), gaps / np.where(gaps[:, -1:] > 0, gaps[:, -1:], 1)]).astype(np.float32)
+    random = np.random.default_rng(seed)
+    coordinates = _landmark_ranks(distances) if spectral else initial_points(distances, dims, seed, random, callback)
+    return UmapJob(np.column_stack([np.arange(size), others]), gaps, coordinates, spectral, dims, float(min_dist), seed)
+
+
+def _landmark_ranks(distances: Distances) -> np.ndarray:
     """Each window's rank by distance from a few others, scaled so that no two windows are more than 2 apart."""
-    size = len(windows)
-    few = windows[np.linspace(0, size - 1, LANDMARKS, dtype=int)]
-    ranks = distances[np.ix_(few, windows)].argsort(kind="stable").argsort()
-    return ranks.T * (2 / size / LANDMARKS**0.5)
+    size = len(distances)
+    rows = np.array([distances.row(i) for i in np.linspace(0, size - 1, LANDMARKS, dtype=int)])
+    return rows.argsort(kind="stable").argsort().T * (2 / size / LANDMARKS**0.5)

@@ -2,29 +2,35 @@
 
 import importlib
 import io
-import os
 import threading
 from collections.abc import Callable
+from functools import cache
 
 import numba
 import numpy as np
+from scipy.sparse import csr_matrix, diags, triu
+from scipy.sparse.csgraph import connected_components, reverse_cuthill_mckee
 
-from djia_tui.embedding.umap.messages import UmapJob, UmapLayout
-from djia_tui.runtime.jit import temporary_cache
+from djia_tui.embedding.umap.messages import MOST_SMALL, UmapJob, UmapLayout
+from djia_tui.runtime.blocks import threads
+from djia_tui.runtime.jit import configure_numba, temporary_cache
 
 COMPILED_MODULES = ("umap.utils", "umap.layouts", "umap.umap_")
 """The parts whose kernels a fit runs, each after those that it imports."""
-REHEARSAL_SIZES = (64, 1025, 4096)
+REHEARSAL_SIZES = (64, 1025)
 """umap-learn uses further kernels from each of these numbers of points."""
-EPOCHS = ((1024, 250), (10_000, 500), (np.inf, 200))
-"""By the most points. These are umap-learn's own, except that under Adam a small map has settled in half of them."""
+_SMOOTHING_ROUNDS = 40
+_SMALL_MAP = {"negative_sample_rate": 7.5, "exclude_graph_neighbors": True}
+"""With these, half of umap-learn's epochs are as trustworthy as its defaults."""
+_LARGE_MAP = {"gamma": 2.0, "good_initialization": True}
+"""The multilevel start leaves only detail to settle. Stronger repulsion costs nothing, where more samples would."""
 
 
 def load() -> None:
     try:
         _import_umap()
     except RuntimeError:  # numba found nowhere to keep its cache
-        _configure_numba(NUMBA_CACHE_DIR=temporary_cache())
+        configure_numba(NUMBA_CACHE_DIR=temporary_cache())
         _import_umap()
 
     from tqdm.auto import tqdm
@@ -33,16 +39,11 @@ def load() -> None:
     tqdm.set_lock(threading.RLock())  # its own lock can start a further process
 
 
-def _configure_numba(**variables: str) -> None:
-    os.environ.update(variables)
-    numba.config.reload_config()
-
-
 def _import_umap() -> None:
     """A plain import would also compile a neighbour search and a start that are never used, which doubles the wait."""
-    _configure_numba(NUMBA_DISABLE_JIT="1")
+    configure_numba(NUMBA_DISABLE_JIT="1")
     importlib.import_module("umap")
-    _configure_numba(NUMBA_DISABLE_JIT="0")
+    configure_numba(NUMBA_DISABLE_JIT="0")
     for name in COMPILED_MODULES:
         importlib.reload(importlib.import_module(name))
 
@@ -52,8 +53,8 @@ def rehearse(size: int) -> None:
     generator = np.random.default_rng(0)
     offsets = np.array([0, 1, 7, size // 3])
     distances = np.sort(generator.random((size, 4), np.float32)) * (offsets > 0)
-    job = UmapJob((np.arange(size)[:, None] + offsets) % size, distances, distances, None, 2, 0.2, 0)
-    fit(job, lambda done: None, epochs=12)
+    job = UmapJob((np.arange(size)[:, None] + offsets) % size, distances, distances[:, 2:], False, 2, 0.2, 0)
+    fit(job, lambda *_: None, epochs=12)
 
 
 class _EpochCounter(io.StringIO):
@@ -69,43 +70,74 @@ class _EpochCounter(io.StringIO):
         return len(text)
 
 
-def fit(job: UmapJob, report: Callable[[float], None], epochs: int | None = None) -> UmapLayout:
-    """`report` is given the share done, and may raise to stop the fit."""
-    from scipy.sparse import triu
-    from scipy.sparse.csgraph import connected_components
-    from umap.umap_ import find_ab_params, fuzzy_simplicial_set, simplicial_set_embedding
+def fit(job: UmapJob, report: Callable[[float, np.ndarray], None], epochs: int | None = None) -> UmapLayout:
+    """The steps of `UMAP.fit`. `report` is given the share done and the points so far, and may raise to stop it."""
+    from umap.layouts import optimize_layout_euclidean
+    from umap.umap_ import find_ab_params, fuzzy_simplicial_set, make_epochs_per_sample
 
     size, count = job.neighbours.shape
-    last_epoch = epochs or next(number for most, number in EPOCHS if size <= most)
-    state = np.random.RandomState(job.seed)
+    large, state = size > MOST_SMALL, np.random.RandomState(job.seed)
+    last_epoch = epochs or int(np.clip(4_000_000 / size, 40, 250))
+    numba.set_num_threads(threads() if large else 1)  # the map is the same on any number
     a, b = find_ab_params(1.0, job.min_dist)
     # Both values of compatibility_layout give this graph, but True has five fewer kernels to compile.
     graph = fuzzy_simplicial_set(
-        job.landmarks, count, state, "euclidean", {}, job.neighbours, job.distances, compatibility_layout=True
-    )[0]
-    counter = _EpochCounter(lambda epoch: report(epoch / last_epoch))
-    points, _ = simplicial_set_embedding(
-        job.landmarks,
-        graph,
-        n_components=job.dims,
-        initial_alpha=1.0,
+        job.distances, count, state, "euclidean", {}, job.neighbours, job.distances, compatibility_layout=True
+    )[0].tocsr()
+    edges = triu(graph, 1, format="coo")
+    graph.data[graph.data < graph.data.max() / last_epoch] = 0  # too weak to be sampled in any epoch
+    graph.eliminate_zeros()
+
+    # Numbering neighbours close together keeps them in the processor's cache.
+    order = reverse_cuthill_mckee(graph, symmetric_mode=True) if large else np.arange(size)
+    points, places = _start(job, graph, (a, b), state)[order], np.argsort(order)
+    graph = graph[order][:, order].sorted_indices()
+    counter = _EpochCounter(lambda epoch: report(epoch / last_epoch, points[places]))
+    optimize_layout_euclidean(
+        points,
+        points,
+        head=None,
+        tail=None,
+        n_epochs=last_epoch,
+        n_vertices=size,
+        epochs_per_sample=make_epochs_per_sample(graph.data, last_epoch),
         a=a,
         b=b,
-        gamma=1.0,
-        negative_sample_rate=5,
-        n_epochs=last_epoch,
-        init="spectral" if job.start is None else job.start,
+        rng_state=None,
         random_state=state,
-        metric="euclidean",
-        metric_kwds={},
-        densmap=False,
-        densmap_kwds={},
-        output_dens=False,
+        csr_indptr=graph.indptr,
+        csr_indices=graph.indices,
+        csr_data=graph.data,
         optimizer="adam",
-        init_rescale="isotropic",
         tqdm_kwds={"disable": False, "file": counter, "bar_format": "{n}", "mininterval": 0.03, "leave": False},
+        negative_selection_range=size,
+        **(_LARGE_MAP if large else _SMALL_MAP),
     )
-    edges = triu(graph, 1, format="coo")
-    # An edge too weak to be sampled in any epoch holds nothing together.
-    components = connected_components(graph >= graph.max() / last_epoch, return_labels=False)
-    return UmapLayout(points, np.array([edges.row, edges.col]), edges.data, (float(a), float(b)), int(components))
+    components = connected_components(graph, directed=False, return_labels=False)
+    return UmapLayout(
+        points[places], np.array([edges.row, edges.col]), edges.data, (float(a), float(b)), int(components)
+    )
+
+
+def _start(job: UmapJob, graph: csr_matrix, curve: tuple[float, float], state: np.random.RandomState) -> np.ndarray:
+    from umap.spectral import spectral_layout
+
+    points = job.coordinates
+    if job.spectral:
+        points = spectral_layout(points, graph, job.dims, state, compatibility_layout=False)
+    elif len(points) > MOST_SMALL:
+        points = _multilevel_start()(graph, points.astype(np.float32), *curve, job.dims, random_state=state)
+    else:
+        # Averaging along the edges dissolves the heaps around the landmarks, which could pass for clusters.
+        averaging = diags(1 / graph.sum(axis=1).A1) @ graph
+        for _ in range(_SMOOTHING_ROUNDS):
+            points = (points + averaging @ points) / 2
+    points = points - points.mean(axis=0)
+    spread = 1.1 * np.log10(len(points))  # about that of a settled map
+    return (points * (spread / (points.std() or 1)) + state.normal(0, 0.01, points.shape)).astype(np.float32, order="C")
+
+
+@cache
+def _multilevel_start() -> Callable[..., np.ndarray]:
+    """Reloaded as in `_import_umap`, but only when a large map needs its many kernels."""
+    return importlib.reload(importlib.import_module("umap.label_prop")).recursive_init
