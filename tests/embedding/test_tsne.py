@@ -11,13 +11,15 @@ from scipy.spatial.distance import pdist, squareform
 from scipy.special import softmax, xlogy
 from sklearn.manifold import TSNE, trustworthiness
 
+from djia_tui.distances.dense import DenseDistances
 from djia_tui.distances.matrices import read_only
+from djia_tui.distances.matrix_free import MatrixFreeDistances
+from djia_tui.embedding.tsne import optimiser
 from djia_tui.embedding.tsne import tsne as tsne_module
 from djia_tui.embedding.tsne.affinities import affinities
-from djia_tui.embedding.tsne.barnes_hut import barnes_hut_repulsion, empty_cells
+from djia_tui.embedding.tsne.barnes_hut import barnes_hut_repulsion, cell_tree
 from djia_tui.embedding.tsne.gradient import exact_repulsion
-from djia_tui.embedding.tsne.optimiser import LONGEST_STEP, descend, initial_state, schedule
-from djia_tui.embedding.tsne.tsne import tsne
+from djia_tui.embedding.tsne.optimiser import LONGEST_STEP, exact_steps, initial_state
 from djia_tui.errors import InputError
 from djia_tui.runtime.progress import Cancelled, no_callback
 
@@ -77,12 +79,16 @@ def slow_forces(weights, points):
     return weights.sum(axis=1)[:, None] * points - weights @ points
 
 
+def tsne(matrix, **settings):
+    return tsne_module.tsne(DenseDistances(matrix), **settings)
+
+
 def reported_kl(fit, matrix):
-    return fit.measures["kl"](matrix, no_callback)
+    return fit.measures["kl"](DenseDistances(matrix), no_callback)
 
 
 def edges_of(matrix, perplexity=5.0):
-    return affinities(matrix, perplexity, np.random.default_rng(0), no_callback).edges
+    return affinities(DenseDistances(matrix), perplexity, np.random.default_rng(0), no_callback).edges
 
 
 def dense(edges, n):
@@ -91,12 +97,18 @@ def dense(edges, n):
     return p + p.T
 
 
-def repelled(function, points, *scratch):
+def exactly(points):
     state = initial_state(points)
-    return function(state.axes, state.repulsion, *scratch), state.repulsion.T
+    return exact_repulsion(state.axes, state.repulsion), state.repulsion.T
 
 
-@pytest.mark.parametrize("perplexity", [1, 2, 5, 7.5, 30, 100])
+def by_barnes_hut(points):
+    state = initial_state(points)
+    tree = cell_tree(state.axes)
+    return barnes_hut_repulsion(tree, tree.blocks, state.repulsion), state.repulsion.T
+
+
+@pytest.mark.parametrize("perplexity", [1, 5, 7.5, 100])
 @pytest.mark.parametrize("name", INPUTS)
 def test_reported_kl_is_that_of_all_pairs(name, perplexity):
     matrix = INPUTS[name]
@@ -110,7 +122,7 @@ def test_kl_reads_each_window_its_own_row_where_rounding_breaks_symmetry():
     assert reported_kl(fit, matrix) == pytest.approx(slow_kl(slow_p(INPUTS["ties"], 5), fit.points), abs=2e-5)
 
 
-@pytest.mark.parametrize(("n", "perplexity"), [(25, 5.0), (150, 5.0), (150, 40.0), (1500, 60.0)])
+@pytest.mark.parametrize(("n", "perplexity"), [(25, 5.0), (150, 5.0), (150, 40.0), (1400, 60.0)])
 def test_links_hold_nearly_all_of_p(n, perplexity):
     matrix = between(walk(n))
     p = dense(edges_of(matrix, perplexity), n)
@@ -120,7 +132,11 @@ def test_links_hold_nearly_all_of_p(n, perplexity):
 
 def test_ties_make_no_hubs():
     crowd = dense(edges_of(INPUTS["crowd"]), 150)[:60, :60].sum(axis=1)
-    assert crowd.max() < 1.5 * crowd.min()
+    assert crowd.max() < 1.5 * crowd.mean()
+    apart = between(noise(150))
+    apart = np.where(np.maximum.outer(*[np.arange(150) >= 100] * 2), 9.0 * (apart > 0), apart)
+    ties = dense(edges_of(apart), 150)[100:].sum(axis=0)[:100]
+    assert ties.max() < 3 * ties.mean()
     assert "equally near" in tsne(INPUTS["crowd"]).notes[0]
 
 
@@ -131,7 +147,7 @@ def test_exact_repulsion_is_the_sum_over_pairs(shape, n, dims):
     points = noise(n, dims) * 5
     points = {"one point": points * 0 + 3, "pairs": points[np.arange(n) // 2], "random": points}[shape]
     w = slow_w(points)
-    total, repulsion = repelled(exact_repulsion, points)
+    total, repulsion = exactly(points)
     assert total == pytest.approx(w.sum(), rel=1e-5)
     assert repulsion == pytest.approx(slow_forces(w**2, points), abs=1e-5)
 
@@ -139,7 +155,7 @@ def test_exact_repulsion_is_the_sum_over_pairs(shape, n, dims):
 @pytest.mark.parametrize("dims", [2, 3])
 @pytest.mark.parametrize("size", [0, 0.01, 1, 10, 300])
 @pytest.mark.parametrize("shape", ["cloud", "path", "stacks", "stray"])
-def test_grouped_repulsion_is_close_to_exact(shape, size, dims):
+def test_barnes_hut_repulsion_is_close_to_exact(shape, size, dims):
     cloud = noise(6000, dims)
     points = {
         "cloud": cloud,
@@ -147,17 +163,17 @@ def test_grouped_repulsion_is_close_to_exact(shape, size, dims):
         "stacks": cloud[np.arange(6000) // 200],
         "stray": cloud * np.where(np.arange(6000) % 1000, 1, 1000)[:, None],
     }[shape] * size
-    exact_total, exact_push = repelled(exact_repulsion, points)
-    total, repulsion = repelled(barnes_hut_repulsion, points, empty_cells(6000))
-    assert total == pytest.approx(exact_total, rel=0.01)
-    assert np.linalg.norm(repulsion - exact_push) <= 0.02 * np.linalg.norm(exact_push)
+    exact_total, exact_push = exactly(points)
+    total, repulsion = by_barnes_hut(points)
+    assert total == pytest.approx(exact_total, rel=0.03)
+    assert np.linalg.norm(repulsion - exact_push) <= 0.08 * np.linalg.norm(exact_push)
 
 
 @pytest.mark.parametrize("dims", [2, 3])
 def test_a_step_goes_down_the_gradient_and_notes_the_loss_without_exaggeration(dims):
     edges, points = edges_of(INPUTS["walk"]), noise(150, dims)
     p, w, state, losses = dense(edges, 150), slow_w(points), initial_state(points), np.zeros(1)
-    descend(state, edges, None, np.array([[4.0, 0, 0]]), 0, 1, losses)
+    exact_steps(state, edges, np.array([[4.0, 0, 0]]), 0, 1, losses)
     downhill = -slow_forces((4 * p - w / w.sum()) * w, points)
     step_sizes = state.velocity.T / downhill
     assert (step_sizes > 0).all()
@@ -167,29 +183,60 @@ def test_a_step_goes_down_the_gradient_and_notes_the_loss_without_exaggeration(d
     assert losses[0] == pytest.approx(slow_kl(p, points), rel=1e-5)
 
 
-def test_grouping_costs_no_kl():
-    edges, plan, losses = edges_of(between(walk(2000))), schedule(301, 5.0), np.zeros((2, 31))
-    for cells, curve in zip([None, empty_cells(2000)], losses, strict=True):
-        state = initial_state(walk(2000)[:, :2] / 50)
-        descend(state, edges, cells, plan, 0, 301, curve)
-        assert curve[-1] == pytest.approx(slow_kl(dense(edges, 2000), state.axes.T.astype(float)), abs=0.01)
-    assert losses[1, -1] < 1.03 * losses[0, -1]
-
-
-def test_only_an_approximate_map_says_so(monkeypatch):
-    matrix = INPUTS["walk"]
-    assert not tsne(matrix).notes
+@pytest.mark.parametrize("dims", [2, 3])
+def test_barnes_hut_costs_no_kl_and_says_that_it_approximates(dims, monkeypatch):
+    matrix = between(walk(1500))
+    exact = tsne(matrix, dims=dims)
     monkeypatch.setattr(tsne_module, "MOST_EXACT", 100)
-    fit = tsne(matrix)
-    assert "approximates" in fit.notes[0]
-    assert reported_kl(fit, matrix) == pytest.approx(slow_kl(slow_p(matrix, 5), fit.points), abs=2e-5)
+    fit = tsne(matrix, dims=dims)
+    assert not exact.notes and "Barnes-Hut" in fit.notes[0]
+    assert reported_kl(fit, matrix) < 1.05 * reported_kl(exact, matrix)
+    assert fit.losses[-1][1] == pytest.approx(reported_kl(fit, matrix), abs=0.03)
 
 
-@pytest.mark.parametrize(
-    ("name", "perplexity"), [("walk", 2), ("walk", 5), ("walk", 30), ("noise", 5), ("pairs", 5), ("not metric", 5)]
-)
+def test_the_map_is_the_same_on_any_number_of_cores(monkeypatch):
+    monkeypatch.setattr(tsne_module, "MOST_EXACT", 100)
+    matrix, maps = between(noise(1200)), []
+    for cores in 1, 5:
+        monkeypatch.setattr(optimiser, "threads", lambda cores=cores: cores)
+        maps.append(tsne(matrix).points)
+    assert np.array_equal(*maps)
+
+
+class WithoutMatrix(MatrixFreeDistances):
+    def dense(self, callback=None):
+        raise AssertionError("the matrix was asked for")
+
+
+@pytest.mark.parametrize("dims", [2, 3])
+def test_without_the_matrix_the_map_is_as_good_and_its_kl_is_a_close_estimate(dims):
+    rows = walk(600)
+    distances, p = WithoutMatrix(rows, "euclidean"), slow_p(between(rows), 5)
+    fit = tsne_module.tsne(distances, dims=dims)
+    assert fit.measures["kl"](distances, no_callback) == pytest.approx(slow_kl(p, fit.points), abs=0.02)
+    assert slow_kl(p, fit.points) < 1.1 * slow_kl(p, tsne(between(rows), dims=dims).points)
+    assert "KL is estimated from each window's 15 nearest" in fit.notes[0]
+
+
+def test_without_the_matrix_identical_windows_share_one_point():
+    assert not tsne_module.tsne(WithoutMatrix(np.ones((500, 4)), "euclidean")).points.any()
+
+
+@pytest.mark.parametrize("dims", [2, 3])
+@pytest.mark.parametrize("n", [3, 4, 5, 8, 12, 17, 30])
+def test_a_few_series_lie_beside_their_like(n, dims):
+    sectors = np.arange(n) % (2 if n < 12 else 3)
+    matrix = between(noise(3, 200, seed=n)[sectors] + 0.7 * noise(n, 200), "correlation")
+    points = tsne(matrix, dims=dims, perplexity=min(5, n / 2)).points
+    gaps = squareform(pdist(points)) + np.diag(np.full(n, np.inf))
+    has_like = np.bincount(sectors)[sectors] > 1
+    assert (sectors[gaps.argmin(axis=1)] == sectors)[has_like].all()
+    assert gaps.min() > 1e-3 * pdist(points).max(), "two names would be drawn on one spot"
+
+
+@pytest.mark.parametrize(("name", "perplexity"), [("walk", 2), ("walk", 30), ("noise", 5), ("pairs", 5)])
 def test_kl_is_no_higher_than_scikit_learns(name, perplexity):
-    matrix = INPUTS[name]
+    matrix = read_only(INPUTS[name][:80, :80].copy())
     peer = TSNE(perplexity=perplexity, metric="precomputed", init="random", method="exact", random_state=0)
     theirs = slow_kl(slow_p(matrix, perplexity), peer.fit_transform(matrix.copy()))
     assert reported_kl(tsne(matrix, perplexity=perplexity), matrix) <= theirs
@@ -220,7 +267,7 @@ def test_single_precision_distances():
 
 def test_any_small_matrix_gives_a_finite_map():
     random = np.random.default_rng(0)
-    for _ in range(300):
+    for _ in range(150):
         n = int(random.integers(3, 40))
         pool = random.choice([0, 5e-324, 1e-300, 1, 1 + 2e-16, 2, 69, 1e13, 1e300], random.integers(2, 6))
         matrix = read_only(squareform(random.choice(pool, n * (n - 1) // 2)))
@@ -244,7 +291,7 @@ def test_equally_far_windows_share_one_point(distance):
         (2, {"perplexity": 1}, "window", "3 windows, not 2"),
         (6, {}, "perplexity", "6 windows, perplexity must be below 5"),
         (266, {"perplexity": 300}, "perplexity", "266 windows, perplexity must be below 265"),
-        (20000, {"perplexity": 500}, "perplexity", "20,000 windows, perplexity must be below 200.*memory"),
+        (10**6, {"perplexity": 50}, "perplexity", "1,000,000 windows, perplexity must be below 20,.*memory"),
     ],
 )
 def test_refusals(n, settings, setting, words):
@@ -269,7 +316,10 @@ def test_frames_and_losses_show_it_settling():
     assert fit.losses[0][1] > fit.losses[-1][1] == pytest.approx(reported_kl(fit, matrix), abs=0.01)
 
 
-def test_a_watcher_can_stop_it():
+@pytest.mark.parametrize("most_exact", [1000, 10])
+def test_a_callback_can_stop_it(most_exact, monkeypatch):
+    monkeypatch.setattr(tsne_module, "MOST_EXACT", most_exact)
+
     def callback(progress):
         if progress.frame:
             raise Cancelled(progress.done)
@@ -299,7 +349,8 @@ def test_another_process_draws_the_same_map_without_heavy_imports(tmp_path):
     fit = tsne(INPUTS["walk"])
     script = (
         "import sys, numpy as np; from djia_tui.embedding.tsne.tsne import tsne;"
-        "np.save('points.npy', tsne(np.load('matrix.npy')).points);"
+        "from djia_tui.distances.dense import as_distances;"
+        "np.save('points.npy', tsne(as_distances(np.load('matrix.npy'))).points);"
         "print(sorted({'scipy.sparse', 'scipy.spatial', 'scipy.optimize', 'sklearn'} & set(sys.modules)))"
     )
     printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)

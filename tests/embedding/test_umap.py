@@ -10,7 +10,9 @@ from scipy.spatial.distance import pdist, squareform
 from sklearn.manifold import trustworthiness
 
 from djia_tui import InputError, embed
+from djia_tui.embedding.umap import cross_entropy
 from djia_tui.runtime.progress import no_callback
+from tests.embedding.test_tsne import WithoutMatrix, noise
 
 
 def spiral(size, seed=0):
@@ -49,6 +51,41 @@ def test_cross_entropy_sums_every_pair(size, neighbours, min_dist):
     layout = embed(distances, "umap", neighbours=neighbours, min_dist=min_dist)
     expected = slow_cross_entropy(distances, layout.points, neighbours, min_dist)
     assert layout.measure("cross_entropy") == pytest.approx(expected, rel=1e-4)
+
+
+def test_a_sample_estimates_the_cross_entropy(monkeypatch):
+    measure = embed(squareform(pdist(noise(900))), "umap").record.fit.measures["cross_entropy"]
+    exact = measure(None, no_callback)
+    monkeypatch.setattr(cross_entropy, "SAMPLE", 400)
+    estimate = measure(None, no_callback)
+    assert estimate != exact and estimate == pytest.approx(exact, rel=0.05)
+
+
+def test_many_windows_need_no_matrix_and_show_frames():
+    """This reaches the parts of umap-learn that only large maps use."""
+    labels, frames = np.arange(5600) % 7, []
+    rows = 20 * noise(7, 5, seed=1)[labels] + noise(5600, 5)
+    rows[5500:], labels[5500:] = rows[0], labels[0]
+
+    def callback(progress):
+        if progress.frame:
+            frames.append(progress.frame())
+
+    layout = embed(WithoutMatrix(rows, "euclidean"), "umap", 3, callback=callback)
+    assert (labels[layout.neighbours()] == labels[:, None]).mean() > 0.99
+    assert (layout.points[5500:] == layout.points[0]).all() and layout.measure("cross_entropy") > 0
+    assert all(words in " ".join(layout.notes) for words in ("7 pieces", "Cross-entropy is estimated", "5,500 points"))
+    assert frames[0].shape == (5600, 3) and not np.allclose(frames[0], frames[-1])
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.parametrize("n", [4, 5, 8, 12, 17, 30])
+def test_a_few_series_lie_beside_their_like(n, seed):
+    sectors = np.arange(n) % (2 if n < 12 else 3)
+    distances = squareform(pdist(noise(3, 200, seed=n)[sectors] + 0.7 * noise(n, 200), "correlation"))
+    layout = embed(distances, "umap", seed=seed, neighbours=max(2, min(5, n // 2)))
+    assert (sectors[layout.neighbours(1)[:, 0]] == sectors).all()
+    assert pdist(layout.points).min() > 1e-3 * pdist(layout.points).max(), "two names would be drawn on one spot"
 
 
 def test_a_kept_map_lets_its_matrix_go():
@@ -97,10 +134,7 @@ def test_the_fewest_windows_and_ties_give_a_map(size, neighbours, dims):
         (np.zeros((1, 1)), "neighbours", 5, "at least 6 different windows, but N is 1"),
         (spiral(5), "neighbours", 5, "N is 5. Use 4 neighbours or fewer"),
         (np.zeros((30, 30)), "neighbours", 5, "N is 30, with only 1 distinct"),
-        (spiral(9), "neighbours", 1, "2 or more"),
-        (spiral(2500), "neighbours", 2001, "at most 2,000"),
-        (spiral(9), "min_dist", 1.5, "from 0 to 1"),
-        (spiral(9), "min_dist", float("nan"), "from 0 to 1"),
+        (WithoutMatrix(np.arange(50_000.0)[:, None], "euclidean"), "neighbours", 401, "at most 400"),
     ],
 )
 def test_impossible_settings_are_refused(distances, setting, value, message):

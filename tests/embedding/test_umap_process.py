@@ -12,7 +12,6 @@ import pytest
 
 from djia_tui import InputError, embed
 from djia_tui.embedding.umap import process as umap_process
-from djia_tui.embedding.umap import umap
 from djia_tui.embedding.umap.process import driver
 from djia_tui.runtime.progress import Cancelled
 from tests.embedding.test_umap import spiral
@@ -27,9 +26,9 @@ def expected():
 
 @pytest.fixture
 def no_child():
-    umap.shutdown()
+    driver.shutdown()
     yield
-    umap.shutdown()
+    driver.shutdown()
 
 
 def at(stage, action):
@@ -74,22 +73,22 @@ def test_a_fit_that_cannot_be_abandoned_is_left_behind(expected, monkeypatch):
 
 def test_a_starved_warm_up_gives_way_to_a_request(expected, no_child, monkeypatch):
     monkeypatch.setattr(umap_process, "PATIENCE_SECONDS", 0.2)
-    umap.warm_up()
+    driver.warm_up()
     driver.child.process.send_signal(signal.SIGSTOP)
     assert (embed(SMALL, "umap").points == expected).all() and not driver.child.in_background
 
 
 def test_warming_up_leaves_a_child_that_ignores_ctrl_c_and_works_at_full_priority(expected, no_child):
-    assert umap.status() == "idle"
-    umap.warm_up()
-    assert umap.status() == "starting"
-    umap.wait_ready()
+    assert driver.status() == "idle"
+    driver.warm_up()
+    assert driver.status() == "starting"
+    driver.wait_ready()
     child = psutil.Process(driver.child.process.pid)
-    assert umap.status() == "ready" and (embed(SMALL, "umap").points == expected).all()
+    assert driver.status() == "ready" and (embed(SMALL, "umap").points == expected).all()
     assert os.getpgid(child.pid) != os.getpgrp() and not child.children()
     assert child.nice() == psutil.Process().nice()
-    umap.shutdown()
-    assert umap.status() == "idle" and not child.is_running()
+    driver.shutdown()
+    assert driver.status() == "idle" and not child.is_running()
 
 
 def test_a_child_that_keeps_dying_is_a_clear_error(no_child):
@@ -100,17 +99,17 @@ def test_a_child_that_keeps_dying_is_a_clear_error(no_child):
 def test_a_broken_install_is_a_clear_error(no_child, tmp_path, monkeypatch):
     (tmp_path / "umap.py").write_text("raise ImportError('half installed')")
     monkeypatch.syspath_prepend(tmp_path)
-    umap.warm_up()
-    umap.wait_ready()
-    assert umap.status() == "idle"
+    driver.warm_up()
+    driver.wait_ready()
+    assert driver.status() == "idle"
     with pytest.raises(InputError, match="half installed"):
         embed(SMALL, "umap")
 
 
 def test_shutting_down_cancels_whoever_waits(no_child):
     with pytest.raises(Cancelled):
-        embed(SMALL, "umap", callback=at("Starting", umap.shutdown))
-    assert umap.status() == "idle"
+        embed(SMALL, "umap", callback=at("Starting", driver.shutdown))
+    assert driver.status() == "idle"
 
 
 def test_with_no_usable_cache_it_compiles_into_a_temporary_one_and_cancelling_keeps_it_going(
@@ -126,16 +125,15 @@ def test_with_no_usable_cache_it_compiles_into_a_temporary_one_and_cancelling_ke
 
     with pytest.raises(Cancelled):
         embed(SMALL, "umap", callback=cancel_once_a_kernel_is_done)
-    assert umap.status() == "compiling" and list(tmp_path.glob("djia-tui-numba-*/*/*.nbc"))
+    assert driver.status() == "compiling" and list(tmp_path.glob("djia-tui-numba-*/*/*.nbc"))
 
 
 KILLED_IN_MID_COMPILE = """
 import os, sys
-from djia_tui.embedding.umap import umap
 from djia_tui.embedding.umap.process import driver
-umap.warm_up()
+driver.warm_up()
 with driver._changed:
-    driver._changed.wait_for(lambda: umap.status() == "compiling")
+    driver._changed.wait_for(lambda: driver.status() == "compiling")
 if os.fork():  # the fork lives on, with a copy of the connection
     print(driver.child.process.pid, flush=True)
 sys.stdin.read()

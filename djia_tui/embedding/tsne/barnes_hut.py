@@ -15,8 +15,10 @@ from djia_tui.runtime.jit import kernel
 
 _LEAF, _GROUP, _BLOCK = 16, 64, 512
 """The most points in each."""
-_THETA, _TAYLOR_THETA = np.float32(0.55), np.float32(0.4)
-"""A cell is far when its radius is under this share of √(1 + distance²), over which the kernel changes."""
+_THETA, _TAYLOR_THETA = np.float32(0.5), np.float32(0.35)
+"""A cell is far when its radius is under this share of √(_CORE + distance²)."""
+_CORE = np.float32(0.15)
+"""The kernel is flat near 0, so a small enough cell is far from everything, itself included."""
 _LANES = 64
 """Lists are padded to a multiple of this, so that the vectorised loop has no slow remainder."""
 _INDEX_BITS, _CODE_BITS = 21, 42
@@ -183,13 +185,13 @@ def _far_field(spans: np.ndarray, spheres: np.ndarray, block: int, near: np.ndar
     potential = fx = fy = fz = xx = xy = xz = yy = yz = zz = ZERO
     while cell < len(spans):
         dx, dy, dz = _offset(spheres, block, cell)
-        inverse_w, reach = ONE + dx * dx + dy * dy + dz * dz, radius + spheres[cell, _RADIUS]
+        square, reach = dx * dx + dy * dy + dz * dz, radius + spheres[cell, _RADIUS]
         size = spans[cell, _STOP] - spans[cell, _START]
-        if reach * reach < _TAYLOR_THETA * _TAYLOR_THETA * inverse_w:
-            w = ONE / inverse_w
+        if reach * reach < _TAYLOR_THETA * _TAYLOR_THETA * (_CORE + square):
+            w = ONE / (ONE + square)
             weight = np.float32(size) * w * w
             slope = np.float32(4) * weight * w
-            potential += weight * inverse_w
+            potential += np.float32(size) * w
             fx, fy, fz = fx + weight * dx, fy + weight * dy, fz + weight * dz
             xx, yy, zz = xx + weight - slope * dx * dx, yy + weight - slope * dy * dy, zz + weight - slope * dz * dz
             xy, xz, yz = xy - slope * dx * dy, xz - slope * dx * dz, yz - slope * dy * dz
@@ -224,7 +226,7 @@ def _list_sources(
             gap = gap if gap > ZERO else ZERO
             start, radius = np.uint64(spans[cell, _START]), spheres[cell, _RADIUS]
             size = spans[cell, _STOP] - start
-            if radius * radius < _THETA * _THETA * (ONE + gap * gap):
+            if radius * radius < _THETA * _THETA * (_CORE + gap * gap):
                 for axis in range(3):
                     sources[axis, listed] = spheres[cell, axis]
                 sources[_MASS, listed] = size

@@ -29,8 +29,10 @@ PATIENCE_SECONDS = 2.0
 STARVED = 0.3
 """The share of a core below which a low-priority start is losing out to other work."""
 
-_ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
-"""So that the spectral start is the same on any number of cores."""
+# One BLAS thread keeps the spectral start the same on any number of cores. Idle threads must not spin.
+_ENVIRONMENT = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")} | {
+    "OMP_WAIT_POLICY": "passive"
+}
 
 
 class Child:
@@ -47,15 +49,14 @@ class Child:
         self._changed = changed
         self.outbox: SimpleQueue[UmapRequest | None] = SimpleQueue()
         self.connection, theirs = Pipe()
+        inherited = {"NUMBA_NUM_THREADS": str(threads()), "PYTHONPATH": os.pathsep.join(map(str, sys.path))}
         with theirs:
             self.process = subprocess.Popen(
                 [sys.executable, "-P", "-m", f"{__package__}.child", *["--background"] * in_background],
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
-                env=os.environ
-                | _ONE_THREAD
-                | {"NUMBA_NUM_THREADS": str(threads()), "PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+                env=os.environ | _ENVIRONMENT | inherited,
                 process_group=0,  # out of reach of the terminal's Ctrl-C
             )
         for task in self._read, self._write:
@@ -106,19 +107,22 @@ class Driver:
         self._changed = threading.Condition()
         self._numbers = itertools.count()
 
-    def warm_up(self) -> None:
+    def warm_up(self, in_background: bool = True) -> None:
+        """Starts umap-learn, and any compiling that it needs, and returns at once. The background has low priority."""
         with contextlib.suppress(InputError):  # the first request will say why
-            self._living_child(in_background=True)
+            self._living_child(in_background)
 
     def status(self) -> Status:
         child = self.child
         return "idle" if child is None or child.ended else child.report.status
 
     def wait_ready(self) -> None:
+        """Returns when the start and its compiling are over: finished, failed, shut down or never begun."""
         with self._changed:
             self._changed.wait_for(lambda: self.child is None or self.child.ended or not self.child.warming_up)
 
     def shutdown(self) -> None:
+        """Ends the child, and cancels the requests that wait for it. A later request starts another."""
         with self._changed:
             child, self.child = self.child, None
             if child is None:

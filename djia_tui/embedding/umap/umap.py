@@ -9,7 +9,7 @@ from djia_tui.embedding.duplicates import duplicate_groups
 from djia_tui.embedding.fit import Fit
 from djia_tui.embedding.initialisation import initial_points
 from djia_tui.embedding.umap.cross_entropy import SAMPLE, cross_entropy
-from djia_tui.embedding.umap.messages import MOST_SMALL, Status, UmapJob
+from djia_tui.embedding.umap.messages import MOST_SMALL, UmapJob
 from djia_tui.embedding.umap.process import driver
 from djia_tui.errors import InputError
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
@@ -40,6 +40,7 @@ def umap(
         frame = progress.frame
         callback(progress if frame is None else replace(progress, frame=lambda: frame().astype(float)[groups]))
 
+    driver.warm_up(in_background=False)  # while the neighbours are found
     unique = distances if distinct == size else distances.subset(firsts)
     layout = driver.run(_job(unique, dims, neighbours, min_dist, seed, callback), report)
 
@@ -59,25 +60,6 @@ def umap(
         measures={"cross_entropy": lambda _, callback: cross_entropy(layout, callback)},
         free_scale=True,
     )
-
-
-def warm_up() -> None:
-    """Starts umap-learn, and any compiling that it needs, at low priority. Returns at once."""
-    driver.warm_up()
-
-
-def status() -> Status:
-    return driver.status()
-
-
-def wait_ready() -> None:
-    """Returns when the start and its compiling are over: finished, failed, shut down or never begun."""
-    driver.wait_ready()
-
-
-def shutdown() -> None:
-    """Ends the child process, and cancels the requests that wait for it. A later request starts another."""
-    driver.shutdown()
 
 
 def _require_enough(size: int, distinct: int, neighbours: int) -> None:

@@ -2,6 +2,7 @@
 
 import importlib
 import io
+import os
 import threading
 from collections.abc import Callable
 from functools import cache
@@ -12,16 +13,16 @@ from scipy.sparse import csr_matrix, diags, triu
 from scipy.sparse.csgraph import connected_components, reverse_cuthill_mckee
 
 from djia_tui.embedding.umap.messages import MOST_SMALL, UmapJob, UmapLayout
-from djia_tui.runtime.blocks import threads
 from djia_tui.runtime.jit import configure_numba, temporary_cache
 
 COMPILED_MODULES = ("umap.utils", "umap.layouts", "umap.umap_")
 """The parts whose kernels a fit runs, each after those that it imports."""
 REHEARSAL_SIZES = (64, 1025)
 """umap-learn uses further kernels from each of these numbers of points."""
+_THREADS = int(os.environ.get("NUMBA_NUM_THREADS", "1"))
 _SMOOTHING_ROUNDS = 40
-_SMALL_MAP = {"negative_sample_rate": 7.5, "exclude_graph_neighbors": True}
-"""With these, half of umap-learn's epochs are as trustworthy as its defaults."""
+_SMALL_MAP = {"negative_sample_rate": 9}
+"""With 9 samples for its 5, half of umap-learn's epochs give a map as trustworthy as its defaults do."""
 _LARGE_MAP = {"gamma": 2.0, "good_initialization": True}
 """The multilevel start leaves only detail to settle. Stronger repulsion costs nothing, where more samples would."""
 
@@ -78,7 +79,7 @@ def fit(job: UmapJob, report: Callable[[float, np.ndarray], None], epochs: int |
     size, count = job.neighbours.shape
     large, state = size > MOST_SMALL, np.random.RandomState(job.seed)
     last_epoch = epochs or int(np.clip(4_000_000 / size, 40, 250))
-    numba.set_num_threads(threads() if large else 1)  # the map is the same on any number
+    numba.set_num_threads(_THREADS if large else 1)  # the map is the same on any number
     a, b = find_ab_params(1.0, job.min_dist)
     # Both values of compatibility_layout give this graph, but True has five fewer kernels to compile.
     graph = fuzzy_simplicial_set(
