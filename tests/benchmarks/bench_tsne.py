@@ -1,56 +1,117 @@
-"""t-SNE from a distance matrix, p and the start included, beside openTSNE and scikit-learn on every core."""
+"""t-SNE beside openTSNE and scikit-learn on every core: from a distance matrix, and from many windows."""
 
+import resource
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from multiprocessing import get_context
 
 import numpy as np
-import openTSNE
-from sklearn.manifold import TSNE
+from scipy.spatial import KDTree
 
 import djia_tui as dj
+from djia_tui.analysis import pipeline
+from djia_tui.distances.dense import as_distances
+from djia_tui.distances.matrix_free import MatrixFreeDistances
 from djia_tui.embedding.tsne.affinities import affinities
 from djia_tui.embedding.tsne.perplexity import kl_divergence
 from djia_tui.runtime.progress import no_callback
-from tests.benchmarks.harness import LARGE, SIZES, Row, timed, windows
+from djia_tui.settings import Settings
+from tests.benchmarks.harness import Row, cases, simulated, timed
 
 PERPLEXITY = 5.0
-SHARED = {"perplexity": PERPLEXITY, "early_exaggeration": 5, "metric": "precomputed", "n_jobs": -1, "random_state": 0}
+SHARED = {"perplexity": PERPLEXITY, "n_jobs": -1, "random_state": 0}
+FROM_MATRIX = SHARED | {"early_exaggeration": 5, "metric": "precomputed"}
 
 
-def open_tsne(method, matrix, dims):
-    return openTSNE.TSNE(dims, initialization="spectral", negative_gradient_method=method, **SHARED).fit(matrix)
+def open_tsne(matrix, dims):
+    """Its FFT method has a fixed cost that pays off only above about 10,000 points."""
+    from openTSNE import TSNE
+
+    return TSNE(dims, initialization="spectral", negative_gradient_method="bh", **FROM_MATRIX).fit(matrix)
 
 
 def scikit_learn(matrix, dims):
-    return TSNE(dims, init="random", **SHARED).fit_transform(matrix)
+    from sklearn.manifold import TSNE
+
+    return TSNE(dims, init="random", **FROM_MATRIX).fit_transform(matrix)
 
 
-BARNES_HUT = {"openTSNE Barnes-Hut": partial(open_tsne, "bh")}
-FFT = {"openTSNE FFT": partial(open_tsne, "fft")}
-SCIKIT_LEARN = {"scikit-learn": scikit_learn}
-
-
-def compared(window_set, dims, peers, target):
-    """Our time beside the fastest peer's, and our KL beside the lowest of theirs."""
-    matrix = dj.distance_matrix(windows(*window_set), "canberra")
-    gaussians = affinities(matrix, PERPLEXITY, np.random.default_rng(0), no_callback).gaussians
+def from_matrix(case, count, dims, target):
+    """Our time beside the faster peer's, and our KL beside the lower of theirs."""
+    matrix = np.array(case.matrix(count))
+    distances = as_distances(matrix)
+    gaussians = affinities(distances, PERPLEXITY, np.random.default_rng(0), no_callback).gaussians
 
     def judged(points):
-        return kl_divergence(np.asarray(points), PERPLEXITY, gaussians, matrix, no_callback)
+        return kl_divergence(np.asarray(points), PERPLEXITY, gaussians, distances, no_callback)
 
-    ours, layout = timed(lambda: dj.embed(matrix, "tsne", dims), repeats=1 if window_set == LARGE else 3)
-    times, kls, writable = {}, [], matrix.copy()
-    for name, peer in peers.items():
-        times[name], points = timed(partial(peer, writable, dims), 3 if len(matrix) < 500 else 1, warm=False)
+    ours, layout = timed(lambda: dj.embed(matrix, "tsne", dims))
+    times, kls = {}, []
+    for name, peer in {"openTSNE": open_tsne, "scikit-learn": scikit_learn}.items():
+        times[name], points = timed(partial(peer, matrix.copy(), dims), 2 if count < 500 else 1, warm=False)
         kls.append(judged(points))
     fastest, our_kl = min(times, key=times.get), judged(layout.points)
-    name, detail = f"t-SNE {dims}-D, N = {len(matrix):,}", f"KL {our_kl:.3f}, peers' lowest {min(kls):.3f}"
-    return Row(name, ours, times[fastest], fastest, target, detail, our_kl <= min(kls))
+    name, detail = f"t-SNE {dims}-D, N ≈ {count:,}", f"KL {our_kl:.3f}, peers' lowest {min(kls):.3f}"
+    return Row(name, ours, times[fastest], fastest, target, detail, our_kl <= min(kls), case=case.label)
+
+
+def shapes(count):
+    """Windows of 60 from a simulated series, each overlapping half of the next."""
+    settings = Settings(window=60, overlap=0.5, normalise="shape", distance="euclidean")
+    return pipeline.window_set(simulated(30 * (count + 1)), settings).features
+
+
+def embed_windows(features, method):
+    return dj.embed(MatrixFreeDistances(features, "euclidean"), method).points
+
+
+def faithfulness(features, points, sample=1000):
+    """For a sample of windows: the share of their 5 nearest that the map keeps, and trustworthiness."""
+    n, squares = len(features), np.square(features).sum(axis=1)
+    some = np.arange(0, n, n // sample)
+    ranks = []
+    for i, mapped in zip(some, KDTree(points).query(points[some], 6)[1][:, 1:], strict=True):
+        row = squares - 2 * features @ features[i]
+        ranks.append([np.count_nonzero(row < row[j]) for j in mapped])
+    return np.mean(np.array(ranks) <= 5), 1 - np.maximum(np.array(ranks) - 5, 0).mean() * 2 / (2 * n - 16)
+
+
+def _large(count):
+    features = shapes(count)
+    embed_windows(features[:30_000], "tsne")
+    seconds, points = timed(lambda: embed_windows(features, "tsne"), 1, warm=False)
+    return seconds, peak_gigabytes(), faithfulness(features, points, 10**8 // count)[0]
+
+
+def peak_gigabytes():
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+
+
+def large(count):
+    """Seconds, peak memory and the share of neighbours kept, in a process of its own."""
+    with ProcessPoolExecutor(1, get_context("forkserver")) as pool:
+        return pool.submit(_large, count).result()
 
 
 def rows(full):
-    for window_set in SIZES.values():
-        # openTSNE's FFT method has a fixed cost that pays off only above about 10,000 points.
-        yield compared(window_set, 2, BARNES_HUT | SCIKIT_LEARN, 5)
-    yield compared(LARGE, 2, BARNES_HUT | FFT, 2)
-    for window_set in SIZES.values() if full else ():
-        yield compared(window_set, 3, BARNES_HUT | SCIKIT_LEARN, None)
+    for count, default_cases in (290, 9), (1062, 3), (3191, 3):
+        for case in cases()[: None if full else default_cases]:
+            yield from_matrix(case, count, 2, 10)
+
+    seconds, memory, kept = large(100_000)
+    peer, detail, as_good = None, f"{memory:.2f} GB; keeps {kept:.1%} of each window's 5 nearest", memory < 1
+    if full:
+        from openTSNE import TSNE
+
+        features, method = shapes(100_000), TSNE(neighbors="annoy", negative_gradient_method="fft", **SHARED)
+        peer, points = timed(lambda: np.asarray(method.fit(features)), 1, warm=False)
+        theirs = faithfulness(features, points)[0]
+        detail, as_good = f"{detail}, against {theirs:.1%}", as_good and kept >= theirs
+    yield Row("t-SNE of 100,000 windows, neighbours included", seconds, peer, "openTSNE FFT", 5, detail, as_good)
+
+    if full:
+        longer, memory, kept = large(1_000_000)
+        detail = f"{longer / seconds:.1f} times as long; {memory:.1f} GB; keeps {kept:.1%}"
+        yield Row("t-SNE of 1,000,000 windows", longer, 15 * seconds, "15 × our 100,000", 1, detail, memory < 6)
+        for count in 290, 1062, 3191:
+            yield from_matrix(cases()[0], count, 3, None)

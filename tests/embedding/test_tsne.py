@@ -236,7 +236,7 @@ def test_a_few_series_lie_beside_their_like(n, dims):
 
 @pytest.mark.parametrize(("name", "perplexity"), [("walk", 2), ("walk", 30), ("noise", 5), ("pairs", 5)])
 def test_kl_is_no_higher_than_scikit_learns(name, perplexity):
-    matrix = read_only(INPUTS[name][:80, :80].copy())
+    matrix = INPUTS[name]
     peer = TSNE(perplexity=perplexity, metric="precomputed", init="random", method="exact", random_state=0)
     theirs = slow_kl(slow_p(matrix, perplexity), peer.fit_transform(matrix.copy()))
     assert reported_kl(tsne(matrix, perplexity=perplexity), matrix) <= theirs
