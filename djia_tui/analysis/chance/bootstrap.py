@@ -132,7 +132,7 @@ def _bootstrap(window_set: WindowSet, settings: Settings, callback: ProgressCall
     (count, rows), build = returns.shape, TREES[settings.method].load()
     block, by_product = round(rows ** (1 / 3)), settings.distance == "correlation"
     scores = np.ascontiguousarray(standardised(returns).T)
-    tags = np.random.default_rng(0).integers(2**63 - 1, size=count)
+    tags = np.random.default_rng(0).integers(2**62, size=(count,))
     ours = _group_hashes(tree.record, tags)
 
     def recurring(number: int, inner: ProgressCallback) -> np.ndarray:

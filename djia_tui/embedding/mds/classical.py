@@ -17,7 +17,7 @@ _MOST_ROUNDS = 60
 _SPARE_VECTORS = 1
 _MOST_BY_LAPACK = 100
 """Up to this size, finding every eigenvector is quicker than Lanczos."""
-_LANDMARKS = 1024
+_LANDMARKS = 512
 
 
 def classical(distances: Distances, *, dims: int, callback: ProgressCallback) -> Fit:
