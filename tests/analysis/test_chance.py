@@ -7,7 +7,7 @@ import pytest
 
 import djia_tui as dj
 from djia_tui.analysis import pipeline
-from djia_tui.analysis.chance import permutation_test
+from djia_tui.analysis.chance import memory_statistic, permutation_test
 from djia_tui.analysis.chance.permutation_test import Chance, chance_test, shuffled_copy
 from djia_tui.analysis.chance.replicates import COPIES
 from djia_tui.distances.registry import DISTANCES
@@ -173,13 +173,13 @@ def test_it_can_be_cancelled_and_makes_no_large_matrix(asked):
 @pytest.fixture
 def sampled(monkeypatch):
     """Samples as a very long series is."""
-    monkeypatch.setattr(permutation_test, "_MOST_WORK", 0)
+    monkeypatch.setattr(memory_statistic, "_MOST_WORK", 0)
 
 
 def test_a_sample_estimates_the_memory_and_says_so(monkeypatch):
     asked = {"question": "regime", "window": 30}
     exact = dj.chance(**asked)
-    monkeypatch.setattr(permutation_test, "_MOST_WORK", 5_000_000)
+    monkeypatch.setattr(memory_statistic, "_MOST_WORK", 5_000_000)
     found = dj.chance(**asked)
     assert found.memory == pytest.approx(exact.memory, abs=0.03) and found.p == exact.p == 0.005
     assert found.shuffled_median == pytest.approx(exact.shuffled_median, abs=0.01)

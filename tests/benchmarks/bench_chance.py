@@ -1,6 +1,7 @@
 """The chance tests beside plain loops over NumPy and SciPy."""
 
 from itertools import count
+from unittest import mock
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -9,10 +10,11 @@ from scipy.spatial.distance import pdist, squareform
 
 import djia_tui as dj
 from djia_tui.analysis import pipeline
-from djia_tui.analysis.chance.memory_statistic import batches_of, shares_farther
+from djia_tui.analysis.chance import memory_statistic
 from djia_tui.analysis.chance.replicates import COPIES
 from djia_tui.analysis.chance.surrogates import Surrogates
 from djia_tui.presets import QUESTIONS
+from djia_tui.runtime.progress import no_callback
 from djia_tui.series.panel import Panel
 from djia_tui.settings import Settings
 from tests.benchmarks.harness import Row, simulated, three_series, timed
@@ -55,18 +57,14 @@ def beside_a_loop(name, series, question):
 
 
 def sampled(name, series, question, **asked):
-    """The peer takes minutes, so its time is that of one copy, times 200."""
+    """The peer would take minutes, so its time is that of one copy, times 200."""
     settings = Settings.of(series, question=question, **asked)
     window_set = pipeline.window_set(series, settings)
-    surrogates, [whole] = Surrogates(window_set.grid, settings), batches_of(window_set)
-
-    def exact(values):
-        matrix = dj.distance_matrix(window_set.features_of(values), settings.distance)
-        return shares_farther(matrix, whole.anchors, whole.overlapping) / len(whole.anchors)
-
+    with mock.patch.object(memory_statistic, "_MOST_WORK", np.inf):
+        exact = memory_statistic.MemoryStatistic(window_set, settings)
+    surrogates, memory = Surrogates(window_set.grid, settings), exact.of([window_set.grid.values], no_callback)
+    peer = (1 + COPIES) * timed(lambda: exact.of(surrogates.on_grid(1), no_callback), 1, warm=False)[0]
     ours, found = timed(lambda: dj.chance(series, question=question, **asked), 1, warm=False)
-    memory = exact(window_set.grid.values)
-    peer = (1 + COPIES) * timed(lambda: exact(*surrogates.on_grid(1)), 1, warm=False)[0]
     detail, close = f"memory {found.memory:.3f} against {memory:.3f}", abs(found.memory - memory) < 0.02
     return Row(f"chance test, {name}", ours, peer, "all pairs, extrapolated", None, detail, close, case=question)
 
@@ -102,8 +100,10 @@ def support(size, rows):
 def rows(full):
     for name, series in three_series().items():
         yield from (beside_a_loop(name, series, question) for question in QUESTIONS)
-    for question in QUESTIONS if full else ["regime"]:
+    for question in QUESTIONS:
         yield sampled("N = 15,961", dj.load(), question, window=10, overlap=0.9)
+    for question in QUESTIONS if full else ["level"]:
         yield sampled("2 million rows", simulated(2_000_000), question)
     yield support(30, 6000)
-    yield support(500, 6000)
+    if full:
+        yield support(500, 6000)

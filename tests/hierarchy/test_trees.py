@@ -158,7 +158,7 @@ def test_single_precision_distances_are_worked_on_in_double(method):
 
 @pytest.mark.parametrize("method", TREES)
 def test_building_reports_progress_and_can_be_cancelled(method):
-    distances = wandering(2000, np.random.default_rng(0))
+    distances = wandering(2200, np.random.default_rng(0))
     distances.flags.writeable = False
     reports = []
     watched = cluster(distances, method, callback=reports.append)

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from djia_tui.analysis import pipeline
-from djia_tui.analysis.chance.replicates import COPIES, SIGNIFICANT, each_copy
+from djia_tui.analysis.chance.replicates import COPIES, SIGNIFICANT, each_copy, passes
 from djia_tui.distances.dense import distance_matrix
 from djia_tui.distances.matrices import read_only
-from djia_tui.distances.registry import GENERALIZED_PARTS
 from djia_tui.errors import InputError
 from djia_tui.hierarchy.record import TreeRecord
 from djia_tui.methods import TREES
+from djia_tui.runtime.blas import one_blas_thread
 from djia_tui.runtime.cache import Cache
 from djia_tui.runtime.progress import ProgressCallback, no_callback
 from djia_tui.settings import Settings
@@ -146,9 +146,9 @@ def _bootstrap(window_set: WindowSet, settings: Settings, callback: ProgressCall
         record = build(read_only(matrix[order].take(order, axis=1)), callback=inner)
         return np.isin(ours, _group_hashes(record, tags[order]))
 
-    work = count * rows * (count + 200) * (len(GENERALIZED_PARTS) if settings.applies("weights") else 1) // 2
-    # BLAS has threads of its own.
-    support = np.mean(each_copy(recurring, 0 if by_product else work, "Resampling", callback), axis=0)
+    work = count * rows * (count + 200) // (4 if by_product else 2) * passes(settings)
+    with one_blas_thread():
+        support = np.mean(each_copy(recurring, work, "Resampling", callback), axis=0)
     support[(tree.counts == 1) | (tree.counts >= count - (tree.record.branches is not None))] = np.nan
     return BranchSupport(support, tree.record, window_set.names, settings.method, block)
 

@@ -1,46 +1,100 @@
 """The memory statistic: how near each window is to its successor, as a rank among the others."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from djia_tui.analysis.chance.replicates import passes
+from djia_tui.distances.dense import distance_matrix, metric
+from djia_tui.distances.tiles import Tile
 from djia_tui.runtime.jit import kernel
+from djia_tui.runtime.progress import Progress, ProgressCallback
+from djia_tui.settings import Settings
+from djia_tui.windows.objects import Objects
 from djia_tui.windows.window_set import WindowSet
 
-BATCH = 64
-"""How many sampled windows are ranked together."""
+_BATCH, _MOST_SAMPLED = 64, 4096
+"""How many sampled windows are ranked together, and the most in all."""
+_ONE_TILE = 400
+# In elements compared: the most that one copy's distances may cost, and the cost of one state's correlations.
+_MOST_WORK, _STATE_WORK = 320_000_000, 400_000
 
 
 class Batch(NamedTuple):
     """Windows whose distances are taken together."""
 
-    windows: np.ndarray
-    """Their indices, ascending."""
+    rows: np.ndarray
+    """Their places among the features that are cut, ascending."""
     anchors: np.ndarray
-    """The places, among those, of the windows whose successors are ranked."""
+    """The places, within the batch, of the windows whose successors are ranked."""
     overlapping: np.ndarray
     """For each anchor, the first place and the stop of the windows that overlap it. Its successor is at the stop."""
 
 
-def batches_of(window_set: WindowSet, most: int | None = None, seed: int = 0) -> list[Batch]:
-    """One batch of all the windows, or small ones that hold a seeded sample of `most` and their successors.
+class MemoryStatistic:
+    """Ranks every window among all the others or, where that is too slow, a seeded sample in small batches.
 
-    Each batch ranks its anchors among its own windows, so every sampled window is compared with equally often.
+    A batch holds its anchors and their successors, so every sampled window is compared with equally often.
     """
-    every, zone = np.arange(len(window_set)), window_set.exclusion_zone
-    followed = every[every % window_set.per_series + zone < window_set.per_series]
 
-    def batch(windows: np.ndarray, anchors: np.ndarray) -> Batch:
-        return Batch(windows, windows.searchsorted(anchors), windows.searchsorted(window_set.overlapping(anchors)))
+    def __init__(self, window_set: WindowSet, settings: Settings) -> None:
+        self._window_set, self._settings, self._of_states = window_set, settings, window_set.objects is Objects.STATES
+        count, zone, per_series = len(window_set), window_set.exclusion_zone, window_set.per_series
+        per_pair, per_window = window_set.width + 20, _STATE_WORK * self._of_states
+        used = np.arange(count)
+        anchors = used[used % per_series + zone < per_series]
+        groups = [(used, anchors)]
+        self.notes: tuple[str, ...] = ()
+        if count > 2 * _BATCH and count * (count * per_pair + per_window) > _MOST_WORK:
+            affordable = max(_BATCH, _MOST_WORK // (2 * (2 * _BATCH * per_pair + per_window)))
+            anchors = np.random.default_rng(settings.seed).permutation(anchors)[: min(affordable, _MOST_SAMPLED)]
+            used = np.union1d(anchors, anchors + zone)
+            groups = [
+                (np.union1d(some, some + zone), some) for some in np.array_split(anchors, -(-len(anchors) // _BATCH))
+            ]
+            self.notes = (
+                f"Memory is from a seeded sample: {len(anchors):,} of the {count:,} {window_set.kind.title}, each "
+                f"ranked among about {len(groups[0][0])} others. The copies use the same sample.",
+            )
+        self._batches = [
+            Batch(
+                used.searchsorted(windows),
+                windows.searchsorted(some),
+                windows.searchsorted(window_set.overlapping(some)),
+            )
+            for windows, some in groups
+        ]
+        self._ranked = len(anchors)
+        self._of_each = np.split(used % per_series, used.searchsorted(np.arange(per_series, count, per_series)))
+        self.work = passes(settings) * per_pair * sum(len(batch.rows) ** 2 for batch in self._batches)
+        """About how many elements `of` compares."""
 
-    if most is None:
-        return [batch(every, followed)]
-    sample = np.random.default_rng(seed).choice(followed, min(most, len(followed)), replace=False)
-    return [batch(np.union1d(some, some + zone), some) for some in np.array_split(sample, -(-len(sample) // BATCH))]
+    def of(self, series: Sequence[np.ndarray] | np.ndarray, callback: ProgressCallback, check: bool = False) -> float:
+        """Takes each series' values or, for states, returns. `check` refuses distances that are out of range."""
+        window_set, total = self._window_set, 0.0
+        if self._of_states:
+            features = window_set.features_of_returns(np.asarray(series), self._of_each[0])
+        else:
+            features = np.concatenate(
+                [window_set.features_of(series[i], i, some) for i, some in enumerate(self._of_each)]
+            )
+        for rows, anchors, overlapping in self._batches:
+            callback(Progress("Memory"))
+            total += _shares_farther(self._distances(features[rows], callback, check), anchors, overlapping)
+        return total / self._ranked
+
+    def _distances(self, features: np.ndarray, callback: ProgressCallback, check: bool) -> np.ndarray:
+        """A small matrix is quicker as one tile, which gives the same bits."""
+        settings, everything = self._settings, slice(0, len(features))
+        if check or settings.applies("weights") or len(features) > _ONE_TILE:
+            return distance_matrix(features, settings.distance, settings.weights, callback)
+        with np.errstate(over="ignore", invalid="ignore"):
+            return metric(settings.distance)(features)(Tile(everything, everything))
 
 
 @kernel()
-def shares_farther(distances: np.ndarray, anchors: np.ndarray, overlapping: np.ndarray) -> float:
+def _shares_farther(distances: np.ndarray, anchors: np.ndarray, overlapping: np.ndarray) -> float:
     """The sum, over the anchors, of the share of other windows that are farther than the successor. Ties count half."""
     total = 0.0
     for place in range(len(anchors)):

@@ -1,5 +1,6 @@
-"""The chance test: do windows resemble their successors more than they would if the moves came in any order?"""
+"""A permutation test: do windows resemble their successors more than they would if the moves came in any order?"""
 
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -7,13 +8,9 @@ import numpy as np
 
 from djia_tui.analysis import pipeline
 from djia_tui.analysis.chance.bootstrap import BranchSupport, branch_support
-from djia_tui.analysis.chance.replicates import COPIES as COPIES
-from djia_tui.analysis.chance.replicates import SIGNIFICANT as SIGNIFICANT
-from djia_tui.analysis.chance.replicates import each_copy
-from djia_tui.distances.dense import distance_matrix, metric
-from djia_tui.distances.registry import GENERALIZED_PARTS
-from djia_tui.distances.tiles import Tile
+from djia_tui.analysis.chance.replicates import SIGNIFICANT, each_copy
 from djia_tui.errors import InputError
+from djia_tui.runtime.blas import one_blas_thread
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 from djia_tui.series.basket import Basket
 from djia_tui.series.panel import Dataset, Panel
@@ -26,9 +23,9 @@ FEWEST_WINDOWS = 6
 
 _STAGE = "Shuffling"
 _ROUNDING = 1e-13
-_MOST_SERIES, _MOST_SAMPLED, _ONE_TILE = 64, 4096, 400
-# In elements compared: the most for one copy's distances, what a row costs to shuffle, and a state to describe.
-_MOST_WORK, _ROW_WORK, _STATE_WORK = 320_000_000, 200, 400_000
+_MOST_SERIES = 64
+_ROW_WORK = 200
+"""Shuffling a row costs about as much as comparing this many elements."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,61 +107,23 @@ def shuffled_copy(data: Dataset, settings: Settings, number: int) -> Dataset:
     return Panel(title, members) if isinstance(grid, Basket) else members[0]
 
 
-def memory_test(whole: WindowSet, settings: Settings, callback: ProgressCallback) -> Chance:
-    """The real series and every copy are measured on the same sample, so the test stays exact whatever its size."""
-    from djia_tui.analysis.chance.memory_statistic import BATCH, batches_of, shares_farther
+def memory_test(whole: WindowSet, settings: Settings, callback: ProgressCallback = no_callback) -> Chance:
+    """The real series and every copy are measured on the same sample, so p is as true for a sample as for all."""
+    from djia_tui.analysis.chance.memory_statistic import MemoryStatistic
     from djia_tui.analysis.chance.surrogates import Surrogates
 
     _require_enough(whole)
     callback(Progress(_STAGE, 0.0))
     window_set, of_states = _few_series(whole, settings.seed), whole.objects is Objects.STATES
-    per_pair, per_window = window_set.width + 20, _STATE_WORK * of_states
-    exact = len(window_set) <= 2 * BATCH or len(window_set) * (len(window_set) * per_pair + per_window) <= _MOST_WORK
-    most = min(_MOST_SAMPLED, max(BATCH, _MOST_WORK // (2 * (2 * BATCH * per_pair + per_window))))
-    batches = batches_of(window_set, None if exact else most, settings.seed)
-    ranked, used = sum(len(batch.anchors) for batch in batches), np.unique(np.concatenate([b.windows for b in batches]))
-    places = [slice(None) if exact else used.searchsorted(batch.windows) for batch in batches]
-    of_each = np.split(used % window_set.per_series, used.searchsorted(np.flatnonzero(np.diff(window_set.members)) + 1))
-    surrogates = Surrogates(window_set.grid, settings)
-
-    def features(number: int) -> np.ndarray:
-        """Number 0 is the real series."""
-        if of_states:
-            return window_set.features_of_returns(
-                surrogates.returns(number) if number else window_set.basket.returns, used
-            )
-        values = surrogates.on_grid(number) if number else [grid.values for grid in window_set.grids]
-        return np.concatenate([window_set.features_of(values[i], i, among) for i, among in enumerate(of_each)])
-
-    def memory(number: int, inner: ProgressCallback) -> float:
-        rows, total = features(number), 0.0
-        for batch, place in zip(batches, places, strict=True):
-            matrix = _distances(rows[place], settings, number > 0, inner)
-            total += shares_farther(matrix, batch.anchors, batch.overlapping)
-        return total / ranked
-
-    parts = len(GENERALIZED_PARTS) if settings.applies("weights") else 1
-    work = parts * per_pair * sum(len(batch.windows) ** 2 for batch in batches)
-    work += _ROW_WORK * len(window_set.grid) * len(window_set.grid.members)
-    title, notes = whole.kind.title, []
-    if window_set is not whole:
-        notes.append(f"The test is of a seeded sample of {_MOST_SERIES} of the {len(whole.basket.names):,} series.")
-    if not exact:
-        notes.append(
-            f"Memory is from a seeded sample: {ranked:,} of the {len(window_set):,} {title}, each ranked among "
-            f"about {len(batches[0].windows)} others. The copies use the same sample."
-        )
-    real = memory(0, lambda _: callback(Progress(_STAGE, 0.0)))
-    return Chance(real, np.array(each_copy(memory, work, _STAGE, callback)), title, tuple(notes))
-
-
-def _distances(rows: np.ndarray, settings: Settings, of_copy: bool, callback: ProgressCallback) -> np.ndarray:
-    """A copy's small matrix is made as one tile: the same bits, without the checks that the real series has passed."""
-    if not of_copy or settings.applies("weights") or len(rows) > _ONE_TILE:
-        return distance_matrix(rows, settings.distance, settings.weights, callback)
-    callback(Progress(_STAGE))
-    with np.errstate(over="ignore", invalid="ignore"):
-        return metric(settings.distance)(rows)(Tile(slice(0, len(rows)), slice(0, len(rows))))
+    statistic, surrogates = MemoryStatistic(window_set, settings), Surrogates(window_set.grid, settings)
+    shuffle = surrogates.returns if of_states else surrogates.on_grid
+    real = window_set.basket.returns if of_states else [grid.values for grid in window_set.grids]
+    work = statistic.work + _ROW_WORK * len(window_set.grid) * len(real)
+    with one_blas_thread() if of_states else nullcontext():
+        memory = statistic.of(real, lambda _: callback(Progress(_STAGE, 0.0)), check=True)
+        shuffled = each_copy(lambda number, inner: statistic.of(shuffle(number), inner), work, _STAGE, callback)
+    notes = [f"The test is of a seeded sample of {_MOST_SERIES} of the {len(whole.grid.members):,} series."]
+    return Chance(memory, np.array(shuffled), whole.kind.title, (*notes * (window_set is not whole), *statistic.notes))
 
 
 def _few_series(window_set: WindowSet, seed: int) -> WindowSet:

@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+from djia_tui.distances.registry import GENERALIZED_PARTS
 from djia_tui.runtime.blocks import BLOCK_WORK, each_block, row_blocks
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
+from djia_tui.settings import Settings
 
 T = TypeVar("T")
 COPIES = 199
@@ -12,6 +14,11 @@ SIGNIFICANT = 0.05
 
 _BATCH = 64 * BLOCK_WORK  # about a hundredth of a second
 _LARGE = 24 * _BATCH
+
+
+def passes(settings: Settings) -> int:
+    """How many times the distance reads each pair."""
+    return len(GENERALIZED_PARTS) if settings.applies("weights") else 1
 
 
 def each_copy(

@@ -8,6 +8,7 @@ from djia_tui.distances.matrices import largest, read_only, unit_scale
 from djia_tui.distances.protocol import Distances
 from djia_tui.embedding.fit import Fit
 from djia_tui.embedding.mds.landmarks import Landmarks
+from djia_tui.runtime.blas import one_blas_thread
 from djia_tui.runtime.blocks import BLOCK_WORK, each_block, row_blocks
 from djia_tui.runtime.jit import kernel
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
@@ -41,8 +42,9 @@ def _triangulated(landmarks: Landmarks, dims: int, callback: ProgressCallback) -
         return model.transform(np.square(rows * scale) / -2) / scale
 
     callback(Progress(_STAGE))
-    model.fit(np.square(landmarks.matrix * scale) / -2)
-    return landmarks.extended(place(landmarks.matrix), place, callback)
+    with one_blas_thread():
+        model.fit(np.square(landmarks.matrix * scale) / -2)
+        return landmarks.extended(place(landmarks.matrix), place, callback)
 
 
 def principal_coordinates(
