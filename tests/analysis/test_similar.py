@@ -1,6 +1,7 @@
 import datetime
 import json
 import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,7 +11,9 @@ from djia_tui.analysis.similar import DEFAULTS, similar_stretches
 from djia_tui.distances.distance_profile import History, distance_profile
 from djia_tui.distances.registry import DISTANCES, GENERALIZED_PARTS
 from djia_tui.runtime.progress import Cancelled, no_callback
-from djia_tui.series.series import Series
+from djia_tui.series.panel import Panel
+from djia_tui.series.series import Kind, Series
+from djia_tui.series.summary import summarise
 from djia_tui.settings import Settings
 from djia_tui.windows.normalise import NORMALISATIONS
 from tests.walks import on_weekdays, walk
@@ -93,6 +96,52 @@ def test_the_baseline_covers_every_stretch_whose_horizon_ends_before_the_query()
     assert f"only {len(firsts)} of the 1000" in found.notes[0]
 
 
+@pytest.mark.parametrize("horizon", [1, 2, 30])
+def test_the_volatility_that_followed_is_that_of_the_horizon(horizon):
+    whole = walk(700)
+    found = dj.similar(
+        replace(whole, dates=np.delete(whole.dates, np.s_[::17]), values=np.delete(whole.values, np.s_[::17])),
+        window=20,
+        horizon=horizon,
+    )
+    slow = [summarise(found.grid, last, last + horizon).volatility for last in 19 + np.arange(found.baseline.count)]
+    known = [value for value in slow if value is not None]
+    assert [match.next_volatility for match in found.matches] == pytest.approx(
+        [slow[match.first] for match in found.matches]
+    )
+    assert found.baseline.volatility == (pytest.approx(np.median(known)) if known else None)
+
+
+@pytest.mark.parametrize("normalise", ["shape", "returns", "distribution"])
+def test_levels_without_dates_are_searched_by_row(normalise):
+    values = np.log(walk(900).values / 100)
+    values[770:800] = values[123:153] - 5
+    found = dj.similar(Series("rows", np.arange(1, 901), values, kind=Kind.LEVELS), 800, window=30, normalise=normalise)
+    best = found.matches[0]
+    assert (found.end, best.start, best.end, best.distance) == ("800", "124", "153", pytest.approx(0, abs=1e-9))
+    assert best.next_return == values[182] - values[152] and not found.warnings
+
+
+@pytest.mark.parametrize("asked", [DEFAULTS, {"normalise": "returns", "distance": "generalized"}])
+def test_the_others_histories_are_searched_up_to_the_query(asked):
+    young, old, twin = walk(900, 1, "young"), walk(1000, 2, "old"), walk(1000, 1, "twin")
+    old.values[200:230] = 2 * young.values[-30:]
+    young = replace(young, dates=young.dates[-40:], values=young.values[-40:])
+    monthly = replace(old, name="monthly", dates=old.dates[::21], values=old.values[::21])
+    found = dj.similar(Panel("all", (old, young, twin, monthly)), window=30, query="young", **asked)
+    best = found.to_dict()["matches"][0]
+    assert (best["series"], best["start"], best["distance"]) == ("old", str(old.dates[200]), pytest.approx(0, abs=1e-6))
+    assert best["next_return"] == pytest.approx(old.values[259] / old.values[229] - 1)
+    assert found.baseline.count == 2 * (870 - 59) and "monthly" in found.warnings[0]
+    earlier = [replace(each, dates=each.dates[:900], values=each.values[:900]) for each in (old, twin)]
+    assert dj.similar(Panel("all", (young, *earlier)), window=30, **asked).matches == found.matches
+
+
+def test_matches_on_the_same_dates_count_as_one_case():
+    found = dj.similar(Panel("twins", (walk(900, name="a"), walk(900, name="b"))), window=20)
+    assert [match.series for match in found.matches] == ["a", "b"] * 5 and "these 10 are 5 cases" in found.warnings[0]
+
+
 def test_all_the_bundled_data_is_searched():
     found = json.loads(json.dumps(dj.similar().to_dict(), allow_nan=False))
     assert (found["series"]["first"], found["query"]["end"]) == ("1928-10-01", "2023-11-21")
@@ -135,6 +184,7 @@ def test_a_flat_series_says_that_its_matches_mean_nothing():
         ({"date": "1929-01", "window": 60}, "take 180 rows"),
         ({"horizon": 10**30}, "shorter window or horizon"),
         ({"horizon": 0}, "horizon must be"),
+        ({"query": "DAX"}, "query cannot be"),
         ({"count": 2.5}, "count must be"),
     ],
 )

@@ -13,7 +13,7 @@ from djia_tui.analysis.regimes.moves import refits, squared_moves
 from djia_tui.analysis.regimes.skill import skill_of, trailing_classes
 from djia_tui.analysis.regimes.walk_forward import sticky_labels
 from tests.benchmarks.harness import Row, simulated, timed
-from tests.regime_series import two_states
+from tests.regime_series import balanced_accuracy, two_states
 
 WORLD = Path(__file__).parents[3] / "shared" / "panels" / "world_indices.csv.gz"
 SETTLING, AHEAD = 1001, 20
@@ -52,11 +52,6 @@ def hmmlearn_labels(series, states=3):
         forward = _hmmc.forward_scaling(model.startprob_, model.transmat_, densities)[1]
         probabilities[row:following] = forward[row:, np.argsort(model.covars_.ravel())]
     return sticky_labels(probabilities)
-
-
-def balanced_accuracy(said, truth):
-    said, truth = said[len(said) // 2 :], truth[len(said) // 2 :]
-    return np.mean([np.mean(said[truth == state] == state) for state in (0, 1)])
 
 
 def against(name, ours, peer, peer_name, target, detail="", good=True, case=""):

@@ -5,7 +5,7 @@ from numbers import Integral
 
 import numpy as np
 
-from djia_tui.analysis.regimes.moves import squared_moves
+from djia_tui.analysis.regimes.moves import PEGGED, rows_unchanged, squared_moves
 from djia_tui.errors import InputError
 from djia_tui.runtime.cache import Cache
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
@@ -58,6 +58,7 @@ def labelling_of(series: Series, states: int = USUAL_STATES, callback: ProgressC
 
         squares = squared_moves(series)
         probabilities = walk_forward(squares, states, inner)
+        probabilities[(rows_unchanged(series.values) >= PEGGED) & ~np.isnan(probabilities[:, 0])] = np.eye(states)[0]
         return Labelling(squares, probabilities, sticky_labels(probabilities))
 
     return _labellings.get((series.key, states), compute, callback)

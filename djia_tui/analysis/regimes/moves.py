@@ -9,6 +9,8 @@ from djia_tui.series.series import Kind, Series
 
 WARM_UP = 250
 """The moves in the first fit, and the fewest rows between fits."""
+PEGGED = 10
+"""After this many rows with no change, a row is calm, and says nothing about the model."""
 _GROWTH = 8  # the history grows by one part in this between fits
 LONGEST_HOLIDAY = 15  # days from one row to the next
 _RECENT_MOVES = 20
@@ -16,21 +18,27 @@ _RANGE = 1e12  # of moves about the first, which keeps the densities within floa
 
 
 def squared_moves(series: Series) -> np.ndarray:
-    """In units of the first move. NaN until that, and across a gap."""
+    """In units of the first move. NaN until that, across a gap, and under a peg."""
     sizes = np.append(np.nan, np.abs(_moves(series.values, series.kind)))
     if is_dated(series.dates):
         sizes[1:][_gaps(series.dates)] = np.nan
     moved, still = np.flatnonzero(sizes > 0), np.flatnonzero(sizes == 0)
     if not len(moved):
         return np.full(len(sizes), np.nan)
-    # No change means less than one tick, over as many rows as it lasts. As 0, it would take a state to itself.
+    # No change means less than one tick. As 0, it would take a state to itself.
     still = still[still > moved[0]]
     latest, which = np.unique(np.searchsorted(moved, still) - 1, return_inverse=True)
     recent = sizes[moved[(latest[:, None] - np.arange(_RECENT_MOVES)).clip(0)]]
-    sizes[still] = np.median(recent, axis=1)[which] / 2 / (still - moved[latest][which]) ** 0.5
-    sizes[: moved[0]] = np.nan
+    sizes[still] = np.median(recent, axis=1)[which] / 2
+    sizes[: moved[0]] = sizes[rows_unchanged(series.values) >= PEGGED] = np.nan
     with np.errstate(over="ignore"):
         return np.clip(sizes / sizes[moved[0]], 1 / _RANGE, _RANGE) ** 2
+
+
+def rows_unchanged(values: np.ndarray) -> np.ndarray:
+    """For each row, how many rows ago the value last changed."""
+    rows = np.arange(len(values))
+    return rows - np.maximum.accumulate(rows * np.append(True, values[1:] != values[:-1]))
 
 
 def refits(squares: np.ndarray) -> Iterator[tuple[int, int]]:

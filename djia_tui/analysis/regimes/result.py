@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from djia_tui.analysis.regimes.labels import NAMES, UNLABELLED, USUAL_STATES, Labelling, labelling_of
-from djia_tui.analysis.regimes.moves import WARM_UP
+from djia_tui.analysis.regimes.moves import PEGGED, WARM_UP, rows_unchanged
 from djia_tui.analysis.regimes.skill import Skill, skill_of
 from djia_tui.analysis.result import FORMAT
 from djia_tui.errors import InputError
@@ -19,8 +19,6 @@ from djia_tui.series.summary import SHORTEST_ANNUALISED, Summary, summarise, vol
 
 if TYPE_CHECKING:
     import pandas as pd
-
-_LONG_STILL = 20  # rows
 
 
 @dataclass(frozen=True)
@@ -196,14 +194,13 @@ class Regimes:
     @property
     def own_notes(self) -> tuple[str, ...]:
         """Of the data, and of what the model made of it."""
-        changed = np.flatnonzero(np.diff(self.series.values, prepend=np.nan, append=np.nan))
-        longest = int(np.diff(changed).argmax())
-        first, last = changed[longest], changed[longest + 1] - 1
+        unchanged = rows_unchanged(self.series.values)
+        last, rows = int(unchanged.argmax()), int(unchanged.max())
         still = (
-            f"The value does not move from {self.time(first)} to {self.time(last)} ({last - first:,} rows), as under "
-            f"a peg or with stale prices. Such rows count as the calmest."
+            f"The value does not move from {self.time(last - rows)} to {self.time(last)} ({rows:,} rows), as under a "
+            f"peg or with stale prices. After {PEGGED} such rows the label is calm."
         )
-        return (*self.series.notes, *self.grid.notes, *[still] * bool(last - first >= _LONG_STILL))
+        return (*self.series.notes, *self.grid.notes, *[still] * (rows >= PEGGED))
 
     @property
     def notes(self) -> tuple[str, ...]:

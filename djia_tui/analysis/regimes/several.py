@@ -136,8 +136,6 @@ def _held(found: Regimes, dates: np.ndarray) -> np.ndarray:
 
 
 def panel_regimes(panel: Panel, states: int = USUAL_STATES, callback: ProgressCallback = no_callback) -> PanelRegimes:
-    if len({is_dated(member.dates) for member in panel.members}) > 1:
-        raise InputError("Some of these series have dates and some have none, so they share no time line.")
     members, refusals = [], {}
     for index, series in enumerate(panel.members):
         try:

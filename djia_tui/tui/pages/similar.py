@@ -61,10 +61,13 @@ class SimilarPage(Page):
         return {"matches.csv": table_text(self._found.to_dict()["matches"])}
 
     @property
+    def _by_level(self) -> bool:
+        """Whether the question is the paper's, under which the view opens on shapes."""
+        return self.view.settings == self.view.settings.changed(**QUESTIONS["level"].changes)
+
+    @property
     def _by_shape(self) -> bool:
-        settings, switches = self.view.settings, self.view.switches
-        by_level = settings == settings.changed(**QUESTIONS["level"].changes)
-        return BY_SHAPE in switches or (by_level and OWN_DISTANCE not in switches)
+        return BY_SHAPE in self.view.switches or (self._by_level and OWN_DISTANCE not in self.view.switches)
 
     @property
     def _found(self) -> Similar:
@@ -78,9 +81,10 @@ class SimilarPage(Page):
         return session.jobs.need(("similar", settings, date, query), search)
 
     def _switch(self) -> None:
-        self.view.switches = self.view.switches - {OWN_DISTANCE, BY_SHAPE} | {
-            OWN_DISTANCE if self._by_shape else BY_SHAPE
-        }
+        wanted = {OWN_DISTANCE} if self._by_level else {BY_SHAPE}
+        if self._by_shape != self._by_level:
+            wanted.clear()
+        self.view.switches = self.view.switches - {OWN_DISTANCE, BY_SHAPE} | wanted
 
     def _step(self, direction: int) -> None:
         self._marked = (self._marked + direction) % len(self._found.matches)

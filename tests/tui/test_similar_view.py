@@ -1,0 +1,46 @@
+import djia_tui as dj
+from djia_tui.series.panel import Panel
+from tests.driving import explorer, in_loop
+from tests.walks import walk
+
+
+def shows(ui, found):
+    return f"{found.start} → {found.end}" in ui.text and all(match.start in ui.text for match in found.matches)
+
+
+@in_loop
+async def test_it_ends_on_a_typed_day_and_otherwise_with_the_cursors_window():
+    async with explorer(method="classical") as ui:
+        await ui.press("8", "g", *"2008-10-10", "enter")
+        assert shows(ui, dj.similar(date="2008-10-10")) and "not a forecast" in ui.text
+        await ui.press("right", "left")
+        assert shows(ui, dj.similar(date="2008-12-19"))
+        middle = ui.view.cursor
+        await ui.press("g", *middle, "enter")
+        assert shows(ui, dj.similar(date=middle))
+        await ui.press("g", *"2008-10-11", "enter")
+        assert "→ 2008-10-10" in ui.text
+
+
+@in_loop
+async def test_it_follows_the_question_but_for_the_price_level():
+    async with explorer(series := walk(3000), method="classical") as ui:
+        for keys, question in (("8", "pattern"), ("aa", "regime"), ("t", "pattern"), ("t", "regime"), ("a", "pattern")):
+            await ui.press(*keys)
+            assert shows(ui, dj.similar(series, question=question)), keys
+        await ui.press("t")
+        assert shows(ui, dj.similar(series, question="level"))
+        assert ui.display.page.tables()["matches.csv"].count("\n") == 11 and "walk" in ui.display.page.figure().caption
+
+
+@in_loop
+async def test_a_match_in_another_series_is_named_and_visited():
+    one, other = walk(1500, 1, "one"), walk(1500, 2, "other")
+    other.values[300:360] = one.values[-60:]
+    async with explorer(Panel("two", (one, other)), (80, 24), method="classical", window=60) as ui:
+        await ui.press("8")
+        assert "Like one" in ui.text and f"other   {other.dates[300]}" in ui.text
+        await ui.press("enter")
+        assert (ui.view.tab, ui.session.window_set.label(ui.session.window)) == ("map", f"other {other.dates[300]}")
+        await ui.press("8", "O")
+        assert "Similar searches the past for windows" in ui.text
