@@ -13,9 +13,11 @@ from djia_tui.distances.registry import GENERALIZED_PARTS, scaled_weights
 from djia_tui.runtime.blocks import BLOCK_WORK, each_block, row_blocks
 from djia_tui.runtime.jit import kernel
 from djia_tui.runtime.progress import ProgressCallback
-from djia_tui.windows.normalise import NORMALISATIONS, log_returns
+from djia_tui.windows.normalise import NORMALISATIONS, log_returns, standardised
 
 _STAGE = "Searching"
+FFT_WINDOW = 500
+"""From this length, transforms are quicker than sums."""
 _CHUNK = 512  # windows whose moments stay in the nearest cache
 
 
@@ -38,19 +40,15 @@ def distance_profile(
     """From the last window of the first history. Windows are made a block at a time, and never all held."""
     rule, of_moves = NORMALISATIONS[normalise], NORMALISATIONS[normalise].of_series is log_returns
     fused = (normalise, distance) == ("shape", "euclidean")
-    scaled = [read_only(history.values) for history in histories]
-    blocks = [
-        (values, some)
-        for values, history in zip(scaled, histories, strict=True)
-        for some in row_blocks(history.count, window, BLOCK_WORK // (1 if fused else 8))
-    ]
-    query = scaled[0][-window:]
+    search = _by_fft if fused and window >= FFT_WINDOW else _between_shapes
+    work = 7 * window**2 if search is _by_fft else BLOCK_WORK // (1 if fused else 8)
+    blocks = [(read_only(each.values), some) for each in histories for some in row_blocks(each.count, window, work)]
+    query = read_only(histories[0].values)[-window:]
     if fused:
-        return np.concatenate(
-            each_block(
-                lambda block: _between_shapes(query, block[0], block[1].start, block[1].stop), blocks, _STAGE, callback
-            )
+        found = each_block(
+            lambda block: search(query, block[0], block[1].start, block[1].stop), blocks, _STAGE, callback
         )
+        return np.concatenate(found)
 
     def windows(values: np.ndarray, some: slice) -> np.ndarray:
         rows = sliding_window_view(values, window)[some].copy()
@@ -71,6 +69,21 @@ def distance_profile(
     if distance == "generalized":
         return generalized(lambda name: parts[names.index(name), :, None], weights, callback)[:, 0]
     return parts[0]
+
+
+def _by_fft(query: np.ndarray, values: np.ndarray, start: int, stop: int) -> np.ndarray:
+    """`_between_shapes` by MASS (Mueen's algorithm for similarity search), but for windows that its rounding spoils."""
+    window, count = len(query), stop - start
+    wanted, some = standardised(query), standardised(values[start : stop + window - 1])
+    size = 1 << (len(some) - 1).bit_length()
+    products = np.fft.irfft(np.fft.rfft(some, size) * np.fft.rfft(wanted, size).conj(), size)[:count]
+    sums, squares = (np.append(0, np.cumsum(power)) for power in (some, some**2))
+    variances = (squares[window:] - squares[:count] - (sums[window:] - sums[:count]) ** 2 / window) / (window - 1)
+    gaps = wanted @ wanted + (window - 1) - 2 * products / np.sqrt(variances.clip(1e-6))
+    found, doubtful = np.sqrt(gaps.clip(0)), (variances <= 1e-6) | (gaps < 1e-4 * window)
+    for first, last in np.flatnonzero(np.diff(doubtful, prepend=False, append=False)).reshape(-1, 2).tolist():
+        found[first:last] = _between_shapes(query, values, start + first, start + last)
+    return found
 
 
 @kernel()

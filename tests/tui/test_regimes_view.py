@@ -13,7 +13,8 @@ from tests.walks import walk
 
 
 def says(ui, found):
-    return "".join(headline(found)) in ui.text and found.verdict in ui.text
+    text = " ".join(str(ui.display.picture).split())
+    return "".join(headline(found)) in text and found.verdict in text
 
 
 @in_loop

@@ -42,5 +42,5 @@ async def test_a_match_in_another_series_is_named_and_visited():
         assert "Like one" in ui.text and f"other   {other.dates[300]}" in ui.text
         await ui.press("enter")
         assert (ui.view.tab, ui.session.window_set.label(ui.session.window)) == ("map", f"other {other.dates[300]}")
-        await ui.press("8", "O")
+        await ui.press("8", "*")
         assert "Similar searches the past for windows" in ui.text

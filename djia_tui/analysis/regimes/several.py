@@ -60,6 +60,8 @@ class PanelRegimes:
 
     panel: Panel
     members: tuple[Regimes, ...]
+    labels: np.ndarray
+    """One row a member, over the panel's dates."""
     left_out: tuple[str, ...]
 
     def __repr__(self) -> str:
@@ -76,11 +78,6 @@ class PanelRegimes:
     @property
     def date(self) -> str:
         return shown(self.panel.dates[-1])
-
-    @cached_property
-    def labels(self) -> np.ndarray:
-        """One row a series, over the panel's dates."""
-        return np.array([_held(member, self.panel.dates) for member in self.members])
 
     @cached_property
     def agreement(self) -> Agreement:
@@ -144,4 +141,5 @@ def panel_regimes(panel: Panel, states: int = USUAL_STATES, callback: ProgressCa
             refusals[series.name] = error
     if not members:
         raise refusals[panel.names[0]]
-    return PanelRegimes(panel, tuple(members), tuple(refusals))
+    labels = np.array([_held(member, panel.dates) for member in members])
+    return PanelRegimes(panel, tuple(members), labels, tuple(refusals))

@@ -69,6 +69,6 @@ def explained(values: np.ndarray, labels: np.ndarray, shifts: np.ndarray) -> np.
         return np.zeros(len(shifts))
     sums = np.append(0, np.cumsum(np.tile(centred, 2)))
     edges = np.append(np.flatnonzero(np.diff(labels, prepend=UNLABELLED)), len(labels))
-    membership = labels[edges[:-1], None] == np.unique(labels[edges[:-1]])
-    totals = np.diff(sums[edges + shifts[:, None]]) @ membership
-    return (totals**2 / (np.diff(edges) @ membership)).sum(axis=1) / (centred @ centred)
+    totals, sizes, runs = np.diff(sums[edges + shifts[:, None]]), np.diff(edges), labels[edges[:-1]]
+    between = [totals[:, runs == label].sum(axis=1) ** 2 / sizes[runs == label].sum() for label in np.unique(runs)]
+    return np.sum(between, axis=0) / np.square(centred).sum()

@@ -19,6 +19,7 @@ from djia_tui.tui import cursor
 from djia_tui.tui.as_of import day_at_cursor
 from djia_tui.tui.input.binding import KeyGroup, key, pair
 from djia_tui.tui.jobs import if_ready
+from djia_tui.tui.memo import Memo
 from djia_tui.tui.pages.page import Page
 from djia_tui.tui.session import Session
 from djia_tui.tui.timeline import ByRow
@@ -61,7 +62,12 @@ class RegimesPage(Page):
         "relative to the history until then, so read it with its volatility. The regimes' figures are of the moves "
         "that came after each label; `lasts` is the median episode, and `then` what most often followed."
     )
-    _screen: RegimesScreen | None = None
+    uses_settings = False
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._screen: RegimesScreen | None = None
+        self._drawn = Memo()  # the session's would forget the whole history's plot while a day's figures are awaited
 
     @property
     def caption(self) -> str:
@@ -77,10 +83,11 @@ class RegimesPage(Page):
         ]
 
     def draw(self, width: int, height: int, theme: Theme) -> Canvas:
-        whole, row, session = self._whole, self.timeline().place, self.session
+        whole, row = self._whole, self.timeline().place
         known = None if whole.labels[row] == UNLABELLED else self._known
+        self._drawn.next_drawing()
         several, listing = if_ready(lambda: self._several), EPISODES in self.view.switches
-        self._screen = regimes_screen(whole, known, row, several, listing, width, height, theme, session.cached)
+        self._screen = regimes_screen(whole, known, row, several, listing, width, height, theme, self._drawn)
         return self._screen.canvas
 
     def figure(self) -> FigureSpec:

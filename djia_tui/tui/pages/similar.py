@@ -40,7 +40,7 @@ class SimilarPage(Page):
     def inapplicable(self) -> str:
         if (objects := self.view.settings.objects) == Objects.WINDOWS:
             return ""
-        return f"Similar searches the past for windows, and here the points are {objects}. O changes that."
+        return f"Similar searches the past for windows, and here the points are {objects}. * changes that."
 
     def key_groups(self) -> list[KeyGroup]:
         return [
