@@ -23,7 +23,7 @@ class _UnderWay:
 
 
 class Cache:
-    """Keeps the most recently used values, by their `nbytes`, which must not change. Dropped ones in use are found too."""
+    """Keeps the most recently used values, by their fixed `nbytes`. Values dropped but still in use are found too."""
 
     def __init__(self, budget: int) -> None:
         self.budget, self.nbytes = budget, 0

@@ -20,7 +20,7 @@ from tests.benchmarks.harness import Row, timed
 from tests.terminal import Terminal
 
 DAYS, SECTORS, TRAILING = 6000, 10, 250
-PEER = "pandas, SciPy and scikit-learn"
+PLAIN, TUNED = "DataFrame.corr, SciPy and scikit-learn", "np.corrcoef, SciPy and scikit-learn"
 LEFT = "\x1b[D"
 OUR_SCRIPT = """
 import sys, djia_tui as dj
@@ -59,12 +59,14 @@ def from_the_file(path):
         return tree_and_map(dj.load(path, column="all"))
 
     ours, found = timed(afresh, 2)
-    peer, expected = timed(lambda: plain.tree_and_map(plain.read(path)), 1)
+    tuned, expected = timed(lambda: plain.tree_and_map(plain.read(path)), 1)
+    peer, _ = timed(lambda: plain.tree_and_map(plain.read(path), tuned=False), 1, warm=False)
     quality = compared([found], [expected])
-    yield Row("500 series, file to tree and map", ours, peer, PEER, 3, *quality)
+    yield Row("500 series, file to tree and map", ours, peer, PLAIN, 3, *quality)
+    yield Row("500 series, the same against a tuned script", ours, tuned, TUNED, 2, *quality)
     commands = [sys.executable, "-c", OUR_SCRIPT, path], [sys.executable, plain.__file__, path]
-    ours, peer = (timed(partial(subprocess.check_call, command), 2, warm=False)[0] for command in commands)
-    yield Row("500 series, the same with start-up", ours, peer, PEER, 3, *quality)
+    ours, peer = (timed(partial(subprocess.check_call, command), 1, warm=False)[0] for command in commands)
+    yield Row("500 series, the same with start-up", ours, peer, PLAIN, 3, *quality)
 
 
 def trailing_steps(path, steps):
@@ -77,21 +79,27 @@ def trailing_steps(path, steps):
         peers.append(timed(partial(plain.tree_and_map, window), 1, warm=False))
     (our_times, found), (peer_times, expected) = zip(*ours, strict=True), zip(*peers, strict=True)
     name = f"{len(panel.names)} series, a step of the trailing window"
-    return Row(name, median(our_times), median(peer_times), PEER, 5, *compared(found, expected))
+    return Row(name, median(our_times), median(peer_times), TUNED, 5, *compared(found, expected))
 
 
 def explorer_steps(path):
-    """From each key until the new map's own measure is on the terminal."""
+    """From each key to the last byte that follows it, which completes the new map and its measures."""
+
+    def until_quiet(seconds):
+        last = time.perf_counter()
+        while terminal.read(seconds):
+            last = time.perf_counter()
+        return last
+
     times = []
     with Terminal(str(path), "--column", "all", "--window", str(TRAILING)) as terminal:
-        terminal.wait_for("KL ")
-        for _ in range(30):
-            while terminal.read(0.05):
-                pass
+        terminal.wait_for("KL ", 30)
+        until_quiet(1)
+        for _ in range(15):
             began = time.perf_counter()
             terminal.press(LEFT)
-            terminal.wait_for("KL ")
-            times.append(time.perf_counter() - began)
+            terminal.wait_for(".", 5)
+            times.append(until_quiet(0.3) - began)
     step = median(times)
     return Row("30 series, a step in the explorer", step, 0.1, "ten a second", 1, f"{1 / step:.0f} a second")
 
