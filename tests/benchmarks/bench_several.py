@@ -121,4 +121,4 @@ def rows(full):
         yield trailing_steps(many, 3)
         yield trailing_steps(few, 15)
         yield explorer_steps(few)
-        yield from (states(many, overlap) for overlap in (0, 0.8))
+        yield from (states(many, overlap) for overlap in (0, 0.8, *[0.9] * full))
