@@ -24,7 +24,7 @@ WIDE = pd.DataFrame(
     pd.bdate_range("2020-01-06", periods=400, name="Date"),
     pd.Index([f"T{number}" for number in range(59)] + ["B, Inc"], name="Ticker"),
 )
-WIDE.iloc[:350, 0] = WIDE.iloc[100:, 7] = np.nan
+WIDE.iloc[:200, 9] = WIDE.iloc[201:, 9] = WIDE.iloc[:350, 0] = WIDE.iloc[100:, 7] = np.nan
 LONG = WIDE.stack().dropna().rename("Close")
 BY_FIELD = pd.concat({"Close": WIDE, "Open": 2 * WIDE}, axis="columns", names=["Price"])
 

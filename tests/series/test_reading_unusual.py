@@ -31,6 +31,7 @@ UNDATED = {
     "row numbers without a header": numbered("", "{n},{v}"),
     "elapsed seconds": numbered("time,level\n", "{n},{v}", 60),
     "elapsed fractions": numbered("t;signal\n", "{n};{v}", 0.25),
+    "row numbers last": numbered("x,row\n", "{v},{n}"),
     "bars": numbered("Open,Close,Volume\n", "7.5,{v},{n}"),
     "a workbook": workbook(A=[["Close"], *([value] for value in VALUES)]),
     "Parquet": pd.DataFrame({"0": VALUES}).to_parquet(),

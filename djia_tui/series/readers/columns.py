@@ -1,7 +1,7 @@
 """Which column to read: the one asked for, or the one that the headers or the bars single out."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
@@ -14,13 +14,14 @@ from djia_tui.series.readers.date_formats import has_date
 from djia_tui.series.readers.layout import TableLayout
 from djia_tui.series.readers.long_tables import key_columns
 from djia_tui.series.readers.numbers import evident_mark, rough
-from djia_tui.series.readers.table import BadCell, cell
+from djia_tui.series.readers.table import SPREAD_ROWS, BadCell, cell
 from djia_tui.series.readers.words import Rank
 from djia_tui.text import printable
 
 JOIN = ": "
 """Between the parts of a choice that needs several, as in "Sheet 2: Close" and "Open: MSFT"."""
 
+_WIDE = 10  # columns of values
 _LAST_RESORT = max(Rank) + 1
 _REASONS = {Rank.ADJUSTED: "the adjusted close", Rank.CLOSE: "the close", Rank.PRICE: "the price"}
 _GENERIC = frozenset({"value", "values", "obs", "wert", "valor", "valeur", "valore", "level", "index", "rate"})
@@ -111,6 +112,11 @@ def _candidates(layout: TableLayout, several_tables: bool) -> list[Candidate]:
         # An empty close is better reported than quietly replaced by the open.
         titles = {column: words.rank(layout.title(column)) for column in layout.other_columns}
         ranks |= {column: rank for column, rank in titles.items() if rank <= Rank.CLOSE}
+    if len(valued) >= _WIDE and len(layout.sample) >= SPREAD_ROWS / 2:
+        # A short-lived series may lie between the sampled rows.
+        unseen = [column for column in layout.other_columns if cell(layout.header, column) and not layout.cells(column)]
+        usual = Counter(ranks.values()).most_common(1)[0][0]
+        ranks |= {column: usual for column in unseen if tickered or words.rank(layout.title(column)) == usual}
     if ranks and min(ranks.values()) >= Rank.AMOUNT:
         # So are unreadable values, rather than replaced by the volume.
         unread = [column for column in layout.other_columns if column not in ranks and _has_digits(layout, column)]
@@ -150,7 +156,7 @@ def _rank(layout: TableLayout, column: int) -> int | None:
     rank = words.rank(title)
     if not layout.holds_numbers(column) and not (rank <= Rank.PRICE and _has_digits(layout, column)):
         return None
-    if not layout.dated and column == layout.dates.index and rank > Rank.PRICE and _is_axis(layout, title):
+    if not layout.dated and rank > Rank.PRICE and _is_axis(layout, column, title):
         return _LAST_RESORT
     whole = [int(text) for text in texts[:100] if text.isdecimal() and len(text) < 10]
     counts_rows = column < layout.dates.index and rank >= Rank.PRICE and len(whole) == len(texts[:100])
@@ -165,11 +171,12 @@ def _rank(layout: TableLayout, column: int) -> int | None:
     return _LAST_RESORT if is_code or is_date_part else rank
 
 
-def _is_axis(layout: TableLayout, title: str) -> bool:
-    """Whether the first numbers of an undated table count rows or time: they rise evenly, or under no other name."""
-    mark = layout.decimal_mark or "."
-    steps = np.diff([rough(layout.table.head[row][layout.dates.index], mark) for row in layout.dates.run])
-    timed = not title or words.names_dates(title) or words.names_elapsed(title)
+def _is_axis(layout: TableLayout, column: int, title: str) -> bool:
+    """Whether numbers in an undated table count rows or time: they rise evenly, or come first under no other name."""
+    steps = np.diff(
+        [rough(cell(layout.table.head[row], column), layout.decimal_mark or ".") for row in layout.dates.run]
+    )
+    timed = column == layout.dates.index and (not title or words.names_dates(title) or words.names_elapsed(title))
     return len(steps) > 0 and bool(steps.min() > 0) and (timed or np.allclose(steps, steps[0], rtol=1e-3))
 
 

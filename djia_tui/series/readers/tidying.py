@@ -74,7 +74,10 @@ def tidy(found: Observations, kind: str | None = None, origin: Origin | None = N
     notes += zero_notes(stamps, values) + calendar_notes(stamps)
     stamps, values = stamps.copy(), values.copy()
     stamps.flags.writeable = values.flags.writeable = False
-    name, shown = printable(found.name).strip() or "series", {label: printable(text) for label, text in facts.items()}
+    name, shown = (
+        " ".join(printable(found.name).split()) or "series",
+        {label: printable(text) for label, text in facts.items()},
+    )
     return Series(name, stamps, values, origin, shown, tuple(map(printable, notes)), chosen)
 
 
