@@ -1,7 +1,6 @@
 """A figure's caption: what it shows, the data, the settings, and what to cite."""
 
 import textwrap
-from collections.abc import Sequence
 
 from djia_tui import __version__
 from djia_tui.analysis.windowing import resolved
@@ -49,15 +48,15 @@ def data_sentence(data: Dataset, grid: Grid) -> str:
     return f"Data: {name}, {shown(grid.dates[0])} to {shown(grid.dates[-1])}; {counted(len(grid), grid.unit)}{filled}."
 
 
-def settings_sentence(settings: Settings, varied: Sequence[str] = ()) -> str:
-    """Every setting that has an effect, but for those that the figure varies."""
-    values = {name: getattr(settings, name) for name in SPECS if name not in (*_IN_THE_DATA, *varied)}
-    used = (
-        f"{SPECS[name].title.lower()} {titled(name, value)}"
-        for name, value in values.items()
-        if value is not None and settings.applies(name)
-    )
-    return f"Settings: {', '.join(used)}."
+def settings_sentence(*grid: Settings) -> str:
+    """Every setting that has an effect. One that a grid varies is listed panel by panel."""
+    phrases = []
+    for name, spec in SPECS.items():
+        values = [titled(name, getattr(each, name)) if each.applies(name) else "" for each in grid]
+        if name not in _IN_THE_DATA and (used := set(values) - {""}):
+            listed = used.pop() if len(used) == 1 else " / ".join(value or "–" for value in values)
+            phrases.append(f"{spec.title.lower()} {listed}")
+    return f"Settings: {', '.join(phrases)}."
 
 
 def windows_sentence(window_set: WindowSet) -> str:

@@ -16,6 +16,8 @@ from djia_tui.windows.objects import Objects
 from djia_tui.windows.window_set import WindowSet
 
 _DAYS_A_ROW = {"day": (1, 1.1), "trading day": (1.1, 1.7), "week": (6.5, 7.5), "month": (28, 32), "quarter": (89, 93)}
+AFTERMATH = 3
+"""The rows after an event for which it still names a window that missed it."""
 _SHORT = {"window": "W ", "overlap": "α ", "normalise": "", "distance": "", "method": ""}
 
 
@@ -112,7 +114,7 @@ def chance_sentences(window_set: WindowSet) -> list[str]:
 def event_in(window_set: WindowSet, index: int) -> tuple[str, str] | None:
     """The date and the name of the event nearest to an object's sharpest move."""
     first, last = int(window_set.firsts[index]), int(window_set.lasts[index])
-    if not window_set.timed or not (events := window_set.events(first, last)):
+    if not window_set.timed or not (events := window_set.events(max(0, first - AFTERMATH), last)):
         return None
     grid = window_set.grid
     sharpest = grid.dates[first + 1 + np.abs(np.diff(grid.levels[first : last + 1])).argmax()]

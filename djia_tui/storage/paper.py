@@ -10,10 +10,9 @@ from djia_tui.render.caption import captioned, data_sentence, settings_sentence
 from djia_tui.render.figures.map import grid_figure
 from djia_tui.render.figures.output import figure_files
 from djia_tui.render.figures.prices import distribution_figure, price_figure
-from djia_tui.render.scenes.grid import Tile
-from djia_tui.render.scenes.paper import NUMBERS, figure_tiles, figure_title
+from djia_tui.render.scenes.grid import Facet
+from djia_tui.render.scenes.paper import NUMBERS, figure_facets, figure_title
 from djia_tui.render.scenes.prices import price_scene
-from djia_tui.render.words import differing
 from djia_tui.runtime.progress import Progress, ProgressCallback
 from djia_tui.storage.exports import periods_text
 from djia_tui.storage.files import table_text
@@ -29,11 +28,11 @@ FILES = (
 def paper_files(paper: Paper, callback: ProgressCallback) -> dict[str, str | bytes]:
     window_set, files = paper.window_set, dict[str, str | bytes]()
     specs = {1: price_figure(price_scene(window_set)), 2: distribution_figure(window_set)}
-    for number, grid in FIGURES.items():
-        tiles = figure_tiles(paper, number)
-        used = settings_sentence(tiles[0].run.settings, differing(grid))
-        specs[number] = grid_figure(tiles, Camera(), f"{figure_title(number).replace(' · ', ', ')}. {used}")
-        files[f"figure-{number:02}.csv"] = _coordinates_text(tiles)
+    for number in FIGURES:
+        facets = figure_facets(paper, number)
+        used = settings_sentence(*(facet.run.settings for facet in facets))
+        specs[number] = grid_figure(facets, Camera(), f"{figure_title(number).replace(' · ', ', ')}. {used}")
+        files[f"figure-{number:02}.csv"] = _coordinates_text(facets)
     for number, spec in specs.items():
         callback(Progress("Writing the figures", (number - 1) / len(NUMBERS)))
         files |= figure_files(spec, f"figure-{number:02}", FORMATS)
@@ -46,16 +45,16 @@ def paper_files(paper: Paper, callback: ProgressCallback) -> dict[str, str | byt
     }
 
 
-def _coordinates_text(tiles: Sequence[Tile]) -> str:
+def _coordinates_text(facets: Sequence[Facet]) -> str:
     """One row a point, where it is drawn. A flat tree beside a map in 3-D has a z of 0."""
-    dims = max(tile.scene.points.shape[1] for tile in tiles)
+    dims = max(facet.scene.points.shape[1] for facet in facets)
     return table_text(
         [
-            {"panel": tile.title.replace(" · ", ", "), "start": points.start(i), "end": points.end(i)}
+            {"panel": facet.title.replace(" · ", ", "), "start": points.start(i), "end": points.end(i)}
             | {"period": points.period(i).name}
             | dict(zip("xyz"[:dims], [*place, 0.0], strict=False))
-            for tile in tiles
-            for points in [tile.run.window_set]
-            for i, place in enumerate(tile.scene.points.tolist())
+            for facet in facets
+            for points in [facet.run.window_set]
+            for i, place in enumerate(facet.scene.points.tolist())
         ]
     )

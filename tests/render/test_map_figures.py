@@ -66,6 +66,7 @@ def test_a_crowd_becomes_an_image_and_the_caption_says_so(monkeypatch):
     assert 100 < (axes.images[0].get_array()[..., 3] > 0).sum() <= 266
 
 
+@pytest.mark.filterwarnings("ignore:Glyph")
 def test_names_stay_text_and_the_same_figure_is_the_same_file():
     names = ("$a$ <b>", "_first", "日経")
     several = Panel("odd", tuple(replace(walk(400, seed), name=name) for seed, name in enumerate(names)))

@@ -15,7 +15,7 @@ from djia_tui.render.figures.labels import draw_labels
 from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.figures.style import FAINT, INK, MUTED, PAPER, add_key, colour, colours_of
 from djia_tui.render.numbers import measure
-from djia_tui.render.scenes.grid import Tile
+from djia_tui.render.scenes.grid import Facet
 from djia_tui.render.scenes.map import MapScene, Role, lettered, scene_of
 from djia_tui.render.ticks import round_ticks
 from djia_tui.render.view_state import ViewState
@@ -48,20 +48,20 @@ def map_figure(lazy: LazyResult, view: ViewState) -> FigureSpec:
     return FigureSpec(draw, " ".join(sentences), (WIDTH, _height(scene.coordinates.nodes)))
 
 
-def grid_figure(tiles: Sequence[Tile], camera: Camera, opening: str) -> FigureSpec:
-    """The tiles share one colour scale. `opening` starts the caption."""
-    columns = len(tiles) if len(tiles) < 3 else 2 if len(tiles) == 4 else 3
-    rows, side = -(-len(tiles) // columns), (WIDTH - 0.7) / columns
-    scenes = [lettered(tile.scene) for tile in tiles]
-    names = [f"({ascii_lowercase[index % 26]})" for index in range(len(tiles))]
+def grid_figure(facets: Sequence[Facet], camera: Camera, opening: str) -> FigureSpec:
+    """The facets share one colour scale. `opening` starts the caption."""
+    columns = len(facets) if len(facets) < 3 else 2 if len(facets) == 4 else 3
+    rows, side = -(-len(facets) // columns), (WIDTH - 0.7) / columns
+    scenes = [lettered(facet.scene) for facet in facets]
+    names = [f"({ascii_lowercase[index % 26]})" for index in range(len(facets))]
 
     def draw(figure: "Figure") -> None:
         panels = []
         figure.set_layout_engine("constrained", wspace=0.06, hspace=0.03, rect=(0.02, 0.01, 0.98, 0.99))
-        for index, (tile, scene) in enumerate(zip(tiles, scenes, strict=True)):
-            axes = _draw_map(figure, (rows, columns, index + 1), scene, tile.run.settings, camera, side)
+        for index, (facet, scene) in enumerate(zip(facets, scenes, strict=True)):
+            axes = _draw_map(figure, (rows, columns, index + 1), scene, facet.run.settings, camera, side)
             axes.set_title(
-                f"{names[index]} {tile.title.replace(' · ', ', ')}", loc="left", fontsize=8, pad=3, wrap=True
+                f"{names[index]} {facet.title.replace(' · ', ', ')}", loc="left", fontsize=8, pad=3, wrap=True
             )
             panels.append(axes)
         solid = any(axes.name == "3d" for axes in panels)
@@ -70,9 +70,9 @@ def grid_figure(tiles: Sequence[Tile], camera: Camera, opening: str) -> FigureSp
         draw_labels(figure, list(zip(panels, scenes, strict=True)), 6.5 if columns < 3 else 5.5)
 
     listed = (
-        f"{name} {tile.title.replace(' · ', ', ')}: N = {len(tile.scene.points):,}, "
-        f"{MEASURES[tile.measure[0]].title} {measure(tile.measure[1])}"
-        for name, tile in zip(names, tiles, strict=True)
+        f"{name} {facet.title.replace(' · ', ', ')}: N = {len(facet.scene.points):,}, "
+        f"{MEASURES[facet.measure[0]].title} {measure(facet.measure[1])}"
+        for name, facet in zip(names, facets, strict=True)
     )
     caption = " ".join([opening, "; ".join(listed) + ".", *_reading(scenes)])
     return FigureSpec(draw, caption, (WIDTH, rows * min(side, 5.4) * 0.93))

@@ -14,7 +14,7 @@ from djia_tui.windows.window_set import WindowSet
 
 
 @dataclass(frozen=True, eq=False)
-class Tile:
+class Facet:
     title: str
     run: RunSummary
     scene: MapScene
@@ -26,12 +26,12 @@ class Tile:
         return name, self.run.quality[name]
 
 
-def tile_of(
+def facet_of(
     title: str, run: RunSummary, first: RunSummary | None, colouring: Colouring, selection: Selection | None = None
-) -> Tile:
+) -> Facet:
     """Turned and mirrored to match the first."""
     coordinates = run.aligned_to(first) if first and first is not run else run.coordinates
-    return Tile(title, run, map_scene(run.window_set, coordinates, colouring, selection))
+    return Facet(title, run, map_scene(run.window_set, coordinates, colouring, selection))
 
 
 def borrowed(colouring: Colouring, owner: WindowSet, window_set: WindowSet) -> Colouring:

@@ -21,6 +21,8 @@ MOST_STEPS = 20_000
 """Of the path. Beyond that, its points already form a line."""
 NEIGHBOURLY = 0.25
 """The median step of a path that is worth drawing, over the median distance between any two points."""
+FEWEST_STEPS = 100
+"""In a span of fewer windows than this, end to end, even the path of overlapping ones is short enough to draw."""
 PATH_INK, SHORT_STEP = 10.0, 0.07
 """In widths of the map."""
 DISTRICTS = 6
@@ -81,7 +83,7 @@ def map_scene(
     """With `path` None, the path is drawn where it is no tangle, which is also where dates help to read the map."""
     points, followed = coordinates.points, window_set.followed
     sample = followed[:: -(-len(followed) // MOST_STEPS) or 1]
-    in_order, steps = _in_order(points, sample), _NO_STEPS
+    in_order, steps = _in_order(window_set, points, sample), _NO_STEPS
     if path:
         steps = sample
     elif path is None and in_order and coordinates.parents is None and len(sample) == len(followed):
@@ -119,18 +121,21 @@ def jumps_of(lazy: LazyResult) -> tuple[int, ...]:
 
 def landmarks_of(lazy: LazyResult) -> tuple[Label, ...]:
     """The most unusual points, and the most turbulent, by which a reader finds the crashes on any map."""
-    window_set, unusual = lazy.window_set, lazy.unusual.top[: UNUSUAL if lazy.window_set.timed else 1]
+    window_set, found = lazy.window_set, lazy.unusual
+    # A star on an artefact of the distance would be read as an event.
+    unusual = () if found.caveat else found.top[: UNUSUAL if window_set.timed else 1]
 
     def label(point: int, role: Role) -> Label:
-        brief, full = when(window_set, point), happening(window_set, point)
-        if role is Role.TURBULENT and not event_in(window_set, point):
-            full += f" high {wording_of(window_set.grid).volatility}"
-        return Label(point, (full, brief), role)
+        brief, event = when(window_set, point), event_in(window_set, point)
+        if event:
+            return Label(point, (happening(window_set, point), f"{event[0][:4]} {event[1]}", brief), role)
+        why = f" high {wording_of(window_set.grid).volatility}" * (role is Role.TURBULENT)
+        return Label(point, (brief + why, brief), role)
 
     def labels(_: object) -> tuple[Label, ...]:
         turbulent = _turbulent(window_set, unusual) if window_set.timed and len(window_set.names) == 1 else ()
-        found = *(label(i, Role.UNUSUAL) for i in unusual), *(label(i, Role.TURBULENT) for i in turbulent)
-        return tuple(sorted(found, key=lambda each: event_in(window_set, each.point) is None))
+        made = *(label(i, Role.UNUSUAL) for i in unusual), *(label(i, Role.TURBULENT) for i in turbulent)
+        return tuple(sorted(made, key=lambda each: event_in(window_set, each.point) is None))
 
     return lazy.need(landmarks_of, labels)
 
@@ -146,12 +151,14 @@ def _group_labels(points: np.ndarray, groups: np.ndarray, names: Sequence[str]) 
             yield Label(int(members[spread.argmin()]), (name,), Role.GROUP)
 
 
-def _in_order(points: np.ndarray, steps: np.ndarray) -> bool:
-    """Whether successive points are mostly neighbours: far nearer than points that are far apart in time."""
+def _in_order(window_set: WindowSet, points: np.ndarray, steps: np.ndarray) -> bool:
+    """Whether a point is mostly near the next one that does not overlap it. Those that overlap always are."""
+    gap = min(window_set.exclusion_zone, max(1, window_set.per_series // FEWEST_STEPS))
+    steps = steps[steps % window_set.per_series + gap < window_set.per_series]
     if len(steps) < 2:
         return False
     others = np.random.default_rng(0).permutation(steps)
-    step, anyhow = (np.median(np.abs(points[ends] - points[steps]).sum(1)) for ends in (steps + 1, others))
+    step, anyhow = (np.median(np.abs(points[ends] - points[steps]).sum(1)) for ends in (steps + gap, others))
     return bool(step < NEIGHBOURLY * anyhow)
 
 

@@ -1,9 +1,9 @@
-"""The paper's figures as tiles, and their titles."""
+"""The paper's figures as facets, and their titles."""
 
 from djia_tui.analysis.paper.reproduction import FIGURES, Paper
 from djia_tui.presets import EXPERIMENTS
 from djia_tui.render.colouring import time_colouring
-from djia_tui.render.scenes.grid import Tile, tile_of
+from djia_tui.render.scenes.grid import Facet, facet_of
 from djia_tui.render.words import differing, experiment_title, settings_title
 
 OF_THE_SERIES = {1: "The closes and their log returns", 2: "Histograms of the log returns"}
@@ -19,11 +19,13 @@ def figure_title(number: int) -> str:
     return f"{fixed}, by {'experiment' if 'window' in varied else varied[0]}"
 
 
-def figure_tiles(paper: Paper, number: int) -> list[Tile]:
+def figure_facets(paper: Paper, number: int) -> list[Facet]:
     runs, varied = paper.of(FIGURES[number]), differing(FIGURES[number])
     if "window" in varied:
         titles = [experiment_title(name, run.settings) for name, run in zip(EXPERIMENTS, runs, strict=True)]
     else:
         titles = [settings_title(run.settings, varied) for run in runs]
     first = None if "method" in varied else runs[0]
-    return [tile_of(title, run, first, time_colouring(run.window_set)) for title, run in zip(titles, runs, strict=True)]
+    return [
+        facet_of(title, run, first, time_colouring(run.window_set)) for title, run in zip(titles, runs, strict=True)
+    ]

@@ -67,7 +67,7 @@ def time_strip(scene: MapScene, member: int, width: int, height: int, theme: The
 def strip_marked(strip: Canvas, scene: MapScene, cursor: int, mark: int | None, theme: Theme) -> Canvas:
     canvas, bottom = strip.copy(), strip.height - (strip.height > 3)
     timed = scene.window_set.timed
-    for point, sign, style in ((mark if timed else None, MARK, theme.accent), (cursor, "▲", BOLD)):
+    for point, sign, style in ((mark if timed else None, MARK, theme.warning), (cursor, "▲", BOLD)):
         if point is not None:
             x = column_of(scene.window_set, point, canvas.width)
             canvas.column(x, 1, bottom, "│", style)

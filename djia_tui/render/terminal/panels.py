@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from djia_tui.render.camera import Camera, filling_turn
-from djia_tui.render.scenes.grid import Tile
+from djia_tui.render.scenes.grid import Facet
 from djia_tui.render.terminal.canvas import Canvas, beside, shares, stacked
 from djia_tui.render.terminal.marks import Grain, grain_for
 from djia_tui.render.terminal.scatter import Scatter
@@ -31,12 +31,14 @@ def tiled(panels: Sequence[Canvas], columns: int) -> Canvas:
     return stacked(*(beside(*panels[first : first + columns]) for first in range(0, len(panels), columns)))
 
 
-def common_grain(tiles: Sequence[Tile], width: int, height: int) -> Grain:
+def common_grain(facets: Sequence[Facet], width: int, height: int) -> Grain:
     """Panels of one figure share one kind of mark: that of the middle one by number of points."""
-    counts = sorted(len(tile.scene.points) for tile in tiles)
-    return grain_for(counts[len(counts) // 2], width * height, not any(tile.run.window_set.timed for tile in tiles))
+    counts = sorted(len(facet.scene.points) for facet in facets)
+    return grain_for(counts[len(counts) // 2], width * height, not any(facet.run.window_set.timed for facet in facets))
 
 
-def tile_scatter(tile: Tile, first: Tile, size: tuple[int, int], grain: Grain, camera: Camera, theme: Theme) -> Scatter:
+def facet_scatter(
+    facet: Facet, first: Facet, size: tuple[int, int], grain: Grain, camera: Camera, theme: Theme
+) -> Scatter:
     """All are turned as the first is, so that they stay matched."""
-    return Scatter(tile.scene, *size, theme, camera, filling_turn(first.scene.coordinates.nodes, *size), grain)
+    return Scatter(facet.scene, *size, theme, camera, filling_turn(first.scene.coordinates.nodes, *size), grain)

@@ -11,11 +11,11 @@ from djia_tui.methods import METHODS
 from djia_tui.presets import PAPER_METHODS
 from djia_tui.render.camera import Camera
 from djia_tui.render.numbers import measure
-from djia_tui.render.scenes.paper import NUMBERS, figure_tiles, figure_title
+from djia_tui.render.scenes.paper import NUMBERS, figure_facets, figure_title
 from djia_tui.render.scenes.prices import price_scene
 from djia_tui.render.terminal.canvas import Canvas, shares, stacked
 from djia_tui.render.terminal.legend import legend
-from djia_tui.render.terminal.panels import common_grain, tile_scatter, tiled
+from djia_tui.render.terminal.panels import common_grain, facet_scatter, tiled
 from djia_tui.render.terminal.periods import events_table, periods_table
 from djia_tui.render.terminal.prices import distribution_for, distribution_picture, price_picture
 from djia_tui.render.terminal.tables import facts_table, table, text
@@ -31,19 +31,19 @@ def figure(paper: Paper, number: int, width: int, theme: Theme) -> Canvas:
         return stacked(heading, price_picture(price_scene(paper.window_set), *size, theme).canvas)
     if number == 2:
         return stacked(heading, distribution_picture(distribution_for(paper.window_set, *size), *size, theme).canvas)
-    tiles = figure_tiles(paper, number)
-    columns = max(1, min(3 if len(tiles) > 4 else 2, width // 38))
+    facets = figure_facets(paper, number)
+    columns = max(1, min(3 if len(facets) > 4 else 2, width // 38))
     widths, height = [share - 2 for share in shares(width, columns)], max(11, width // columns * 3 // 10 - 2)
-    grain = common_grain(tiles, widths[0], height)
+    grain = common_grain(facets, widths[0], height)
     panels = [
-        tile_scatter(tile, tiles[0], (widths[index % columns], height), grain, Camera(), theme).canvas.framed(
-            theme, tile.title, [(f"N {len(tile.scene.points):,}", theme.muted)], measure_line(*tile.measure, theme)
+        facet_scatter(facet, facets[0], (widths[index % columns], height), grain, Camera(), theme).canvas.framed(
+            theme, facet.title, [(f"N {len(facet.scene.points):,}", theme.muted)], measure_line(*facet.measure, theme)
         )
-        for index, tile in enumerate(tiles)
+        for index, facet in enumerate(facets)
     ]
     key = Canvas(width, 1)
-    depth = "  ·  in 3-D, nearer points are stronger" * any(tile.scene.points.shape[1] == 3 for tile in tiles)
-    key.line(1, 0, [*legend(tiles[0].scene.colouring, theme), (depth, theme.muted)])
+    depth = "  ·  in 3-D, nearer points are stronger" * any(facet.scene.points.shape[1] == 3 for facet in facets)
+    key.line(1, 0, [*legend(facets[0].scene.colouring, theme), (depth, theme.muted)])
     return stacked(heading, tiled(panels, columns), key)
 
 

@@ -72,7 +72,7 @@ def unusual_table(lazy: LazyResult, theme: Theme) -> Table:
 def tables(lazy: LazyResult, view: ViewState, width: int, theme: Theme) -> Iterator[RenderableType]:
     window_set = lazy.window_set
     shown = [measures_table(lazy.quality, theme), unusual_table(lazy, theme)]
-    remarks = list(lazy.result.notes)
+    remarks = [*filter(None, [lazy.unusual.caveat]), *lazy.result.notes]
     if window_set.timed:
         shown += [periods_table(window_set, width, theme), events_table(window_set, theme)]
     if lazy.result.tree is not None or view.clusters or view.colour == "cluster" or not window_set.timed:

@@ -14,10 +14,7 @@ from djia_tui.render.theme import BOLD, REVERSE, Theme
 
 Cell = tuple[int, int]
 CURSOR, MARK, STAR = "◉", "◆", "★"
-LONG_LABELS = 0.1
-"""The share of a panel's cells that the labels of landmarks may take."""
 DATES_APART, LONGEST_NAME, LEAST_FOR_PATH = 6, 16, 10
-_REACH = {Role.UNUSUAL: 16, Role.TURBULENT: 16, Role.NAME: 6, Role.GROUP: 4, Role.DATE: 2}
 _POINTED = {Role.UNUSUAL: STAR, Role.TURBULENT: "●"}
 
 
@@ -72,12 +69,12 @@ class Scatter:
         """A copy with the cursor, its neighbours by rank, the marked point, and its date in the other series."""
         canvas, theme = self.canvas.copy(), self.theme
         if mark is not None and cursor is not None:
-            self._link(canvas, self.dots[mark], self.dots[cursor], theme.accent)
+            self._link(canvas, self.dots[mark], self.dots[cursor], theme.warning)
         peers = [peer for peer in peers if self.visible[peer]]
         for peer in peers:
             canvas.text(*self.cell(peer), CURSOR, self._style(peer) | REVERSE)
         if mark is not None:
-            canvas.text(*self.cell(mark), MARK, theme.accent | REVERSE | BOLD)
+            canvas.text(*self.cell(mark), MARK, theme.warning | REVERSE | BOLD)
         if cursor is not None:
             canvas.text(*self.cell(cursor), CURSOR, REVERSE | BOLD)
         self._draw_badges(canvas, neighbours)
@@ -125,7 +122,7 @@ class Scatter:
         placer = self._placer_over(canvas)
         for rank, point in enumerate(neighbours, 1):
             cell = self.cell(point)
-            if self.visible[point] and (at := cell if placer.claim(*cell) else placer.place(*cell, 1, 1, 6, False)):
+            if self.visible[point] and (at := cell if placer.claim(*cell) else placer.place(*cell, 1, 1, 4, False)):
                 canvas.text(*at, str(rank), self.theme.accent | REVERSE | BOLD)
 
     def _link(self, canvas: Canvas, start: np.ndarray, end: np.ndarray, style: int) -> None:
@@ -136,27 +133,28 @@ class Scatter:
 
     def _draw_labels(self) -> set[int]:
         """Gives the points that there was room to label."""
-        budget, labelled, dated = LONG_LABELS * self.canvas.characters.size, set(), list[Cell]()
+        labelled, dated = set(), list[Cell]()
         for label in self.scene.labels:
             x, y = self.cell(label.point)
             crowded = label.role is Role.DATE and any(abs(x - a) + 2 * abs(y - b) < DATES_APART for a, b in dated)
             if crowded or not self.visible[label.point]:
                 continue
-            pointed, named = label.role in _POINTED, label.role is Role.NAME
-            reach = (
-                2 if named and self.grain is not Grain.DISCS else _REACH[label.role]
-            )  # a crowd has no room for leaders
-            for text in label.texts:
-                text = text if self.theme.colours or named else f"({text})"  # the marks are then digits too
-                if pointed and cell_len(text) > budget:
-                    continue
-                if at := self._placer.place(x, y, cell_len(text), 1, reach, touching=not pointed):
+            for text, reach in self._attempts(label):
+                if at := self._placer.place(x, y, cell_len(text), 1, reach, touching=label.role not in _POINTED):
                     self._write(label, text, at)
-                    budget -= cell_len(text) * pointed
                     labelled.add(label.point)
                     dated += [(x, y)] * (label.role is Role.DATE)
                     break
         return labelled
+
+    def _attempts(self, label: Label) -> list[tuple[str, int]]:
+        """Each wording with how far it may stray, best first. A short label nearby beats a long one far away."""
+        width, height = self.canvas.width, self.canvas.height
+        if label.role is Role.NAME:  # a crowd has no room for leaders
+            return [(text, 6 if self.grain is Grain.DISCS else 2) for text in label.texts]
+        texts = [text if self.theme.colours else f"({text})" for text in label.texts]  # the marks are then digits too
+        reaches = (max(2, height // 4), 16) if label.role in _POINTED else (2 if label.role is Role.DATE else 4,)
+        return [(text, reach) for reach in reaches for text in texts if cell_len(text) <= 0.45 * width]
 
     def _write(self, label: Label, text: str, at: Cell) -> None:
         (x, y), (left, top), theme, selected = self.cell(label.point), at, self.theme, self.scene.selected

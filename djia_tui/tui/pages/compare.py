@@ -8,15 +8,16 @@ import numpy as np
 from djia_tui.analysis.comparison import RunSummary
 from djia_tui.measures import MEASURES
 from djia_tui.render.camera import Camera
+from djia_tui.render.caption import captioned, data_sentence, settings_sentence
 from djia_tui.render.colouring import colouring_of
 from djia_tui.render.figures.map import grid_figure
 from djia_tui.render.figures.output import FigureSpec
-from djia_tui.render.scenes.grid import Tile, borrowed, by_shared_time, shared_axis, tile_of
+from djia_tui.render.scenes.grid import Facet, borrowed, by_shared_time, facet_of, shared_axis
 from djia_tui.render.terminal.canvas import Canvas, Line, width_of
 from djia_tui.render.terminal.diagnostics import remark
 from djia_tui.render.terminal.inspector import window_line
 from djia_tui.render.terminal.legend import legend
-from djia_tui.render.terminal.panels import arrangement, boxes, common_grain, tile_scatter
+from djia_tui.render.terminal.panels import arrangement, boxes, common_grain, facet_scatter
 from djia_tui.render.terminal.scatter import Scatter
 from djia_tui.render.terminal.tables import AGREEMENT, COMPARED, Measures, comparison_page
 from djia_tui.render.theme import BOLD, REVERSE, Theme
@@ -26,7 +27,7 @@ from djia_tui.storage.files import table_text
 from djia_tui.tui import cursor
 from djia_tui.tui.input.binding import KeyGroup, key, pair, ways
 from djia_tui.tui.jobs import Job, Waiting
-from djia_tui.tui.pages.comparisons import COMPARISONS, PINNED, Comparison, Entry, figures_in, run_in, tasks_of
+from djia_tui.tui.pages.comparisons import COMPARISONS, PINNED, Comparison, Entry, figures_in, jobs_of, run_in
 from djia_tui.tui.pages.map import turn_or_pan
 from djia_tui.tui.pages.page import Page
 from djia_tui.tui.session import Session
@@ -78,7 +79,7 @@ class ComparePage(Page):
         if not entries:
             words = "Nothing is pinned. In any view, P pins the current settings; change them and pin again."
             return canvas.paste(remark(words, width, height - 1, theme.muted), 0, 1)
-        jobs = tasks_of(self.session, entries)
+        jobs = jobs_of(self.session, entries)
         self.view.panel = min(self.view.panel, len(entries) - 1)
         self._columns = 1
         if TABLE in self.view.switches:
@@ -89,10 +90,21 @@ class ComparePage(Page):
 
     def figure(self) -> FigureSpec | None:
         entries, jobs = self._finished()
-        if not (tiles := list(self._tiles(entries, jobs).values())):
+        if not (facets := list(self._facets(entries, jobs).values())):
             return None
-        opening = f"{len(tiles)} pictures, each turned and mirrored to match the first, and titled by what differs."
-        return grid_figure(tiles, self.view.camera, opening)
+        opening = f"{len(facets)} pictures, each turned and mirrored to match the first, and titled by what differs."
+        return grid_figure(facets, self.view.camera, opening)
+
+    def figure_caption(self, figure: FigureSpec) -> str:
+        entries, jobs = self._finished()
+        if not (runs := [run for job in jobs if (run := run_in(job))]):
+            return super().figure_caption(figure)
+        real = [
+            run.window_set for entry, job in zip(entries, jobs, strict=True) if (run := run_in(job)) and not entry.copy
+        ]
+        data = dict.fromkeys(data_sentence(each.series, each.grid) for each in real)
+        shuffled = "A shuffled copy has the same moves in a random order." * any(entry.copy for entry in entries)
+        return captioned(figure.caption, *data, shuffled, settings_sentence(*(run.settings for run in runs)))
 
     def tables(self) -> dict[str, str]:
         entries, jobs = self._finished()
@@ -132,13 +144,13 @@ class ComparePage(Page):
     def _finished(self) -> tuple[list[Entry], list[Job | None]]:
         """Raises Waiting while any panel is being worked out, so that no export lacks one."""
         entries = self._grid.entries(self.session)
-        jobs = tasks_of(self.session, entries)
+        jobs = jobs_of(self.session, entries)
         for job in jobs:
             if job and not job.done.is_set():
                 raise Waiting(job)
         return entries, jobs
 
-    def _tiles(self, entries: list[Entry], jobs: list[Job | None]) -> dict[int, Tile]:
+    def _facets(self, entries: list[Entry], jobs: list[Job | None]) -> dict[int, Facet]:
         """In the current picture's colours, unless some panel shows other data; then only time is shared."""
         session, now, cached = self.session, self.view.settings, self.session.cached
         runs = {index: run for index, job in enumerate(jobs) if (run := run_in(job))}
@@ -151,7 +163,7 @@ class ComparePage(Page):
         dated = session.window_set.grid.dated
         return {
             index: cached(
-                tile_of,
+                facet_of,
                 entries[index].label,
                 run,
                 runs.get(0),
@@ -162,21 +174,21 @@ class ComparePage(Page):
         }
 
     def _panels(self, entries: list[Entry], jobs: list[Job | None], width: int, height: int, theme: Theme) -> Canvas:
-        session, view, canvas, tiles = self.session, self.view, Canvas(width, height), self._tiles(entries, jobs)
+        session, view, canvas, facets = self.session, self.view, Canvas(width, height), self._facets(entries, jobs)
         self._columns, rows = arrangement(len(entries), width, height - 1)
         self._order, each = range(len(entries)), self._columns * rows
         places, camera = boxes(self._columns, rows, width, height - 1), Camera(view.camera.yaw, view.camera.pitch)
-        first = next(iter(tiles.values()), None)
+        first = next(iter(facets.values()), None)
         for index, (x, y, *size) in zip(self._order[view.panel // each * each :], places, strict=False):
             inner, foot = (size[0] - 2, size[1] - 2), list[tuple[str, int]]()
-            if first and (tile := tiles.get(index)):
-                grain = common_grain(list(tiles.values()), places[0][2] - 2, places[0][3] - 2)
-                scatter = session.cached(tile_scatter, tile, first, inner, grain, camera, theme)
+            if first and (facet := facets.get(index)):
+                grain = common_grain(list(facets.values()), places[0][2] - 2, places[0][3] - 2)
+                scatter = session.cached(facet_scatter, facet, first, inner, grain, camera, theme)
                 here, marked = (
-                    _counterpart(session.window_set, point, tile.run.window_set)
+                    _counterpart(session.window_set, point, facet.run.window_set)
                     for point in (session.window, session.marked)
                 )
-                body, foot = scatter.marked(here, mark=marked), list(measure_line(*tile.measure, theme))
+                body, foot = scatter.marked(here, mark=marked), list(measure_line(*facet.measure, theme))
                 self._plots[index] = x, y, scatter
             else:
                 body = unfinished(jobs[index], *inner, theme)
@@ -225,7 +237,7 @@ class ComparePage(Page):
                 self.view.tab = "map"
 
     def _sort(self, direction: int) -> None:
-        found = [figures_in(job) for job in tasks_of(self.session, self._grid.entries(self.session))]
+        found = [figures_in(job) for job in jobs_of(self.session, self._grid.entries(self.session))]
         self.view.sort = after([None, *_present(found, COLUMNS), AGREEMENT], self.view.sort, direction)
         if self.last and self.last.height < ROOM_FOR_TABLE:
             self.view.switches |= {TABLE}

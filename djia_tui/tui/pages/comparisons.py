@@ -110,7 +110,7 @@ COMPARISONS = {
 }
 
 
-def tasks_of(session: Session, entries: Sequence[Entry]) -> list[Job | None]:
+def jobs_of(session: Session, entries: Sequence[Entry]) -> list[Job | None]:
     """Each entry's job, whose value is its RunSummary; None for those whose turn has not come."""
     jobs: list[Job | None] = [None] * len(entries)
     for lane in lanes([entry.settings for entry in entries]):
@@ -129,6 +129,9 @@ def tasks_of(session: Session, entries: Sequence[Entry]) -> list[Job | None]:
                 job = jobs[index] = session.jobs.job(key, partial(_run, data, entry), lasting=True)
                 busy |= not job.done.is_set()
     return jobs
+
+
+tasks_of = jobs_of
 
 
 def run_in(job: Job | None) -> RunSummary | None:
