@@ -54,13 +54,14 @@ def _label_panel(axes: Any, scene: MapScene, size: float) -> None:
         nodes = on_page(scene.coordinates.nodes) * cells
         along = np.linspace(nodes[:-1], nodes[scene.coordinates.parents], 200).astype(int).clip(0, cells.astype(int))
         taken[along[..., 1], along[..., 0]] = True
-    placer, on_axes = Placer(taken), {"transform": axes.transAxes, "clip_on": False, "zorder": 5}
+    placer = Placer(taken)
+    on_axes: Any = {"transform": axes.transAxes, "clip_on": False, "zorder": 5}
 
     for label in scene.labels:
         if label.role in _MARKERS:
             marker, diameter = _MARKERS[label.role]
-            style = {"marker": marker, "markersize": diameter, "fillstyle": "none", "markeredgewidth": 0.6}
-            axes.add_artist(Line2D(*shares[label.point, :, None], color=INK, **style, **on_axes))
+            style: Any = {"marker": marker, "markersize": diameter, "fillstyle": "none", "markeredgewidth": 0.6}
+            axes.add_artist(Line2D(shares[[label.point], 0], shares[[label.point], 1], color=INK, **style, **on_axes))
             placer.take(int(x[label.point]) - 2, int(y[label.point]) - 2, 5, 5)
     for label in scene.labels:
         at, bold = (int(x[label.point]), int(y[label.point])), label.role in (Role.PERIOD, Role.GROUP)
@@ -68,7 +69,7 @@ def _label_panel(axes: Any, scene: MapScene, size: float) -> None:
         for text in label.texts:
             wide = text_to_path.get_text_width_height_descent(text, font, False)[0]
             box = np.ceil(np.array([wide, size + 1]) / CELL).astype(int)
-            if corner := placer.place(*at, *box.tolist(), reach=_REACH.get(label.role, 18)):
+            if corner := placer.place(*at, int(box[0]), int(box[1]), _REACH.get(label.role, 18)):
                 write = axes.text2D if axes.name == "3d" else axes.text
                 centre = (corner + box / 2) / cells
                 write(*centre, text, color=INK, fontproperties=font, ha="center", va="center_baseline", **on_axes)

@@ -123,7 +123,9 @@ def _draw_map(
 
     nodes, parents = scene.coordinates.nodes, scene.coordinates.parents
     points, solid = nodes[: len(scene.points)], nodes.shape[1] == 3
-    axes: Any = figure.add_subplot(*place, **{"projection": "3d", "computed_zorder": False} if solid else {})
+    axes: Any = (
+        figure.add_subplot(*place, projection="3d", computed_zorder=False) if solid else figure.add_subplot(*place)
+    )
     lines = [(scene.steps, scene.steps + 1, FAINT, 0.5), (scene.jumps, scene.jumps + 1, colour(PAPER.warning), 0.8)]
     if parents is not None:
         lines.append((np.arange(len(parents)), parents, "#8c8c8c", 0.35))

@@ -67,7 +67,8 @@ def add_key(figure: "Figure", axes: Any, colouring: Colouring, **placing: Any) -
         return None
     extend = ("neither", "min", "max", "both")[key.clipped[0] + 2 * key.clipped[1]]
     shades, ticks = ScalarMappable(Normalize(0, 1), colour_map(key.scale)), key.ticks()
-    bar = figure.colorbar(shades, ax=axes, extend=extend, **{"shrink": 0.7, "aspect": 28, "pad": 0.02} | placing)
+    placing = {"shrink": 0.7, "aspect": 28, "pad": 0.02, **placing}
+    bar = figure.colorbar(shades, ax=axes, extend=extend, **placing)
     ticks = {at: label for at, label in ticks.items() if 0 <= at <= 1}
     ticks = ticks if len(ticks) > 1 else dict(zip((0.0, 1.0), key.ends, strict=True))
     bar.set_ticks(
