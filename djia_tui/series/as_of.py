@@ -21,7 +21,7 @@ def as_of(data: Data, date: object, end: str | None = None) -> Data:
         raise InputError(f"date ({typed}) is after end ({end}). Give one of them.", "date")
     if end and rows_between(data.dates, None, end).stop < rows_between(data.dates, None, typed).stop:
         typed = end
-    known = _until(data, typed)
+    known: Data = _until(data, typed)
     if len(known.dates) < 2:
         first, last = map(shown, data.dates[[0, -1]])
         raise InputError(f"Nothing comes before {typed}: the data runs from {first} to {last}.", "date")

@@ -5,7 +5,7 @@ import numpy as np
 from djia_tui.analysis.regimes.result import Regimes
 from djia_tui.analysis.regimes.several import PanelRegimes
 from djia_tui.render.caption import captioned, data_sentence
-from djia_tui.render.figures.output import FORMATS, figure_files
+from djia_tui.render.figures.output import FORMATS, FigureSpec, figure_files
 from djia_tui.render.figures.regimes import regimes_figure
 from djia_tui.series.calendar import Grid
 from djia_tui.series.series import Series
@@ -28,9 +28,12 @@ def regime_tables(found: Regimes | PanelRegimes) -> dict[str, str]:
 
 def regime_files(found: Regimes | PanelRegimes) -> dict[str, str | bytes]:
     spec = regimes_figure(found)
+    return {**regime_tables(found), **figure_files(spec), "caption.txt": regime_caption(found, spec)}
+
+
+def regime_caption(found: Regimes | PanelRegimes, spec: FigureSpec) -> str:
     data = " ".join(_data_sentence(member.series) for member in found.members)
-    caption = captioned(spec.caption, data, " ".join(found.own_notes))
-    return {**regime_tables(found), **figure_files(spec), "caption.txt": caption}
+    return captioned(spec.caption, data, " ".join(found.own_notes))
 
 
 def _data_sentence(series: Series) -> str:

@@ -18,7 +18,7 @@ def says(ui, found):
 
 
 @in_loop
-async def test_the_cursor_moves_by_the_day_and_shows_what_was_known():
+async def test_the_cursor_moves_by_the_day_and_shows_what_was_known(tmp_path):
     async with explorer(method="classical") as ui:
         await ui.press("E")
         assert says(ui, dj.regimes())
@@ -33,8 +33,11 @@ async def test_the_cursor_moves_by_the_day_and_shows_what_was_known():
             assert says(ui, dj.regimes(date=day)), keys
         await ui.press("-", "-")
         assert says(ui, dj.regimes(date=day, states=2))
-        assert ui.display.page.tables()["regimes.csv"].splitlines()[-1].startswith(day)
-        assert day in ui.display.page.figure().caption
+        await ui.press("e")
+        ui.app.screen.query_one("Input").value = str(tmp_path)
+        await ui.press("enter")
+        assert (tmp_path / "regimes.csv").read_text().splitlines()[-1].startswith(day)
+        assert f"1928-10-01 to {day}" in " ".join((tmp_path / "caption.txt").read_text().split())
         await ui.press("S")
         assert ui.view.selection.whole == (dj.regimes(date=day, states=2).current.since, day)
         await ui.press("home")

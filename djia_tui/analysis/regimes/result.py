@@ -14,7 +14,7 @@ from djia_tui.errors import InputError
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 from djia_tui.series.calendar import YEAR, Grid, grid_of
 from djia_tui.series.dates import days_between, is_dated, shown
-from djia_tui.series.series import Series
+from djia_tui.series.series import Kind, Series
 from djia_tui.series.summary import SHORTEST_ANNUALISED, Summary, summarise, volatility_of
 
 if TYPE_CHECKING:
@@ -200,7 +200,9 @@ class Regimes:
             f"The value does not move from {self.time(last - rows)} to {self.time(last)} ({rows:,} rows), as under a "
             f"peg or with stale prices. After {PEGGED} such rows the label is calm."
         )
-        return (*self.series.notes, *self.grid.notes, *[still] * (rows >= PEGGED))
+        dips = not self.grid.positive and self.grid.kind is not Kind.LEVELS
+        in_units = "The price reaches 0 or below, so the figures are in its own units."
+        return (*self.series.notes, *self.grid.notes, *[still] * (rows >= PEGGED), *[in_units] * dips)
 
     @property
     def notes(self) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from djia_tui.render.figures.style import FAINT, INK, MUTED, PAPER, colour
 from djia_tui.render.numbers import move, wording_of
 from djia_tui.render.scenes.similar import SimilarScene
 from djia_tui.render.ticks import percent_label
-from djia_tui.settings import titled
+from djia_tui.settings import as_text, titled
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -29,6 +29,7 @@ def similar_figure(found: Similar, marked: int = 0) -> FigureSpec:
         f"{found.start} to {found.end}{f', among {len(found.grids):,} series' * found.several}, by the "
         f"{titled('distance', settings.distance)} distance under the {titled('normalise', settings.normalise)} "
         f"normalisation, and the {found.horizon:,} rows that followed each.",
+        f"Its weights are {as_text(settings.weights)}." * bool(settings.weights and settings.applies("weights")),
         "Left of 0 the matches are scaled to the query's size; what followed is at its true size." * scene.rescaled,
         f"The matches were followed by {followed(found.typical)}, and all {found.baseline.count:,} stretches by "
         f"{followed(found.baseline)}.",

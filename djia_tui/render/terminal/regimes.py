@@ -110,9 +110,11 @@ def _of_one(found: Regimes, width: int, theme: Theme, everything: bool) -> Itera
 
 
 def _of_several(found: PanelRegimes, width: int, theme: Theme, everything: bool) -> Iterator[RenderableType]:
+    sentences = [text(census(found)), text(agreement_sentence(found), theme.muted)]
     if found.verdict:
-        yield text(found.verdict, theme.warning)
-    yield from (text(census(found)), text(agreement_sentence(found), theme.muted))
+        all_in_doubt = all(member.skill.no_better_than_chance for member in found.members)
+        sentences.insert(0 if all_in_doubt else 2, text(found.verdict, theme.warning))
+    yield from sentences
     yield lanes_plot(LaneScene.of(found), width, len(found.members) + 4, theme).canvas
     yield _members_table(found, theme)
     yield text(

@@ -18,7 +18,7 @@ from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Theme
 from djia_tui.render.ticks import Axis, percent_label, plain_label, round_ticks
 from djia_tui.render.words import settings_title
 
-_ROOM_FOR_ALL = 18  # lines; in fewer, ten paths are a smear
+_ROOM_FOR_ALL = 18  # lines; in fewer, or without colour, ten paths are a smear
 _LONGEST_NAME, _ROOM_FOR_WORDS = 12, 96
 
 
@@ -33,7 +33,8 @@ def similar_view(found: Similar, width: int, height: int, theme: Theme, marked: 
 
 def similar_panel(found: Similar, width: int, height: int, theme: Theme, marked: int = 0) -> Canvas:
     """One match over the query, and on through its horizon. Of the others, what followed; or where it ended."""
-    scene, roomy = SimilarScene.of(found, width), height >= _ROOM_FOR_ALL
+    scene = SimilarScene.of(found, width)
+    roomy = height >= _ROOM_FOR_ALL and found.horizon <= 2 * width and theme.colours > 0
     others = [path for index, path in enumerate(scene.after) if index != marked]
     layers = {
         theme.faint: others * roomy,

@@ -14,7 +14,7 @@ from djia_tui.render.terminal.canvas import Canvas
 from djia_tui.render.terminal.regimes_view import RegimesScreen, regimes_screen
 from djia_tui.render.theme import Theme
 from djia_tui.series.panel import Panel
-from djia_tui.storage.regime_files import regime_tables
+from djia_tui.storage.regime_files import regime_caption, regime_tables
 from djia_tui.tui import cursor
 from djia_tui.tui.as_of import day_at_cursor
 from djia_tui.tui.input.binding import KeyGroup, key, pair
@@ -92,6 +92,9 @@ class RegimesPage(Page):
 
     def figure(self) -> FigureSpec:
         return regimes_figure(self._known)
+
+    def figure_caption(self, figure: FigureSpec) -> str:
+        return regime_caption(self._known, figure)
 
     def tables(self) -> dict[str, str]:
         return regime_tables(self._known)

@@ -5,6 +5,7 @@ from functools import partial
 from djia_tui.analysis.similar import DEFAULTS, Similar, similar_stretches
 from djia_tui.errors import InputError
 from djia_tui.presets import QUESTIONS
+from djia_tui.render.caption import captioned, data_sentence
 from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.figures.similar import similar_figure
 from djia_tui.render.terminal.canvas import Canvas
@@ -56,6 +57,10 @@ class SimilarPage(Page):
 
     def figure(self) -> FigureSpec:
         return similar_figure(self._found, self._marked)
+
+    def figure_caption(self, figure: FigureSpec) -> str:
+        found = self._found
+        return captioned(figure.caption, data_sentence(self.session.series, found.grid), " ".join(found.data_notes))
 
     def tables(self) -> dict[str, str]:
         return {"matches.csv": table_text(self._found.to_dict()["matches"])}
