@@ -120,9 +120,11 @@ def return_colouring(window_set: WindowSet) -> Colouring:
 
 
 def volatility_colouring(window_set: WindowSet) -> Colouring:
-    ratios, values = window_set.grid.positive, window_set.volatilities
-    title = wording_of(window_set.grid).volatility
-    return _by_size(title, values, lambda end: move(end, ratios, signed=False), ratios, top=0.98)
+    ratios, words = window_set.grid.positive, wording_of(window_set.grid)
+    values = window_set.volatilities
+    made = _by_size(words.volatility, values, lambda end: move(end, ratios, signed=False), ratios, top=0.98)
+    assert isinstance(made.key, Ramp)
+    return replace(made, key=replace(made.key, unit=f"{words.volatility} {words.per}"))
 
 
 def unusual_colouring(scores: np.ndarray) -> Colouring:

@@ -11,12 +11,13 @@ from djia_tui.analysis.lazy_result import LazyResult
 from djia_tui.measures import MEASURES
 from djia_tui.methods import METHODS
 from djia_tui.render.camera import Camera, filling_turn, turned
+from djia_tui.render.colouring import Ramp
 from djia_tui.render.figures.labels import draw_labels
 from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.figures.style import FAINT, INK, MUTED, PAPER, add_key, colour, colours_of
 from djia_tui.render.numbers import measure
 from djia_tui.render.scenes.grid import Facet
-from djia_tui.render.scenes.map import MapScene, Role, lettered, scene_of
+from djia_tui.render.scenes.map import MOST_STEPS, MapScene, Role, lettered, scene_of
 from djia_tui.render.ticks import round_ticks
 from djia_tui.render.view_state import ViewState
 from djia_tui.render.words import mark_sentences
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 WIDTH = 7.0
 MOST_MARKS = 20_000
 """More than this would make a file that no journal takes, so they become an image within the vector figure."""
-PIXELS = 700
+FEWEST_PIXELS, MOST_PIXELS = 280, 700
 
 
 def map_figure(lazy: LazyResult, view: ViewState) -> FigureSpec:
@@ -81,13 +82,17 @@ def grid_figure(facets: Sequence[Facet], camera: Camera, opening: str) -> Figure
 def _reading(scenes: Sequence[MapScene]) -> list[str]:
     """A sentence for each kind of thing that is drawn."""
     scene, roles = scenes[0], {label.role for each in scenes for label in each.labels}
-    window_set, dates = scene.window_set, scene.window_set.grid.dates
+    window_set, dates, key = scene.window_set, scene.window_set.grid.dates, scene.colouring.key
     starts = ", ".join(f"{period.letter} {dates[period.first]}" for period in window_set.periods.items)
     lettering = Role.PERIOD in roles or scene.colouring.by_period
     sentences = {
         f"Colour shows {scene.colouring.title}.": True,
         "Grey points are outside the selection.": scene.selected is not None,
+        "A pointed end of the scale holds all values beyond it.": isinstance(key, Ramp) and any(key.clipped),
         "The grey line joins successive points.": any(len(each.steps) for each in scenes),
+        "Long steps back to places that it has visited are left out.": any(
+            0 < len(each.steps) < len(each.window_set.followed) <= MOST_STEPS for each in scenes
+        ),
         "Its longest jumps are orange.": len(scene.jumps),
         "Stars are the most unusual points: the farthest from their five nearest.": Role.UNUSUAL in roles,
         "Rings are the peaks of volatility.": Role.TURBULENT in roles,
@@ -156,16 +161,18 @@ def _draw_map(
 
 def _draw_density(axes: Any, points: np.ndarray, colours: np.ndarray) -> None:
     """Each pixel has its points' mean colour, and is more opaque the more there are."""
-    low, side = points.min(0), float(np.ptp(points, axis=0).max()) / (PIXELS - 1) or 1.0
+    across = np.clip(len(points) ** 0.5, FEWEST_PIXELS, MOST_PIXELS)
+    low, side = points.min(0), float(np.ptp(points, axis=0).max() / across) or 1.0
     x, y = ((points - low) / side).astype(np.intp).T
     shape, pixels = (y.max() + 1, x.max() + 1), y * (x.max() + 1) + x
     counts = np.bincount(pixels, minlength=shape[0] * shape[1])
     image = [np.bincount(pixels, channel, len(counts)) / np.maximum(counts, 1) for channel in colours.T[:3]]
-    opacity = (counts > 0) * (0.5 + 0.5 * np.log1p(counts) / np.log1p(np.quantile(counts[counts > 0], 0.95)))
+    opacity = (counts > 0) * (0.6 + 0.4 * np.log1p(counts) / np.log1p(np.quantile(counts[counts > 0], 0.95)))
     extent = low[0], low[0] + side * shape[1], low[1], low[1] + side * shape[0]
     pixels = np.stack([*image, opacity], 1).clip(0, 1).reshape(*shape, 4)
     axes.imshow(pixels, origin="lower", extent=extent, interpolation="none", zorder=2)
     axes.use_sticky_edges = False
+    axes.autoscale()
 
 
 def _map_axes(axes: Any, points: np.ndarray, name: str, inches: float) -> None:

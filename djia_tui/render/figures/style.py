@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 
 PAPER = Theme(dark=False)
 INK, MUTED, FAINT = "#1c1c1c", "#626262", "#c4c4c4"
-MOST_SWATCHES = 26
+MOST_SWATCHES = 20
+"""After so many, the colours repeat."""
 # Each stops short of the shades that vanish on white.
 _COLOUR_MAPS = {
     Scale.TIME: ("viridis", 0.0, 0.95),
@@ -60,7 +61,7 @@ def add_key(figure: "Figure", axes: Any, colouring: Colouring, **placing: Any) -
     if not isinstance(key, Ramp):
         names = key.names[:MOST_SWATCHES]
         handles = [Line2D([], [], ls="", marker="o", color=colour(key.style(i, PAPER))) for i in range(len(names))]
-        title += f", first {len(names)}" * (len(names) < len(key.names))
+        title += f": the first {len(names)},\nthen colours repeat" * (len(names) < len(key.names))
         # A leading space keeps a name that starts with an underscore, which Matplotlib would leave out.
         labels = [f" {name}" for name in names]
         figure.legend(handles, labels, title=title, loc="outside right center", handletextpad=0, labelspacing=0.3)
