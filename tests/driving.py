@@ -20,6 +20,10 @@ def in_loop(test):
     return functools.wraps(test)(lambda *arguments, **named: asyncio.run(test(*arguments, **named)))
 
 
+def _event(key):
+    return events.Key({" ": "space", "?": "question_mark"}.get(key, key), key if len(key) == 1 else None)
+
+
 class Driver:
     def __init__(self, pilot):
         self.pilot, self.app, self.session = pilot, pilot.app, pilot.app.session
@@ -47,22 +51,24 @@ class Driver:
         return self.app.screen.query_one(".error").content.plain
 
     def post(self, *keys):
+        """Sends keys all at once, as they come over a slow link."""
         for key in keys:
-            name = {" ": "space", "?": "question_mark"}.get(key, key)
-            self.app.post_message(events.Key(name, key if len(key) == 1 else None))
+            self.app.post_message(_event(key))
 
     async def bunch(self, *keys):
-        """Presses keys all at once, as they come over a slow link."""
-        self.post(*keys[:-1])
-        await self.press(keys[-1])
+        self.post(*keys)
+        await self.pilot.pause(0)
+        await self.app.typed.join()
+        await self.settle()
 
     async def send(self, *keys):
-        """Presses keys without waiting for the work that they start."""
-        for key in keys:
-            self.post(key)
-            await self.pilot.pause(0)
-            if self.app.return_code is None:
-                await asyncio.wait_for(self.app.typed.join(), 120)
+        """Presses keys in turn, without waiting for the work that they start. Only the last screen is painted."""
+        with self.app.batch_update():
+            for key in keys:
+                if self.app.return_code is None:
+                    await self.app.on_event(_event(key))
+                    await asyncio.wait_for(self.app.typed.join(), 120)
+        await self.pilot.pause(0)
 
     async def press(self, *keys):
         await self.send(*keys)

@@ -124,6 +124,9 @@ class Explorer(TrimmingApp[Problem]):
 
     async def perform(self, run: Callable[[], object], draw: bool = True) -> None:
         self.display_state.note_key()
+        await self._attempt(run, draw)
+
+    async def _attempt(self, run: Callable[[], object], draw: bool = True) -> None:
         try:
             if isawaitable(outcome := run()):
                 await outcome
@@ -182,7 +185,7 @@ class Explorer(TrimmingApp[Problem]):
         self._pressed_at = None
 
     async def on_answered(self, message: Answered) -> None:
-        await self.perform(message.run)
+        await self._attempt(message.run)
 
     def _is_on_pane(self, event: events.MouseEvent) -> bool:
         return next(iter(self.screen.get_widgets_at(int(event.screen_x), int(event.screen_y))), (None,))[0] is self.pane

@@ -193,6 +193,7 @@ class Display:
         for each in waiting:
             try:
                 each.run()
+                self.session.jobs.finished()  # it may have changed what has just been drawn
             except Waiting:
                 self.deferred.append(each)
             except Exception as error:

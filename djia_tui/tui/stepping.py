@@ -12,9 +12,11 @@ from djia_tui.render.view_state import Pin
 from djia_tui.render.words import settings_title
 from djia_tui.series.bundled import PAPER_END, PAPER_START
 from djia_tui.series.dates import is_dated, shown
-from djia_tui.series.panel import Dataset
-from djia_tui.settings import SPECS, titled
+from djia_tui.series.panel import Dataset, Panel
+from djia_tui.settings import SPECS, Settings, titled
+from djia_tui.text import listed
 from djia_tui.tui.session import ONE_SERIES, Session
+from djia_tui.tui.timeline import holds
 from djia_tui.windows.objects import OBJECTS, Objects
 from djia_tui.windows.slicing import USUAL_WINDOW
 
@@ -47,6 +49,20 @@ def spans(data: Dataset) -> dict[str, Preset]:
         Span.ALL: span("everything", "All the rows there are.", *whole),
         Span.TYPED: span("start to end", "Type the start and the end in the form.", *typed),
     }
+
+
+def span_holding(data: Dataset, settings: Settings, time: str) -> Preset | None:
+    """A wider span that holds a typed time, if the data has one. Several series share a span only by losing some."""
+    members = data.members if isinstance(data, Panel) else (data,)
+    having = [member for member in members if holds(member.dates, time)]
+    if len(having) < min(2, len(members)):
+        return None
+    first, last = shown(max(each.dates[0] for each in having)), shown(min(each.dates[-1] for each in having))
+    if lost := [member.name for member in members if member not in having]:
+        return Preset("", f"Use {first} to {last}, without {listed(lost, 4)}", {"start": first, "end": last})
+    changes = spans(data)[Span.ALL].changes
+    narrowed = changes != {"start": settings.start, "end": settings.end}
+    return Preset("", f"Widen it to all the data, {first} to {last}", changes) if narrowed else None
 
 
 def choose_span(session: Session, name: str) -> None:

@@ -10,11 +10,17 @@ from djia_tui.tui import cursor
 from djia_tui.tui.session import Session
 
 PLAY_STEPS, STRIDES = 300, 25
-TRAILING_ROWS, STEPS_PER_WINDOW = 250, 12
+TRAILING_ROWS, STEPS_PER_WINDOW = 120, 12
 
 
 class OutsideSpan(InputError):
     """A typed time has no row."""
+
+
+def holds(axis: np.ndarray, typed: str) -> bool:
+    typed_time(typed, axis, "That")
+    rows = rows_between(axis, typed, typed)
+    return rows.stop > 0 and rows.start < len(axis)
 
 
 class Timeline(ABC):
@@ -61,16 +67,10 @@ class Timeline(ABC):
 
     def go_to(self, text: str) -> None:
         """To a day or a row, or to the middle of a month or year. A day with no row gives the row before it."""
-        if not self.holds(text, self.axis):
+        if not holds(self.axis, text):
             raise OutsideSpan(f"{text} lies outside the span, {shown(self.axis[0])} to {shown(self.axis[-1])}.")
         rows = rows_between(self.axis, text, text)
         self.put_on(self.axis[(rows.start + rows.stop - 1) // 2])
-
-    @staticmethod
-    def holds(text: str, axis: np.ndarray) -> bool:
-        typed_time(text, axis, "That")
-        rows = rows_between(axis, text, text)
-        return rows.stop > 0 and rows.start < len(axis)
 
     def _stop_by(self, time: str | None) -> int:
         return max(0, rows_between(self.stops, None, time).stop - 1)
@@ -110,6 +110,7 @@ class Trailing(Timeline):
         axis = session.grid.dates
         self._window = session.view.settings.window or max(2, min(TRAILING_ROWS, len(axis) // 4))
         ends = axis[min(self._window, len(axis) - 1) :]
+        self._earliest = ends[0]
         super().__init__(session, axis, ends[:: -max(1, self._window // STEPS_PER_WINDOW)][::-1])
 
     @property
@@ -117,7 +118,11 @@ class Trailing(Timeline):
         return self._stop_by(self.session.view.settings.as_of)
 
     def put_on(self, time: np.generic) -> None:
+        if time < self._earliest:
+            time = self._earliest
+            self.session.say(f"The first window of {self._window} ends on {shown(time)}. W makes it shorter.")
         self.session.trail(self._window, None if time == self.axis[-1] else shown(time))
+        self.session.view.cursor, self.session.view.cursor_exact = shown(time), True
 
 
 def timeline_of(session: Session) -> Timeline:

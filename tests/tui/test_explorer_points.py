@@ -86,6 +86,20 @@ async def test_a_date_outside_the_span_offers_to_widen_it_and_so_does_the_palett
 
 
 @in_loop
+async def test_a_date_before_the_shared_span_offers_to_leave_out_the_late_series():
+    late = walk(900, 3, "late")
+    members = (*(walk(900, seed, f"s{seed}") for seed in range(3)), Series("late", late.dates[600:], late.values[600:]))
+    panel = type(CURRENCIES)("four", members)
+    async with explorer(panel, view=ViewState(Settings.of(panel, method="classical"))) as ui:
+        await ui.press("g", *"2001-06-01", "enter")
+        assert "without late" in ui.text
+        await ui.press("enter")
+        assert ui.session.window_set.names == ("s0", "s1", "s2") and ui.session.window_set.end(0) == "2001-06-01"
+        await ui.press("g", *"2000-01-10", "enter")
+        assert ui.view.settings.as_of == ui.session.window_set.end(0) and "The first window" in ui.text
+
+
+@in_loop
 async def test_an_undated_series_of_levels_is_reached_by_row_and_worded_neutrally():
     levels = Series("depth", np.arange(1, 901), np.sin(np.arange(900) / 9) + walk(900).values / 99, kind=Kind.LEVELS)
     async with explorer(levels, method="classical", window=30) as ui:
@@ -105,7 +119,7 @@ async def test_time_keys_move_the_trailing_window_and_other_keys_the_series():
     async with currencies() as ui:
         await ui.press("left", "left", "pageup", "g", *"2008-10-10", "enter")
         window_set = ui.session.window_set
-        assert (window_set.window, window_set.end(0), len(ui.session.history)) == (250, "2008-10-10", 1)
+        assert (window_set.window, window_set.end(0), len(ui.session.history)) == (120, "2008-10-10", 1)
         await ui.press("/", *"nok", "enter")
         order = np.argsort(-window_set.correlations(0)[window_set.names.index("NOK")])
         nearest, farthest = (window_set.names[index] for index in order[[1, -1]])

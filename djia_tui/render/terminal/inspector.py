@@ -154,7 +154,7 @@ def _mean_off_diagonal(correlations: np.ndarray) -> float:
 
 def pair_line(window_set: WindowSet, pair: PointPair, theme: Theme) -> Line:
     return [
-        (f"◆ {window_set.label(pair.first)}", theme.warning | BOLD),
+        (f"◆ {window_set.label(pair.first)}", theme.accent | BOLD),
         (f"  ◉ {window_set.label(pair.second)}", BOLD),
         ("  distance ", theme.muted),
         (measure(pair.distance), BOLD),
@@ -169,7 +169,7 @@ def _share(pair: PointPair) -> str:
 def pair_box(window_set: WindowSet, pair: PointPair, width: int, theme: Theme) -> Canvas:
     """Both paths from a common start, on one scale."""
     chart, rows, paths = Canvas(width - 4, PAIR_ROWS), list[BoxRow](), []
-    styles = theme.warning, theme.accent
+    styles = theme.accent, PLAIN
     for index, sign, style in zip(pair[:2], "◆◉", styles, strict=True):
         grid, values = _grid_and_path(window_set, int(index))
         values = values[np.linspace(0, len(values) - 1, min(len(values), 2 * chart.width)).round().astype(int)]
@@ -203,7 +203,9 @@ def nearest_box(
 
 
 def unusual_box(window_set: WindowSet, unusual: Unusual, width: int, theme: Theme) -> Canvas:
-    rows: list[BoxRow] = [([(happening(window_set, index), PLAIN)], []) for index in unusual.top]
+    scores = [(happening(window_set, index), measure(float(unusual.scores[index]))) for index in unusual.top]
+    room = all(len(words + score) <= width - 5 for words, score in scores)  # an event matters more
+    rows: list[BoxRow] = [([(words, PLAIN)], [(score * room, theme.muted)]) for words, score in scores]
     return box("Most unusual" if window_set.timed else "Odd ones out", rows, width, theme, "U visits them")
 
 

@@ -7,6 +7,7 @@ from textual.app import App
 
 from djia_tui.analysis.description import describe
 from djia_tui.errors import InputError, Problem
+from djia_tui.presets import Preset
 from djia_tui.render.numbers import measure
 from djia_tui.render.terminal import report
 from djia_tui.render.terminal.inspector import point_title
@@ -14,15 +15,15 @@ from djia_tui.render.terminal.tables import text
 from djia_tui.render.theme import BOLD
 from djia_tui.render.view_state import command_line
 from djia_tui.render.words import event_in
-from djia_tui.series.dates import is_dated, shown
+from djia_tui.series.dates import is_dated
 from djia_tui.settings import SPECS, as_text
 from djia_tui.tui import cursor
 from djia_tui.tui.display import Display
 from djia_tui.tui.input.binding import KeyGroup
 from djia_tui.tui.inspector import jumps_of, notes_of
 from djia_tui.tui.jobs import if_ready
-from djia_tui.tui.stepping import Span, spans
-from djia_tui.tui.timeline import OutsideSpan, Timeline
+from djia_tui.tui.stepping import span_holding
+from djia_tui.tui.timeline import OutsideSpan
 from djia_tui.tui.widgets.dialogs import Ask, Item, Pick, Reading
 from djia_tui.tui.widgets.help import help_parts
 
@@ -32,20 +33,20 @@ class Prompts:
         self.app, self.display, self.session = app, display, display.session
 
     def for_time(self) -> object:
-        outside: list[tuple[Timeline, str]] = []
+        offers: list[Pick[bool]] = []
 
         def go(typed: str) -> None:
-            timeline = self.display.page.timeline()
             try:
-                timeline.go_to(typed)
-            except OutsideSpan:
-                if not self._could_widen(timeline, typed):
+                self.display.page.timeline().go_to(typed)
+            except OutsideSpan as error:
+                if not (wider := span_holding(self.session.series, self.session.view.settings, typed)):
                     raise
-                outside.append((timeline, typed))
+                pick = Pick("Widen the span?", str(error), [Item(wider.help, True), Item("Keep the span", False)])
+                offers.append(pick.then(lambda widen: widen and self._widen(wider, typed)))
 
         dated = is_dated(self.session.series.dates)
         ask = Ask("Go to", "A date such as 2008-10-10, 2008-10 or 2008." if dated else "A row number.", go)
-        return self.app.push_screen(ask.then(lambda _: outside and self._offer_to_widen(*outside[0])))
+        return self.app.push_screen(ask.then(lambda _: offers and self.app.push_screen(offers[0])))
 
     def for_selection(self) -> object:
         session, select = self.session, cursor.select_dates
@@ -119,20 +120,7 @@ class Prompts:
 
         self.display.defer("making the list", show)
 
-    def _could_widen(self, timeline: Timeline, typed: str) -> bool:
-        data, settings = self.session.series, self.session.view.settings
-        narrowed = spans(data)[Span.ALL].changes != {"start": settings.start, "end": settings.end}
-        return narrowed and timeline.holds(typed, data.dates)
-
-    def _offer_to_widen(self, timeline: Timeline, typed: str) -> None:
-        session, dates = self.session, self.session.series.dates
-
-        def answered(widen: bool) -> None:
-            if widen:
-                session.anchor, timeline.axis = None, dates
-                session.change(**spans(session.series)[Span.ALL].changes)
-                timeline.go_to(typed)
-
-        words = f"{typed} lies outside the span, {shown(timeline.axis[0])} to {shown(timeline.axis[-1])}."
-        widen = Item(f"Widen it to all the data, {shown(dates[0])} to {shown(dates[-1])}", True)
-        self.app.push_screen(Pick("Widen the span?", words, [widen, Item("Keep the span", False)]).then(answered))
+    def _widen(self, span: Preset, typed: str) -> None:
+        self.session.anchor = None
+        self.session.change(**span.changes)
+        self.display.defer("widening the span", lambda: self.display.page.timeline().go_to(typed))

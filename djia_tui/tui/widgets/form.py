@@ -18,16 +18,17 @@ from djia_tui.tui.stepping import after
 from djia_tui.tui.textual_internals import later
 from djia_tui.tui.widgets.dialogs import Item, Pick, line_input
 from djia_tui.tui.widgets.fields import Field, fields_of
+from djia_tui.windows.objects import Objects
 
 TYPING_PAUSE = 0.4
 ROOM_FOR_STEPS = 34
 
 
 @cache
-def _next_steps(of_series: bool) -> Content:
-    steps = [("a", "ask another question"), ("U", "visit the unusual"), ("g", "go to a date")]
-    if of_series:
-        steps = [("space", "play through time"), ("/", "find a series"), ("*", "other kinds of point")]
+def _next_steps(objects: str, several: bool) -> Content:
+    first = ("a", "ask another question") if objects == Objects.WINDOWS else ("←", "go back in time")
+    steps = [first, ("/", "find a series") if objects == Objects.SERIES else ("U", "visit the unusual")]
+    steps += [("*", "other kinds of point") if several else ("g", "go to a date")]
     steps += [("E", "which regime is it now?"), ("9", "is it more than chance?"), ("s", "edit these settings")]
     lines = (Content.assemble((key, "bold $primary"), f"  {words}") for key, words in steps)
     return Content("\n").join([Content.styled("Try next", "bold $foreground"), *lines])
@@ -153,8 +154,9 @@ class Form(Vertical):
 
     @property
     def _idle_words(self) -> Content:
-        roomy = self._display.height >= ROOM_FOR_STEPS
-        return _next_steps(self._display.session.trailing) if roomy else Content("Press s to edit these.")
+        if self._display.height < ROOM_FOR_STEPS:
+            return Content("Press s to edit these.")
+        return _next_steps(self._display.session.view.settings.objects, len(self._display.session.series.names) > 1)
 
     def compose(self) -> ComposeResult:
         yield VerticalScroll(*self._rows, can_focus=False)
