@@ -14,7 +14,7 @@ from djia_tui.series.panel import Dataset
 from djia_tui.tui import chrome
 from djia_tui.tui.input.binding import KeyGroup
 from djia_tui.tui.inspector import Inspector
-from djia_tui.tui.jobs import Job, Waiting, if_ready, problem_of
+from djia_tui.tui.jobs import PATIENCE, Job, Waiting, if_ready, problem_of
 from djia_tui.tui.pages import PAGES
 from djia_tui.tui.pages.page import Page
 from djia_tui.tui.session import Session
@@ -25,6 +25,8 @@ TOP, BOTTOM = 2, 2
 ROOM_FOR_INSPECTOR, ROOM_FOR_BOTH = 110, 136
 LEAST_WIDTH, LEAST_HEIGHT = 20, 6
 SLOW_SECONDS, HOLD_SECONDS = 1.5, 0.25
+STEP_PATIENCE = 0.08
+"""A step of the trailing window is a chain of short jobs. Waiting for them costs less than drawing after each."""
 
 
 class Deferred(NamedTuple):
@@ -156,7 +158,7 @@ class Display:
         self.picture = self.problem = None
         if session.opened:
             session.cached.next_drawing()
-            with session.jobs.drawing(patient):
+            with session.jobs.drawing(STEP_PATIENCE if self._stepped else PATIENCE * patient):
                 try:
                     self._draw_all(screen, theme, hints)
                 except Exception as error:
@@ -167,6 +169,11 @@ class Display:
         if session.opening:
             show_reading(screen, session.opening.origin, session.opening.job, theme)
         return screen
+
+    @property
+    def _stepped(self) -> bool:
+        """Whether the trailing window has just moved."""
+        return bool(self._frame and self._frame.as_of != self.session.view.settings.as_of and not self._moved)
 
     def _steadied(self, screen: Canvas) -> Canvas:
         """The next frame of a trailing window appears whole. For a moment, the last one stays up with its own dates."""

@@ -116,6 +116,7 @@ class Jobs:
         self.lacking: list[Job] = []
         """What this drawing has asked for so far, and had to do without."""
         self._wanted: set[Hashable] = set()
+        self._patience = PATIENCE
         self._patient_until: float | None = None
 
     @property
@@ -123,14 +124,15 @@ class Jobs:
         return [job for job in self._jobs.values() if not job.done.is_set()] + list(self.chores)
 
     @contextmanager
-    def drawing(self, patient: bool) -> Iterator[None]:
+    def drawing(self, patience: float) -> Iterator[None]:
+        """In all, it waits `patience` seconds for the work that it starts."""
         self._wanted.clear()
         self.lacking.clear()
-        self._patient_until = None if patient else time.monotonic()
+        self._patience, self._patient_until = patience, None
         try:
             yield
         finally:
-            self._patient_until = None
+            self._patience, self._patient_until = PATIENCE, None
             unwanted = [key for key in self._jobs if key not in self._wanted]
             worth_keeping = [key for key in unwanted if self._jobs[key].lasting and self._jobs[key].value is not None]
             for key in set(unwanted) - set(worth_keeping[-MOST_KEPT:]):
@@ -144,7 +146,7 @@ class Jobs:
         self._wanted.add(key)
         if (job := self._jobs.get(key)) is None:
             job = self._jobs[key] = Job(work, lambda: self.finished(), lasting)
-            self._patient_until = self._patient_until or time.monotonic() + PATIENCE
+            self._patient_until = self._patient_until or time.monotonic() + self._patience
             job.done.wait(self._patient_until - time.monotonic())
             job.awaited = True
         if not job.done.is_set():

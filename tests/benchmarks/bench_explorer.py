@@ -2,9 +2,11 @@
 
 import random
 import sys
+import tempfile
 import time
 
 import numpy as np
+import pandas as pd
 import psutil
 
 from tests.benchmarks.harness import Row
@@ -58,6 +60,33 @@ def while_settling(terminal):
         yield from strides(terminal, lambda start=start: "KL " in terminal.output[start:])
 
 
+def while_exporting(terminal, folder):
+    terminal.press("e")
+    terminal.wait_for("A folder for")
+    terminal.press(f"{folder}\r")
+    terminal.wait_for("exporting")
+    start = len(terminal.output)
+    yield from strides(terminal, lambda: "Wrote" in terminal.output[start:])
+
+
+def trailing_steps(folder):
+    """30 simulated series: the time from a key to the next map, and the steps a second that play makes."""
+    returns = np.random.default_rng(0).normal(0, 0.01, (3000, 31))
+    prices = 100 * np.exp((returns[:, 1:] + returns[:, :1]).cumsum(0))
+    pd.DataFrame(prices, pd.bdate_range("2005", periods=3000, name="Date")).add_prefix("S").to_csv(f"{folder}/30.csv")
+    with Terminal(f"{folder}/30.csv", "--column", "all", "--window", "120", "--as-of", "2014") as terminal:
+        terminal.wait_for("Odd ones out")
+        step = usual(terminal, LEFT)[0]
+        terminal.press(" ")
+        start, began = len(terminal.output), time.perf_counter()
+        while time.perf_counter() - began < 3:
+            terminal.read(0.05)
+        rate = terminal.output[start:].count("▲") / 3
+    return Row(
+        "Trailing window's step, 30 series", step, 100, "ten a second", 1, f"play: {rate:.1f} a second", unit="ms"
+    )
+
+
 def at_full_size():
     """200 changes of settings at 15,961 windows. Most cancel the one before; every tenth is left to finish."""
     rng, peaks, latencies = random.Random(0), [], []
@@ -81,7 +110,7 @@ def rows(full):
     with Terminal(command=(sys.executable, "-m", f"{__package__}.plotext_app")) as terminal:
         terminal.wait_for("◉")
         peer, peer_bytes = usual(terminal, LEFT)
-    with Terminal("--experiment", "E12") as terminal:
+    with tempfile.TemporaryDirectory() as folder, Terminal("--experiment", "E12") as terminal:
         terminal.wait_for("period agreement")
         move, move_bytes = usual(terminal, LEFT)
         yield Row("Cursor move", move, peer, "plotext into Static", 5, unit="ms")
@@ -95,4 +124,10 @@ def rows(full):
         busy = list(while_settling(terminal))
         detail = f"95th percentile of {len(busy)} keys"
         yield Row("Key latency while t-SNE runs", np.percentile(busy, 95), idle, "idle", 1 / 3, detail, unit="ms")
-    yield at_full_size()
+        settle(terminal)
+        busy = list(while_exporting(terminal, f"{folder}/export"))
+        detail = f"95th percentile of {len(busy)} keys; the slowest took {max(busy):.0f} ms"
+        yield Row("Key latency while exporting", np.percentile(busy, 95), idle, "idle", 1 / 3, detail, unit="ms")
+        yield trailing_steps(folder)
+    if full:
+        yield at_full_size()
