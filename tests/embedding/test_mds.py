@@ -162,7 +162,7 @@ def test_stopping_at_the_limit_is_noted(monkeypatch):
 
 @pytest.fixture
 def few_landmarks(monkeypatch):
-    monkeypatch.setattr(metric, "_MOST_LANDMARKS", 200)
+    monkeypatch.setattr(metric, "_LANDMARKS", 200)
     monkeypatch.setattr(classical, "_LANDMARKS", 200)
     monkeypatch.setattr(MatrixFreeDistances, "dense", None)
 

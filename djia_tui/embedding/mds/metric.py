@@ -24,8 +24,7 @@ _TOLERANCE = 2e-6
 _PLACING_TOLERANCE = 3e-4
 """Placing stops when a step lowers the error by a smaller share than this."""
 _START_TOLERANCE = 1e-3
-_FEWEST_LANDMARKS, _MOST_LANDMARKS, _PAIRS = 1024, 2048, 2**28
-"""Between those limits, there are as many landmarks as give this many distances."""
+_LANDMARKS = 1280
 _PERFECT = 1e-14
 """An error that is a smaller share of the total than this is rounding."""
 
@@ -41,7 +40,7 @@ def sammon(distances: Distances, *, dims: int, callback: ProgressCallback) -> Fi
 def _least_stress(distances: Distances, dims: int, sammon: bool, callback: ProgressCallback) -> Fit:
     if distances.has_matrix:
         return _StressProblem(distances.dense(), sammon, callback).fit(dims)
-    landmarks = Landmarks(distances, min(max(_PAIRS // len(distances), _FEWEST_LANDMARKS), _MOST_LANDMARKS), callback)
+    landmarks = Landmarks(distances, _LANDMARKS, callback)
     problem = _StressProblem(
         read_only(landmarks.matrix), sammon, lambda progress: callback(replace(progress, frame=None))
     )
