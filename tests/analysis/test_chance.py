@@ -235,3 +235,13 @@ def test_levels_without_dates_are_shuffled_on_a_scale_that_suits(normalise):
     assert np.array_equal(copy.dates, series.dates) and copy.kind is Kind.LEVELS
     assert np.sort(np.diff(scale(copy.values))) == pytest.approx(np.sort(np.diff(scale(values))))
     assert np.isfinite(chance_test(series, settings).shuffled).all()
+
+
+@pytest.mark.parametrize("asked", [{"objects": "states"}, {"question": "regime"}], ids=str)
+def test_a_sample_of_a_panel_finds_what_the_whole_does(asked, monkeypatch):
+    panel = panel_of(correlated(0, 4, 2800, np.repeat([0, 3] * 2, 700)))
+    whole = dj.chance(panel, window=20, **asked)
+    monkeypatch.setattr(memory_statistic, "_MOST_WORK", 0)
+    found = dj.chance(panel, window=20, **asked)
+    assert found.notes and not whole.notes and found.p == whole.p == 0.005
+    assert found.memory == pytest.approx(whole.memory, abs=0.06)

@@ -52,7 +52,7 @@ def _least_stress(distances: Distances, dims: int, sammon: bool, callback: Progr
 def _placed(landmarks: np.ndarray, scale: float, sammon: bool, rows: np.ndarray) -> np.ndarray:
     """For each row of distances to fixed landmarks, the point of least stress, sought from the nearest of them."""
     anchors, rows = np.ascontiguousarray(landmarks.T * scale), read_only(rows)
-    start, error = anchors[:, rows.argmin(axis=1)], math.inf
+    start, before = anchors[:, rows.argmin(axis=1)], math.inf
     stiffness = np.full(len(rows), 2.0 * len(landmarks))
     if sammon:
         stiffness = np.divide(2 / scale, rows, out=np.zeros(rows.shape), where=rows > NEGLIGIBLE / scale).sum(axis=1)
@@ -62,13 +62,14 @@ def _placed(landmarks: np.ndarray, scale: float, sammon: bool, rows: np.ndarray)
 
     def objective(position: np.ndarray) -> tuple[float, np.ndarray]:
         found = anchored_terms(rows, scale, position.reshape(start.shape), anchors, sammon)
-        return found.error, found.gradient.ravel()
+        return found.variable_error, found.gradient.ravel()
 
+    total = (rows.sum() * scale) if sammon else np.square(rows * scale).sum()
     for position, value in islice(lbfgs(objective, start.ravel(), step_scale.ravel()), _MOST_PLACING_STEPS):
         points = position.reshape(start.shape).T / scale
-        if error - value < _PLACING_TOLERANCE * value:
+        if before - value < _PLACING_TOLERANCE * min(total + value, abs(value)):
             break
-        error = value
+        before = value
     return points
 
 
@@ -110,9 +111,8 @@ class _StressProblem:
         return stress_terms(self.distances, self.scale, self.preconditioner.axes(position), self.sammon, self.report)
 
     def objective(self, position: np.ndarray) -> tuple[float, np.ndarray]:
-        """The error less its constant part, beside which a gain would be lost in rounding when a few pairs dominate."""
         found = self.stress_terms(position)
-        return found.spread - 2 * found.cross, self.preconditioner.totals(found.gradient)
+        return found.variable_error, self.preconditioner.totals(found.gradient)
 
     def start(self, dims: int) -> tuple[np.ndarray, float]:
         """The classical map at its best size, or that of capped distances if it fits better; and the constant part."""

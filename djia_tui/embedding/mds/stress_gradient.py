@@ -30,6 +30,11 @@ class StressTerms:
     """Σ w d², the error of a map with every point in one place."""
 
     @property
+    def variable_error(self) -> float:
+        """The error less `total`, beside which a gain would be lost in rounding when a few pairs dominate."""
+        return self.spread - 2 * self.cross
+
+    @property
     def best_factor(self) -> float:
         """The rescaling of the map that leaves the least error."""
         return self.cross / self.spread if self.spread else 0.0
