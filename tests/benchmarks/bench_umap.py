@@ -61,7 +61,9 @@ def from_windows(count):
         f"keeps {kept:.1%} of the 5 nearest against {their_kept:.1%}; trustworthiness {trust:.3f}, {their_trust:.3f}"
     )
     name = f"UMAP of {count:,} windows, neighbours included"
-    return Row(name, ours, peer, "umap-learn with rinnd", 1, detail, kept >= their_kept and trust >= their_trust - 0.01)
+    return Row(
+        name, ours, peer, "umap-learn with rinnd", 1, detail, kept >= their_kept and trust >= their_trust - 0.005
+    )
 
 
 def rows(full):

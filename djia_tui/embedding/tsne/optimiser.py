@@ -6,7 +6,7 @@ Plain gradient descent spends most of its steps letting the map swell. Moving it
 import math
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +24,8 @@ _TERMS_PER_REPORT = 80_000_000
 _REPORT_SECONDS = 0.03
 _POINTS_PER_TASK, _MOST_TASKS = 8000, 64
 """The tasks depend on N alone, so that z is the same to the last bit on any number of cores."""
+_RENUMBERINGS = (10, 50, 150)
+"""After these steps the points are put in the tree's order, so that neighbours lie together in memory."""
 _RATE = 0.65
 """Just under 2/3, where the stiffest edges would start to oscillate."""
 _SLACK = 0.2
@@ -37,19 +39,24 @@ _LEAST_SPREAD = 0.1
 
 
 class OptimiserState(NamedTuple):
-    """The optimiser's state. Coordinates are float32, one row an axis."""
+    """Coordinates are float32, one row an axis."""
 
     axes: np.ndarray
     velocity: np.ndarray
     repulsion: np.ndarray
     attraction: np.ndarray
     stiffness: np.ndarray
+    """Each point's Σ p w: the curvature of its attraction."""
+    columns: np.ndarray
+    """Each window's column in the other arrays."""
 
 
 def initial_state(points: np.ndarray) -> OptimiserState:
     axes, velocity, repulsion, attraction = np.zeros((4, *points.T.shape), np.float32)
     axes[:] = points.T
-    return OptimiserState(axes, velocity, repulsion, attraction, np.zeros(len(points), np.float32))
+    return OptimiserState(
+        axes, velocity, repulsion, attraction, np.zeros(len(points), np.float32), np.arange(len(points))
+    )
 
 
 def schedule(steps: int, exaggeration: float) -> np.ndarray:
@@ -69,7 +76,7 @@ def optimise(
     losses = np.empty(len(measured))
 
     def points() -> np.ndarray:
-        return state.axes.T.astype(float)
+        return state.axes.T[state.columns].astype(float)
 
     def report(steps: int) -> None:
         callback(Progress("t-SNE", steps / len(plan), points))
@@ -111,6 +118,12 @@ def _descend_by_barnes_hut(
 
     tasks = min(2 + len(state.stiffness) // _POINTS_PER_TASK, _MOST_TASKS)
     pool, reported = ThreadPoolExecutor(threads(), "t-SNE"), 0.0
+
+    def results(futures: list[Future], step: int) -> list:
+        while wait(futures, _REPORT_SECONDS).not_done:
+            report(step)
+        return [future.result() for future in futures]
+
     try:
         for step, settings in enumerate(plan.tolist()):
             measured = step % STEPS_PER_LOSS == 0
@@ -120,17 +133,34 @@ def _descend_by_barnes_hut(
                 pool.submit(barnes_hut_repulsion, tree, tree.blocks[task::tasks], state.repulsion)
                 for task in range(tasks)
             ]
-            while wait([attraction, *parts], _REPORT_SECONDS).not_done:
-                report(step)
-            divergence, z = attraction.result(), sum(part.result() for part in parts)
+            divergence, *parts_of_z = results([attraction, *parts], step)
+            z = sum(parts_of_z)
             if measured:
                 losses[step // STEPS_PER_LOSS] = divergence + math.log(z)
             _update(state, z, *settings)
+            if step in _RENUMBERINGS:
+                (edges,) = results([pool.submit(_renumbered, edges, _renumber(state, tree.order))], step)
             if time.monotonic() > reported + _REPORT_SECONDS or step + 1 == len(plan):
                 report(step + 1)
                 reported = time.monotonic()
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _renumber(state: OptimiserState, order: np.ndarray) -> np.ndarray:
+    """Puts the points in this order, between two steps. Returns each old column's new number."""
+    numbers = np.empty(len(order), np.uint32)
+    numbers[order] = np.arange(len(order))
+    state.axes[:], state.velocity[:] = state.axes.take(order, axis=1), state.velocity.take(order, axis=1)
+    state.columns[:] = numbers[state.columns]
+    return numbers
+
+
+def _renumbered(edges: Edges, numbers: np.ndarray) -> Edges:
+    first = numbers[edges.first]
+    # Sorting the ends with their places packed below them is several times as fast as a stable argsort.
+    order = np.sort(first.astype(np.int64) << 32 | np.arange(len(first))).astype(np.uint32)
+    return Edges(first[order], numbers[edges.second[order]], edges.p[order])
 
 
 @kernel(inline="always", fastmath=True)
@@ -142,7 +172,7 @@ def _update(state: OptimiserState, z: float, exaggeration: float, momentum: floa
 @kernel(inline="always")
 def _move(state: OptimiserState, z: float, exaggeration: float, momentum: float) -> float:
     """Moves each point by its force over its stiffness, and clears both. Returns the force on the map's size."""
-    axes, velocity, repulsion, attraction, stiffness = state
+    axes, velocity, repulsion, attraction, stiffness, _ = state
     dims, n = axes.shape
     outward = 0.0
     for axis in range(dims):
