@@ -92,10 +92,8 @@ def load(
         return from_pandas(path, kind)
     origin = Origin(_paths(path), joined(column), date_order, joined(ticker), encoding, kind, sample)
     found = list(readings(origin))
-    name = (
-        SAMPLES[sample]().name if sample else listed([*map(_stem, origin.paths)] or split_names(origin.ticker or ""), 3)
-    )
-    return _gathered(found, name, replace(origin, path=_paths([*map(_absolute, origin.paths)] or None)))
+    names = [SAMPLES[sample]().name] if sample else [*map(_stem, origin.paths)] or split_names(origin.ticker or "")
+    return _gathered(found, listed(names, 3), replace(origin, path=_paths([*map(_absolute, origin.paths)] or None)))
 
 
 def readings(origin: Origin) -> Iterator[Reading]:
@@ -168,9 +166,8 @@ def _from_file(given: str, origin: Origin) -> Iterator[Reading]:
 
     origin, source = replace(origin, path=_absolute(given)), "Standard input" if given == "-" else given
     try:
-        contents = files.Contents(
-            formats.layouts(sources.contents(_absolute(given)), origin.encoding), _stem(given), origin
-        )
+        tables = formats.layouts(sources.contents(_absolute(given)), origin.encoding)
+        contents = files.Contents(tables, _stem(given), origin)
         columns = contents.columns()
     except (InputError, MemoryError) as error:
         yield Reading(origin, _refusal(error, source))
@@ -184,9 +181,8 @@ def _tried(origin: Origin, read: Callable[[], Series], source: str | None = None
     try:
         return Reading(origin, read())
     except (InputError, MemoryError) as error:
-        return Reading(
-            origin, _refusal(error, source), dispensable and not isinstance(error, ChoiceNeeded | MemoryError)
-        )
+        dispensable = dispensable and not isinstance(error, ChoiceNeeded | MemoryError)
+        return Reading(origin, _refusal(error, source), dispensable)
 
 
 def _refusal(error: InputError | MemoryError, source: str | None) -> InputError:
@@ -197,12 +193,12 @@ def _refusal(error: InputError | MemoryError, source: str | None) -> InputError:
 
 def _gathered(found: list[Reading], name: str, origin: Origin | None = None) -> Dataset:
     sound = [(reading.origin, reading.outcome) for reading in found if isinstance(reading.outcome, Series)]
-    notes = []
-    for reading in found:
-        if isinstance(reading.outcome, InputError):
-            if not reading.dispensable or len(sound) < 2:
-                raise reading.outcome
-            notes.append(printable(f"{reading.origin.column} is left out. {reading.outcome}"))
+    failed = [(reading, reading.outcome) for reading in found if isinstance(reading.outcome, InputError)]
+    for reading, error in failed:
+        if not reading.dispensable or len(sound) < 2:
+            raise error
+    unread = listed([reading.origin.column or "" for reading, _ in failed])
+    notes = [printable(f"Left out, as unreadable: {unread}. {error}") for _, error in failed[:1]]
     if len(sound) == 1:
         return sound[0][1]
     names = _told_apart([series.name for _, series in sound], [own for own, _ in sound])
@@ -213,9 +209,7 @@ def _gathered(found: list[Reading], name: str, origin: Origin | None = None) -> 
     common = [note for note in members[0].notes if all(note in member.notes for member in members)]
     notes += common + [f"{member.name}: {note}" for member in members for note in member.notes if note not in common]
     if len(notes) > _MOST_NOTES:
-        notes[_MOST_NOTES - 1 :] = [
-            f"There are {len(notes) - _MOST_NOTES + 1:,} more notes on single series; `info` lists them."
-        ]
+        notes[_MOST_NOTES - 1 :] = [f"`djia-tui info` has {len(notes) - _MOST_NOTES + 1:,} more notes."]
     return Panel(printable(name), members, origin, facts, tuple(notes))
 
 
@@ -239,12 +233,8 @@ def _told_apart(names: list[str], origins: list[Origin]) -> list[str]:
 
 def _labels(origin: Origin) -> tuple[str, ...]:
     path, column = "".join(origin.paths), origin.column or ""
-    return (
-        column,
-        _stem(path),
-        f"{_stem(path)} {column}".strip(),
-        f"{PurePath(path).parent.name}/{_stem(path)}".strip("/"),
-    )
+    stem, folder = _stem(path), PurePath(path).parent.name
+    return column, stem, f"{stem} {column}".strip(), f"{folder}/{stem}".strip("/")
 
 
 def _paths(path: File | Sequence[File] | None) -> str | tuple[str, ...] | None:

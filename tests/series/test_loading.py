@@ -43,6 +43,7 @@ def test_all_of_a_table_is_read_in_one_pass(frame, monkeypatch):
     pipe(monkeypatch, frame.to_csv().encode())
     assert_wide(load("-", column="all"))
     assert len(passes) == 1
+    assert load("-", column="T3").name == "T3"  # the pipe is empty by now
     assert_wide(as_dataset(frame))
 
 
@@ -83,7 +84,7 @@ def test_the_decimal_mark_is_asked_once_for_all(tmp_path):
 def test_a_bad_column_costs_only_itself_unless_it_was_named(tmp_path):
     text = table("Date,A,B,C\n", "{d},{c},{c},5").replace("999.5,5", "9x,5")
     panel = read(tmp_path, text, column="all")
-    assert panel.names == ("A", "C") and "B is left out" in panel.notes[0] and "line 4" in panel.notes[0]
+    assert panel.names == ("A", "C") and "unreadable: B." in panel.notes[0] and "line 4" in panel.notes[0]
     assert [isinstance(reading.outcome, Series) for reading in readings(panel.origin)] == [True, False, True]
     with pytest.raises(InputError, match="line 4"):
         read(tmp_path, text, column="A,B,C")

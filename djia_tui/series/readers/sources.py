@@ -9,6 +9,7 @@ import stat
 import sys
 import zipfile
 import zlib
+from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import IO
 
@@ -30,7 +31,7 @@ def contents(path: str) -> bytes:
         if path == "-":
             if sys.stdin is None or sys.stdin.isatty():
                 raise InputError("Nothing is piped in. Pipe a file in, or give its name in place of '-'.")
-            return _drain(sys.stdin.buffer)
+            return _piped(sys.stdin.buffer)
         with open(path, "rb") as file:
             status = os.fstat(file.fileno())
             require_within_limit(status.st_size)
@@ -70,6 +71,12 @@ def is_workbook(data: bytes) -> bool:
         raise InputError(f"It is damaged or incomplete ({error}). Download it again.") from None
     require_within_limit(sum(entry.file_size for entry in entries), len(data))
     return any(entry.filename in ("[Content_Types].xml", "content.xml") for entry in entries)
+
+
+@lru_cache(maxsize=1)
+def _piped(stream: IO[bytes]) -> bytes:
+    """Kept, since a pipe can be read only once and the answer to a question means reading again."""
+    return _drain(stream)
 
 
 def _drain(stream: IO[bytes], packed: IO[bytes] | None = None) -> bytes:
