@@ -13,7 +13,7 @@ def main() -> NoReturn:
     # Start-up makes many objects and no garbage; looking for it there costs a tenth of the launch.
     gc.set_threshold(200_000, 20, 20)
     try:
-        status = _status_of_command()
+        status = status_of(sys.argv[1:])
     except KeyboardInterrupt:
         status = INTERRUPTED
     with suppress(OSError):
@@ -22,21 +22,20 @@ def main() -> NoReturn:
     os._exit(status)
 
 
-def _status_of_command() -> int:
+def status_of(arguments: list[str]) -> int:
+    """Runs a command, and reports what went wrong in one line."""
     from djia_tui.cli.commands import app
-    from djia_tui.errors import Fault, InputError, Problem
+    from djia_tui.errors import Fault
 
     try:
         try:
-            app(prog_name="djia-tui")
+            app(arguments, prog_name="djia-tui")
         finally:
             sys.stdout.flush()
     except SystemExit as stop:
         return int(stop.code or 0)
     except BrokenPipeError:
         return CLOSED_PIPE
-    except OSError as error:  # such as a full disk behind standard output
-        problem: Problem = InputError(f"{error.strerror or error}.")
     except Exception as error:
         from djia_tui.runtime.faults import explained
 

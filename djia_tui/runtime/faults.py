@@ -1,5 +1,6 @@
 """From any exception to what the user is told. A bug's traceback goes to a log file."""
 
+import errno
 import os
 import sys
 import time
@@ -10,6 +11,8 @@ from djia_tui import __version__
 from djia_tui.errors import OUT_OF_MEMORY, Fault, InputError, Problem
 from djia_tui.text import printable
 
+_SHORTAGES = errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EMFILE, errno.ENFILE, errno.ENOMEM
+"""The machine's troubles, which can strike anywhere, such as a full disk behind standard output."""
 LOG_BYTES = 250_000
 """A log that has outgrown this replaces the one before it."""
 
@@ -20,6 +23,8 @@ def explained(error: BaseException) -> Problem:
         return error.with_traceback(None)  # its frames may hold large arrays
     if isinstance(error, MemoryError):
         return InputError(OUT_OF_MEMORY)
+    if isinstance(error, OSError) and error.errno in _SHORTAGES:
+        return InputError(f"{error.strerror}.")
     cause = traceback.format_exception_only(error)[0].strip()
     try:
         where = f"The details are in {_logged(error)}."

@@ -148,15 +148,3 @@ def test_a_sweep_uses_no_more_threads_than_the_cores_it_may_run_on(monkeypatch):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0}, raising=False)
     monkeypatch.setattr(sweep_tasks, "side_by_side", lambda jobs, threads, waiting: threads)
     assert sweep_tasks.locally([], None) == 1
-
-
-def test_the_command_prints_a_table_or_json_and_fails_if_every_row_does(tmp_path):
-    def command(*flags):
-        return CliRunner().invoke(app, ["sweep", "--method", "classical,average", *map(str, flags)])
-
-    file = written(walk(600), tmp_path / "walk.csv")
-    rows = json.loads(command(file, "--window", "20,9000", "--json", "--out", tmp_path).stdout)["rows"]
-    assert [(row["settings"]["window"], bool(row["error"])) for row in rows] == 2 * [(20, False)] + 2 * [(9000, True)]
-    text = command(file, "--question", "all", "--chance", "--ascii").stdout
-    assert text.isascii() and "6 rows by p, lowest first" in text and "of 3 chance tests" in text
-    assert "Every row failed" in str(command(tmp_path / "missing.csv").exception)

@@ -1,6 +1,5 @@
 """500 series of 6,000 days: from a file to a tree and a map, a trailing window's step, and the memory of states."""
 
-import os
 import subprocess
 import sys
 import tempfile
@@ -26,6 +25,11 @@ OUR_SCRIPT = """
 import sys, djia_tui as dj
 panel = dj.load(sys.argv[1], column="all")
 dj.analyse(panel, method="average"), dj.analyse(panel)
+"""
+# From a small process, because a child's peak starts at its parent's size.
+PEAK_OF_COMMAND = """
+import resource, subprocess, sys
+print(subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL), resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 
 
@@ -106,12 +110,12 @@ def explorer_steps(path):
 
 def states(path, overlap):
     flags = ["--column", "all", "--objects", "states", "--overlap", str(overlap), "--json"]
-    began = time.perf_counter()
-    process = subprocess.Popen([sys.executable, "-m", "djia_tui", "run", path, *flags], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    peak, detail = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024), f"{time.perf_counter() - began:.1f} s"
-    case = f"overlap {overlap}"
-    return Row("500 series, peak memory of states", peak / 1e9, 2, "the budget", 1, detail, not status, "GB", case)
+    command = [sys.executable, "-c", PEAK_OF_COMMAND, sys.executable, "-m", "djia_tui", "run", path, *flags]
+    seconds, printed = timed(partial(subprocess.check_output, command), 1, warm=False)
+    status, peak = map(int, printed.split())
+    name, detail = "500 series, peak memory of states", "refused" if status else f"{seconds:.1f} s"
+    gigabytes = peak * (1 if sys.platform == "darwin" else 1024) / 1e9
+    return Row(name, gigabytes, 2, "the budget", 1, detail, not status, "GB", f"overlap {overlap}")
 
 
 def rows(full):

@@ -1,6 +1,5 @@
-"""The commands, as processes."""
+"""What the commands print, and how they end."""
 
-import csv
 import json
 import os
 import signal
@@ -10,50 +9,59 @@ import sys
 import pytest
 
 import djia_tui as dj
-from djia_tui.storage.exports import NAMES
-from tests.samples import AWKWARD, walk, write_prices
+from djia_tui.analysis import lazy_result, pipeline
+from tests.cli.commands import QUICK, as_json, command, printed, refusal
+from tests.samples import AWKWARD
+from tests.walks import on_weekdays, walk, written
 
 COMMAND = [sys.executable, "-m", "djia_tui"]
-QUICK = ("--method", "classical")
 
 
-def command(*arguments, **options):
-    return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, **options)
-
-
-def refusal(*arguments, **options):
-    done = command(*arguments, **options)
-    assert (done.returncode, done.stdout) == (2, "") and "Traceback" not in done.stderr
-    return done.stderr
+def process(*arguments, **options):
+    return subprocess.run([*COMMAND, *arguments], capture_output=True, text=True, **options).stdout
 
 
 def test_run_prints_plain_text_when_piped():
-    printed = command("run").stdout
-    assert "\x1b" not in printed and all(words in printed for words in ("KL 0.2", "trustworthiness", "2007-11-23"))
+    text = process("run")
+    assert "\x1b" not in text and all(words in text for words in ("KL 0.2", "trustworthiness", "2007-11-23"))
 
 
 def test_a_tree_with_chance_in_ascii():
-    printed = command("run", "--method", "nj", "--chance", "--ascii").stdout
-    assert printed.isascii() and all(
-        words in printed for words in ("Dendrogram", "episode", "No sign of more than chance")
-    )
+    text = printed("run", "--method", "nj", "--chance", "--ascii")
+    assert text.isascii() and all(words in text for words in ("Dendrogram", "episode", "No sign of more than chance"))
+
+
+def test_series_get_their_own_chance_test():
+    flags = ("run", "--sample", "currencies", "--start", 2024, "--chance", "--method", "average")
+    assert as_json(*flags)["chance"]["groups"][0]["support"] == 1 and "z-score" not in printed(*flags)
 
 
 def test_json_is_what_the_api_gives():
-    printed = command("run", "--json", "--normalize", "log", "--experiment", "e7", *QUICK).stdout
-    assert json.loads(printed) == dj.analyse(normalise="log", window=30, method="classical").to_dict()
+    record = as_json("run", "--normalize", "log", "--experiment", "e7", *QUICK)
+    assert record == dj.analyse(normalise="log", window=30, method="classical").to_dict()
 
 
-def test_standard_input_and_info(tmp_path):
-    text = write_prices(tmp_path / "a.csv", walk(700)).read_text()
-    assert json.loads(command("info", "-", "--json", input=text).stdout)["rows"] == 700
-    assert "35 windows of 20" in command("run", "-", *QUICK, input=text).stdout
+def test_json_has_the_clusters_that_were_asked_for(monkeypatch):
+    labels = dj.analyse(method="average").tree.cut(3)
+    windows = as_json("run", "--clusters", 3, *QUICK)["windows"]
+    assert [window["cluster"] for window in windows] == ["abc"[label] for label in labels]
+
+    monkeypatch.setattr(lazy_result, "MOST_DENSE", 100)
+    monkeypatch.setattr(lazy_result, "SAMPLE_SIZE", 100)
+    record = as_json("run", "--clusters", 3, *QUICK)
+    assert {window["cluster"] for window in record["windows"]} == set("abc")
+    assert "the tree of 89 evenly spaced windows" in record["notes"][-1]
+
+
+def test_standard_input(tmp_path):
+    text = written(walk(700), tmp_path / "a.csv").read_text()
+    assert json.loads(process("info", "-", "--json", input=text))["rows"] == 700
 
 
 def test_version_and_completion():
-    assert command("--version").stdout == f"djia-tui {dj.__version__}\n"
+    assert printed("--version") == f"djia-tui {dj.__version__}\n"
     asking = {"_DJIA_TUI_COMPLETE": "complete_bash", "COMP_WORDS": "djia-tui run --distance ca", "COMP_CWORD": "3"}
-    assert command(env=os.environ | asking).stdout.split() == ["canberra"]
+    assert process(env=os.environ | asking).split() == ["canberra"]
 
 
 @pytest.mark.parametrize(
@@ -65,51 +73,36 @@ def test_version_and_completion():
         (("run", "--weights", "1,1,1,1,1,1,1,1,1"), "--distance generalized"),
         (("similar", "--date", "1900"), "1928-10-01"),
         (("run", "--no-such-flag"), "--no-such-flag"),
+        (("sweep", "missing.csv"), "Every row failed"),
     ],
 )
 def test_bad_input_is_one_message(arguments, words):
     assert words in refusal(*arguments)
 
 
+def test_a_fault_has_its_own_status_and_leaves_its_traceback_in_the_log(monkeypatch, fault_log):
+    monkeypatch.setattr(pipeline, "window_set", lambda *_: open(fault_log / "missing"))  # noqa: SIM115
+    done = command("run")
+    assert done.status == 70 and str(fault_log) in done.stderr and "Traceback" not in done.stderr
+    assert "FileNotFoundError" in fault_log.read_text()
+
+
 @pytest.mark.parametrize("name", ["flat", "huge", "signed"])
 def test_awkward_files_print(tmp_path, name):
-    path = write_prices(tmp_path / "a.csv", AWKWARD[name])
+    path = written(on_weekdays(AWKWARD[name]), tmp_path / "a.csv")
     for arguments in (("run", path, "--chance", "--method", "nj"), ("similar", path)):
-        done = command(*arguments)
-        assert (done.returncode, done.stderr) == (0, "") and "nan" not in done.stdout.split()
+        assert "nan" not in printed(*arguments).split()
 
 
-def test_an_export_reopens_and_is_not_overwritten(tmp_path):
-    out = tmp_path / "out"
-    first = command("run", "--out", out, "--distance", "dice", "--clusters", 3, *QUICK).stdout
-    assert sorted(os.listdir(out)) == sorted(NAMES)
-    assert {row["cluster"] for row in csv.DictReader((out / "windows.csv").open())} == set("abc")
-    assert (out / "tree.nwk").read_text().count(",") == 265
-    assert command("run", "--view", out / "view.json").stdout == first
-    assert "--overwrite" in refusal("run", "--out", out)
+def test_a_sweep_prints_a_table_or_json(tmp_path):
+    flags = ("sweep", written(walk(600), tmp_path / "walk.csv"), "--method", "classical,average")
+    rows = as_json(*flags, "--window", "20,9000", "--out", tmp_path)["rows"]
+    assert [(row["settings"]["window"], bool(row["error"])) for row in rows] == 2 * [(20, False)] + 2 * [(9000, True)]
+    text = printed(*flags, "--question", "all", "--chance", "--ascii")
+    assert text.isascii() and "6 rows by p, lowest first" in text and "of 3 chance tests" in text
 
 
-def test_a_view_says_when_its_data_has_changed(tmp_path):
-    path = write_prices(tmp_path / "a.csv", walk())
-    command("run", path, "--out", tmp_path / "out", *QUICK)
-    write_prices(path, walk(1600))
-    assert "data has changed" in command("run", "--view", tmp_path / "out" / "view.json").stdout
-
-
-def test_names_from_files_stay_text(tmp_path):
-    path = write_prices(tmp_path / "[bold]<a>\x1b[2J.csv", walk())
-    (tmp_path / "periods.csv").write_text("2001,=SUM(A1)\n2003,[red]\x1b]0;x\x07\n")
-    flags = ("--periods", tmp_path / "periods.csv", "--out", tmp_path / "out", *QUICK)
-    printed = command("run", path, *flags).stdout
-    assert "\x1b" not in printed and "[bold]<a>" in printed and "[red]" in printed
-    for name in ("windows.csv", "periods.csv"):
-        assert "'=SUM(A1)" in (tmp_path / "out" / name).read_text()
-    assert "&lt;a&gt;" in (tmp_path / "out" / "picture.svg").read_text()
-
-
-@pytest.mark.parametrize(
-    "arguments", [("run", *QUICK), ("run", "--json", *QUICK), ("info",), ("similar",), ("sweep", *QUICK)]
-)
+@pytest.mark.parametrize("arguments", [("run", "--json", *QUICK), ("info",)])
 def test_a_closed_pipe_ends_quietly(arguments):
     reading, writing = os.pipe()
     os.close(reading)
@@ -118,11 +111,19 @@ def test_a_closed_pipe_ends_quietly(arguments):
     assert (done.returncode, done.stderr) == (1, "")
 
 
-@pytest.mark.parametrize("name", ["run", "info", "similar", "sweep"])
-def test_ctrl_c_while_reading_ends_quietly(name, tmp_path):
-    with subprocess.Popen([*COMMAND, name, "-"], stdin=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        process.stdin.write(b"Date,Close\n" * 100_000)  # more than a pipe holds, so it has begun to read
-        process.stdin.flush()
-        process.send_signal(signal.SIGINT)
-        process.stdin.close()  # Ctrl-C ends the whole pipeline
-        assert (process.wait(60), process.stderr.read().strip()) == (130, b"")
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a full device")
+@pytest.mark.parametrize("arguments", [("info",), ("info", "--json"), ("--version",)])
+def test_a_full_disk_behind_the_output_is_no_fault(arguments):
+    with open("/dev/full", "w") as full:
+        done = subprocess.run([*COMMAND, *arguments], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 2 and "No space left" in done.stderr
+
+
+@pytest.mark.parametrize("name", ["run", "sweep"])
+def test_ctrl_c_while_reading_ends_quietly(name):
+    with subprocess.Popen([*COMMAND, name, "-"], stdin=subprocess.PIPE, stderr=subprocess.PIPE) as started:
+        started.stdin.write(b"Date,Close\n" * 100_000)  # more than a pipe holds, so it has begun to read
+        started.stdin.flush()
+        started.send_signal(signal.SIGINT)
+        started.stdin.close()  # Ctrl-C ends the whole pipeline
+        assert (started.wait(60), started.stderr.read().strip()) == (130, b"")

@@ -43,13 +43,6 @@ def test_a_fault_is_shown_even_with_nowhere_to_log_it(fault_log):
     assert "could not be logged" in str(explained(raised(KeyError())))
 
 
-def test_a_command_that_meets_a_fault_says_so_without_a_traceback(fault_log):
-    code = "import djia_tui.cli as cli, djia_tui.cli.commands as all; all.app = lambda **_: 1 / 0; cli.main()"
-    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert done.returncode == 70 and str(fault_log) in done.stderr and "Traceback" not in done.stderr
-    assert "ZeroDivisionError" in fault_log.read_text()
-
-
 def test_a_test_that_meets_a_fault_fails(tmp_path):
     test = tmp_path / "test_it.py"
     test.write_text("from djia_tui.runtime.faults import explained\ndef test_it(): explained(KeyError('lost'))")
