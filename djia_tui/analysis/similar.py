@@ -54,9 +54,10 @@ class Outcomes:
 
     @classmethod
     def of(cls, changes: np.ndarray, volatilities: np.ndarray) -> "Outcomes":
-        median, low, high = np.quantile(changes, (0.5, 0.05, 0.95)).tolist()
-        known = volatilities[np.isfinite(volatilities)]
-        volatility = float(np.median(known, overwrite_input=True)) if len(known) else None
+        # NumPy's vectorised sort is quicker than its selection.
+        median, low, high = np.quantile(np.sort(changes), (0.5, 0.05, 0.95), overwrite_input=True).tolist()
+        known = np.sort(volatilities[np.isfinite(volatilities)])
+        volatility = float(known[[(len(known) - 1) // 2, len(known) // 2]].mean()) if len(known) else None
         return cls(len(changes), median, low, high, float(np.mean(changes > 0)), volatility)
 
 
@@ -259,7 +260,9 @@ def _best_apart(distances: np.ndarray, edges: np.ndarray, window: int, count: in
     free = np.ones(len(distances), bool)
     best: list[int] = []
     for first in near[np.argsort(distances[near], kind="stable")[: needed + 1]].tolist():
-        if free[first] and len(best) < count:
+        if len(best) == count:
+            break
+        if free[first]:
             best.append(first)
             after = np.searchsorted(edges, first, "right")
             free[max(edges[after - 1], first - window + 1) : min(edges[after], first + window)] = False

@@ -67,8 +67,8 @@ def explained(values: np.ndarray, labels: np.ndarray, shifts: np.ndarray) -> np.
     centred = values - values.mean()
     if np.ptp(values) < 1e-9:
         return np.zeros(len(shifts))
-    sums = np.append(0, np.cumsum(np.tile(centred, 2)))
+    sums = np.cumsum(centred) - centred  # the total is 0, so these wrap round
     edges = np.append(np.flatnonzero(np.diff(labels, prepend=UNLABELLED)), len(labels))
-    totals, sizes, runs = np.diff(sums[edges + shifts[:, None]]), np.diff(edges), labels[edges[:-1]]
-    between = [totals[:, runs == label].sum(axis=1) ** 2 / sizes[runs == label].sum() for label in np.unique(runs)]
-    return np.sum(between, axis=0) / np.square(centred).sum()
+    runs = labels[edges[:-1]].astype(np.intp)
+    totals = np.array([np.bincount(runs, np.diff(sums.take(edges + shift, mode="wrap"))) for shift in shifts])
+    return (totals**2 / np.bincount(labels).clip(1)).sum(axis=1) / np.square(centred).sum()
