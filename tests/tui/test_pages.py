@@ -14,7 +14,7 @@ from djia_tui.methods import METHODS
 from djia_tui.render.figures.output import figure_files
 from djia_tui.render.numbers import measure
 from djia_tui.render.theme import Theme
-from djia_tui.render.view_state import ViewState
+from djia_tui.render.view_state import Mark, ViewState
 from djia_tui.series.panel import Panel
 from djia_tui.series.series import Kind, Series
 from djia_tui.settings import Settings
@@ -122,6 +122,14 @@ def test_a_tree_of_series_has_their_names_and_each_branchs_support():
 
 def test_many_series_fold_into_named_branches():
     assert re.search(r"[A-Z]\$\d+, .* and \d+ more", Viewer("tree", basket(120, 60), (80, 20)).text)
+
+
+@pytest.mark.parametrize("tab", ["tree", "series", "matrix"])
+def test_the_marked_window_is_drawn(tab):
+    viewer = Viewer(tab, walk(3000))
+    assert "◆" not in viewer.text
+    viewer.view.mark = Mark("2003-01-02", None)
+    assert "◆" in viewer.press()
 
 
 def test_prices_open_on_a_log_scale():

@@ -61,9 +61,14 @@ class TreePicture:
             self._write_support()
         self._foot = self._axis_and_key()
 
-    def page(self, top: int, height: int, marked: int | None = None) -> Canvas:
-        """The rows from `top` that fit between the heading and the axis, with one node's branches highlighted."""
+    def page(self, top: int, height: int, marked: int | None = None, mark: int | None = None) -> Canvas:
+        """The rows from `top` that fit between the heading and the axis, with one node's branches highlighted.
+
+        `mark` is the leaf that the user marked.
+        """
         scene, body, theme = self.scene, self.body.copy(), self.theme
+        if mark is not None:
+            body.text(self._right + 1, scene.row_of[mark], "◆", theme.warning | BOLD)
         if marked is not None:
             rows = scene.row_of[scene.tree.leaves(marked)]
             body.styles[rows.min() : rows.max() + 1, self._right + 3 : self.width - self._timeline - 1] = REVERSE

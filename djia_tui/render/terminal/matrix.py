@@ -43,10 +43,10 @@ class DistancePicture:
         for y, remark in enumerate(remarks, self.height + 3):
             self.canvas.text(1, y, remark, PLAIN if remark in scene.explanation else theme.muted)
 
-    def marked(self, cursor: int, neighbours: np.ndarray) -> Canvas:
+    def marked(self, cursor: int, neighbours: np.ndarray, mark: int | None = None) -> Canvas:
         """A copy with the cursor on the diagonal and on the axes, and its neighbours numbered along its row."""
         canvas, y = self.canvas.copy(), 1 + self._cell(self._place[cursor], self.height)
-        _mark(canvas, self._column, cursor, neighbours, y, range(1, self.height + 1), self.theme)
+        _write_badges(canvas, self._column, cursor, neighbours, mark, y, range(1, self.height + 1), self.theme)
         canvas.text(self.left - 1, y, "▸", BOLD)
         canvas.text(self._column(cursor), self.height + 1, "▲", BOLD)
         return canvas
@@ -121,10 +121,10 @@ class CorrelationPicture:
             x = min(self.left + place * wide, width - cell_len(name))
             self.canvas.text(x, self.height + place % lines, name, theme.muted)
 
-    def marked(self, cursor: int, neighbours: np.ndarray) -> Canvas:
+    def marked(self, cursor: int, neighbours: np.ndarray, mark: int | None = None) -> Canvas:
         canvas = self.canvas.copy()
         self._write_name(canvas, cursor, REVERSE | BOLD)
-        _mark(canvas, self._column, cursor, neighbours, self._row(cursor), range(self.height), self.theme)
+        _write_badges(canvas, self._column, cursor, neighbours, mark, self._row(cursor), range(self.height), self.theme)
         return canvas
 
     def place_at(self, x: int, y: int) -> int:
@@ -176,14 +176,23 @@ def small_heat_map(correlations: np.ndarray, width: int, theme: Theme) -> Canvas
     return heat_map(pooled(correlations, 2 * rows, max(1, min(width, 4 * rows))), theme)
 
 
-def _mark(
-    canvas: Canvas, column: Callable[[int], int], cursor: int, neighbours: np.ndarray, y: int, rows: range, theme: Theme
+def _write_badges(
+    canvas: Canvas,
+    column: Callable[[int], int],
+    cursor: int,
+    neighbours: np.ndarray,
+    mark: int | None,
+    y: int,
+    rows: range,
+    theme: Theme,
 ) -> None:
-    """A neighbour's number moves to another row rather than touch another mark."""
+    """Along the cursor's row. One moves to another row rather than touch its neighbour."""
     taken = [(column(cursor), y)]
     canvas.text(*taken[0], "◉", REVERSE | BOLD)
-    for rank, point in enumerate(neighbours.tolist(), 1):
+    badges = [] if mark is None or mark == cursor else [(mark, "◆", theme.warning)]
+    badges += [(point, str(rank), theme.accent) for rank, point in enumerate(neighbours.tolist(), 1)]
+    for point, badge, style in badges:
         x, nearest_first = column(point), sorted(rows, key=lambda row: abs(row - y))
         free = (row for row in nearest_first if all(row != b or abs(x - a) > 1 for a, b in taken))
         taken.append((x, next(free, y)))
-        canvas.text(*taken[-1], str(rank), theme.accent | REVERSE | BOLD)
+        canvas.text(*taken[-1], badge, style | REVERSE | BOLD)

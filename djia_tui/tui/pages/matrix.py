@@ -135,9 +135,8 @@ class MatrixPage(Page):
         shown, whole, nearest = scene.window_set, session.window_set, session.nearest
         selected = session.cached(selection.mask, shown) if selection else None
         self._picture = picture = session.cached(DistancePicture, scene, width, height, theme, selected)
-        drawn = picture.marked(
-            self.view.window_in(shown), shown.windows_at(whole.dates[nearest], whole.members[nearest])
-        )
+        nearest = shown.windows_at(whole.dates[nearest], whole.members[nearest])
+        drawn = picture.marked(self.view.window_in(shown), nearest, self.view.mark_in(shown))
         order = "time order" if scene.clusters is None else "tree order, with hindsight"
         return drawn.framed(theme, self.heading, [(order, theme.muted)], picture.legend)
 
@@ -149,7 +148,10 @@ class MatrixPage(Page):
         how = FILE_ORDER if FILE_ORDER in self.view.switches else TREE_ORDER
         foot = [*picture.legend, (f"  {scene.title} · {how}", theme.muted)]
         aside = [("mean r ", theme.muted), (f"{scene.mean:.2f}", BOLD)]
-        return picture.marked(places[session.window], places[session.nearest]).framed(theme, self.heading, aside, foot)
+        mark = None if session.marked is None else places[session.marked]
+        return picture.marked(places[session.window], places[session.nearest], mark).framed(
+            theme, self.heading, aside, foot
+        )
 
     def _draw_states(self, width: int, height: int, theme: Theme) -> Canvas:
         """The cursor's matrix stays first, and the page of clusters shown is the one that holds the cursor's."""

@@ -59,6 +59,8 @@ class SeriesPage(Page):
                 area = np.s_[top : top + chart.height, 1 + chart.left + np.flatnonzero(~lit)]
                 faded = self._picture.canvas.dimmed(theme)
                 canvas.characters[area], canvas.styles[area] = faded.characters[area], faded.styles[area]
+            if points.timed and (mark := session.marked) is not None:
+                canvas.text(1 + chart.column(points.middles[mark]), top + chart.height, "◆", theme.warning | BOLD)
             x = 1 + chart.column((points.middles if points.timed else points.lasts)[window])
             canvas.column(x, top, top + chart.height, "│", BOLD)
             canvas.text(x, top + chart.height, "▲", BOLD)

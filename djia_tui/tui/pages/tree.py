@@ -158,7 +158,7 @@ class TreePage(Page):
         drawn = self.session.cached(TreePicture, self._scene, width, theme)
         rows, row = height - MARGIN_ROWS, drawn.rows[marked]
         self._top = max(0, min(max(self._top, row - rows + 1), row, len(drawn.scene.tips) - rows))
-        return drawn.page(self._top, height, marked)
+        return drawn.page(self._top, height, marked, self.view.mark_in(self._points))
 
     def _clusters(self, width: int, height: int, theme: Theme) -> Canvas:
         points, labels, rows = self._points, self._labels, height - _HEADING_ROWS - 1
