@@ -121,7 +121,12 @@ def test_a_tree_of_series_has_their_names_and_each_branchs_support():
 
 
 def test_many_series_fold_into_named_branches():
-    assert re.search(r"[A-Z]\$\d+, .* and \d+ more", Viewer("tree", basket(120, 60), (80, 20)).text)
+    tree = Viewer("tree", basket(120, 60), (80, 30))
+    scene, branches = tree.page._scene, [line.split("$")[0] for line in tree.text.splitlines()[2:26]]
+    shares = (scene.support_of(node) for node in scene.tips + scene.joins)
+    expected = sorted(f"{100 * share:.0f}" for share in shares if share is not None)
+    assert sorted(re.findall(r"\d+", " ".join(branches))) == expected
+    assert re.search(r"[A-Z]\$\d+, .* and \d+ more", tree.text)
 
 
 @pytest.mark.parametrize("tab", ["tree", "series", "matrix"])

@@ -27,7 +27,8 @@ _LISTED = 3
 def distance_figure(scene: DistanceScene, quantity: str) -> FigureSpec:
     points = scene.window_set
     which = scene.sample or f"the {len(points):,} {points.kind.title}"
-    order = f"in time order. {scene.explanation}" if scene.clusters is None else f"in tree order. {HINDSIGHT}"
+    order = f"in time order. {scene.explanation}" if scene.is_one_history else "series by series, each in time order."
+    order = order if scene.clusters is None else f"in tree order, with the clusters outlined. {HINDSIGHT}"
     caption = f"The distance between every two of {which}, {order}".strip() + " Dark cells are near pairs."
     return FigureSpec(partial(_draw_distances, scene, quantity), caption, (6.4, 5.4))
 
@@ -69,12 +70,12 @@ def _draw_distances(scene: DistanceScene, quantity: str, figure: "Figure") -> No
     if scene.is_one_history:
         mark_periods(axes, scene.window_set, 0.024)
         axes.set_xlabel("" if scene.window_set.grid.dated else "Row")
-    elif scene.clusters is not None:
+    else:
         groups, names = scene.groups
         edges = np.flatnonzero(np.diff(groups, prepend=-1, append=-1))
         for first, stop in pairwise(edges):
             axes.plot([first, stop, stop, first, first], [first, first, stop, stop, first], color="white", lw=0.7)
-            if stop - first > count / 50:
+            if scene.clusters is not None and stop - first > count / 50:
                 axes.text((first + stop) / 2, -count / 100, names[groups[first]], color=INK, ha="center", va="bottom")
 
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from djia_tui.render.colouring import Swatches
 from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.figures.style import FAINT, INK, MUTED, PAPER, add_key, colour, colour_map, colours_of, time_axis
 from djia_tui.render.numbers import measure, wording_of
@@ -24,7 +25,7 @@ _LETTER_GAP, _NAME_GAP = 0.019, 0.027  # as shares of an axis
 def price_figure(scene: PriceScene) -> FigureSpec:
     coloured = f", coloured by {scene.main.colouring.title}" if scene.main.colouring else ""
     caption = (
-        f"Above: {scene.title.replace('The ', 'the ')} ({scene.quantity}{', on a log scale' * scene.log}){coloured}. "
+        f"Above: {scene.title} ({scene.quantity}{', on a log scale' * scene.log}){coloured}. "
         f"Below: its {scene.moves.name} from each observed row to the next. Letters mark the periods."
     )
     return FigureSpec(partial(_draw_prices, scene), caption, (7.0, 5.6 if scene.behind else 4.6))
@@ -33,7 +34,7 @@ def price_figure(scene: PriceScene) -> FigureSpec:
 def distribution_figure(window_set: WindowSet, member: int = 0) -> FigureSpec:
     caption = (
         f"Histograms of the {wording_of(window_set.grids[member]).moves} of "
-        f"{name_of(window_set, member).replace('The ', 'the ')}. Left: through time, a column for each window or run "
+        f"{name_of(window_set, member)}. Left: through time, a column for each window or run "
         "of windows; the top and bottom bins hold all larger moves. Right: all moves, against the normal curve of the "
         "same mean and standard deviation."
     )
@@ -94,7 +95,7 @@ def _draw_prices(scene: PriceScene, figure: "Figure") -> None:
         ends = (np.array([trace.heights[-1] for trace in traces]) - low + pad) / (high - low + 2 * pad)
         for trace, end, place in zip(traces, ends, _apart(ends, _NAME_GAP), strict=True):
             main = trace is scene.main
-            name = "Index" if main and scene.grid is points.grid else clipped(trace.name, 24)
+            name = "Index" if main and scene.of_index else clipped(trace.name, 24)
             line = {"arrowstyle": "-", "color": FAINT, "lw": 0.4, "shrinkA": 1, "shrinkB": 0, "relpos": (0, 0.5)}
             upper.annotate(
                 name,
@@ -114,9 +115,9 @@ def _draw_prices(scene: PriceScene, figure: "Figure") -> None:
         for period in points.periods.items[1:]:
             axes.axvline(period.first, color=FAINT, lw=0.4, zorder=0)
     time_axis(lower, points.grid.dates, 80)
-    # Periods and series are named where they are drawn.
-    if (key := scene.main.colouring) and key.title not in ("period", "series"):
-        add_key(figure, [upper, lower], key)
+    named_already = (Swatches(tuple(period.letter for period in points.periods.items)), Swatches(points.names))
+    if (colouring := scene.main.colouring) and colouring.key not in named_already:
+        add_key(figure, [upper, lower], colouring)
 
 
 def _draw_trace(axes: "Axes", trace: Trace, width: float, opacity: float) -> None:

@@ -49,6 +49,11 @@ class PriceScene:
         return self.window_set.grids[self.member]
 
     @property
+    def of_index(self) -> bool:
+        """Whether the main trace is all the others together."""
+        return self.window_set.objects is Objects.STATES
+
+    @property
     def limits(self) -> tuple[float, float]:
         heights = np.concatenate([trace.heights for trace in (self.main, *self.behind)])
         return float(heights.min()), float(heights.max())
@@ -57,9 +62,9 @@ class PriceScene:
     def title(self) -> str:
         if not self.behind:
             return self.main.name
-        others = len(self.window_set.grid.members) - (self.window_set.objects is not Objects.STATES)
+        others = len(self.window_set.grid.members) - (not self.of_index)
         sample = f"{len(self.behind)} of " * (len(self.behind) < others)
-        return f"{self.main.name}, among {sample}{others:,} {'other ' * (self.grid is not self.window_set.grid)}series"
+        return f"{self.main.name}, among {sample}{others:,} {'other ' * (not self.of_index)}series"
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +89,7 @@ class DistributionScene:
 def name_of(window_set: WindowSet, member: int) -> str:
     if window_set.objects is not Objects.STATES:
         return window_set.names[member]
-    return "The equal-weighted index" if window_set.grid.positive else "The mean"
+    return "the equal-weighted index" if window_set.grid.positive else "the mean"
 
 
 def price_scene(

@@ -18,7 +18,8 @@ _JUNCTIONS = np.array([ord(character) for character in " │││─╯╮┤�
 MARGIN_ROWS = 4  # the heading, the axis and the key
 MOST_NAMES_PRINTED = 60
 _FAIR = 0.7
-_SUPPORT = "Numbers are support: the % of resampled trees with that group."
+_HINDSIGHT = "Clusters use hindsight"
+_SUPPORT = "Numbers: the % of resampled trees with that group", "Numbers are % support"
 
 
 def cut_line(clusters: int, suggested: tuple[int, float] | None, theme: Theme) -> Line:
@@ -149,14 +150,16 @@ class TreePicture:
             self.body.styles[y, self._column(tip) + 1 :] = theme.faint
 
     def _write_support(self) -> None:
-        """Beside its join, on the side where it hides less. A row has only one join, so numbers cannot collide."""
-        busy = ~np.isin(self.body.characters, [ord(plain) for plain in " ─━┄┊"])
-        for node, y in self.rows.items():
-            if (share := self.scene.support_of(node)) is not None:
-                words, x = f"{100 * share:.0f}", self._column(node)
-                sides = [at for at in (x - len(words), x + 1) if 0 <= at <= self._right + 1 - len(words)] or [x + 1]
-                at = min(sides, key=lambda at: busy[y, at : at + len(words)].sum())
-                self.body.text(at, y, words, support_style(share, self.theme))
+        """At the end of a folded branch; beside a join, on the side where it hides less and touches no number."""
+        cost = 1 - np.isin(self.body.characters, [ord(plain) for plain in " ─━┄┊"])
+        for node, y in self.rows.items():  # the tips come first
+            if (share := self.scene.support_of(node)) is None:
+                continue
+            words, x = f"{100 * share:.0f}", self._column(node)
+            last = self._right + 1 - len(words)
+            sides = [at for at in (x - len(words), x + 1) if 0 <= at <= last and node in self.scene.joins] or [last]
+            at = min(sides, key=lambda at: cost[y, at : at + len(words)].sum())
+            cost[y, max(0, at - 1) : self.body.text(at, y, words, support_style(share, self.theme)) + 1] = 100
 
     def _axis_and_key(self) -> Canvas:
         scene, theme = self.scene, self.theme
@@ -169,10 +172,10 @@ class TreePicture:
                 foot.text(x, 0, "┬", theme.faint)
                 free = foot.text(left, 1, label, theme.muted) + 1
         foot.text(self._at(scene.cut_height), 0, "▲" * bool(scene.above_cut), theme.warning)
-        remark = scene.sample.capitalize() or (HINDSIGHT if scene.window_set.timed else _SUPPORT)
         if scene.sample:
-            foot.line(self._right + 4, 1, [(HINDSIGHT.partition(":")[0], theme.muted)])
-        remark = remark if len(remark) < self.width - 44 else remark.partition(":")[0]
+            foot.line(self._right + 4, 1, [(_HINDSIGHT, theme.muted)])
+        long, short = (HINDSIGHT, _HINDSIGHT) if scene.window_set.timed else _SUPPORT
+        remark = scene.sample.capitalize() or (long if len(long) < self.width - 44 else short)
         room = self.width - len(remark) - 1
         foot.line(0, 2, legend(scene.colouring, theme, room - 2) if scene.colouring else [], room - 2)
         foot.text(max(0, room), 2, remark, theme.warning if scene.sample else theme.muted)

@@ -118,7 +118,7 @@ class CorrelationPicture:
         names = [clipped(name, self._name_width) for name in scene.names]
         lines = max(map(cell_len, names)) // max(1, wide) + 1  # names take turns on that many, so as not to touch
         for place, name in enumerate(names if wide and lines <= min(3, height - self.height) else ()):
-            x = min(self.left + place * wide, width - cell_len(name))
+            x = min(self.left + place * wide + max(0, wide - cell_len(name) + 1) // 2, width - cell_len(name))
             self.canvas.text(x, self.height + place % lines, name, theme.muted)
 
     def marked(self, cursor: int, neighbours: np.ndarray, mark: int | None = None) -> Canvas:
@@ -151,7 +151,7 @@ class CorrelationPicture:
             x, y = self.left + column * wide + (wide - 3) // 2, self._row(row)
             if row != column:
                 words = f"{value:.2f}".replace("0.", ".").replace("-.00", ".00").rjust(4)[:4]
-                self.canvas.text(x, y, words, text_on(self._levels[row, column], self.theme))
+                self.canvas.text(x, y, words, text_on(float(self._levels[row, column]), self.theme))
 
 
 def correlation_panel(

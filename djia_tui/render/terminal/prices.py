@@ -58,9 +58,11 @@ def price_picture(scene: PriceScene, width: int, height: int, theme: Theme) -> S
     top.fill(ruler_over_time(scene.window_set, top.width, theme))
     aside = [(f"{scene.quantity}, {'log scale' if scene.log else 'linear'}", theme.muted)]
     key = legend(scene.main.colouring, theme, width - 8) if scene.main.colouring else []
-    moves_title = scene.moves.name.capitalize() + f" of {scene.main.name.replace('The ', 'the ')}" * bool(scene.behind)
+    moves_title = scene.moves.name.capitalize() + f" of {scene.main.name}" * bool(scene.behind)
     canvas = stacked(
-        beside(top.canvas, _names(scene, top, names, theme)).framed(theme, scene.title, aside, key),
+        beside(top.canvas, _names(scene, top, names, theme)).framed(
+            theme, scene.title.capitalize() if scene.of_index else scene.title, aside, key
+        ),
         beside(bottom.canvas, Canvas(names, 0)).framed(theme, moves_title),
     )
     return SeriesPicture(canvas, [(top, 1), (bottom, upper + 1)])
@@ -81,7 +83,7 @@ def distribution_picture(scene: DistributionScene, width: int, height: int, them
         columns = np.arange(drawn.width) * scene.counts.shape[1] // drawn.width
         drawn.fill(heat_map(density(scene.counts[:, columns]), theme))
     key = [*heat_legend("rare", "common", theme, 0.2), ("  edge rows hold the rest" * (left > 52), theme.muted)]
-    whose = f"of {name_of(points, scene.member).replace('The ', 'the ')}"
+    whose = f"of {name_of(points, scene.member)}"
     title = f"{wording_of(scene.grid).moves.capitalize()} {whose if len(points.grid.members) > 1 else 'in each window'}"
     canvas = beside(drawn.canvas.framed(theme, title, foot=key), _tails_panel(scene, width - left, height, theme))
     return SeriesPicture(canvas, [(drawn, 1)])
@@ -134,7 +136,7 @@ def _names(scene: PriceScene, drawn: Chart, width: int, theme: Theme) -> Canvas:
         if row not in taken:
             taken.add(row)
             style = int(_styles_along(trace, drawn, theme)[-1]) if trace.colouring else theme.muted
-            name = "index" if trace is scene.main and scene.grid is scene.window_set.grid else trace.name
+            name = "index" if trace is scene.main and scene.of_index else trace.name
             canvas.text(1, row, clipped(name, width - 1), style | (BOLD | REVERSE) * (trace is scene.main))
     return canvas
 

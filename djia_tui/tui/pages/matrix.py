@@ -3,6 +3,7 @@
 import numpy as np
 
 from djia_tui.analysis.lazy_result import LazyResult
+from djia_tui.render.colouring import CLUSTER_LETTERS
 from djia_tui.render.figures.matrix import correlation_figure, distance_figure
 from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.scenes.matrix import (
@@ -169,7 +170,7 @@ class MatrixPage(Page):
             1,
             height - 1,
             [
-                (f"The cursor is in {typical[own].title.replace('C', 'c', 1)}.", theme.accent),
+                (f"The cursor is in cluster {CLUSTER_LETTERS[own]}.", theme.accent),
                 (f" Clusters use hindsight.{some}", theme.muted),
             ],
         )

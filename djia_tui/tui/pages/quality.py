@@ -23,7 +23,7 @@ from djia_tui.render.words import settings_title
 from djia_tui.storage.files import table_text
 from djia_tui.tui.input.binding import KeyGroup, key, pair
 from djia_tui.tui.jobs import Waiting
-from djia_tui.tui.pages.comparisons import figures_in, labelled, tasks_of
+from djia_tui.tui.pages.comparisons import figures_in, jobs_of, labelled
 from djia_tui.tui.pages.page import Page
 from djia_tui.tui.stepping import step_setting
 from djia_tui.tui.waiting import unfinished
@@ -87,7 +87,7 @@ class QualityPage(Page):
         """In the order of `METHODS`. Where the trees need a sample, all methods get it, so that they compare."""
         session, grid = self.session, combinations(self.view.settings, method=METHODS)
         if not session.lazy.of_tree.thinned:
-            return [(figures_in(task), task.error if task else None) for task in tasks_of(session, labelled(grid))]
+            return [(figures_in(job), job.error if job else None) for job in jobs_of(session, labelled(grid))]
         found: dict[str, Outcome] = {}
         for settings in sorted(grid, key=lambda each: METHODS[each.method].own_process):
             try:
