@@ -80,7 +80,6 @@ TREES = {
         "Joins groups by their closest pair, so it follows chains.",
         "hierarchy.linkage:single",
         "cophenetic",
-        copies=1,
     ),
     "complete": Method(
         "Complete tree",

@@ -3,7 +3,7 @@
 import math
 
 from djia_tui.distances.dense import MOST_DENSE, matrix_dtype
-from djia_tui.distances.registry import GENERALIZED_PARTS
+from djia_tui.distances.registry import DISTANCES, GENERALIZED_PARTS
 from djia_tui.errors import InputError
 from djia_tui.methods import METHODS, TREES
 from djia_tui.runtime.memory import available_memory
@@ -20,6 +20,10 @@ MATRIX_CACHE = 1_000_000_000
 ALWAYS_FITS = 100_000_000
 HEADROOM = 400_000_000  # for the libraries and kernels that are still to load
 OWN_PROCESS = 300_000_000
+MOST_FOR_STATES = 1_500_000_000
+"""A state has a number for every pair of series, so a few can take a shared machine's memory. This keeps under 2 GB."""
+_OWN_COPIES: dict[str, float] = {Objects.WINDOWS: 2, Objects.SERIES: 1.15, Objects.STATES: 1.15}
+_SEARCH_BYTES = 1000  # a window, for the neighbour search's graphs
 _TRIFLE = 10_000_000
 _MARGIN = 0.9  # so that a suggestion still fits when a little less is free
 
@@ -32,7 +36,7 @@ def needs_matrix(count: int, settings: Settings) -> bool:
     return count <= MATRIX_PAYS or settings.method in TREES
 
 
-def memory_needed(count: int, window: int, settings: Settings, have_matrix: bool = False) -> int:
+def memory_needed(count: int, width: int, settings: Settings, have_matrix: bool = False) -> int:
     """The peak, in bytes, of making the distances and then the picture."""
     method, matrix = METHODS[settings.method], count**2 * matrix_dtype(count).itemsize
     # A setting of `count` or more is for the method to refuse, in its own words.
@@ -42,12 +46,13 @@ def memory_needed(count: int, window: int, settings: Settings, have_matrix: bool
     working = int(method.copies * 4 * count**2 + per_window * count)
     if have_matrix:
         return working
-    if not needs_matrix(count, settings):  # the features, the metrics' own copies of them, and the search's graphs
-        return working + count * (8 * window * (7 if settings.applies("weights") else 4) + 1000)
+    features = int(8 * count * width * (_OWN_COPIES[settings.objects] + DISTANCES[settings.distance].copies))
+    if not needs_matrix(count, settings):
+        return working + features + _SEARCH_BYTES * count
     if settings.applies("weights"):  # the cache keeps what parts it can; any others are held one at a time
         kept = min(len(GENERALIZED_PARTS), MATRIX_CACHE // max(matrix, 1))
         working = kept * matrix + max(working, matrix if kept < len(GENERALIZED_PARTS) else 0)
-    return matrix + working + 3 * 8 * count * window
+    return matrix + working + features
 
 
 def require_few_enough(window_set: WindowSet, settings: Settings) -> None:
@@ -61,12 +66,14 @@ def require_memory(window_set: WindowSet, settings: Settings, have_matrix: bool 
     needed = memory_needed(len(window_set), window_set.width, settings, have_matrix)
     if needed > ALWAYS_FITS and needed > (room := _room(settings)):
         many = f"{len(window_set):,} {window_set.kind.title}"
-        problem = f"{many} need {needed / 1e9:.2f} GB of memory, and {room / 1e9:.2f} GB is free."
+        bound = "the limit for states" if room == MOST_FOR_STATES else "free"
+        problem = f"{many} need {needed / 1e9:.2f} GB of memory, and {room / 1e9:.2f} GB is {bound}."
         raise _refusal(problem, window_set, settings, room)
 
 
 def _room(settings: Settings) -> int:
-    return max(0, available_memory() - HEADROOM - OWN_PROCESS * METHODS[settings.method].own_process)
+    free = max(0, available_memory() - HEADROOM - OWN_PROCESS * METHODS[settings.method].own_process)
+    return min(free, MOST_FOR_STATES) if settings.objects == Objects.STATES else free
 
 
 def _refusal(problem: str, window_set: WindowSet, settings: Settings, room: int) -> InputError:

@@ -53,11 +53,10 @@ def alignment(data: Dataset, grid: Grid, settings: Settings) -> Align:
 
 def resolved(settings: Settings, window_set: WindowSet) -> Settings:
     """With the values that were used in place of those left to suit the data."""
-    few = (len(window_set) - 1) / 3
     return settings.changed(
         window=window_set.window if window_set.timed else settings.window,
         align=alignment(window_set.series, window_set.grid, settings),
-        perplexity=settings.perplexity or max(1, min(USUAL_NEIGHBOURS, round(few, 2))),
+        perplexity=settings.perplexity or max(1, min(USUAL_NEIGHBOURS, len(window_set) / 2)),
         neighbours=settings.neighbours or max(2, min(USUAL_NEIGHBOURS, len(window_set) // 2)),
     )
 

@@ -1,6 +1,6 @@
 """Kernels that add up a term over the elements of two windows, for a whole tile of pairs at once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 
 import numpy as np
@@ -14,6 +14,8 @@ Step = Callable[[float, float, float, float, float], float]
 """Takes the total so far, an element of each window (u, v) and the next of each (x, y); gives the new total."""
 
 _GROUP = 10  # the elements that are held in registers together
+_CHUNK = 30 * _GROUP  # the elements that are transposed together, and stay in the cache
+_WORTH_A_COPY = 50_000_000  # bytes of windows, above which each tile transposes its own
 _LINE = 8
 _POLE = 1e-8
 
@@ -27,16 +29,18 @@ class PairSum:
         self.step = step = register_jitable(fastmath={"contract"}, error_model="numpy")(step)
 
         def fill(
-            elements: np.ndarray, top: int, left: int, width: int, totals: np.ndarray, offset: int, own: np.ndarray
+            elements: np.ndarray, place: tuple[int, ...], totals: np.ndarray, resume: bool, own: np.ndarray
         ) -> None:
             # The inner loop runs across windows, so it vectorises with no sum reordered: d(u, v) is exactly d(v, u).
+            top, left, width, offset = place
             for start in range(0, len(elements), _GROUP):
                 for i in range(len(totals)):
                     row = totals[i, offset : offset + width]
                     for k in range(_GROUP):
                         own[k] = elements[start + k, top + i]
                     for j in range(width):
-                        total, other = row[j] if start else 0.0, np.uint64(left + j)  # unsigned never wraps round
+                        total = row[j] if start or resume else 0.0
+                        other = np.uint64(left + j)  # unsigned never wraps round
                         for k in range(0, _GROUP, 2):
                             v, y = elements[start + k, other], elements[start + k + 1, other]
                             total = step(total, own[k], v, own[k + 1], y)
@@ -59,35 +63,44 @@ class PairSum:
 
     def __call__(self, windows: np.ndarray) -> Pairwise:
         windows = read_only(windows)
-        all_elements = cache(lambda: _by_element(windows, np.arange(len(windows))))
+
+        def transposed(chosen: np.ndarray) -> Iterator[np.ndarray]:
+            return (_by_element(windows, chosen, start) for start in range(0, windows.shape[1], _CHUNK))
+
+        all_transposed = cache(lambda: list(transposed(np.arange(len(windows)))))
 
         def totals(tile: Tile) -> np.ndarray:
-            some, others, rows = tile
-            if isinstance(some, slice) and isinstance(others, slice):
-                elements, top, left = all_elements(), some.start, others.start
-                height, width = some.stop - top, others.stop - left
+            if isinstance(tile.others, np.ndarray) and tile.others.ndim == 2:
+                return self._gather(windows, read_only(tile.some), read_only(tile.others))
+            some, others = (np.arange(side.start, side.stop) if isinstance(side, slice) else side for side in tile[:2])
+            if isinstance(tile.some, slice) and windows.nbytes < _WORTH_A_COPY:
+                chunks, top, left = iter(all_transposed()), int(some[0]), int(others[0])
             else:
-                assert isinstance(some, np.ndarray) and isinstance(others, np.ndarray)
-                if others.ndim == 2:
-                    return self._gather(windows, read_only(some), read_only(others))
-                top, left, height, width = 0, len(some) * (some is not others), len(some), len(others)
-                elements = _by_element(windows, np.concatenate([some[:left], others]))
-            rows, offset = (np.empty((height, width)), 0) if rows is None else (rows, left)
-            self._fill(elements, top, left, width, rows, offset, np.empty(_GROUP))
-            return rows[:, offset : offset + width]
+                top, left = 0, len(some) * (some is not others)
+                chunks = transposed(np.concatenate([some[:left], others]))
+            rows, offset = (np.empty((len(some), len(others))), 0) if tile.rows is None else (tile.rows, int(others[0]))
+            for number, elements in enumerate(chunks):
+                self._fill(elements, (top, left, len(others), offset), rows, number > 0, np.empty(_GROUP))
+            return rows[:, offset : offset + len(others)]
 
         return totals
 
 
 @kernel()
-def _by_element(windows: np.ndarray, chosen: np.ndarray) -> np.ndarray:
-    """Some windows transposed, and padded to whole groups with equal elements, which add nothing."""
-    length = windows.shape[1]
+def _by_element(windows: np.ndarray, chosen: np.ndarray, start: int) -> np.ndarray:
+    """A chunk of some windows, transposed, and padded to whole groups with equal elements, which add nothing."""
+    length = min(_CHUNK, windows.shape[1] - start)
     elements = np.empty((length + -length % _GROUP, len(chosen)))
-    for first in range(0, len(chosen), _LINE):
-        for k in range(len(elements)):
-            for j in range(first, min(first + _LINE, len(chosen))):
-                elements[k, j] = windows[np.uint64(chosen[j]), k] if k < length else 1.0
+    elements[length:] = 1.0
+    whole = len(chosen) - len(chosen) % _LINE
+    for first in range(0, whole, _LINE):
+        for k in range(length):
+            for j in range(_LINE):
+                place = np.uint64(first + j)
+                elements[k, place] = windows[np.uint64(chosen[place]), np.uint64(start + k)]
+    for j in range(whole, len(chosen)):
+        for k in range(length):
+            elements[k, j] = windows[chosen[j], start + k]
     return elements
 
 

@@ -22,22 +22,14 @@ def require_neighbours(k: int, n: int) -> None:
 
 
 def nearest(
-    matrix: np.ndarray,
-    k: int,
-    callback: ProgressCallback = no_callback,
-    among: np.ndarray | None = None,
-    excluded: np.ndarray | None = None,
+    matrix: np.ndarray, k: int, callback: ProgressCallback = no_callback, excluded: np.ndarray | None = None
 ) -> NeighbourGraph:
-    """Ties go to the earlier. With `among`, some rows in ascending order, only those rows and columns count."""
-    n = len(matrix if among is None else among)
+    """Ties go to the earlier."""
+    n = len(matrix)
     require_neighbours(k, n)
     ranges = only_themselves(np.arange(n)) if excluded is None else excluded
-
-    def find(some: slice) -> NeighbourGraph:
-        rows = matrix[some] if among is None or n == len(matrix) else matrix[among[some]].take(among, axis=1)
-        return nearest_in(rows, ranges[some], k)
-
-    found = each_block(find, row_blocks(n, len(matrix) + 100 * k, 2 * BLOCK_WORK), "Nearest windows", callback)
+    blocks = row_blocks(n, n + 100 * k, 2 * BLOCK_WORK)
+    found = each_block(lambda some: nearest_in(matrix[some], ranges[some], k), blocks, "Nearest windows", callback)
     return NeighbourGraph(*map(np.concatenate, zip(*found, strict=True)))
 
 

@@ -1,6 +1,7 @@
 """What every distance matrix must be, and small things to know about one."""
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,7 +23,7 @@ def numbers(values: ArrayLike, what: str) -> np.ndarray:
         raise InputError(f"{what} must be an array of real numbers, with rows of equal length.") from error
 
 
-def read_only(array: np.ndarray) -> np.ndarray:
+def read_only(array: Any) -> np.ndarray:
     """A C-contiguous view that cannot be written to, which is the one kind of array that the kernels compile for."""
     view = np.ascontiguousarray(array).view()
     view.flags.writeable = False

@@ -25,9 +25,9 @@ def canberra(windows: np.ndarray) -> Pairwise:
 
 
 def correlation(windows: np.ndarray) -> Pairwise:
-    sized = _each_to_unit_size(windows)
-    centred = sized - sized.mean(axis=1, keepdims=True)
-    centred[np.ptp(sized, axis=1) <= _FLAT] = 0
+    centred = _each_to_unit_size(windows)
+    centred -= centred.mean(axis=1, keepdims=True)
+    centred[np.ptp(centred, axis=1) <= _FLAT] = 0
     chords = _squared_chords(windows, centred)
     return lambda tile: np.sqrt(chords(tile) / 2)
 
@@ -97,7 +97,7 @@ def _without_zeros(windows: np.ndarray) -> np.ndarray:
 
 
 def _each_to_unit_size(windows: np.ndarray) -> np.ndarray:
-    sizes = np.abs(windows).max(axis=1, keepdims=True)
+    sizes = np.maximum(windows.max(axis=1), -windows.min(axis=1))[:, None]
     return windows / np.where(sizes > 0, sizes, 1)
 
 
@@ -108,10 +108,11 @@ def _as_shares(totals: Pairwise, sizes: np.ndarray) -> Pairwise:
 
 
 def _squared_chords(windows: np.ndarray, vectors: np.ndarray) -> Pairwise:
-    """2 − 2 cos between the vectors. A zero vector is at a right angle to any window but its own equal."""
-    lengths = np.linalg.norm(vectors, axis=1)
+    """2 − 2 cos between the vectors, which it rescales. A zero one is at right angles, but to its window's equal."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
     aimless = lengths == 0
-    totals = squared_gaps(vectors / np.where(aimless, 1, lengths)[:, None])
+    vectors /= np.where(aimless, 1, lengths)[:, None]
+    totals = squared_gaps(vectors)
     if not aimless.any():
         return totals
     kinds = np.full(len(windows), -1)

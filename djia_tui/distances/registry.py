@@ -15,6 +15,8 @@ class Metric:
     title: str
     help: str
     in_generalized: bool = True
+    copies: int = 2
+    """How many copies of the windows it makes, at most."""
     relative: bool = False
     """Whether it divides by the values' size, and so grows where they are near 0."""
 
@@ -28,14 +30,16 @@ DISTANCES = {
     "divergence": Metric(
         "Divergence", "Squared relative gaps. It explodes where values are equal and opposite.", relative=True
     ),
-    "euclidean": Metric("Euclidean", "The straight-line distance. Large gaps count most."),
+    "euclidean": Metric("Euclidean", "The straight-line distance. Large gaps count most.", copies=0),
     "jaccard": Metric(
         "Jaccard", "Like Dice, with the same neighbours, but it spreads small distances out more.", relative=True
     ),
     "lorentzian": Metric("Lorentzian", "Adds up the logarithms of the gaps, so one large gap counts for little."),
-    "manhattan": Metric("Manhattan", "Adds up each day's gap."),
+    "manhattan": Metric("Manhattan", "Adds up each day's gap.", copies=0),
     "sorensen": Metric("Sørensen", "The sum of the gaps as a share of the two windows' sizes.", relative=True),
-    "generalized": Metric("Generalized", "A weighted blend of nine distances, each scaled to at most 1.", False),
+    "generalized": Metric(
+        "Generalized", "A weighted blend of nine distances, each scaled to at most 1.", False, copies=6
+    ),
     "correlation": Metric(
         "Correlation", "Small when two windows rise and fall together, whatever their levels.", False
     ),

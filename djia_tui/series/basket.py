@@ -1,7 +1,7 @@
 """Several series on one calendar."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -47,8 +47,9 @@ class Basket(Grid):
     @cached_property
     def returns(self) -> np.ndarray:
         """One row a series: its log returns, or its differences where ratios mean nothing; 0 across a hole."""
-        returns = np.diff([grid.levels for grid in self.grids])
+        returns = np.empty((len(self.grids), len(self) - 1))
         for row, grid in zip(returns, self.grids, strict=True):
+            np.subtract(grid.levels[1:], grid.levels[:-1], out=row)
             row[(grid if grid.filled else self).holes[1:]] = 0
         return returns
 
@@ -81,17 +82,20 @@ def basket_of(panel: Panel, start: str | None = None, end: str | None = None) ->
     first, last = max(member.dates[0] for member in members), min(member.dates[-1] for member in members)
     dates = panel.dates[rows_between(panel.dates, start, end)]
     dates = dates[(dates >= first) & (dates <= last)]
-    latest = [np.searchsorted(member.dates, dates, "right") - 1 for member in members]
-    present = np.array([member.dates[rows] == dates for member, rows in zip(members, latest, strict=True)])
-    kept = present.mean(axis=0) >= QUORUM - 1e-9
+    # Series from one table share their dates, so each distinct calendar is searched once.
+    calendars = {id(member.dates): member.dates for member in members}
+    latest = {key: np.searchsorted(own, dates, "right") - 1 for key, own in calendars.items()}
+    present = {key: own[latest[key]] == dates for key, own in calendars.items()}
+    kept = np.mean([present[id(member.dates)] for member in members], axis=0) >= QUORUM - 1e-9
     if kept.sum() < 3:
         raise InputError(
             f"These series have only {kept.sum()} dates in common. Check that they have one frequency and time of day."
         )
     dates = dates[kept]
+    latest, present = ({key: table[kept] for key, table in tables.items()} for tables in (latest, present))
     grids = tuple(
-        Grid(dates, member.values[rows[kept]], seen[kept], kind=member.kind)
-        for member, rows, seen in zip(members, latest, present, strict=True)
+        Grid(dates, member.values[latest[id(member.dates)]], present[id(member.dates)], kind=member.kind)
+        for member in members
     )
     notes = [
         f"Left out, as {reason}: {listed([member.name for member in among if member not in chosen])}."
@@ -119,8 +123,8 @@ def _by_day(panel: Panel) -> Panel:
 def _covering(panel: Panel, start: str | None, end: str | None) -> list[Series]:
     """Those with values from `start` to `end`. Markets differ in their holidays, so a few days may be missing."""
     span = panel.dates[rows_between(panel.dates, start, end)]
-    if len(span) < 2:
-        return []
+    if len(span) < 2 or not (start or end):
+        return list(panel.members) * (len(span) > 1)
     step = float(np.median(days_between(span[:-1], span[1:])))
     slack = min(_LONGEST_HOLIDAY * step, _LONGEST_HOLIDAY + step / 2) if is_dated(span) else 0
     return [
@@ -146,5 +150,6 @@ def _long_enough(members: list[Series], span: np.ndarray) -> list[Series]:
 def _index(grids: tuple[Grid, ...]) -> tuple[np.ndarray, Kind]:
     """The geometric mean, from 100; where some series has no ratios, the mean of the values."""
     if all(grid.positive for grid in grids):
-        return 100 * np.exp(np.mean([grid.levels - grid.levels[0] for grid in grids], axis=0)), Kind.PRICES
+        mean = reduce(np.add, (grid.levels for grid in grids)) / len(grids)
+        return 100 * np.exp(mean - mean[0]), Kind.PRICES
     return np.mean([grid.values for grid in grids], axis=0), Kind.LEVELS

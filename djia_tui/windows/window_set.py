@@ -15,7 +15,7 @@ from djia_tui.series.dates import shown, typed_time
 from djia_tui.series.panel import Dataset
 from djia_tui.series.periods import Period, Periods, events_between
 from djia_tui.series.summary import Summary, change_between, summarise, volatility_of
-from djia_tui.windows.normalise import NORMALISATIONS, normalisation
+from djia_tui.windows.normalise import NORMALISATIONS, normalisation, standardised
 from djia_tui.windows.objects import OBJECTS, ObjectKind, Objects
 from djia_tui.windows.slicing import EVERY, correlation_matrix, windows_of
 
@@ -273,7 +273,10 @@ class WindowSet:
     def mean_correlations(self) -> np.ndarray:
         """A state's mean correlation, or a series' mean correlation with the others."""
         if self.objects is Objects.STATES:
-            return self.features.mean(axis=1)
+            # The sum of all products of scores is the square of the scores' sum, so no matrix is needed.
+            scores = (standardised(self.basket.returns[:, first : first + self.window]) for first in self.firsts)
+            sums = np.array([np.square(each.sum(axis=0)).sum() - np.square(each).sum() for each in scores])
+            return sums / (self.window - 1) / (2 * self.width)
         return (self.correlations(0).sum(axis=1) - 1) / (len(self) - 1)
 
     def summary(self, index: int) -> Summary:

@@ -12,6 +12,7 @@ import pytest
 import djia_tui as dj
 from djia_tui.analysis import limits, pipeline
 from djia_tui.methods import METHODS
+from djia_tui.series.panel import Panel
 from djia_tui.settings import Settings
 from tests.walks import on_weekdays, walk, written
 
@@ -167,3 +168,11 @@ def test_tiny_and_huge_values_are_as_well_drawn_as_plain_ones(method, factor):
 def test_moves_that_would_overflow_are_not_shuffled():
     with pytest.raises(dj.InputError, match="too large to add up"):
         dj.chance(on_weekdays(np.random.default_rng(0).uniform(-1, 1, 200) * 1e307), window=10)
+
+
+def test_states_that_would_pass_2_gb_are_refused_with_what_would_not():
+    panel = Panel("walks", tuple(walk(2000, seed, f"s{seed}") for seed in range(500)))
+    peak, error = peak_of(lambda: refusal(panel, objects="states", overlap=0.99))
+    assert "GB is the limit for states" in str(error) and peak < 2 * SMALL
+    settings = Settings(objects="states", overlap=remedies(error)["overlap"])
+    assert 0.5e9 < 8 * 124_750 * len(pipeline.window_set(panel, settings)) < limits.MOST_FOR_STATES

@@ -99,6 +99,6 @@ def test_the_typed_keywords_are_the_settings():
 
 
 def test_defaults_shrink_for_a_few_points_but_a_given_value_does_not():
-    assert dj.analyse(walk(40), window=10).settings.perplexity == 1
+    assert dj.analyse(walk(40), window=10).settings.perplexity == 2
     with pytest.raises(dj.InputError, match="perplexity"):
         dj.analyse(walk(40), window=10, perplexity=5)

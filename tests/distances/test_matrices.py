@@ -99,11 +99,6 @@ def test_a_chain_of_zeros_is_one_group():
     assert duplicate_groups(matrix)[1].tolist() == [0, 0, 1, 0]
 
 
-def test_neighbours_among_some_windows_are_those_of_their_own_matrix():
-    matrix, some = matrix_of("random", 2000), np.flatnonzero(np.arange(2000) % 7)
-    np.testing.assert_array_equal(nearest(matrix, 4, among=some), nearest(matrix[np.ix_(some, some)], 4))
-
-
 @pytest.mark.parametrize("k", [5, 280])
 def test_excluded_ranges_are_passed_over_and_a_short_list_is_padded(k):
     matrix, rows = matrix_of("tied", 300), np.arange(300)

@@ -117,3 +117,11 @@ def test_above_the_limit_there_is_no_matrix_and_memory_is_linear():
     assert peak < limits.memory_needed(25_000, 10, settings) + 20e6 < 100e6
     with pytest.raises(dj.InputError, match="at most 20,000"):
         distances.dense()
+
+
+def test_long_windows_give_the_same_matrix_whether_transposed_whole_or_by_tile(monkeypatch):
+    windows = np.random.default_rng(0).normal(size=(90, 705))
+    whole = dj.distance_matrix(windows, "manhattan")
+    monkeypatch.setattr("djia_tui.distances.kernels._WORTH_A_COPY", 0)
+    np.testing.assert_array_equal(dj.distance_matrix(windows, "manhattan"), whole)
+    np.testing.assert_allclose(whole, np.abs(windows[:, None] - windows).sum(axis=2))
