@@ -11,9 +11,8 @@ from tests.benchmarks.harness import Row, timed, windows
 from tests.terminal import COMMAND
 
 
-def whole_command():
-    with tempfile.TemporaryDirectory() as folder:
-        subprocess.run([*COMMAND, "paper", "--out", folder], stdout=subprocess.DEVNULL, check=True)
+def whole_command(*options):
+    subprocess.run([*COMMAND, "paper", *options], stdout=subprocess.DEVNULL, check=True)
 
 
 def by_libraries(experiments):
@@ -37,3 +36,7 @@ def rows(full):
         by_libraries([EXPERIMENTS["E1"]])  # so that their imports and compiling are not counted
         peer, _ = timed(lambda: by_libraries(EXPERIMENTS.values()), repeats=1, warm=False)
     yield Row("djia-tui paper", ours, peer, "the three libraries", 5)
+    if full:
+        with tempfile.TemporaryDirectory() as folder:
+            written, _ = timed(lambda: whole_command("--out", folder), repeats=1, warm=False)
+        yield Row("djia-tui paper --out, with 11 figures as PDF and SVG", written, peer, "the three libraries", None)

@@ -139,8 +139,9 @@ class Scatter:
             crowded = label.role is Role.DATE and any(abs(x - a) + 2 * abs(y - b) < DATES_APART for a, b in dated)
             if crowded or not self.visible[label.point]:
                 continue
+            touching = label.role not in _POINTED and bool(self.theme.colours)  # a digit would join the word
             for text, reach in self._attempts(label):
-                if at := self._placer.place(x, y, cell_len(text), 1, reach, touching=label.role not in _POINTED):
+                if at := self._placer.place(x, y, cell_len(text), 1, reach, touching):
                     self._write(label, text, at)
                     labelled.add(label.point)
                     dated += [(x, y)] * (label.role is Role.DATE)

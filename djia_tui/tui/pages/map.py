@@ -58,8 +58,9 @@ class MapPage(Page):
         "Each mark is one window of the series (with several series, it may be a whole series or a state of them all), "
         "and those that are alike lie close. The axes mean nothing. ◉ is the cursor, and 1 to 5 are its nearest by the "
         "true distance: where they lie far from it, the map misleads. ★ is unusual: far from all others. The faint "
-        "path joins windows in time order, less its long steps back; p draws it all. With a tree method, distance runs along the branches, not across the gaps. "
-        "By price level, any trending series draws a path, even a shuffled one; view 9 tests that."
+        "path joins windows in time order, less its long steps back; p draws it all. With a tree method, distance runs "
+        "along the branches, not across the gaps. By price level, any trending series draws a path, even a shuffled "
+        "one; view 9 tests that."
     )
     _scatter: Scatter | None = None
     _layout = MapFrame(0, 0)
