@@ -84,10 +84,13 @@ def mark_sentences(window_set: WindowSet, settings: Settings, mark: str = "mark"
     else:
         whose = "one series" if len(window_set.names) > 1 else "the " * window_set.series.bundled + window_set.names[0]
         by_shape = window_set.normalise == "shape" or settings.distance == "correlation"
+        by_level = f"had similar {wording_of(grid).value}s"
+        if len(window_set.names) > 1 and window_set.normalise == "zscore":
+            by_level = "were as high for their series"
         alike = {
             "distribution": "were as calm, or as turbulent",
             "returns": "made similar moves, in order",
-        }.get(window_set.normalise, "had a similar shape" if by_shape else f"had similar {wording_of(grid).value}s")
+        }.get(window_set.normalise, "had a similar shape" if by_shape else by_level)
     return [
         f"Each {mark} is {rows} of {whose}. {near} {alike}.",
         f"Each {mark} is {rows}. {near} {alike}.",

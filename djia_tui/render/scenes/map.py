@@ -83,7 +83,8 @@ def map_scene(
     """With `path` None, the path is drawn where it is no tangle, which is also where dates help to read the map."""
     points, followed = coordinates.points, window_set.followed
     sample = followed[:: -(-len(followed) // MOST_STEPS) or 1]
-    in_order, steps = _in_order(window_set, points, sample), _NO_STEPS
+    key, alone = colouring.key, len(window_set.names) == 1
+    in_order, steps = alone and _in_order(window_set, points, sample), _NO_STEPS
     if path:
         steps = sample
     elif path is None and in_order and coordinates.parents is None and len(sample) == len(followed):
@@ -91,9 +92,9 @@ def map_scene(
     labels = list(landmarks)
     if not window_set.timed:
         labels += _names(window_set, points, {label.point for label in landmarks})
-    elif isinstance(colouring.key, Swatches) and not colouring.key.ranked and (in_order or len(window_set.names) == 1):
-        labels += _group_labels(points, colouring.codes, colouring.key.names)
-    elif in_order and len(window_set.names) == 1:
+    elif alone and isinstance(key, Swatches) and not key.ranked:
+        labels += _group_labels(points, colouring.codes, key.names)
+    elif in_order:
         labels += _dates(window_set, points, steps if path is None else _NO_STEPS)
     selected = selection.mask(window_set) if selection else None
     return MapScene(window_set, coordinates, colouring, selected, steps, np.array(jumps, np.intp), tuple(labels))
@@ -153,8 +154,8 @@ def _group_labels(points: np.ndarray, groups: np.ndarray, names: Sequence[str]) 
 
 def _in_order(window_set: WindowSet, points: np.ndarray, steps: np.ndarray) -> bool:
     """Whether a point is mostly near the next one that does not overlap it. Those that overlap always are."""
-    gap = min(window_set.exclusion_zone, max(1, window_set.per_series // FEWEST_STEPS))
-    steps = steps[steps % window_set.per_series + gap < window_set.per_series]
+    gap = min(window_set.exclusion_zone, max(1, len(points) // FEWEST_STEPS))
+    steps = steps[steps + gap < len(points)]
     if len(steps) < 2:
         return False
     others = np.random.default_rng(0).permutation(steps)

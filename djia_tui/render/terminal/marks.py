@@ -22,7 +22,7 @@ class Grain(IntEnum):
 QUADRANTS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"
 """By the bits of the upper left, upper right, lower left and lower right."""
 FEW_NAMES = 60
-_POINTS_A_CELL = (0.03, 0.45, 1.6)  # the most that each grain but the last takes
+_POINTS_A_CELL = (0.03, 0.45, 3.2)  # the most that each grain but the last takes
 
 
 def grain_for(points: int, cells: int, named: bool = False) -> Grain:

@@ -131,9 +131,6 @@ def jobs_of(session: Session, entries: Sequence[Entry]) -> list[Job | None]:
     return jobs
 
 
-tasks_of = jobs_of
-
-
 def run_in(job: Job | None) -> RunSummary | None:
     return job.value if job else None
 
