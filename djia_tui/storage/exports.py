@@ -64,9 +64,6 @@ def export_files(
     }
 
 
-export_texts = export_files
-
-
 def periods_text(window_set: WindowSet) -> str:
     return table_text(
         [
