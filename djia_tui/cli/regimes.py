@@ -29,6 +29,7 @@ def regimes(
     light: flags.Light = False,
 ) -> None:
     """Name each day's volatility regime, from what was known on that day."""
+    from djia_tui.analysis.regimes.labels import share_of
     from djia_tui.analysis.regimes.pipeline import find_regimes
     from djia_tui.series.loading import load
     from djia_tui.storage.files import inputs_of, require_free, write_files
@@ -39,6 +40,8 @@ def regimes(
     data = load(**asdict(origin))
     with progress_bar() as callback:
         found = find_regimes(data, states, date, callback)
+        for index, member in enumerate(found.members):
+            member.summed_up(share_of(callback, index, len(found.members)))
     if out:
         write_files(out, regime_files(found), overwrite, inputs_of(origin))
     if json:

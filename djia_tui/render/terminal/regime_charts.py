@@ -68,6 +68,7 @@ def price_plot(scene: RegimeScene, width: int, height: int, theme: Theme, title:
         area = Canvas(drawn.width, drawn.height)
         rows, heights = outline(scene.heights, 2 * area.width)
         dots = np.column_stack([x.share(rows + 0.5) * 2 * area.width, (1 - y.share(heights)) * (4 * area.height - 1)])
+        dots = np.nan_to_num(dots)  # a range of values may be too wide to store
         area.strokes(dots[:-1], dots[1:], PLAIN)
         # A cell has one colour: that of its more volatile half, as crashes are brief.
         labels = column_labels(scene.labels, states, 2 * area.width).reshape(-1, 2).max(axis=1)
