@@ -37,10 +37,11 @@ def run(
     from djia_tui.analysis.chance.permutation_test import chance_test
     from djia_tui.analysis.lazy_result import LazyResult, on_the_spot
     from djia_tui.cli.invocation import Invocation
-    from djia_tui.storage.files import inputs_of, require_free, write_files
+    from djia_tui.storage.files import require_free, write_files
+    from djia_tui.storage.view_json import files_read
 
     invocation = Invocation(origin, view, colour, clusters, options)
-    inputs = inputs_of(invocation.origin, invocation.view.settings)
+    inputs = files_read(invocation.view, invocation.origin)
     if out:
         from djia_tui.storage.exports import NAMES, export_files
 
