@@ -4,8 +4,9 @@ Where the blocks begin depends on the job alone, so sums over them give the same
 """
 
 import os
+import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
 
 from djia_tui.runtime.progress import Progress, ProgressCallback
@@ -17,6 +18,7 @@ BLOCK_WORK = 2**20
 """The entries that one block visits: about a millisecond of work."""
 _WORTH_THREADS = 3
 _MOST_THREADS = 8
+_own = threading.local()
 
 
 def row_blocks(rows: int, width: int | None = None, work: int = BLOCK_WORK) -> list[slice]:
@@ -33,16 +35,23 @@ def each_block(
     work: Callable[[Block], Result], blocks: Sequence[Block], stage: str, callback: ProgressCallback
 ) -> list[Result]:
     """`work`'s result for every block, in order. It gains from threads as far as it releases the GIL."""
+    pool = _pool() if len(blocks) >= _WORTH_THREADS and threads() > 1 else None
+    futures = [pool.submit(work, block) for block in blocks] if pool else []
     results = []
-    pool = ThreadPoolExecutor(threads(), "blocks") if len(blocks) >= _WORTH_THREADS else None
     try:
-        for result in pool.map(work, blocks) if pool else map(work, blocks):
+        for result in (future.result() for future in futures) if pool else map(work, blocks):
             results.append(result)
             callback(Progress(stage, len(results) / len(blocks)))
     finally:
-        if pool:
-            pool.shutdown(cancel_futures=True)
+        wait([future for future in reversed(futures[len(results) :]) if not future.cancel()])
     return results
+
+
+def _pool() -> ThreadPoolExecutor:
+    """One for each calling thread, so its workers inherit that thread's priority and nested calls cannot deadlock."""
+    if getattr(_own, "made_for", None) != (now := (os.getpid(), threads())):  # a fork leaves the workers behind
+        _own.pool, _own.made_for = ThreadPoolExecutor(threads(), "blocks"), now
+    return _own.pool
 
 
 def threads() -> int:
