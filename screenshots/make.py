@@ -1,46 +1,49 @@
-"""Makes every screenshot by pressing keys in the explorer. Run it with `make screenshots`."""
+"""Makes every screenshot by pressing keys in the explorer, and one exported figure. Run it with `make screenshots`."""
 
 import asyncio
 from pathlib import Path
 
+import djia_tui as dj
+from djia_tui.analysis.lazy_result import LazyResult, on_the_spot
+from djia_tui.render.figures.map import map_figure
+from djia_tui.render.figures.output import figure_files
 from djia_tui.render.terminal.svg import svg
-from djia_tui.render.theme import Theme
+from djia_tui.render.view_state import ViewState
+from djia_tui.settings import Settings
 from tests.driving import explorer
 
-LARGE, SMALL = (160, 45), (80, 24)
+HERE = Path(__file__).parent
+DOW, CURRENCIES = dj.load(), dj.load(sample="currencies")
 CRASH = ("g", *"2008-10", "enter")
 SHOTS = {
-    "map": (LARGE, {"window": 30, "overlap": 0.5}, CRASH),
-    "map-regimes": (LARGE, {}, (*"aacccc", *CRASH)),
-    "map-selection": (LARGE, {}, (*"aaR2008", "enter")),
-    "map-3d-path": (LARGE, {"dims": 3}, "pLLK"),
-    "map-unrooted-tree": (LARGE, {"method": "nj", "distance": "generalized"}, CRASH),
-    "tree": (LARGE, {}, (*"2++++", *CRASH)),
-    "tree-episodes": (LARGE, {"method": "complete"}, "aa2+++t"),
-    "compare": (LARGE, {}, "3"),
-    "compare-shuffled": (LARGE, {}, "9t"),
-    "series": (LARGE, {}, (*"4l", *CRASH)),
-    "series-histograms": (LARGE, {}, "4t"),
-    "matrix": (LARGE, {}, (*"aa5", *CRASH)),
-    "quality": (LARGE, {"method": "sammon"}, "6"),
-    "periods": (LARGE, {}, "7[["),
-    "similar": (LARGE, {}, ("g", *"2008-09", "enter", "8")),
-    "chance": (LARGE, {}, "9"),
-    "help": (LARGE, {}, "?"),
-    "small": (SMALL, {}, CRASH),
-    "small-light": (SMALL, {}, "T2"),
+    "map-regimes": (DOW, {"question": "regime", "overlap": 0.5}, ("g", *"2011-08", "enter")),
+    "map": (DOW, {}, ("g", *"1982-08", "enter")),
+    "small": (DOW, {}, ()),
+    "tree": (DOW, {}, (*"2++++", *CRASH)),
+    "compare": (DOW, {}, "3"),
+    "series": (DOW, {}, ("4", *CRASH)),
+    "matrix": (DOW, {"question": "regime"}, ("5", *CRASH)),
+    "quality": (DOW, {"method": "sammon"}, "6"),
+    "periods": (DOW, {}, "7[["),
+    "similar": (DOW, {}, ("8", "g", *"2008-10-10", "enter")),
+    "chance": (DOW, {}, "9"),
+    "regimes": (DOW, {}, "E"),
+    "several-series": (CURRENCIES, {}, ()),
+    "several-tree": (CURRENCIES, {}, "2"),
+    "several-states": (CURRENCIES, {"objects": "states"}, CRASH),
 }
 
 
-async def take(name, size, settings, keys):
-    async with explorer(size=size, theme=Theme(), **settings) as ui:
+async def take(name, data, options, keys):
+    size = (80, 24) if name == "small" else (160, 45)
+    async with explorer(data, size, view=ViewState(Settings.of(data, **options))) as ui:
         for key in keys:
             await ui.press(key)
         await ui.pilot.pause()
-        Path(__file__).with_name(f"{name}.svg").write_text(
-            svg(ui.canvas, ui.app.canvas_theme, f"djia-tui: {name}"), "utf-8"
-        )
+        (HERE / f"{name}.svg").write_text(svg(ui.canvas, ui.display.theme, f"djia-tui: {name}"), "utf-8")
 
 
 for name, shot in SHOTS.items():
     asyncio.run(take(name, *shot))
+figure = map_figure(LazyResult(DOW, Settings(), on_the_spot()), ViewState())
+(HERE / "figure.svg").write_bytes(figure_files(figure, formats=["svg"])["figure.svg"])

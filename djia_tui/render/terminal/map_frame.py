@@ -1,17 +1,20 @@
 """What surrounds a map: its title, a line on how to read it, the price over time, and the legend."""
 
+import numpy as np
 from rich.cells import cell_len
 
+from djia_tui.render.colouring import Colouring
 from djia_tui.render.numbers import wording_of
-from djia_tui.render.scenes.map import MapScene, Role
+from djia_tui.render.scenes.map import Role
 from djia_tui.render.terminal.canvas import Canvas, Line, stacked, width_of
 from djia_tui.render.terminal.legend import legend
 from djia_tui.render.terminal.marks import Grain
-from djia_tui.render.terminal.scatter import MARK, STAR, Scatter
+from djia_tui.render.terminal.scatter import MARK, STAR, Cell, Scatter
 from djia_tui.render.terminal.strip import column_of, price_line, ruler_over_time, year_ruler
 from djia_tui.render.theme import BOLD, PLAIN, Theme
 from djia_tui.render.view_state import ViewState
 from djia_tui.render.words import chance_sentences, map_title, mark_sentences
+from djia_tui.windows.window_set import WindowSet
 
 LEAST_FOR_SENTENCE, LEAST_FOR_STRIP, LEAST_FOR_WARNING, LEAST_FOR_TALL_STRIP = 10, 14, 24, 28
 
@@ -45,16 +48,19 @@ class MapFrame:
         return framed
 
 
-def time_strip(scene: MapScene, member: int, width: int, height: int, theme: Theme) -> Canvas:
+def time_strip(
+    window_set: WindowSet, colouring: Colouring, selected: np.ndarray | None, member: int, size: Cell, theme: Theme
+) -> Canvas:
     """The rule, the price and the time line."""
-    window_set, tall = scene.window_set, height > 3
+    width, height = size
+    tall = height > 3
     if not height:
         return Canvas(width, 0)
-    line = price_line(window_set, scene.colouring, member, width, height - 1 - tall, theme, scene.selected)
+    line = price_line(window_set, colouring, member, width, height - 1 - tall, theme, selected)
     years = year_ruler(window_set.grid.dates, width, theme)
     if not tall:
         return stacked(years, line)
-    if scene.colouring.by_period:
+    if colouring.by_period:
         return stacked(ruler_over_time(window_set, width, theme), line, years)
     grid, rule = window_set.grid, Canvas(width, 1)
     whose = window_set.names[member] if len(window_set.names) > 1 and window_set.timed else "equal-weighted"
@@ -64,12 +70,11 @@ def time_strip(scene: MapScene, member: int, width: int, height: int, theme: The
     return stacked(rule, line, years)
 
 
-def strip_marked(strip: Canvas, scene: MapScene, cursor: int, mark: int | None, theme: Theme) -> Canvas:
+def strip_marked(strip: Canvas, window_set: WindowSet, cursor: int, mark: int | None, theme: Theme) -> Canvas:
     canvas, bottom = strip.copy(), strip.height - (strip.height > 3)
-    timed = scene.window_set.timed
-    for point, sign, style in ((mark if timed else None, MARK, theme.warning), (cursor, "▲", BOLD)):
+    for point, sign, style in ((mark if window_set.timed else None, MARK, theme.warning), (cursor, "▲", BOLD)):
         if point is not None:
-            x = column_of(scene.window_set, point, canvas.width)
+            x = column_of(window_set, point, canvas.width)
             canvas.column(x, 1, bottom, "│", style)
             canvas.text(x, bottom - 1, sign, style)
     return canvas

@@ -66,7 +66,7 @@ class Scatter:
     def marked(
         self, cursor: int | None, neighbours: Sequence[int] = (), mark: int | None = None, peers: Iterable[int] = ()
     ) -> Canvas:
-        """A copy with the cursor, its neighbours by rank, the marked point, and its date in the other series."""
+        """A copy with the cursor, its neighbours by rank, the marked point, and the cursor's date in each series."""
         canvas, theme = self.canvas.copy(), self.theme
         if mark is not None and cursor is not None:
             self._link(canvas, self.dots[mark], self.dots[cursor], theme.warning)

@@ -1,11 +1,13 @@
 """The map, or a tree method's unrooted tree, over the price."""
 
 import time
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from djia_tui.embedding.coordinates import Coordinates
+from djia_tui.errors import InputError
 from djia_tui.measures import MEASURES
 from djia_tui.methods import METHODS
 from djia_tui.render.camera import Camera, filling_turn
@@ -106,7 +108,8 @@ class MapPage(Page):
         landmarks: tuple[Label, ...] = ()
         try:
             aside = measure_line(own, lazy.measure(own), theme)
-            landmarks = landmarks_of(lazy)  # last, so that it does not hold up the first picture
+            with suppress(InputError):  # the map is worth having without them
+                landmarks = landmarks_of(lazy)  # last, so that it does not hold up the first picture
             colouring = colouring_of(lazy, self.view.colour, self.view.clusters)
         except Waiting:
             if session.trailing and self.last:  # a moving window shows whole pictures, or its parts would flicker
@@ -123,7 +126,7 @@ class MapPage(Page):
             (left, top), (right, bottom) = np.sort(self._box, 0).tolist()
             edge = theme.accent | REVERSE
             canvas.styles[top : bottom + 1, [left, right]] = canvas.styles[[top, bottom], left:right] = edge
-        return self._framed(canvas, scatter, theme, aside)
+        return self._layout.around(canvas, self._strip(colouring, theme), scatter, self.view, aside)
 
     def meanwhile(self, job: Job, width: int, height: int, theme: Theme) -> Canvas:
         """The optimiser's latest frame; or the last picture; or, the first time, the price."""
@@ -138,9 +141,13 @@ class MapPage(Page):
         if coordinates and framed >= job.began and len(coordinates.points) == len(window_set) and session.animation:
             scene = session.cached(map_scene, window_set, coordinates, colouring, self.view.selection, False)
             scatter = session.cached(Scatter, scene, *self._layout.size, theme, self.view.camera)
-            return self._framed(scatter.marked(session.window), scatter, theme)
+            return self._layout.around(
+                scatter.marked(session.window), self._strip(colouring, theme), scatter, self.view, ()
+            )
         if self.last:
-            return self.faded(width, height, theme)
+            return self.faded(width, height, theme).paste(
+                self._strip(colouring, theme), 1, height - 1 - self._layout.strip
+            )
         price = price_line(window_set, colouring, 0, width - 2, height - 3, theme)
         years = year_ruler(window_set.grid.dates, width - 2, theme)
         return stacked(price, years).framed(theme, foot=[("the series, until the map is ready", BOLD)])
@@ -202,12 +209,11 @@ class MapPage(Page):
         several = window_set.timed and 1 < len(window_set.names) <= MOST_PEERS
         return range(self.session.window % window_set.per_series, len(window_set) * several, window_set.per_series)
 
-    def _framed(self, body: Canvas, scatter: Scatter, theme: Theme, aside: Line = ()) -> Canvas:
-        session, scene, layout = self.session, scatter.scene, self._layout
-        member = session.window // scene.window_set.per_series * scene.window_set.timed
-        strip = session.cached(time_strip, scene, member, body.width, layout.strip, theme)
-        strip = strip_marked(strip, scene, session.window, session.marked, theme)
-        return layout.around(body, strip, scatter, self.view, aside)
+    def _strip(self, colouring: Colouring, theme: Theme) -> Canvas:
+        session, window_set, layout = self.session, self.session.window_set, self._layout
+        member, size = session.window // window_set.per_series * window_set.timed, (layout.size[0], layout.strip)
+        strip = session.cached(time_strip, window_set, colouring, session.selected, member, size, theme)
+        return strip_marked(strip, window_set, session.window, session.marked, theme)
 
     def _walk(self, across: int, down: int) -> None:
         if self._scatter and self._box:
@@ -234,7 +240,11 @@ class MapPage(Page):
     def _toggle_path(self) -> None:
         """The whole path with its jumps, then none. The default, a faint path with no tangle, comes after that."""
         self.view.path = {None: True, True: False, False: None}[self.view.path]
-        self.session.say(_PATH_WORDS[self.view.path])
+        self.session.say(
+            "Series do not follow one another, so they have no path."
+            if self.session.trailing
+            else _PATH_WORDS[self.view.path]
+        )
 
     def _toggle_box(self) -> None:
         if self._box or not self._scatter:
