@@ -8,6 +8,8 @@ from functools import partial
 from pathlib import PurePath
 from typing import Any, Literal, Protocol, overload, runtime_checkable
 
+import numpy as np
+
 from djia_tui.errors import ChoiceNeeded, InputError, require_one_of
 from djia_tui.series.bundled import SAMPLES, djia
 from djia_tui.series.choices import ALL, DATE_ORDERS, joined, split_names
@@ -202,7 +204,11 @@ def _gathered(found: list[Reading], name: str, origin: Origin | None = None) -> 
     if len(sound) == 1:
         return sound[0][1]
     names = _told_apart([series.name for _, series in sound], [own for own, _ in sound])
-    members = tuple(replace(series, name=own) for (_, series), own in zip(sound, names, strict=True))
+    calendars: dict[tuple[str, bytes], np.ndarray] = {}  # equal dates become one array, which the basket looks for
+    members = tuple(
+        replace(one, name=own, dates=calendars.setdefault((one.dates.dtype.str, one.dates.tobytes()), one.dates))
+        for (_, one), own in zip(sound, names, strict=True)
+    )
     facts = {
         label: text for label, text in members[0].facts.items() if all(one.facts.get(label) == text for one in members)
     }

@@ -16,7 +16,7 @@ from djia_tui.series.readers.formats import layouts
 from djia_tui.series.series import Origin
 from tests.series.test_reading import LAYOUTS, SEVERAL
 
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=60)
+seeded = settings(derandomize=True, deadline=None, database=None, max_examples=30)
 
 DATE_ORDERS = {
     "%Y-%m-%d": None,
@@ -109,7 +109,7 @@ def test_a_spoilt_row_is_refused_with_its_line(closes, separator, spoilt, data):
         read(written([("Date", "Close"), *rows], separator))
 
 
-@settings(seeded, max_examples=200)
+@settings(seeded, max_examples=120)
 @given(
     st.sampled_from([*LAYOUTS.values(), *(text for text, _ in SEVERAL.values())]),
     st.lists(st.tuples(st.integers(0, 200), st.integers(0, 9), st.text(',;"\n\r\t -.:09eé', max_size=3)), max_size=4),

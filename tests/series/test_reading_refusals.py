@@ -1,6 +1,6 @@
 """What is refused, and where the message says the fault is."""
 
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 import pytest
 
@@ -55,6 +55,16 @@ def test_lines_are_counted_as_an_editor_counts_them(tmp_path, name, ending, note
     text, line = long_file(BAD_ROWS[name][0], 777, ending, note)
     with pytest.raises(InputError, match=rf"line {line}\b"):
         read(tmp_path, text)
+
+
+@pytest.mark.parametrize("bad", ["2020-02-30 10:00", "0202-01-01 10:00", "2020-01-01 25:00", "2020", "null", "today"])
+def test_a_bad_time_among_many_is_refused_with_its_line(tmp_path, bad):
+    times = [datetime(2020, 1, 1) + timedelta(minutes=row) for row in range(3000)]
+    rows = [f"{time:%Y-%m-%d %H:%M},1.5" for time in times]
+    assert read(tmp_path, "\n".join(["Time,Close", *rows])).dates.tolist() == times
+    for position in (1500, 1501):  # where the file is halved
+        with pytest.raises(InputError, match=rf"line {position + 2}\b"):
+            read(tmp_path, "\n".join(["Time,Close", *rows[:position], f"{bad},1.5", *rows[position + 1 :]]))
 
 
 @pytest.mark.parametrize("position", [5, 777])
