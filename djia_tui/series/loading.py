@@ -204,10 +204,9 @@ def _gathered(found: list[Reading], name: str, origin: Origin | None = None) -> 
     if len(sound) == 1:
         return sound[0][1]
     names = _told_apart([series.name for _, series in sound], [own for own, _ in sound])
-    calendars: dict[tuple[str, bytes], np.ndarray] = {}  # equal dates become one array, which the basket looks for
     members = tuple(
-        replace(one, name=own, dates=calendars.setdefault((one.dates.dtype.str, one.dates.tobytes()), one.dates))
-        for (_, one), own in zip(sound, names, strict=True)
+        replace(one, name=own, dates=dates)
+        for (_, one), own, dates in zip(sound, names, _shared([one.dates for _, one in sound]), strict=True)
     )
     facts = {
         label: text for label, text in members[0].facts.items() if all(one.facts.get(label) == text for one in members)
@@ -217,6 +216,14 @@ def _gathered(found: list[Reading], name: str, origin: Origin | None = None) -> 
     if len(notes) > _MOST_NOTES:
         notes[_MOST_NOTES - 1 :] = [f"`djia-tui info` has {len(notes) - _MOST_NOTES + 1:,} more notes."]
     return Panel(printable(name), members, origin, facts, tuple(notes))
+
+
+def _shared(calendars: list[np.ndarray]) -> Iterator[np.ndarray]:
+    """Equal dates become one array, which saves memory and lets the basket search it once."""
+    seen: dict[tuple[object, ...], np.ndarray] = {}
+    for dates in calendars:
+        first = seen.setdefault((dates.dtype, len(dates), int(dates.view(np.int64).sum())), dates)
+        yield first if np.array_equal(first.view(np.int64), dates.view(np.int64)) else dates
 
 
 def _told_apart(names: list[str], origins: list[Origin]) -> list[str]:

@@ -11,7 +11,7 @@ import pytest
 from djia_tui.errors import ChoiceNeeded, InputError
 from djia_tui.series.loading import as_dataset
 from tests.series.test_reading import CLOSES, DAYS, PLAIN, assert_usual, read, table
-from tests.series.test_reading_formats import FRAME, sheet, workbook
+from tests.series.test_reading_formats import FRAME, sheet, workbook, zipped
 
 VALUES = (1500 + np.random.default_rng(0).normal(0, 9, 400).cumsum()).round(2)
 
@@ -43,6 +43,19 @@ def test_rows_without_dates_are_numbered(tmp_path, name):
     series = read(tmp_path, UNDATED[name])
     assert (series.dates.dtype, series.dates.tolist()) == (np.int64, list(range(1, 401)))
     assert series.values.tolist() == VALUES.tolist()
+
+
+@pytest.mark.parametrize(
+    ("top", "pattern"), [("Title\nn,x\n", "{},{}"), ("x\n", '"{}" {}'), ("", "{} {}"), ("Title\n", "{},{}")]
+)
+def test_a_row_number_is_not_a_count_of_thousands(tmp_path, top, pattern):
+    rows = "".join(pattern.format(row, value) + "\n" for row, value in enumerate([234.5, 231.5, 239.5, 236.5], 1))
+    assert read(tmp_path, top + rows).values.tolist() == [234.5, 231.5, 239.5, 236.5]
+
+
+def test_a_dated_table_wins_over_others_in_an_archive(tmp_path):
+    members = {"a.csv": PLAIN, "b.csv": UNDATED["one column"], "c.csv": "W,X\n" + "2024-W05,1.5\n" * 3}
+    assert_usual(read(tmp_path, zipped(members)))
 
 
 @pytest.mark.parametrize("data", [VALUES, list(VALUES), pd.Series(VALUES, np.arange(400) / 10), pd.DataFrame(VALUES)])

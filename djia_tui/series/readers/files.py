@@ -40,16 +40,16 @@ class Contents:
         request, suffix = self._request, JOIN + numbers.MARKS[self._mark] if self._mark else ""
         parts = [None] if request in (None, ALL) else split_names(request or "")
         self._want(parts)
-        if request is None or (request != ALL and len(parts) == 1 and parts[0] == request):
+        if request != ALL and parts == [request]:
             return [self._origin.column]
         try:
-            candidate, *_ = self._choose(None if request == ALL else request)  # a name may hold a comma
+            candidate = self._choose(None if request == ALL else request)[0]  # a name may hold a comma
         except SeriesChoice as question:
             self._want(names := question.choices if request == ALL else parts)
             return [f"{name}{suffix}" for name in names]
-        return [
-            self._origin.column if request != ALL else self._candidates.label(candidate) + suffix if suffix else None
-        ]
+        if request != ALL:
+            return [self._origin.column]
+        return [self._candidates.label(candidate) + suffix if suffix else None]
 
     def series(self, column: str | None) -> Series:
         request = _without_mark(column)[0]
@@ -61,9 +61,8 @@ class Contents:
             # Dividends that were subtracted, not scaled, drive old adjusted closes below zero.
             close = self._candidates.unadjusted(candidate)
             if close and not _has_negatives((plain := self._observations(close, code, request, False)).values):
-                found = replace(
-                    plain, notes=(*plain.notes, f"{title} falls below zero, so the close was read instead.")
-                )
+                note = f"{title} falls below zero, so the close was read instead."
+                found = replace(plain, notes=(*plain.notes, note))
         return tidy(found, self._origin.kind, replace(self._origin, column=column))
 
     def _want(self, requests: Iterable[str | None]) -> None:
@@ -99,9 +98,8 @@ class Contents:
             if (code := rows.stack.find(ticker)) is None:
                 raise self._question(fitting if rows.stack.names else self._candidates.all, ticker, request)
             return fitting[0], code, asked
-        if len(rows.stack.names) > 1 and (
-            rows.stack.overlapping or not (asked or rows.stack.succession(rows.dates.stamps))
-        ):
+        stack = rows.stack
+        if len(stack.names) > 1 and (stack.overlapping or not (asked or stack.succession(rows.dates.stamps))):
             raise self._question(fitting, None, request)
         return fitting[0], None, asked
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import islice, zip_longest
 
 from djia_tui.errors import ChoiceNeeded, InputError
 from djia_tui.series.choices import ENCODINGS
@@ -34,11 +34,18 @@ def layouts(data: bytes, encoding: str | None = None) -> list[TableLayout]:
             layout.table.facts = ({"member": name} if name else {}) | layout.table.facts
         found += own
     # A cover sheet often has a date or two.
-    return [layout for layout in found if layout.dated and len(layout.sample) >= _FEW_ROWS] or found
+    return [layout for layout in found if layout.dated and len(layout.sample) >= _FEW_ROWS] or _checked(found)
 
 
 def frame_layouts(table: frames.FrameTable) -> list[TableLayout]:
-    return [layout] if (layout := find(table)) else _undated([table])
+    return [layout] if (layout := find(table)) else _checked(_undated([table]))
+
+
+def _checked(found: list[TableLayout]) -> list[TableLayout]:
+    for layout in found:
+        if not layout.dated:
+            require_no_dates(layout)
+    return found
 
 
 def _in_member(data: bytes, name: str, encoding: str | None) -> list[TableLayout]:
@@ -64,9 +71,8 @@ def _in_workbook(data: bytes) -> list[TableLayout]:
 
 def _utf8(data: bytes, encoding: str | None) -> bytes:
     try:
-        text = (
-            data if encoding is None and data.isascii() else data.decode(encoding or "utf-8").lstrip("\ufeff").encode()
-        )
+        plain = encoding is None and data.isascii()
+        text = data if plain else data.decode(encoding or "utf-8").lstrip("\ufeff").encode()
     except LookupError:
         raise InputError(f"There is no encoding called {encoding!r}. Try {', '.join(ENCODINGS)}.", "encoding") from None
     except ValueError as error:
@@ -90,19 +96,28 @@ def _in_text(data: bytes, name: str) -> list[TableLayout]:
     spaced = TextTable(_single_spaced(start), " ")
     if find(spaced) and (layout := find(TextTable(_single_spaced(data), " ", name))):
         return [layout]
-    # A lone column may have commas in its numbers, but then has none in its heading.
-    if b"\t" not in start and not re.match(rb"\s*[^\r\n,]*,", start):
-        readings.insert(0, lone := TextTable(data, "\t", name))
-        lone.facts = {}
+    lone = find(TextTable(data, "\t", name), dated=False) if b"\t" not in start else None
+    if lone and _is_one_column(lone):
+        lone.table.facts = {}
+        return [lone]
     return _undated(readings) or _undated([TextTable(_single_spaced(data), " ", name)] if find(spaced, False) else [])
 
 
+def _is_one_column(lines: TableLayout) -> bool:
+    """A comma or space in a number such as 1,234.5 is a separator unless a heading without one says otherwise.
+
+    R leaves out the heading of its row numbers, so those are looked for too.
+    """
+    parts = [re.split("[, ]", text, maxsplit=1) for text in lines.cells(0)]
+    if all(len(part) == 1 for part in parts):
+        return True
+    counted = [part[0] for part in parts[:3]] in (["0", "1", "2"], ["1", "2", "3"])
+    mark = "," if any("," in text for text in lines.cells(0)) else " "
+    return bool(lines.header) and mark not in lines.header[0] and not counted
+
+
 def _undated(readings: Sequence[Table]) -> list[TableLayout]:
-    for table in readings:
-        if layout := find(table, dated=False):
-            require_no_dates(layout)
-            return [layout]
-    return []
+    return list(islice(filter(None, (find(table, dated=False) for table in readings)), 1))
 
 
 def _single_spaced(data: bytes) -> bytes:
