@@ -1,6 +1,8 @@
 """The Tree, Series, Matrix, Quality, Periods and Chance views, for each kind of data and of point."""
 
 import re
+import threading
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -118,6 +120,15 @@ def test_a_tree_of_series_has_their_names_and_each_branchs_support():
     assert sorted(drawn) == sorted(round(100 * share) for share in support[np.isfinite(support)])
     assert all(name in tree.text for name in data.names) and {"100", "a · A$0"} <= set(tree.figure_text())
     assert "A$0, A$1" in tree.press("t")
+
+
+def test_support_waits_until_the_trailing_window_rests(monkeypatch):
+    tree, rested = Viewer("tree", basket(), window=100), threading.Event()
+    monkeypatch.setattr("djia_tui.tui.pages.tree.time", SimpleNamespace(sleep=lambda _: rested.wait(120)))
+    tree.page.timeline().step(-1)
+    assert "100" not in tree.press() and "A$0" in tree.text
+    rested.set()
+    assert tree.page._resting.done.wait(120) and "100" in tree.press()
 
 
 def test_many_series_fold_into_named_branches():

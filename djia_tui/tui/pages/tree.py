@@ -17,11 +17,10 @@ from djia_tui.render.terminal.episodes import clusters_table
 from djia_tui.render.terminal.tables import text
 from djia_tui.render.theme import REVERSE, Theme
 from djia_tui.render.words import measure_line, settings_title
-from djia_tui.runtime.progress import Progress, ProgressCallback
 from djia_tui.storage.files import table_text
 from djia_tui.tui import cursor
 from djia_tui.tui.input.binding import KeyGroup, key, pair
-from djia_tui.tui.jobs import Waiting, if_ready
+from djia_tui.tui.jobs import Job, Waiting, if_ready
 from djia_tui.tui.pages.page import Page
 from djia_tui.tui.session import Session
 from djia_tui.windows.selection import Selection
@@ -29,7 +28,7 @@ from djia_tui.windows.window_set import WindowSet
 
 EPISODES = "episodes"
 _HEADING_ROWS = 3
-_SETTLING_SECONDS = 0.3
+_REST_SECONDS = 0.3
 
 
 def cut_keys(session: Session) -> KeyGroup:
@@ -57,6 +56,8 @@ class TreePage(Page):
     """The join that the user walked up to; it counts while the cursor stays under it."""
     _size = (0, 0, Theme())
     _top = 0
+    _as_of: str | None = None
+    _resting: Job | None = None
 
     @property
     def caption(self) -> str:
@@ -137,14 +138,19 @@ class TreePage(Page):
         selected = session.cached(view.selection.mask, points) if view.selection else None
         support, colouring, rows = None, None, self._size[1] - MARGIN_ROWS
         with suppress(Waiting):
-            if view.settings.as_of and session.trailing:
-                lazy.need(_settle, _settle)
-            support = support_of(lazy)
+            support = support_of(lazy) if self._stands_still() else None
         with suppress(*[Waiting] * (not session.trailing)):  # a moving tree must not blink from grey to colour
             colouring = colouring_of(lazy, view.colour, view.clusters)
         return session.cached(
             TreeScene, tree, points, session.window_set, clusters, rows, view.refolded, colouring, support, selected
         )
+
+    def _stands_still(self) -> bool:
+        """Whether a trailing window has rested for a moment. Resampling at each step would slow it, and blink."""
+        as_of = self.view.settings.as_of if self.session.trailing else None
+        if as_of != self._as_of:
+            self._as_of, self._resting = as_of, self.session.jobs.start(lambda _: time.sleep(_REST_SECONDS))
+        return self._resting is None or self._resting.done.is_set()
 
     @property
     def _marked(self) -> int:
@@ -206,13 +212,6 @@ class TreePage(Page):
 
     def _reset(self) -> None:
         self.view.clusters, self.view.refolded = None, frozenset()
-
-
-def _settle(callback: ProgressCallback) -> None:
-    """Ends once the trailing window has stood still, so that resampling neither slows its steps nor blinks."""
-    for _ in range(10):
-        time.sleep(_SETTLING_SECONDS / 10)
-        callback(Progress("Resampling"))
 
 
 def _clusters_page(
