@@ -222,7 +222,7 @@ def _others(
 
 
 def _what_followed(grid: Grid, first: int, count: int, horizon: int) -> tuple[np.ndarray, np.ndarray]:
-    """The change and the volatility over the horizon after each of `count` rows, the latter by running sums."""
+    """The change and the volatility over the horizon after each of `count` rows."""
     if not count:
         return np.empty(0), np.empty(0)
     with np.errstate(all="ignore"):
@@ -231,17 +231,21 @@ def _what_followed(grid: Grid, first: int, count: int, horizon: int) -> tuple[np
             place = shown(grid.dates[rows[np.isfinite(changes).argmin()]])
             raise InputError(f"The change after {place} is too large to store. Check the values there.")
 
-        def over_horizon(values: np.ndarray) -> np.ndarray:
-            sums = np.cumsum(values)
-            return sums[horizon:] - sums[:count]
-
-        moves = grid.annual_moves[first : first + count + horizon]
+        moves = grid.annual_moves[first + 1 : first + count + horizon]
         seen = np.isfinite(moves)
         moves = np.where(seen, moves, 0)
         moves /= (size := np.abs(moves).max() or 1)
-        counts = over_horizon(seen)
-        squares = over_horizon(moves**2) - over_horizon(moves) ** 2 / counts
+        counts = _moving_sums(seen, horizon)
+        squares = _moving_sums(moves**2, horizon) - _moving_sums(moves, horizon) ** 2 / counts
         return changes, np.where(counts > 1, size * np.sqrt(squares.clip(0) / (counts - 1)), np.nan)
+
+
+def _moving_sums(values: np.ndarray, length: int) -> np.ndarray:
+    """Each is the end of one block plus the start of the next (van Herk), so a huge value spoils no sum without it."""
+    blocks = np.append(values, np.zeros(length - len(values) % length)).reshape(-1, length)
+    sums = blocks[:-1, ::-1].cumsum(axis=1)[:, ::-1]
+    sums[:, 1:] += blocks[1:, :-1].cumsum(axis=1)
+    return sums.ravel()[: len(values) - length + 1]
 
 
 def _at_least_one(name: str, value: object) -> int:

@@ -81,7 +81,7 @@ def test_the_figures_are_of_the_moves_after_each_label():
         assert (each["median_duration"], sum(each["followed_by"].values())) == (ended["size"].median(), len(ended))
     last = report["episodes"][-1]
     assert (report["current"]["regime"], report["current"]["since"]) == (last["regime"], last["start"])
-    assert last["return"] == pytest.approx(closes.iloc[-1] / closes[last["start"]] - 1)
+    assert last["return"] == pytest.approx(closes.iloc[-1] / closes.shift()[last["start"]] - 1)
 
 
 def test_the_units_of_a_series_do_not_matter():

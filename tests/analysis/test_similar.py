@@ -114,6 +114,13 @@ def test_the_volatility_that_followed_is_that_of_the_horizon(horizon):
     assert found.baseline.volatility == (pytest.approx(np.median(known)) if known else None)
 
 
+def test_one_huge_value_does_not_spoil_the_volatility_of_later_stretches():
+    clean = replace(walk(900), kind=Kind.LEVELS)
+    spoilt = replace(clean, values=np.where(np.arange(900) == 25, 1e37, clean.values))
+    before, after = (dj.similar(series, window=20).baseline.volatility for series in (clean, spoilt))
+    assert after == pytest.approx(before, rel=0.02)
+
+
 @pytest.mark.parametrize("normalise", ["shape", "returns", "distribution"])
 def test_levels_without_dates_are_searched_by_row(normalise):
     values = np.log(walk(900).values / 100)

@@ -125,8 +125,8 @@ class Regimes:
         return np.flatnonzero(self.grid.observed)
 
     def summary(self, episode: Episode) -> Summary:
-        """From its first close to its last."""
-        return summarise(self.grid, int(self._grid_rows[episode.first]), int(self._grid_rows[episode.last]))
+        """Of the moves into its rows, so from the close before it to its last."""
+        return summarise(self.grid, int(self._grid_rows[episode.first - 1]), int(self._grid_rows[episode.last]))
 
     @cached_property
     def regimes(self) -> tuple[Regime, ...]:
