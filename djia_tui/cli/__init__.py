@@ -4,6 +4,7 @@ import gc
 import os
 import sys
 from contextlib import suppress
+from io import TextIOWrapper
 from typing import NoReturn
 
 CLOSED_PIPE, BAD_INPUT, FAULT, INTERRUPTED = 1, 2, 70, 130
@@ -12,6 +13,8 @@ CLOSED_PIPE, BAD_INPUT, FAULT, INTERRUPTED = 1, 2, 70, 130
 def main() -> NoReturn:
     # Start-up makes many objects and no garbage; looking for it there costs a tenth of the launch.
     gc.set_threshold(200_000, 20, 20)
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # the help has characters that some locales lack
     try:
         status = status_of(sys.argv[1:])
     except KeyboardInterrupt:

@@ -9,8 +9,9 @@ from typing import Annotated, Any
 import typer
 
 from djia_tui.presets import PRESETS
+from djia_tui.render.colouring import COLOURINGS
 from djia_tui.series.series import Kind, Origin
-from djia_tui.settings import ALIASES, SPECS, Settings, as_text, flag
+from djia_tui.settings import ALIASES, SPECS, Settings, ValueType, as_text, flag
 
 Json = Annotated[bool, typer.Option("--json", help="Print strict JSON instead.")]
 Ascii = Annotated[bool, typer.Option("--ascii", help="Draw with ASCII only, for fonts without braille.")]
@@ -19,7 +20,7 @@ Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Write the results
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Let --out replace files that are there.")]
 SavedView = Annotated[Path | None, typer.Option(metavar="FILE", help="Reopen a view.json; other flags change it.")]
 Colour = Annotated[
-    str | None, typer.Option(metavar="NAME", help="By time, period, cluster, return, volatility or distortion.")
+    str | None, typer.Option(metavar="NAME", help=f"One of {', '.join(COLOURINGS)}; by default, the question's own.")
 ]
 Clusters = Annotated[
     int | None,
@@ -28,9 +29,10 @@ Clusters = Annotated[
 
 Command = Callable[..., None]
 
+_METAVARS = {ValueType.CHOICE: "NAME", ValueType.WHOLE: "N", ValueType.NUMBER: "X", ValueType.WEIGHTS: "X,X,…"}
 _FILES = Annotated[
     list[str] | None,
-    typer.Argument(metavar="[FILE…]", help="Price files, or - for standard input. By default, the DJIA."),
+    typer.Argument(metavar="FILE", help="Price files, or - for standard input. By default, the DJIA."),
 ]
 _READING = {
     "column": ("NAME", "The header or ticker to read, of several; a list such as A,B; or all."),
@@ -79,7 +81,7 @@ def _parameter(name: str, default: str | None) -> inspect.Parameter:
     else:
         spec = SPECS[name]
         choices, help = tuple(spec.choices), spec.help
-        metavar = {"choice": "NAME", "whole": "N", "number": "X", "weights": "X,X,…"}.get(spec.kind, spec.kind.upper())
+        metavar = _METAVARS.get(spec.kind, spec.kind.upper())
         default = default or as_text(getattr(Settings, name))
 
     def completions(incomplete: str) -> list[str]:

@@ -23,7 +23,7 @@ EXPORT_SIZE = 120, 36
 def run(
     origin: Origin,
     json: flags.Json = False,
-    chance: Annotated[bool, typer.Option("--chance", help="Also test the windows against shuffled copies.")] = False,
+    chance: Annotated[bool, typer.Option("--chance", help="Also test whether it is more than chance.")] = False,
     out: flags.Out = None,
     overwrite: flags.Overwrite = False,
     view: flags.SavedView = None,

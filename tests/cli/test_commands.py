@@ -58,6 +58,10 @@ def test_standard_input(tmp_path):
     assert json.loads(process("info", "-", "--json", input=text))["rows"] == 700
 
 
+def test_help_prints_in_a_locale_without_its_characters():
+    assert "--distance" in process("run", "--help", env=os.environ | {"PYTHONIOENCODING": "latin-1"})
+
+
 def test_version_and_completion():
     assert printed("--version") == f"djia-tui {dj.__version__}\n"
     asking = {"_DJIA_TUI_COMPLETE": "complete_bash", "COMP_WORDS": "djia-tui run --distance ca", "COMP_CWORD": "3"}
