@@ -142,10 +142,16 @@ class Settings:
 
     @classmethod
     def of(cls, data: Dataset, **options: Any) -> Self:
-        """From settings and presets by name. Several series are the points, unless a normalisation asks for windows."""
+        """From settings and presets by name.
+
+        Three or more series are the points, unless a normalisation asks for windows. A map of two would say nothing.
+        """
         given = expanded(options)
-        by_series = len(data.names) > 1 and not any(ALIASES.get(name, name) == "normalise" for name in given)
-        return cls().changed(**{"objects": Objects.SERIES if by_series else None} | given)
+        by_series = len(data.names) > 2 and not any(ALIASES.get(name, name) == "normalise" for name in given)
+        settings = cls().changed(**{"objects": Objects.SERIES if by_series else None} | given)
+        if settings.as_of and not settings.applies("as_of"):
+            raise InputError("as_of serves only where points are series. To leave out later rows, give end.", "as_of")
+        return settings
 
     def changed(self, **changes: Any) -> Self:
         changes = {ALIASES.get(name, name): value for name, value in changes.items()}

@@ -73,5 +73,5 @@ def test_a_move_across_a_hole_is_no_return():
 def test_a_market_that_answers_a_row_late_is_named_and_others_are_not():
     west, noise = walk(1000, 0, "west"), walk(1000, 1, "noise")
     east = on_weekdays(np.append(100, west.values[:-1]) * noise.values, "east")
-    assert "east follows west a row late" in dj.analyse(panel(east, west), method="average").notes[0]
-    assert not dj.analyse(panel(noise, west), method="average").notes
+    assert "east follows west a row late" in dj.analyse(panel(east, west), objects="series", method="average").notes[0]
+    assert not dj.analyse(panel(noise, west), objects="series", method="average").notes

@@ -127,3 +127,15 @@ def test_a_thinned_set_is_a_sample_that_keeps_each_series_last():
 def test_one_series_has_no_states():
     with pytest.raises(dj.InputError, match="needs several series"):
         dj.analyse(objects="states")
+
+
+def test_the_default_points_suit_the_number_of_series():
+    pair = replace(PANEL, members=PANEL.members[:2])
+    chosen = Settings.of(PANEL), Settings.of(pair), Settings.of(PANEL, question="regime")
+    assert [(each.objects, each.distance) for each in chosen] == [
+        ("series", "correlation"),
+        ("windows", "canberra"),
+        ("windows", "euclidean"),
+    ]
+    with pytest.raises(dj.InputError, match="give end"):
+        Settings.of(pair, as_of="2000-06")
