@@ -153,6 +153,12 @@ def test_prices_open_on_a_log_scale():
     assert "price, log scale" in series.text and "price, linear" in series.press("l")
 
 
+def test_the_figure_of_the_prices_names_each_period_once():
+    series = Viewer("series")
+    series.view.colour = "period"
+    assert [text.strip() for text in series.figure_text()].count("K") == 1
+
+
 def test_the_matrix_explains_two_blocks_only_where_there_are_two():
     text = " ".join(Viewer("matrix").text.replace("│", " ").split())
     assert "Two blocks, split at 1996" in text and "rises above its mean, 6,510" in text

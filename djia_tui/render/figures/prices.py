@@ -115,8 +115,9 @@ def _draw_prices(scene: PriceScene, figure: "Figure") -> None:
         for period in points.periods.items[1:]:
             axes.axvline(period.first, color=FAINT, lw=0.4, zorder=0)
     time_axis(lower, points.grid.dates, 80)
-    named_already = (Swatches(tuple(period.letter for period in points.periods.items)), Swatches(points.names))
-    if (colouring := scene.main.colouring) and colouring.key not in named_already:
+    named_already = tuple(period.letter for period in points.periods.items), points.names
+    colouring = scene.main.colouring
+    if colouring and not (isinstance(colouring.key, Swatches) and colouring.key.names in named_already):
         add_key(figure, [upper, lower], colouring)
 
 
