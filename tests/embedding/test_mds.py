@@ -54,21 +54,23 @@ def test_an_axis_with_no_variance_is_zero_and_noted(dtype):
 
 @pytest.mark.parametrize("sammon", [False, True])
 @pytest.mark.parametrize("rows", [NOISE[:19], np.tile(NOISE[:6], (3, 1)), np.ones((5, 2))], ids=len)
-def test_error_and_gradient_match_the_definition(rows, sammon):
-    matrix, axes = distance_matrix(rows), NOISE[-len(rows) :, :3].T
+@pytest.mark.parametrize("dims", [2, 3])
+def test_error_and_gradient_match_the_definition(dims, rows, sammon):
+    matrix, axes = distance_matrix(rows), NOISE[-len(rows) :, :dims].T
     found = stress_terms(matrix, 0.5, axes, sammon, no_callback)
     assert found.error == pytest.approx(slow_error(matrix / 2, axes.T, sammon))
     assert found.error == pytest.approx(found.total - 2 * found.cross + found.spread)
-    slopes = approx_fprime(axes.ravel(), lambda flat: slow_error(matrix / 2, flat.reshape(3, -1).T, sammon))
+    slopes = approx_fprime(axes.ravel(), lambda flat: slow_error(matrix / 2, flat.reshape(dims, -1).T, sammon))
     np.testing.assert_allclose(found.gradient.ravel(), slopes, atol=1e-3)
 
 
 @pytest.mark.parametrize("sammon", [False, True])
-def test_error_and_gradient_against_anchors_match_the_definition(sammon):
-    rows, axes, anchors = read_only(CANBERRA[:5, 20:60]), NOISE[:2, :5].copy(), NOISE[20:60, :2].T.copy()
+@pytest.mark.parametrize("dims", [2, 3])
+def test_error_and_gradient_against_anchors_match_the_definition(dims, sammon):
+    rows, axes, anchors = read_only(CANBERRA[:5, 20:60]), NOISE[:dims, :5].copy(), NOISE[20:60, :dims].T.copy()
 
     def error(flat):
-        return ((rows / 2 - cdist(flat.reshape(2, -1).T, anchors.T)) ** 2 / (rows / 2 if sammon else 1)).sum()
+        return ((rows / 2 - cdist(flat.reshape(dims, -1).T, anchors.T)) ** 2 / (rows / 2 if sammon else 1)).sum()
 
     found = anchored_terms(rows, 0.5, axes, anchors, sammon)
     assert found.error == pytest.approx(error(axes.ravel()))

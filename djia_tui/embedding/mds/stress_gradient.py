@@ -12,6 +12,9 @@ from djia_tui.runtime.progress import ProgressCallback
 NEGLIGIBLE = 1e-150
 """A scaled distance whose reciprocal could overflow, and which therefore counts as 0."""
 _MOST_BLOCKS, _LANES = 48, 16
+_FAST = {"reassoc", "contract", "nsz", "nnan"}
+Sums = tuple[float, float, float, float]
+"""The error, cross, spread and total of `StressTerms`."""
 
 
 @dataclass(frozen=True)
@@ -50,14 +53,9 @@ def stress_terms(
 ) -> StressTerms:
     """Compares a map, given as dims×N `axes`, with the distances times `scale`."""
     n, axes = len(distances), np.array(axes, order="C")
-
-    def add_up(rows: slice) -> tuple[tuple[float, ...], np.ndarray]:
-        gradient = np.zeros(axes.shape)
-        sums = _stress_of_rows(distances, rows.start, rows.stop, scale, sammon, axes, axes, True, gradient, np.empty(n))
-        return sums, gradient
-
     blocks = row_blocks(n, work=max(BLOCK_WORK, n * n // (2 * _MOST_BLOCKS)))
-    sums, gradients = zip(*each_block(add_up, blocks, "Stress", callback), strict=True)
+    parts = each_block(lambda rows: _of_rows(distances, rows, scale, sammon, axes, axes), blocks, "Stress", callback)
+    sums, gradients = zip(*parts, strict=True)
     error, cross, spread, total = map(sum, zip(*sums, strict=True))
     return StressTerms(error, cross, spread, 2 * reduce(np.add, gradients), total)
 
@@ -66,15 +64,41 @@ def anchored_terms(
     distances: np.ndarray, scale: float, axes: np.ndarray, anchors: np.ndarray, sammon: bool
 ) -> StressTerms:
     """The same for each pair of a point, which has a row of `distances`, and a fixed anchor, which has a column."""
-    gradient, scratch = np.zeros(axes.shape), np.empty(anchors.shape[1])
-    error, cross, spread, total = _stress_of_rows(
-        distances, 0, len(distances), scale, sammon, axes, anchors, False, gradient, scratch
+    (error, cross, spread, total), gradient = _of_rows(
+        distances, slice(0, len(distances)), scale, sammon, axes, anchors
     )
     return StressTerms(error, cross, spread, 2 * gradient, total)
 
 
-@kernel(fastmath={"reassoc", "contract", "nsz", "nnan"})
-def _stress_of_rows(
+def _of_rows(
+    distances: np.ndarray, rows: slice, scale: float, sammon: bool, axes: np.ndarray, others: np.ndarray
+) -> tuple[Sums, np.ndarray]:
+    """The sums and half the gradient. Where the others are the points themselves, each pair is visited once."""
+    gradient, mutual = np.zeros(axes.shape), others is axes
+    reaction = gradient if mutual else np.zeros(others.shape)
+    arguments = distances, rows.start, rows.stop, scale, sammon, axes, others, mutual, gradient, reaction
+    return _planar(*arguments) if len(axes) == 2 else _any_dims(*arguments, np.empty(others.shape[1])), gradient
+
+
+@kernel(inline="always")
+def _first_column(row: int, columns: int, mutual: bool) -> tuple[int, int]:
+    """Where a row's pairs start, and how many have no weight, and only fill a vector: a remainder would cost more."""
+    start = max(0, row + 1 - (row + 1 - columns) % _LANES)
+    return (start, row + 1 - start) if mutual else (0, 0)
+
+
+@kernel(inline="always")
+def _add_pair(sums: Sums, d: float, e: float, sammon: bool, padding: bool) -> tuple[Sums, float]:
+    """Also gives w (e − d) / e: half the error's gradient, per unit of the difference between the points."""
+    apart = max(e, NEGLIGIBLE)
+    ratio = 1 / (apart * (max(d, NEGLIGIBLE) if sammon else 1.0))  # one division gives both w and w / e
+    ratio = 0.0 if (sammon and d <= NEGLIGIBLE) | padding else ratio
+    w, (error, cross, spread, total) = ratio * apart, sums
+    return (error + w * (d - e) * (d - e), cross + w * d * e, spread + w * e * e, total + w * d * d), ratio * (e - d)
+
+
+@kernel(fastmath=_FAST)
+def _planar(
     distances: np.ndarray,
     first: int,
     last: int,
@@ -84,37 +108,54 @@ def _stress_of_rows(
     others: np.ndarray,
     mutual: bool,
     gradient: np.ndarray,
-    scratch: np.ndarray,
-) -> tuple[float, float, float, float]:
-    """Adds half the gradient. If `mutual`, the others are the points themselves, and each pair is visited once."""
-    error = cross = spread = total = 0.0
+    reaction: np.ndarray,
+) -> Sums:
+    """One pass over each row, which is nearly twice as fast as the several that `_any_dims` makes."""
+    sums = (0.0, 0.0, 0.0, 0.0)
     for i in range(first, last):
-        # A few earlier pairs are visited with no weight, to make whole vectors: a remainder would cost more.
-        start = max(0, i + 1 - (i + 1 - len(scratch)) % _LANES) if mutual else 0
-        row, pairs, padding = distances[i, start:], scratch[start:], i + 1 - start if mutual else 0
+        start, padding = _first_column(i, others.shape[1], mutual)
+        row, x, y, x_slope, y_slope = distances[i, start:], axes[0, i], axes[1, i], 0.0, 0.0
+        xs, ys, x_slopes, y_slopes = others[0, start:], others[1, start:], reaction[0, start:], reaction[1, start:]
+        for j in range(len(row)):
+            dx, dy = x - xs[j], y - ys[j]
+            sums, force = _add_pair(sums, row[j] * scale, np.sqrt(dx * dx + dy * dy), sammon, j < padding)
+            x_slope, y_slope = x_slope + force * dx, y_slope + force * dy
+            x_slopes[j] -= force * dx
+            y_slopes[j] -= force * dy
+        gradient[0, i] += x_slope
+        gradient[1, i] += y_slope
+    return sums
+
+
+@kernel(fastmath=_FAST)
+def _any_dims(
+    distances: np.ndarray,
+    first: int,
+    last: int,
+    scale: float,
+    sammon: bool,
+    axes: np.ndarray,
+    others: np.ndarray,
+    mutual: bool,
+    gradient: np.ndarray,
+    reaction: np.ndarray,
+    scratch: np.ndarray,
+) -> Sums:
+    sums = (0.0, 0.0, 0.0, 0.0)
+    for i in range(first, last):
+        start, padding = _first_column(i, others.shape[1], mutual)
+        row, pairs = distances[i, start:], scratch[start:]
         for axis in range(len(axes)):
             here, there = axes[axis, i], others[axis, start:]
             for j in range(len(row)):
                 pairs[j] = (here - there[j]) * (here - there[j]) + (pairs[j] if axis else 0.0)
         for j in range(len(row)):
-            d, e = row[j] * scale, np.sqrt(pairs[j])
-            apart = max(e, NEGLIGIBLE)
-            # One division gives both w and w / e.
-            ratio = 1 / (apart * (max(d, NEGLIGIBLE) if sammon else 1.0))
-            ratio = 0.0 if (sammon and d <= NEGLIGIBLE) | (j < padding) else ratio
-            weight = ratio * apart
-            error += weight * (d - e) * (d - e)
-            cross += weight * d * e
-            spread += weight * e * e
-            total += weight * d * d
-            pairs[j] = ratio * (e - d)
+            sums, pairs[j] = _add_pair(sums, row[j] * scale, np.sqrt(pairs[j]), sammon, j < padding)
         for axis in range(len(axes)):
-            here, there, slope = axes[axis, i], others[axis, start:], 0.0
-            slopes = gradient[axis, start:]
+            here, there, slopes, slope = axes[axis, i], others[axis, start:], reaction[axis, start:], 0.0
             for j in range(len(row)):
                 force = pairs[j] * (here - there[j])
                 slope += force
-                if mutual:
-                    slopes[j] -= force
+                slopes[j] -= force
             gradient[axis, i] += slope
-    return error, cross, spread, total
+    return sums
