@@ -109,7 +109,7 @@ def test_p_counts_the_series_itself_and_every_copy_as_high():
 
 @pytest.mark.parametrize("distance", DISTANCES)
 def test_the_copies_shown_are_the_copies_tested(distance):
-    series, settings = patchy_walk(0, True), Settings(distance=distance, window=20, overlap=0.5, method="single")
+    series, settings = patchy_walk(0, True), Settings(distance=distance, window=4, overlap=0.5, method="single")
     copy = pipeline.compute(shuffled_copy(series, settings, 3), settings)
     assert chance_test(series, settings).shuffled[2] == pytest.approx(slow_memory(copy.distances, 2))
 

@@ -53,7 +53,7 @@ def stress_terms(
 ) -> StressTerms:
     """Compares a map, given as dims×N `axes`, with the distances times `scale`."""
     n, axes = len(distances), np.array(axes, order="C")
-    blocks = row_blocks(n, work=max(BLOCK_WORK, n * n // (2 * _MOST_BLOCKS)))
+    blocks = row_blocks(n, work=max(2 * BLOCK_WORK, n * n // (2 * _MOST_BLOCKS)))
     parts = each_block(lambda rows: _of_rows(distances, rows, scale, sammon, axes, axes), blocks, "Stress", callback)
     sums, gradients = zip(*parts, strict=True)
     error, cross, spread, total = map(sum, zip(*sums, strict=True))
