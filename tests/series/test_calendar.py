@@ -11,7 +11,7 @@ from djia_tui.series.change_points import change_points
 from djia_tui.series.periods import events_between, periods_of
 from djia_tui.series.series import Series
 from djia_tui.series.summary import summarise
-from tests.samples import walk
+from tests.walks import walk
 
 
 def whole(dates, values):
@@ -29,7 +29,7 @@ def bars(days, count):
 )
 def test_volatility_counts_rows_a_session_times_sessions_a_year(frequency, days, count, a_year):
     times = bars(pd.date_range("2024-01-01", periods=days, freq=frequency), count)
-    values = walk(len(times))
+    values = walk(len(times)).values
     expected = np.diff(np.log(values)).std(ddof=1) * np.sqrt(a_year * count)
     assert whole(times, values).volatility == pytest.approx(expected, rel=0.01)
 
@@ -37,20 +37,20 @@ def test_volatility_counts_rows_a_session_times_sessions_a_year(frequency, days,
 @pytest.mark.parametrize(("frequency", "count"), [("B", 1), ("D", 1), ("MS", 1), ("B", 6)])
 def test_a_move_across_a_hole_is_left_out(frequency, count):
     times = np.delete(bars(pd.date_range("1980-01-01", periods=400, freq=frequency), count), slice(120, 300))
-    values = walk(len(times))
+    values = walk(len(times)).values
     leapt = values * np.where(np.arange(len(times)) < 120, 1, 5)
     assert whole(times, leapt).volatility == pytest.approx(whole(times, values).volatility)
 
 
 def test_nothing_is_annualised_without_dates():
-    values = walk(500)
+    values = walk(500).values
     summary = whole(np.arange(1, 501), values)
     assert (summary.start, summary.end, summary.annual_change) == ("1", "500", None)
     assert summary.volatility == pytest.approx(np.diff(np.log(values)).std(ddof=1))
 
 
 def test_periods_of_an_undated_series_are_given_by_row(tmp_path):
-    series = Series("sample", np.arange(1, 501), walk(500))
+    series = Series("sample", np.arange(1, 501), walk(500).values)
     (tmp_path / "periods.csv").write_text("1000000,never\n90,late\n1,early\n")
     found = periods_of(series, grid_of(series), str(tmp_path / "periods.csv"))
     assert [(period.name, period.first) for period in found.items] == [("early", 0), ("late", 89)]
@@ -72,7 +72,7 @@ def test_pieces_that_explain_nothing_are_not_made(levels, starts):
 
 
 def test_a_walk_and_a_given_count_get_all_their_pieces():
-    assert (len(change_points(np.log(walk(3000)))), len(change_points(NOISE, 5))) == (13, 5)
+    assert (len(change_points(np.log(walk(3000).values))), len(change_points(NOISE, 5))) == (13, 5)
 
 
 def test_the_worst_days_have_an_event_within_a_month():

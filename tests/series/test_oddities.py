@@ -5,12 +5,13 @@ import pandas as pd
 import pytest
 
 from djia_tui.series.loading import from_pandas, load
+from tests import walks
 
 WEEKDAYS = np.busday_offset("2020-01-06", np.arange(400))
 
 
-def walk(length=400, volatility=0.01):
-    return 100 * np.exp(np.cumsum(np.random.default_rng(0).normal(0, volatility, length)))
+def walk(length=400):
+    return walks.walk(length).values
 
 
 def oddities(dates, values):
@@ -61,7 +62,7 @@ def test_a_crash_is_no_split(fall):
 
 
 def test_a_halving_amid_wild_moves_is_no_split():
-    values = walk(volatility=0.12)
+    values = walk() ** 12
     values[200:] *= values[199] / values[200] / 2
     assert oddities(WEEKDAYS, values) == ()
 

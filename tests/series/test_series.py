@@ -12,7 +12,7 @@ from djia_tui.series.change_points import change_points
 from djia_tui.series.series import Series
 from djia_tui.series.summary import summarise
 from djia_tui.settings import Settings
-from tests.samples import series_of, walk
+from tests.walks import on_weekdays, walk
 
 
 def dated(dates, values=None, unit="D"):
@@ -56,7 +56,7 @@ def test_other_data_is_used_row_by_row(series):
 
 @pytest.mark.parametrize(("days", "a_year"), [(1, 365.25), (7, 365.25 / 7), (30, 365.25 / 30)])
 def test_annualising_follows_the_frequency(days, a_year):
-    values = walk(400)
+    values = walk(400).values
     grid = grid_of(dated(np.datetime64("1980-01-05") + days * np.arange(400), values))
     expected = np.diff(np.log(values)).std(ddof=1) * np.sqrt(a_year)
     assert summarise(grid, 0, 399).volatility == pytest.approx(expected, rel=1e-3)
@@ -75,17 +75,17 @@ def test_a_summary_against_its_definition():
 def test_events_fall_by_date_and_only_on_the_djia():
     where = {event["event"]: period["name"] for period in periods() for event in period["events"]}
     assert (where["Berlin Wall goes up"], where["Black Monday crash"], where["Iraq war begins"]) == ("B", "H", "J")
-    assert not any(period["events"] for period in periods(series_of(walk())))
+    assert not any(period["events"] for period in periods(walk(1500)))
 
 
 def test_values_that_reach_zero_get_changes_not_ratios():
-    for period in periods(series_of(walk() - 100)):
+    for period in periods(on_weekdays(walk(1500).values - 100)):
         assert period["return"] is None and period["change"] is not None
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_detection_finds_the_least_squares_breaks(seed):
-    levels = np.log(walk(40, seed))
+    levels = np.log(walk(40, seed).values)
 
     def error(starts):
         pieces = pairwise([*starts, len(levels)])
