@@ -77,13 +77,15 @@ def _windows_text(lazy: LazyResult, view: ViewState) -> str:
     """New columns go after those of the first version, which programs may read by position."""
     window_set, points = lazy.window_set, lazy.result.points
     every, ratios = range(len(window_set)), window_set.grid.positive
+    spans = window_set.spans * len(window_set.names)
+    periods = [period.name * window_set.timed for period in window_set.periods.items]
     selected = view.selection.mask(window_set) if view.selection else np.zeros(len(window_set))
     columns: dict[str, Iterable[Any]] = {
-        "start": map(window_set.start, every),
-        "end": map(window_set.end, every),
+        "start": (start for start, _ in spans),
+        "end": (end for _, end in spans),
         **dict(zip("xyz", [] if points is None else points.T.tolist(), strict=False)),
-        "period": (window_set.period(index).name if window_set.timed else None for index in every),
-        "cluster": (CLUSTER_LETTERS[label] for label in lazy.labels(view.clusters)),
+        "period": (periods[index] for index in window_set.period_of.tolist()),
+        "cluster": (CLUSTER_LETTERS[label] for label in lazy.labels(view.clusters).tolist()),
         "selected": selected.astype(int).tolist(),
         "series": map(window_set.name, every),
         "unusual": _cells(lazy.unusual.scores),

@@ -14,12 +14,14 @@ from djia_tui.series.series import Origin
 from djia_tui.settings import Settings
 from djia_tui.text import listed, printable
 
+_FORMULA = tuple("=+-@")
+
 
 def csv_text(rows: Iterable[Sequence[Any]]) -> str:
     """CSV in which text that a spreadsheet would run as a formula starts with an apostrophe."""
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(
-        [f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(tuple("=+-@")) else cell for cell in row]
+        [f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA) else cell for cell in row]
         for row in rows
     )
     return text.getvalue()

@@ -56,6 +56,7 @@ def test_lists_all_and_presets_expand_without_repeats():
         ({"windows": 20}, "Did you mean window"),
         ({"periods": "papr"}, "cannot be read"),
         ({"date_order": "dym"}, "cannot be"),
+        ({"as_of": "2008"}, "only where points are series"),
         ({"sort": "best"}, "cannot be"),
         ({"sort": "kl", "method": "sammon"}, "These do: tsne"),
         ({"sort": "continuity", "method": "nj"}, "No method in this sweep"),

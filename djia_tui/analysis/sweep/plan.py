@@ -69,7 +69,10 @@ def settings_grid(options: Mapping[str, Any]) -> list[Settings]:
         require_one_of("A setting", name := ALIASES.get(spelling, spelling), (*SPECS, *PRESETS))
         if value is not None:
             axes[name] = [value] if name == "weights" else _values(name, value)
-    return combinations(Settings(), **axes)
+    grid = combinations(Settings(), **axes)
+    if "as_of" in axes and not any(settings.applies("as_of") for settings in grid):
+        raise InputError("as_of applies only where points are series (--objects). To stop earlier, give end.", "as_of")
+    return grid
 
 
 def _values(name: str, value: Any) -> list[Any]:
