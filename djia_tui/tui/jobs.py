@@ -28,13 +28,10 @@ NICENESS = 10
 
 class Job:
     def __init__(
-        self,
-        work: Callable[[ProgressCallback], Any],
-        finished: Callable[[], None],
-        lasting: bool = False,
-        awaited: bool = False,
+        self, work: Callable[[ProgressCallback], Any], finished: Callable[[], None], awaited: bool, brief: bool
     ) -> None:
-        self.lasting = lasting
+        """`finished` is called if it is `awaited` by then. Unless it is `brief`, it gives way to the keys."""
+        self.lasting, self._brief = False, brief
         self.progress = Progress("Working")
         self.frame: np.ndarray | None = None
         self.value: Any = None
@@ -60,7 +57,8 @@ class Job:
 
     def _run(self, work: Callable[[ProgressCallback], Any], finished: Callable[[], None]) -> None:
         try:
-            _give_way()
+            if not self._brief:
+                _give_way()
             self.value = work(self._callback)
         except Cancelled:
             self.error = InputError("The work was stopped.")
@@ -112,6 +110,8 @@ class Jobs:
     def __init__(self) -> None:
         self.finished: Callable[[], None] = lambda: None
         self._jobs: dict[Hashable, Job] = {}
+        self.brief = False
+        """Whether new jobs take only moments. At a low priority, a busy machine would hold those up for long."""
         self.chores: dict[Job, Chore] = {}
         self.lacking: list[Job] = []
         """What this drawing has asked for so far, and had to do without."""
@@ -145,7 +145,8 @@ class Jobs:
     def job(self, key: Hashable, work: Callable[[ProgressCallback], Any], lasting: bool = False) -> Job:
         self._wanted.add(key)
         if (job := self._jobs.get(key)) is None:
-            job = self._jobs[key] = Job(work, lambda: self.finished(), lasting)
+            job = self._jobs[key] = Job(work, lambda: self.finished(), awaited=False, brief=self.brief)
+            job.lasting = lasting
             self._patient_until = self._patient_until or time.monotonic() + self._patience
             job.done.wait(self._patient_until - time.monotonic())
             job.awaited = True
@@ -157,7 +158,7 @@ class Jobs:
 
     def start(self, work: Callable[[ProgressCallback], Any]) -> Job:
         """A job that is the caller's to keep."""
-        return Job(work, lambda: self.finished(), awaited=True)
+        return Job(work, lambda: self.finished(), awaited=True, brief=False)
 
     def start_chore(self, words: str, work: Callable[[ProgressCallback], Any], then: Callable[[Job], None]) -> None:
         self.chores[self.start(work)] = Chore(words, then)

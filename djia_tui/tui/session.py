@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import asdict, replace
+from functools import lru_cache
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 import numpy as np
@@ -30,6 +31,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 AT_ONCE = 20_000
 """Up to this many windows, a pass over them all is quick enough to make a key wait for it."""
+FEW_SERIES = 100
 ONE_SERIES = "That needs several series. F opens several files, a wide one, or the bundled currencies."
 Read = Callable[[Origin], tuple[Dataset, ViewState | None]]
 """Gives the data and, at launch, the view that the command asked for."""
@@ -102,6 +104,7 @@ class Session:
 
     def keep_working(self) -> None:
         """On the main picture, which a look at another view must not cancel."""
+        self.jobs.brief = self.trailing and len(self.series.names) <= FEW_SERIES
         with suppress(Waiting, InputError, Fault):
             self.grid, self.lazy.result  # noqa: B018
 
@@ -161,7 +164,7 @@ class Session:
     @property
     def grid(self) -> Grid:
         """The span's rows. Unlike `window_set`, they do not wait for a move of the trailing window."""
-        settled = self.view.settings.changed(as_of=None)
+        settled = self.view.settings.changed(as_of=None) if self.view.settings.as_of else self.view.settings
         return LazyResult(self.series, settled, self.jobs.need).window_set.grid
 
     @property
@@ -245,6 +248,7 @@ def _carried_over(settings: Settings, old: Dataset, new: Dataset) -> Settings:
     return settings.changed(**dict.fromkeys(("window", "start", "end", "periods", "period_count", "align", "as_of")))
 
 
+@lru_cache(64)
 def chance_key(settings: Settings) -> Hashable:
     """Equal for settings that differ only in what is not tested. Of series, the tree is tested."""
     tree = settings.method if settings.objects == Objects.SERIES and settings.method in TREES else "average"

@@ -1,6 +1,7 @@
 """The explorer on a 160×45 pseudo-terminal at N = 3,193: from a key to the last byte of its frame."""
 
 import random
+import re
 import sys
 import tempfile
 import time
@@ -13,6 +14,7 @@ from tests.benchmarks.harness import Row
 from tests.terminal import Terminal
 
 FRAME_END = r"\x1b\[1;[12]H$"  # Textual ends each update by putting the terminal's cursor back
+KL_CHANGED = r"\x1b\[3;1[12]\dH"  # a move to the measure in the map's top border
 LEFT, PAGE_UP, PAGE_DOWN = "\x1b[D", "\x1b[5~", "\x1b[6~"
 
 
@@ -81,7 +83,7 @@ def trailing_steps(folder):
         start, began = len(terminal.output), time.perf_counter()
         while time.perf_counter() - began < 3:
             terminal.read(0.05)
-        rate = terminal.output[start:].count("▲") / 3
+        rate = len(re.findall(KL_CHANGED, terminal.output[start:])) / 3
     return Row(
         "Trailing window's step, 30 series", step, 100, "ten a second", 1, f"play: {rate:.1f} a second", unit="ms"
     )
