@@ -3,15 +3,21 @@
 import asyncio
 import functools
 from contextlib import asynccontextmanager
+from types import SimpleNamespace
 
 from textual import events
 
 import djia_tui as dj
+from djia_tui.render.terminal.ascii import to_ascii
 from djia_tui.render.terminal.canvas import Canvas
 from djia_tui.render.theme import Theme, from_rich
 from djia_tui.render.view_state import ViewState
 from djia_tui.settings import Settings
 from djia_tui.tui.app import Explorer
+from djia_tui.tui.display import Display
+from djia_tui.tui.input.binding import action_for
+from djia_tui.tui.input.keymap import AppActions, Keymap
+from djia_tui.tui.input.prompts import Prompts
 from djia_tui.tui.session import Session
 from djia_tui.tui.textual_internals import visible_lines
 
@@ -27,7 +33,7 @@ def _event(key):
 class Driver:
     def __init__(self, pilot):
         self.pilot, self.app, self.session = pilot, pilot.app, pilot.app.session
-        self.display = pilot.app.display_state
+        self.display, self.keymap = pilot.app.display_state, pilot.app.keymap
 
     @property
     def view(self):
@@ -103,3 +109,42 @@ async def explorer(series=None, size=(160, 45), theme=None, view=None, origin=No
             yield driver
     finally:
         session.jobs.clear()
+
+
+class Bare:
+    """The key table and the display with no Textual app, which is far quicker. It cannot open a dialog."""
+
+    def __init__(self, data, theme=None, **options):
+        self.session = Session(ViewState(Settings.of(data, **options)))
+        self.session.open(data)
+        self.view, self.display = self.session.view, Display(self.session, theme or Theme())
+        self.keymap = Keymap(Prompts(SimpleNamespace(exit=None), self.display), AppActions(None, None, None))
+        self.resize(160, 45)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.session.jobs.clear()
+
+    @property
+    def text(self):
+        return to_ascii(str(self._screen)) if self.display.theme.ascii else str(self._screen)
+
+    def resize(self, width, height):
+        self.display.width, self.display.height = width, height
+        self._settle()
+
+    def press(self, *keys):
+        for key in keys:
+            self.display.note_key()
+            if action := action_for(key, self.keymap.rows):
+                self.display.attempt(action.run)
+            self._settle()
+
+    def _settle(self):
+        while True:
+            self._screen = self.display.draw(self.keymap.hints, patient=True)
+            if not self.session.jobs.lacking:
+                return
+            assert self.session.jobs.lacking[0].done.wait(300)

@@ -62,7 +62,9 @@ def explore(
     exit_on_hang_up()
     read_keys_as(sys.stdin.encoding)
     app = Explorer(session, not light, Output(ascii).theme.ascii, after_first_picture)
-    if problem := app.run():
+    problem = app.run()
+    session.jobs.clear()  # or the exit would wait for their threads
+    if problem:
         raise problem
     for job in session.jobs.chores:
         print("Finishing the export. Press ctrl+c to give it up.", file=sys.stderr)

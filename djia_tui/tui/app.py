@@ -21,7 +21,7 @@ from djia_tui.tui.display import Display
 from djia_tui.tui.input.dispatch import dispatch
 from djia_tui.tui.input.keymap import LIST_HINTS, TYPING_HINTS, AppActions, Keymap
 from djia_tui.tui.input.prompts import Prompts
-from djia_tui.tui.jobs import FRAME_SECONDS, problem_of
+from djia_tui.tui.jobs import FRAME_SECONDS
 from djia_tui.tui.opening import Opener
 from djia_tui.tui.process import stop_until_resumed
 from djia_tui.tui.session import Session
@@ -77,8 +77,6 @@ class Explorer(TrimmingApp[Problem]):
         self._follow_theme()
 
     canvas_theme = property(lambda self: self.display_state.theme)
-    playing = property(lambda self: self.display_state.playing)
-    running = property(lambda self: self.session.running)
 
     def compose(self) -> ComposeResult:
         yield self.pane
@@ -127,11 +125,8 @@ class Explorer(TrimmingApp[Problem]):
         await self._attempt(run, draw)
 
     async def _attempt(self, run: Callable[[], object], draw: bool = True) -> None:
-        try:
-            if isawaitable(outcome := run()):
-                await outcome
-        except Exception as error:
-            self.session.say(str(problem_of(error)), warns=True)
+        if isawaitable(outcome := self.display_state.attempt(run)):
+            await outcome
         if draw:
             self.redraw()
 

@@ -127,6 +127,14 @@ class Display:
         self.session.touched = time.monotonic()
         self.deferred = [each for each in self.deferred if each.lasting]
 
+    def attempt(self, run: Callable[[], object]) -> object:
+        """Runs an action. What goes wrong is said in the status line."""
+        try:
+            return run()
+        except Exception as error:
+            self.session.say(str(problem_of(error)), warns=True)
+            return None
+
     def finished_picture(self) -> Canvas:
         """For what is deferred. Raises Waiting while any part of the view is being worked out."""
         if self._lacking:

@@ -80,7 +80,7 @@ class Waiting(Exception):
     """What was asked for is still being worked out."""
 
     def __init__(self, job: Job) -> None:
-        self.job = self.task = job
+        self.job = job
 
 
 def problem_of(error: Exception) -> Problem:
@@ -153,8 +153,6 @@ class Jobs:
         if not job.done.is_set():
             self.lacking.append(job)
         return job
-
-    task = job
 
     def start(self, work: Callable[[ProgressCallback], Any]) -> Job:
         """A job that is the caller's to keep."""

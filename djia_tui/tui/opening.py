@@ -11,7 +11,7 @@ from djia_tui.series.choices import ALL, ENCODINGS, KINDS, SeriesChoice
 from djia_tui.series.series import Origin
 from djia_tui.tui.display import Display
 from djia_tui.tui.session import Opening
-from djia_tui.tui.widgets.dialogs import Item, Pick, Reading
+from djia_tui.tui.widgets.dialogs import Item, Pick, TextDialog
 from djia_tui.tui.widgets.picker import FilePicker
 
 _HEADINGS = {"column": "Which one?", "encoding": "Which encoding?", "kind": "What are the values?"}
@@ -56,9 +56,9 @@ class Opener:
         elif isinstance(error, ChoiceNeeded):
             self._ask(opening, error)
         elif asked:  # another answer may do
-            self._app.push_screen(Reading("Cannot open it", [str(error)]).then(cancelled=lambda: self._ask(*asked)))
+            self._app.push_screen(TextDialog("Cannot open it", [str(error)]).then(cancelled=lambda: self._ask(*asked)))
         elif self._session.opened:
-            self._app.push_screen(Reading("Cannot open it", [str(error)]))
+            self._app.push_screen(TextDialog("Cannot open it", [str(error)]))
         else:
             self._app.exit(error)
 

@@ -17,7 +17,7 @@ from djia_tui.tui.input.palette import commands
 from djia_tui.tui.pages import TAB_KEYS
 from djia_tui.tui.textual_internals import visible_lines
 from tests.driving import explorer, in_loop
-from tests.samples import series_of, walk
+from tests.walks import walk
 
 
 def map_marks(ui):
@@ -181,7 +181,7 @@ async def test_going_back_computes_nothing(monkeypatch):
 
 @in_loop
 async def test_a_fault_of_our_own_is_shown_and_survived(monkeypatch, fault_log):
-    async with explorer(series_of(walk(seed=71)), method="classical") as ui:
+    async with explorer(walk(900, 71), method="classical") as ui:
         monkeypatch.setattr(pipeline, "distance_matrix", lambda *_, **__: 1 / 0)
         await ui.press("d")
         assert "ZeroDivisionError" in ui.text
@@ -195,11 +195,11 @@ async def test_help_and_palette_have_every_key_and_setting():
     async with explorer(size=(250, 70), method="classical") as ui:
         for number in TAB_KEYS:
             await ui.send(number)
-            rows, titles = ui.app.keymap.rows, [title for title, _, _ in commands(ui.app.prompts, ui.app.keymap.rows)]
+            rows, titles = ui.keymap.rows, [title for title, _, _ in commands(ui.app.prompts, ui.keymap.rows)]
             assert {action.title for row in rows for action in row.actions} <= set(titles)
             await ui.send("?")
             await ui.pilot.pause()
-            assert all(row.help in ui.text for row in rows) and ui.app.display_state.page.reading[:40] in ui.text
+            assert all(row.help in ui.text for row in rows) and ui.display.page.reading[:40] in ui.text
             await ui.send("q")
         for name, spec in SPECS.items():
             assert any(title.startswith((f"{spec.title}: ", f"Set {name.replace('_', ' ')}")) for title in titles)
@@ -209,13 +209,9 @@ async def test_help_and_palette_have_every_key_and_setting():
 async def test_no_two_keys_of_a_view_clash():
     async with explorer(method="classical") as ui:
         shared = [
-            key
-            for group in ui.app.keymap.shared.values()
-            for row in group
-            for action in row.actions
-            for key in action.keys
+            key for group in ui.keymap.shared.values() for row in group for action in row.actions for key in action.keys
         ]
-        for page in ui.app.display_state.pages.values():
+        for page in ui.display.pages.values():
             keys = shared + [key for row in page.key_groups() for action in row.actions for key in action.keys]
             assert len(keys) == len(set(keys)), page.title
 

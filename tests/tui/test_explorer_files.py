@@ -15,7 +15,7 @@ from djia_tui.series.series import Origin
 from djia_tui.storage.exports import NAMES
 from djia_tui.storage.view_json import read_view
 from tests.driving import explorer, in_loop
-from tests.samples import series_of, walk, write_prices
+from tests.walks import walk, written
 
 
 @pytest.fixture(autouse=True)
@@ -24,7 +24,7 @@ def in_scratch_folder(tmp_path, monkeypatch):
 
 
 def write_two_tickers(path):
-    series = series_of(walk(700))
+    series = walk(700)
     rows = (f"{date},{value:.2f},{2 * value:.2f}\n" for date, value in zip(series.dates, series.values, strict=True))
     path.write_text("Date,[b]AAA,BBB\n" + "".join(rows))
     return path
@@ -70,7 +70,7 @@ async def test_a_question_at_the_start_is_answered_or_ends_the_explorer(tmp_path
 
 @in_loop
 async def test_an_export_reopens_exactly_and_is_never_overwritten_unasked(tmp_path):
-    series, out = dj.load(write_prices(tmp_path / "a b.csv", walk())), tmp_path / "djia-tui-1"
+    series, out = dj.load(written(walk(1500), tmp_path / "a b.csv")), tmp_path / "djia-tui-1"
     async with explorer(series, method="mds") as ui:
         await ui.press(*"vdcpLL+", "left", "left", "S", "P", "e", "enter")
         assert sorted(path.name for path in out.iterdir()) == sorted(NAMES) and f"Wrote {len(NAMES)} files" in ui.text
@@ -78,7 +78,7 @@ async def test_an_export_reopens_exactly_and_is_never_overwritten_unasked(tmp_pa
         assert [row["selected"] == "1" for row in windows] == ui.session.selected.tolist()
         assert [[float(row[axis]) for axis in "xyz"] for row in windows] == ui.session.lazy.result.points.tolist()
         ElementTree.parse(out / "picture.svg")
-        saved, screen, written = ui.view, ui.text.splitlines()[:-2], (out / "view.json").read_text()
+        saved, screen, stored_text = ui.view, ui.text.splitlines()[:-2], (out / "view.json").read_text()
         view, origin = (stored := read_view(out / "view.json")).view, stored.origin
         assert view == saved and origin == series.origin
 
@@ -86,7 +86,7 @@ async def test_an_export_reopens_exactly_and_is_never_overwritten_unasked(tmp_pa
         await ui.press("e", *"djia-tui-1", "enter")
         assert "view.json" in ui.text and "figure.pdf" in ui.text
         await ui.press("enter")
-        assert (out / "view.json").read_text() == written
+        assert (out / "view.json").read_text() == stored_text
         await ui.press("e", *"djia-tui-1", "enter")
         await ui.press("down", "enter")
         assert read_view(out / "view.json").view.settings.distance == "divergence"
@@ -111,7 +111,7 @@ def held(monkeypatch):
 
 @in_loop
 async def test_an_export_asked_for_during_work_waits_for_the_picture_and_takes_the_view_s_tables(held, tmp_path):
-    async with explorer(series_of(walk(700)), method="classical") as ui:
+    async with explorer(walk(700), method="classical") as ui:
         await ui.send("P", "d", "P", "3", "e", *"new", "enter")
         assert ui.view.settings.normalise == "zscore" and not (tmp_path / "new").exists()
         held.set()
@@ -122,7 +122,7 @@ async def test_an_export_asked_for_during_work_waits_for_the_picture_and_takes_t
 
 @in_loop
 async def test_a_waiting_export_is_not_made_of_another_picture(held, tmp_path):
-    async with explorer(series_of(walk(700)), method="classical") as ui:
+    async with explorer(walk(700), method="classical") as ui:
         await ui.send("d", "e", "enter")
         await ui.press("u")
         assert "Nothing was exported" in ui.text and not list(tmp_path.iterdir())
@@ -131,8 +131,8 @@ async def test_a_waiting_export_is_not_made_of_another_picture(held, tmp_path):
 @pytest.mark.parametrize("name", ["windows.csv", "periods.csv"])
 @in_loop
 async def test_an_export_never_replaces_an_input_nor_a_pin_s(tmp_path, name):
-    (tmp_path / "periods.csv").write_text("start,name\n2001-01-01,early\n2002-01-01,late\n")
-    prices = write_prices(tmp_path / ("windows.csv" if name == "windows.csv" else "prices.csv"), walk(700))
+    (tmp_path / "periods.csv").write_text("start,name\n2000-01-03,early\n2002-01-01,late\n")
+    prices = written(walk(700), tmp_path / ("windows.csv" if name == "windows.csv" else "prices.csv"))
     before, periods = (tmp_path / name).read_bytes(), "periods.csv" if name == "periods.csv" else None
     async with explorer(dj.load(prices), method="classical", periods=periods) as ui:
         for keys in ((), ("P", "F", *"djia", "enter")):
@@ -146,7 +146,7 @@ async def test_an_export_never_replaces_an_input_nor_a_pin_s(tmp_path, name):
 @in_loop
 async def test_a_list_of_series_filters_and_offers_them_all_or_a_few(tmp_path):
     path = tmp_path / "wide.csv"
-    columns = {name: walk(300, seed) for seed, name in enumerate(["AAPL", "MSFTX", "MSFT", "QQQ"])}
+    columns = {name: walk(300, seed).values for seed, name in enumerate(["AAPL", "MSFTX", "MSFT", "QQQ"])}
     pd.DataFrame(columns, pd.bdate_range("2020", periods=300, name="Date")).to_csv(path)
     async with explorer(origin=Origin(str(path)), method="classical") as ui:
         await ui.press(*"msft")
@@ -165,7 +165,7 @@ async def test_a_list_of_series_filters_and_offers_them_all_or_a_few(tmp_path):
 @in_loop
 async def test_the_picker_opens_several_files_and_the_currencies_and_a_pin_keeps_its_series(tmp_path):
     for seed, name in enumerate(["px-a", "px-b", "px-c", "other"]):
-        write_prices(tmp_path / f"{name}.csv", walk(700, seed))
+        written(walk(700, seed), tmp_path / f"{name}.csv")
     async with explorer(dj.load("other.csv"), method="classical") as ui:
         await ui.press("P", "F", *"px*", "enter")
         assert ui.session.series.names == ("px-a", "px-b", "px-c")
@@ -197,7 +197,7 @@ async def test_the_reader_s_questions_on_encoding_and_kind_are_lists_and_a_wrong
 @in_loop
 async def test_a_slow_reading_is_shown_and_a_later_one_replaces_it(tmp_path):
     release = threading.Event()
-    async with explorer(series_of(walk(700)), method="classical") as ui:
+    async with explorer(walk(700), method="classical") as ui:
         slow = ui.session.start_opening(Origin("/data/big.csv"), lambda _: (release.wait(), None))
         await ui.send("left")
         assert "Reading" in ui.text and "big.csv" in ui.text

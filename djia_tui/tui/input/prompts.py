@@ -24,7 +24,7 @@ from djia_tui.tui.inspector import jumps_of, notes_of
 from djia_tui.tui.jobs import if_ready
 from djia_tui.tui.stepping import span_holding
 from djia_tui.tui.timeline import OutsideSpan
-from djia_tui.tui.widgets.dialogs import Ask, Item, Pick, Reading
+from djia_tui.tui.widgets.dialogs import Ask, Item, Pick, TextDialog
 from djia_tui.tui.widgets.help import help_parts
 
 
@@ -95,18 +95,18 @@ class Prompts:
     def show_data(self) -> object:
         described = describe(self.session.series, self.session.view.settings)
         described["notes"] = list(dict.fromkeys([*described["notes"], *notes_of(self.session)]))
-        return self.app.push_screen(Reading("The data", list(report.description(described, self.display.theme))))
+        return self.app.push_screen(TextDialog("The data", list(report.description(described, self.display.theme))))
 
     def show_command(self) -> object:
         self.app.copy_to_clipboard(line := command_line(self.session.series, self.session.view))
         words = "It is on the clipboard too, if your terminal allows that. An export (e) also keeps the cursor."
         return self.app.push_screen(
-            Reading("Command line", [text(line, BOLD), "", text(words, self.display.theme.muted)])
+            TextDialog("Command line", [text(line, BOLD), "", text(words, self.display.theme.muted)])
         )
 
     def show_help(self, keys: Mapping[str, list[KeyGroup]]) -> object:
         parts = help_parts(self.display.page, self.display.page_keys, keys, self.display.width, self.display.theme)
-        return self.app.push_screen(Reading("Help", list(parts), wide=True))
+        return self.app.push_screen(TextDialog("Help", list(parts), wide=True))
 
     def _visit(self, heading: str, words: str, places: Callable[[], list[tuple[int, str, str]]]) -> None:
         """Lists points, each with what stands before and after its dates, as soon as they are known."""

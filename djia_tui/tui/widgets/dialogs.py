@@ -173,7 +173,7 @@ class Pick(Dialog[T]):
         self._help.update(Content(self._listed[place].help if self._listed else ""))
 
 
-class Reading(Dialog[None]):
+class TextDialog(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter,question_mark", "close"),
         Binding("j", "scroll(1)"),
