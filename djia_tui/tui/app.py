@@ -76,8 +76,6 @@ class Explorer(TrimmingApp[Problem]):
         self._pressed_at: tuple[int, int] | None = None
         self._follow_theme()
 
-    canvas_theme = property(lambda self: self.display_state.theme)
-
     def compose(self) -> ComposeResult:
         yield self.pane
 
