@@ -5,6 +5,7 @@ import io
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
+from importlib import resources
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -36,7 +37,8 @@ def table_text(records: Sequence[Mapping[str, Any]]) -> str:
 def inputs_of(origin: Origin | None, *settings: Settings) -> list[str]:
     """The files that analyses read. A view.json is not among them: an export may bring it up to date."""
     periods = {each.periods for each in settings} - {"paper", "auto"}
-    return [*(origin.paths if origin else ()), *filter(None, periods)]
+    bundled = resources.files("djia_tui.data") / "periods.csv"  # in a checkout, --out data would reach it
+    return [*(origin.paths if origin else ()), *filter(None, periods), str(bundled)]
 
 
 def replaced(folder: Path, names: Iterable[str]) -> list[str]:

@@ -2,6 +2,7 @@
 
 import errno
 import os
+from importlib import resources
 from itertools import count
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import pytest
 from djia_tui.errors import InputError
 from djia_tui.series.series import Origin
 from djia_tui.settings import Settings
-from djia_tui.storage.files import csv_text, inputs_of, replaced, write_files
+from djia_tui.storage.files import csv_text, inputs_of, replaced, require_free, write_files
 
 NEW = {"a": "né", "b": b"\x00", "c": "new", "d": "new"}
 
@@ -68,6 +69,11 @@ def test_an_input_is_kept_under_any_name(folder, link, as_periods):
     with pytest.raises(InputError, match="out/c is read by this analysis"):
         write_files(folder, NEW, True, inputs)
     assert contents(folder) == before
+
+
+def test_the_papers_periods_count_as_an_input():
+    with pytest.raises(InputError, match="is read by this analysis"):
+        require_free(Path(resources.files("djia_tui.data")), ["periods.csv"], True, inputs_of(None))
 
 
 def test_text_is_never_a_formula():

@@ -93,7 +93,7 @@ def test_a_sweep_never_replaces_its_prices(tmp_path):
     assert path.read_text() == before
 
 
-@pytest.mark.parametrize("sample", sorted(RELEASED.glob("*/sweep-*.csv")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("sample", sorted(RELEASED.glob("*/sweep-*.csv")), ids=lambda path: "-".join(path.parts[-2:]))
 def test_a_released_sweep_keeps_its_rows_and_goes_on_as_it_began(sample, tmp_path, calls):
     shutil.copyfile(sample, tmp_path / "sweep.csv")
     then = [row for row in table_in(tmp_path) if not row["error"]]
