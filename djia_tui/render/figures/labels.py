@@ -72,7 +72,11 @@ def _label_panel(axes: Any, scene: MapScene, size: float) -> None:
             if corner := placer.place(*at, int(box[0]), int(box[1]), _REACH.get(label.role, 18)):
                 write = axes.text2D if axes.name == "3d" else axes.text
                 centre = (corner + box / 2) / cells
-                write(*centre, text, color=INK, fontproperties=font, ha="center", va="center_baseline", **on_axes)
+                # On white and on top, so that other labels' leaders pass behind it.
+                words = write(
+                    *centre, text, color=INK, fontproperties=font, ha="center", va="center_baseline", **on_axes
+                )
+                words.set(bbox={"facecolor": "white", "linewidth": 0, "pad": 0.1}, zorder=6)
                 end = np.clip(shares[label.point] * cells, corner, corner + box)
                 if np.hypot(*(end - at)) > (3.8 if label.role is Role.NAME else 3.2):
                     leader = np.column_stack([shares[label.point], end / cells])

@@ -58,15 +58,18 @@ def grid_figure(facets: Sequence[Facet], camera: Camera, opening: str) -> Figure
 
     def draw(figure: "Figure") -> None:
         panels = []
-        figure.set_layout_engine("constrained", wspace=0.06, hspace=0.03, rect=(0.02, 0.01, 0.98, 0.99))
+        solid = any(scene.points.shape[1] == 3 for scene in scenes)
+        margin = 0.04 * solid  # the layout leaves no room for the name of a box's upright axis
+        figure.set_layout_engine(
+            "constrained", wspace=0.04 + 2 * margin, hspace=0.03, rect=(margin, 0.01, 1 - margin, 0.99)
+        )
         for index, (facet, scene) in enumerate(zip(facets, scenes, strict=True)):
             axes = _draw_map(figure, (rows, columns, index + 1), scene, facet.run.settings, camera, side)
             axes.set_title(
                 f"{names[index]} {facet.title.replace(' · ', ', ')}", loc="left", fontsize=8, pad=3, wrap=True
             )
             panels.append(axes)
-        solid = any(axes.name == "3d" for axes in panels)
-        size = {"shrink": min(0.8, 3.2 / (rows * side)), "fraction": 0.03, "pad": 0.06 if solid else 0.02}
+        size = {"shrink": min(0.8, 3.2 / (rows * side)), "fraction": 0.03, "pad": 0.04 if solid else 0.02}
         add_key(figure, panels, scenes[0].colouring, **size)
         draw_labels(figure, list(zip(panels, scenes, strict=True)), 6.5 if columns < 3 else 5.5)
 
@@ -196,7 +199,7 @@ def _box_axes(axes: Any, points: np.ndarray, camera: Camera, inches: float) -> N
     extent = np.maximum(extent, 0.55 * extent.max() or 1)  # a flat box has no room for its ticks
     for letter, at, side in zip("xyz", centre, extent, strict=True):
         # Ticks keep away from the corners, where they would run into the next axis's.
-        wanted = max(2, round((5 if inches > 4 else 3.4) * side / extent.max()))
+        wanted = max(2, round((5 if inches > 4 else 3.4 if inches > 2.5 else 2.4) * side / extent.max()))
         tries = (round_ticks(at - 0.47 * side, at + 0.47 * side, most) for most in range(wanted, wanted + 9))
         ticks, axis = next((each for each in tries if len(each) > 1), {}), getattr(axes, f"{letter}axis")
         axis.set_ticks(list(ticks), [label.replace("-", "−") for label in ticks.values()])

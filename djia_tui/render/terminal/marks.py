@@ -1,6 +1,6 @@
 """Points as characters: the more of them share a panel, the finer the marks."""
 
-from enum import IntEnum
+from enum import Enum, auto
 from functools import cache
 
 import numpy as np
@@ -11,25 +11,25 @@ from djia_tui.render.terminal.legend import glyphs
 from djia_tui.render.theme import BOLD, Theme, behind
 
 
-class Grain(IntEnum):
-    DISCS = 0
-    QUADRANTS = 1
-    BRAILLE = 2
-    DENSITY = 3
+class Grain(Enum):
+    DISCS = auto()
+    QUADRANTS = auto()
+    BRAILLE = auto()
+    DENSITY = auto()
     """Two pixels a cell, stronger where more points lie."""
 
 
 QUADRANTS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"
 """By the bits of the upper left, upper right, lower left and lower right."""
-FEW_NAMES = 60
-_POINTS_A_CELL = (0.03, 0.45, 3.2)  # the most that each grain but the last takes
+FEW_NAMES, MOST_DISCS = 60, 150
 
 
 def grain_for(points: int, cells: int, named: bool = False) -> Grain:
     """By numbers alone, so that the marks stay the same while a map settles or turns. A name needs a plain disc."""
-    if named and points <= FEW_NAMES:
+    crowding = points / max(1, cells)
+    if (named and points <= FEW_NAMES) or (points <= MOST_DISCS and crowding <= 0.05):
         return Grain.DISCS
-    return Grain(int(np.searchsorted(_POINTS_A_CELL, points / max(1, cells))))
+    return Grain.QUADRANTS if crowding <= 0.45 else Grain.BRAILLE if crowding <= 3.2 else Grain.DENSITY
 
 
 def draw_marks(
