@@ -16,7 +16,7 @@ HERE = Path(__file__).parent
 DOW, CURRENCIES = dj.load(), dj.load(sample="currencies")
 CRASH = ("g", *"2008-10", "enter")
 SHOTS = {
-    "map-regimes": (DOW, {"question": "regime", "overlap": 0.5}, ("g", *"2011-08", "enter")),
+    "map-regimes": (DOW, {"question": "regime", "overlap": 0.5}, ()),
     "map": (DOW, {}, ("g", *"1982-08", "enter")),
     "small": (DOW, {}, ()),
     "tree": (DOW, {}, (*"2++++", *CRASH)),
