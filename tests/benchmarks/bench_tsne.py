@@ -13,7 +13,7 @@ from djia_tui.analysis import pipeline
 from djia_tui.distances.dense import as_distances
 from djia_tui.distances.matrix_free import MatrixFreeDistances
 from djia_tui.embedding.tsne.affinities import affinities
-from djia_tui.embedding.tsne.perplexity import kl_divergence
+from djia_tui.embedding.tsne.kl_divergence import kl_divergence
 from djia_tui.runtime.progress import no_callback
 from djia_tui.settings import Settings
 from tests.benchmarks.harness import Row, cases, simulated, timed
@@ -65,14 +65,14 @@ def embed_windows(features, method):
     return dj.embed(MatrixFreeDistances(features, "euclidean"), method).points
 
 
-def faithfulness(features, points, sample=1000):
+def faithfulness(features, points, sample=4000):
     """For a sample of windows: the share of their 5 nearest that the map keeps, and trustworthiness."""
-    n, squares = len(features), np.square(features).sum(axis=1)
-    some = np.arange(0, n, n // sample)
+    n, squares, tree = len(features), np.einsum("nd,nd->n", features, features), KDTree(points)
     ranks = []
-    for i, mapped in zip(some, KDTree(points).query(points[some], 6)[1][:, 1:], strict=True):
-        row = squares - 2 * features @ features[i]
-        ranks.append([np.count_nonzero(row < row[j]) for j in mapped])
+    for some in np.array_split(np.arange(0, n, n // sample), sample // 20):
+        rows = squares - 2 * features[some] @ features.T
+        for row, mapped in zip(rows, tree.query(points[some], 6)[1][:, 1:], strict=True):
+            ranks += [np.count_nonzero(row < row[j]) for j in mapped]
     return np.mean(np.array(ranks) <= 5), 1 - np.maximum(np.array(ranks) - 5, 0).mean() * 2 / (2 * n - 16)
 
 
@@ -80,11 +80,7 @@ def _large(count):
     features = shapes(count)
     embed_windows(features[:30_000], "tsne")
     seconds, points = timed(lambda: embed_windows(features, "tsne"), 1, warm=False)
-    return seconds, peak_gigabytes(), faithfulness(features, points, 10**8 // count)[0]
-
-
-def peak_gigabytes():
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+    return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6, faithfulness(features, points)[0]
 
 
 def large(count):

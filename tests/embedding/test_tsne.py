@@ -123,7 +123,7 @@ def test_kl_reads_each_window_its_own_row_where_rounding_breaks_symmetry():
 
 
 @pytest.mark.parametrize(("n", "perplexity"), [(25, 5.0), (150, 5.0), (150, 40.0), (1400, 60.0)])
-def test_links_hold_nearly_all_of_p(n, perplexity):
+def test_edges_hold_nearly_all_of_p(n, perplexity):
     matrix = between(walk(n))
     p = dense(edges_of(matrix, perplexity), n)
     assert p.sum() == pytest.approx(1)
@@ -163,10 +163,10 @@ def test_barnes_hut_repulsion_is_close_to_exact(shape, size, dims):
         "stacks": cloud[np.arange(6000) // 200],
         "stray": cloud * np.where(np.arange(6000) % 1000, 1, 1000)[:, None],
     }[shape] * size
-    exact_total, exact_push = exactly(points)
+    exact_total, expected = exactly(points)
     total, repulsion = by_barnes_hut(points)
     assert total == pytest.approx(exact_total, rel=0.03)
-    assert np.linalg.norm(repulsion - exact_push) <= 0.08 * np.linalg.norm(exact_push)
+    assert np.linalg.norm(repulsion - expected) <= 0.08 * np.linalg.norm(expected)
 
 
 @pytest.mark.parametrize("dims", [2, 3])
@@ -216,6 +216,18 @@ def test_without_the_matrix_the_map_is_as_good_and_its_kl_is_a_close_estimate(di
     assert fit.measures["kl"](distances, no_callback) == pytest.approx(slow_kl(p, fit.points), abs=0.02)
     assert slow_kl(p, fit.points) < 1.1 * slow_kl(p, tsne(between(rows), dims=dims).points)
     assert "KL is estimated from each window's 15 nearest" in fit.notes[0]
+
+
+def test_a_crowd_of_duplicates_stays_in_one_piece_whichever_of_them_a_search_lists():
+    class Approximate(WithoutMatrix):
+        def neighbours(self, k, callback):
+            indices, gaps = super().neighbours(k, callback)
+            own = np.arange(200)[:, None]
+            return np.concatenate([own // 50 * 50 + (own + 1 + np.arange(k)) % 50, indices[200:]]), gaps
+
+    distances = Approximate(np.concatenate([np.zeros((200, 8)), 100 + walk(800)]), "euclidean")
+    p = dense(affinities(distances, 5.0, np.random.default_rng(0), no_callback).edges, 1000)
+    assert p[:50, 50:200].sum() > 2 * p[:50, :50].sum()
 
 
 def test_without_the_matrix_identical_windows_share_one_point():

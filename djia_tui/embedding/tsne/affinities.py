@@ -58,11 +58,13 @@ def _with_ties_redrawn(
 ) -> np.ndarray:
     """Tied windows all list the same first few of their equals, which would be drawn as hubs.
 
-    Each is offered random others, and takes those that are as near: first from the windows whose lists begin as its
-    own does (a crowd of duplicates), then from all (a flat window's correlation with any other is 0).
+    Each is offered random others, and takes those that are as near: first from the windows tied to the same crowd of
+    duplicates, then from all (a flat window's correlation with any other is 0).
     """
     indices, k = indices.copy(), indices.shape[1]
-    _, crowds, sizes = np.unique(np.minimum(tied, indices[tied].min(axis=1)), return_inverse=True, return_counts=True)
+    # Duplicates are equally far from any window, so two such distances tell the crowds apart.
+    marks = distances.row(0) + 1j * distances.row(len(indices) // 2)
+    _, crowds, sizes = np.unique(marks[indices[tied, 0]], return_inverse=True, return_counts=True)
     by_crowd, firsts = tied[np.argsort(crowds, kind="stable")], np.cumsum(sizes) - sizes
     for some in row_blocks(len(tied), k, BLOCK_WORK // 16):
         own, crowd = tied[some, None], crowds[some, None]

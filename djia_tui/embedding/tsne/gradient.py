@@ -22,11 +22,11 @@ def exact_repulsion(axes: np.ndarray, repulsion: np.ndarray) -> float:
     total = 0.0
     for i in range(len(x)):
         xi, yi, zi = x[i], y[i], z[i]
-        sum_x = sum_y = sum_z = z_sum = ZERO
+        sum_x = sum_y = sum_z = sum_w = ZERO
         for j in range(i):
             dx, dy, dz = xi - x[j], yi - y[j], zi - z[j] if in_3d else ZERO
             w = ONE / (ONE + dx * dx + dy * dy + dz * dz)
-            z_sum += w
+            sum_w += w
             w *= w
             sum_x += w * dx
             sum_y += w * dy
@@ -38,7 +38,7 @@ def exact_repulsion(axes: np.ndarray, repulsion: np.ndarray) -> float:
         repulsion_x[i] += sum_x
         repulsion_y[i] += sum_y
         repulsion_z[i] += sum_z
-        total += float(z_sum)
+        total += float(sum_w)
     return 2 * total
 
 

@@ -18,7 +18,7 @@ from djia_tui.runtime.jit import kernel
 from djia_tui.runtime.progress import Progress, ProgressCallback
 
 STEPS_PER_LOSS = 10
-_STEPS = 301
+_STEPS, _MORE_STEPS, _MANY_POINTS = 301, 401, 5000
 _TERMS_PER_REPORT = 80_000_000
 """About three hundredths of a second: long beside the wait for the GIL that follows each report."""
 _REPORT_SECONDS = 0.03
@@ -71,7 +71,7 @@ def optimise(
     start: np.ndarray, edges: Edges, exaggeration: float, exact: bool, callback: ProgressCallback
 ) -> tuple[np.ndarray, list[tuple[int, float]]]:
     """The final points, and the edges' KL divergence before every tenth step."""
-    state, plan = initial_state(start), schedule(_STEPS, exaggeration)
+    state, plan = initial_state(start), schedule(_MORE_STEPS if len(start) > _MANY_POINTS else _STEPS, exaggeration)
     measured = range(0, len(plan), STEPS_PER_LOSS)
     losses = np.empty(len(measured))
 

@@ -1,18 +1,17 @@
-"""The Gaussian about each window whose entropy matches t-SNE's perplexity, and a map's KL divergence from them."""
+"""The Gaussian about each window whose entropy matches t-SNE's perplexity."""
 
 import math
 
 import numpy as np
 
 from djia_tui.distances.matrices import read_only
-from djia_tui.distances.protocol import Distances
 from djia_tui.runtime.blocks import BLOCK_WORK, each_block, row_blocks
 from djia_tui.runtime.jit import kernel
 from djia_tui.runtime.progress import ProgressCallback
 
 # A Gaussian is one row of these. Its weight at distance d is exp(−rate (d² − nearest²) / unit²) / total, and 0 beyond
 # its reach. Each has its own unit, so that no square overflows and every rate is of the order of 1.
-_FIELDS = _NEAREST, _UNIT, _RATE, _TOTAL, _REACH = range(5)
+_FIELDS = _NEAREST, _UNIT, _RATE, _TOTAL, REACH = range(5)
 _HIGHEST_RATE = 64.0
 _NEGLIGIBLE = 24.0
 """Weights under e⁻²⁴ of a window's largest are skipped: even 20,000 of them are under a millionth of its total."""
@@ -27,30 +26,10 @@ def fit_gaussians(
     gaussians = _unfitted(near[:, 0], near[:, int(perplexity)])
 
     def fit(rows: slice) -> None:
-        _fit(near[rows], k, perplexity, gaussians[rows], weights[rows], np.empty(k))
+        fit_rows(near[rows], k, perplexity, gaussians[rows], weights[rows], np.empty(k))
 
     each_block(fit, row_blocks(n, k, BLOCK_WORK // 8), stage, callback)
     return gaussians, weights
-
-
-def kl_divergence(
-    points: np.ndarray, perplexity: float, gaussians: np.ndarray, source: Distances, callback: ProgressCallback
-) -> float:
-    """Equation 21 over all pairs, with the Gaussians of the nearest windows refitted to whole rows.
-
-    Farther windows can only narrow a Gaussian, so nothing beyond its first reach matters to the refit.
-    """
-    n, distances, gaussians = len(source), read_only(source.dense()), gaussians.copy()
-    axes, blocks = np.zeros((3, n)), row_blocks(n, n)
-    axes[: points.shape[1]] = points.T
-
-    def refit(rows: slice) -> None:
-        _fit(distances[rows], rows.start, perplexity, gaussians[rows], np.empty((0, 0)), np.empty(n))
-
-    each_block(refit, blocks, "KL", callback)
-    sums = each_block(lambda rows: _sums(distances, rows.start, rows.stop, gaussians, axes), blocks, "KL", callback)
-    divergence, z_sum = np.sum(sums, axis=0)
-    return max(float(divergence) + math.log(z_sum), 0.0)
 
 
 def _unfitted(least: np.ndarray, edge: np.ndarray) -> np.ndarray:
@@ -60,7 +39,7 @@ def _unfitted(least: np.ndarray, edge: np.ndarray) -> np.ndarray:
     gaussians[:, _NEAREST] = least
     gaussians[:, _UNIT] = np.where(tied, edge, edge * np.sqrt((edge - least) / edge * (1 + least / edge)))
     # No Gaussian is narrow enough for more ties than the perplexity. In the limit, they share the weight equally.
-    gaussians[:, _REACH] = np.where(tied, least, np.inf)
+    gaussians[:, REACH] = np.where(tied, least, np.inf)
     return gaussians
 
 
@@ -70,15 +49,15 @@ def _excess(distance: float, least: float, unit: float) -> float:
 
 
 @kernel(inline="always")
-def _weight(gaussians: np.ndarray, i: int, distance: float) -> float:
+def conditional_p(gaussians: np.ndarray, i: int, distance: float) -> float:
     weight = 0.0
-    if distance <= gaussians[i, _REACH]:
+    if distance <= gaussians[i, REACH]:
         weight = math.exp(-gaussians[i, _RATE] * _excess(distance, gaussians[i, _NEAREST], gaussians[i, _UNIT]))
     return weight / gaussians[i, _TOTAL]
 
 
 @kernel()
-def _fit(
+def fit_rows(
     rows: np.ndarray, own: int, perplexity: float, gaussians: np.ndarray, weights: np.ndarray, excesses: np.ndarray
 ) -> None:
     """Newton's method on each row's entropy, leaving out row i's column `own + i`. Fills `weights`, unless empty.
@@ -87,7 +66,7 @@ def _fit(
     """
     for i in range(len(rows)):
         row, gaussian, count = rows[i], gaussians[i], 0
-        least, unit, rate, reach = gaussian[_NEAREST], gaussian[_UNIT], gaussian[_RATE], gaussian[_REACH]
+        least, unit, rate, reach = gaussian[_NEAREST], gaussian[_UNIT], gaussian[_RATE], gaussian[REACH]
         for j in range(len(row)):
             if row[j] <= reach and j != own + i:
                 excesses[count] = _excess(row[j], least, unit)
@@ -112,37 +91,6 @@ def _fit(
             if not low < rate < high:
                 rate = (low + high) / 2
         if reach > least:
-            gaussian[_REACH] = math.hypot(least, unit * math.sqrt(_NEGLIGIBLE / gaussian[_RATE])) * (1 + 1e-15)
+            gaussian[REACH] = math.hypot(least, unit * math.sqrt(_NEGLIGIBLE / gaussian[_RATE])) * (1 + 1e-15)
         for j in range(weights.shape[1]):
-            weights[i, j] = _weight(gaussians, i, row[j])
-
-
-@kernel(fastmath={"reassoc"})
-def _row_z(axes: np.ndarray, i: int) -> float:
-    total = 0.0
-    for j in range(i):
-        total += 1 / _inverse_w(axes, i, j)
-    return total
-
-
-@kernel(inline="always")
-def _inverse_w(axes: np.ndarray, i: int, j: int) -> float:
-    dx, dy, dz = axes[0, i] - axes[0, j], axes[1, i] - axes[1, j], axes[2, i] - axes[2, j]
-    return 1 + dx * dx + dy * dy + dz * dz
-
-
-@kernel()
-def _sums(distances: np.ndarray, first: int, last: int, gaussians: np.ndarray, axes: np.ndarray) -> tuple[float, float]:
-    """Some rows' parts of Σ p ln(p / w) and Σ w, where w = 1 / (1 + e²)."""
-    n, divergence, z_sum = len(distances), 0.0, 0.0
-    for i in range(first, last):
-        row, reach = distances[i], gaussians[i, _REACH]
-        z_sum += 2 * _row_z(axes, i)
-        for j in range(n):
-            if row[j] <= reach and j != i:
-                # The logarithm is symmetric, so each window can answer for its own half of p.
-                given = _weight(gaussians, i, row[j])
-                if given > 0:
-                    p = (given + _weight(gaussians, j, distances[j, i])) / (2 * n)
-                    divergence += given / n * math.log(p * _inverse_w(axes, i, j))
-    return divergence, z_sum
+            weights[i, j] = conditional_p(gaussians, i, row[j])

@@ -8,8 +8,8 @@ from djia_tui.distances.protocol import Distances
 from djia_tui.embedding.fit import Fit
 from djia_tui.embedding.initialisation import initial_points
 from djia_tui.embedding.tsne.affinities import affinities
+from djia_tui.embedding.tsne.kl_divergence import kl_divergence
 from djia_tui.embedding.tsne.optimiser import optimise
-from djia_tui.embedding.tsne.perplexity import kl_divergence
 from djia_tui.errors import InputError
 from djia_tui.runtime.progress import ProgressCallback, no_callback
 
