@@ -1,19 +1,23 @@
 """The life of the child process that runs umap-learn."""
 
 import os
+import re
 import select
 import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import psutil
 import pytest
 
 from djia_tui import InputError, embed
 from djia_tui.embedding.umap import process as umap_process
+from djia_tui.embedding.umap.messages import UmapJob
 from djia_tui.embedding.umap.process import driver
-from djia_tui.runtime.progress import Cancelled
+from djia_tui.errors import Fault
+from djia_tui.runtime.progress import Cancelled, no_callback
 from tests.embedding.test_umap import spiral
 
 SMALL, SLOW = spiral(50), spiral(1000)
@@ -91,6 +95,12 @@ def test_warming_up_leaves_a_child_that_ignores_ctrl_c_and_works_at_full_priorit
     assert driver.status() == "idle" and not child.is_running()
 
 
+def test_a_bug_in_the_child_is_a_logged_fault_and_not_bad_input(no_child, fault_log):
+    with pytest.raises(Fault, match="AttributeError"):
+        driver.run(UmapJob(None, None, None, False, 2, 0.2, 0), no_callback)
+    assert "umap_learn.py" in fault_log.read_text()
+
+
 def test_a_child_that_keeps_dying_is_a_clear_error(no_child):
     with pytest.raises(InputError, match="umap-learn could not make this map: its process ended with status -9"):
         embed(SMALL, "umap", callback=at("Starting", lambda: driver.child.process.kill()))
@@ -151,6 +161,28 @@ def test_the_child_is_silent_and_ends_with_a_killed_parent(tmp_path):
             parent.kill()
             assert select.select([child], [], [], 15)[0]
         assert parent.communicate() == (b"", b"") and max(priorities) > os.nice(0)
+
+
+WHAT_IS_COMPILED = """
+from djia_tui.embedding.umap import umap_learn
+umap_learn.load()
+umap_learn._multilevel_start()
+from umap import label_prop, layouts, umap_
+from pynndescent import distances
+used = layouts._radial_table_adam_epoch, umap_.compute_membership_strengths, label_prop.label_prop_iteration
+print([hasattr(function, "py_func") for function in (*used, distances.euclidean)])
+"""
+
+
+def test_only_the_parts_of_umap_learn_that_are_used_are_compiled():
+    printed = subprocess.check_output([sys.executable, "-c", WHAT_IS_COMPILED], text=True)
+    assert printed.strip() == "[True, True, True, False]"
+
+
+def test_one_module_imports_umap_learn():
+    sources = Path(umap_process.__file__).parents[2].rglob("*.py")
+    users = [path.name for path in sources if re.search(r"^ *(from|import) umap\b", path.read_text(), re.MULTILINE)]
+    assert users == ["umap_learn.py"]
 
 
 def test_importing_loads_nothing_heavy():

@@ -9,7 +9,8 @@ import numba
 import numpy as np
 
 from djia_tui.embedding.umap import umap_learn
-from djia_tui.embedding.umap.messages import Answer, Report, UmapJob
+from djia_tui.embedding.umap.messages import Answer, Report, StartFailure, UmapJob
+from djia_tui.runtime.faults import explained
 from djia_tui.runtime.jit import on_compile
 from djia_tui.runtime.progress import Cancelled
 
@@ -74,7 +75,7 @@ class Server:
                     umap_learn.rehearse(size)
             self._prepared = True
         except Exception as error:
-            self._parent.send(Answer(None, repr(error)))
+            self._parent.send(StartFailure(repr(error)))
 
     def _answer(self, number: int, job: UmapJob) -> None:
         def report(done: float, points: np.ndarray | None = None) -> None:
@@ -85,8 +86,10 @@ class Server:
         try:
             report(0.0)
             self._parent.send(Answer(number, umap_learn.fit(job, report)))
-        except Exception as error:  # the parent ignores the answer to a request that it has withdrawn
-            self._parent.send(Answer(number, repr(error)))
+        except Cancelled:
+            pass
+        except Exception as error:
+            self._parent.send(Answer(number, explained(error)))
         with self._arrived:
             self._waiting.pop(number, None)
 

@@ -4,6 +4,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from djia_tui.errors import Problem
+
 Status = Literal["idle", "starting", "compiling", "ready"]
 MOST_SMALL = 5000
 """Above this many points the start is multilevel, and an epoch is long enough to share among cores."""
@@ -46,7 +48,9 @@ class Report(NamedTuple):
 
 
 class Answer(NamedTuple):
-    number: int | None
-    """None if umap-learn could not be started at all."""
-    outcome: UmapLayout | str
-    """The map, or what went wrong."""
+    number: int
+    outcome: UmapLayout | Problem
+
+
+class StartFailure(NamedTuple):
+    cause: str

@@ -18,8 +18,8 @@ from queue import SimpleQueue
 
 import psutil
 
-from djia_tui.embedding.umap.messages import Answer, Report, Status, UmapJob, UmapLayout, UmapRequest
-from djia_tui.errors import InputError
+from djia_tui.embedding.umap.messages import Answer, Report, StartFailure, Status, UmapJob, UmapLayout, UmapRequest
+from djia_tui.errors import InputError, Problem
 from djia_tui.runtime.blocks import threads
 from djia_tui.runtime.progress import Cancelled, Progress, ProgressCallback
 
@@ -40,7 +40,7 @@ class Child:
 
     def __init__(self, changed: threading.Condition, in_background: bool) -> None:
         self.report = Report("starting")
-        self.answers: dict[int, UmapLayout | str | None] = {}
+        self.answers: dict[int, UmapLayout | Problem | None] = {}
         """Has a key for each request that is still wanted."""
         self.ended: str | None = None
         self.warming_up = True
@@ -87,13 +87,13 @@ class Child:
                 self._take(self.connection.recv())
         self.stop(f"its process ended with status {self.process.wait()}")
 
-    def _take(self, message: Report | Answer) -> None:
+    def _take(self, message: Report | Answer | StartFailure) -> None:
         with self._changed:
             if isinstance(message, Report):
                 self.report = message
                 self.warming_up &= message.status != "ready"
-            elif message.number is None:
-                self.stop(str(message.outcome))
+            elif isinstance(message, StartFailure):
+                self.stop(message.cause)
             elif message.number in self.answers:
                 self.answers[message.number] = message.outcome
             self._changed.notify_all()
@@ -145,11 +145,13 @@ class Driver:
             outcome = self._ask(child, job, callback)
             if isinstance(outcome, UmapLayout):
                 return outcome
+            if outcome:
+                raise outcome
             if child.shut_down:
                 raise Cancelled
             deaths += not child.replaced
-            if outcome or deaths == 2:
-                raise _failure(outcome or child.ended)
+            if deaths == 2:
+                raise _failure(child.ended)
 
     def _living_child(self, in_background: bool) -> Child:
         with self._changed:
@@ -160,7 +162,7 @@ class Driver:
                     raise _failure(error) from error
             return self.child
 
-    def _ask(self, child: Child, job: UmapJob, callback: ProgressCallback) -> UmapLayout | str | None:
+    def _ask(self, child: Child, job: UmapJob, callback: ProgressCallback) -> UmapLayout | Problem | None:
         """The child's answer, or None if it ends first."""
         with self._changed:
             number = next(self._numbers)
