@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -56,3 +57,9 @@ def test_a_layer_imports_only_those_below_it(layer):
 def test_heavy_libraries_load_only_when_needed(code, absent):
     loaded = subprocess.check_output([sys.executable, "-c", f"{code}; import sys; print(*sys.modules)"], text=True)
     assert not set(absent.split()) & set(loaded.split())
+
+
+def test_no_two_classes_share_a_name():
+    nodes = (node for path in ROOT.rglob("*.py") for node in ast.walk(ast.parse(path.read_text())))
+    names = Counter(node.name for node in nodes if isinstance(node, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1] == []

@@ -29,7 +29,7 @@ class Current:
 
 
 @dataclass(frozen=True)
-class Episode:
+class RegimeEpisode:
     """An unbroken run of one label, from row `first` to row `last`."""
 
     label: int
@@ -107,9 +107,9 @@ class Regimes:
         return np.flatnonzero(np.diff(self.labels, prepend=UNLABELLED))
 
     @cached_property
-    def episodes(self) -> tuple[Episode, ...]:
+    def episodes(self) -> tuple[RegimeEpisode, ...]:
         lasts = np.append(self.starts[1:], len(self.labels)) - 1
-        return tuple(map(Episode, self.labels[self.starts].tolist(), self.starts.tolist(), lasts.tolist()))
+        return tuple(map(RegimeEpisode, self.labels[self.starts].tolist(), self.starts.tolist(), lasts.tolist()))
 
     @property
     def current(self) -> Current:
@@ -124,7 +124,7 @@ class Regimes:
     def _grid_rows(self) -> np.ndarray:
         return np.flatnonzero(self.grid.observed)
 
-    def summary(self, episode: Episode) -> Summary:
+    def summary(self, episode: RegimeEpisode) -> Summary:
         """Of the moves into its rows, so from the close before it to its last."""
         return summarise(self.grid, int(self._grid_rows[episode.first - 1]), int(self._grid_rows[episode.last]))
 
@@ -238,7 +238,7 @@ class Regimes:
     def episode_records(self) -> list[dict[str, Any]]:
         return [self._episode_record(episode) for episode in self.episodes]
 
-    def _episode_record(self, episode: Episode) -> dict[str, Any]:
+    def _episode_record(self, episode: RegimeEpisode) -> dict[str, Any]:
         summary = self.summary(episode)
         return {
             "regime": self.names[episode.label],

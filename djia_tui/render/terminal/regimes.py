@@ -7,7 +7,7 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from djia_tui.analysis.regimes.result import Episode, Regime, Regimes
+from djia_tui.analysis.regimes.result import Regime, RegimeEpisode, Regimes
 from djia_tui.analysis.regimes.several import PanelRegimes
 from djia_tui.render.numbers import UNDEFINED, counted, move, percent, wording_of
 from djia_tui.render.scenes.regimes import (
@@ -70,7 +70,7 @@ def regimes_table(found: Regimes, theme: Theme) -> Table:
     return built
 
 
-def episodes_table(found: Regimes, episodes: Sequence[Episode], theme: Theme) -> Table:
+def episodes_table(found: Regimes, episodes: Sequence[RegimeEpisode], theme: Theme) -> Table:
     words = wording_of(found.grid)
     headings = "start", "end", "rows", words.volatility, words.change, "worst fall"
     built = table(theme, "episode", *headings, left=(0, 1, 2), gap=2)
