@@ -21,6 +21,9 @@ from djia_tui.tui.input.prompts import Prompts
 from djia_tui.tui.session import Session
 from djia_tui.tui.textual_internals import visible_lines
 
+SMALL = (80, 24)
+"""Quicker, as it has no form and less to paint."""
+
 
 def in_loop(test):
     return functools.wraps(test)(lambda *arguments, **named: asyncio.run(test(*arguments, **named)))

@@ -194,7 +194,7 @@ class Explorer(TrimmingApp[Problem]):
         self._tick = None
         if self.display_state.playing:
             self._tick = later(self, FRAME_SECONDS, self._on_tick)  # before drawing, so that the pace is even
-            self.display_state.play_on()
+            self.display_state.attempt(self.display_state.play_on)
         self.redraw(patient=False)
 
     def _follow_theme(self) -> None:

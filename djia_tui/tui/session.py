@@ -243,7 +243,7 @@ def _farthest(distances: Distances, index: int) -> Nearest:
 
 def _carried_over(settings: Settings, old: Dataset, new: Dataset) -> Settings:
     """Without what depends on dates or length. The kind of point is kept from one panel to another."""
-    if (len(old.names) > 1) != (len(new.names) > 1):
+    if len(new.names) == 1 or Settings.of(old).objects != Settings.of(new).objects:
         settings = settings.changed(objects=Settings.of(new).objects)
     return settings.changed(**dict.fromkeys(("window", "start", "end", "periods", "period_count", "align", "as_of")))
 

@@ -3,20 +3,25 @@
 import asyncio
 import re
 import threading
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from rich.console import Group
 
 import djia_tui as dj
 from djia_tui.analysis import pipeline
 from djia_tui.render.numbers import measure
+from djia_tui.render.terminal.canvas import Canvas
 from djia_tui.render.theme import Theme
 from djia_tui.runtime.progress import Cancelled, Progress
 from djia_tui.settings import SPECS
 from djia_tui.tui.input.palette import commands
 from djia_tui.tui.pages import TAB_KEYS
+from djia_tui.tui.stepping import preset_of
 from djia_tui.tui.textual_internals import visible_lines
-from tests.driving import explorer, in_loop
+from djia_tui.tui.widgets.help import help_parts
+from tests.driving import SMALL, Bare, explorer, in_loop
 from tests.walks import walk
 
 
@@ -39,10 +44,9 @@ async def test_opens_on_the_map_with_its_measure_and_legend(size):
         assert ("Perplexity" in ui.text, "Nearest" in ui.text) == (size[0] > 80, True)
 
 
-@in_loop
-async def test_keys_step_settings_and_capitals_and_u_go_back():
-    async with explorer(method="mds") as ui:
-        await ui.press(*"nwodm")
+def test_keys_step_settings_and_capitals_and_u_go_back():
+    with Bare(dj.load(), method="mds") as ui:
+        ui.press(*"nwodm")
         now = ui.view.settings
         assert (now.normalise, now.window, now.overlap, now.distance, now.method) == (
             "log",
@@ -52,17 +56,17 @@ async def test_keys_step_settings_and_capitals_and_u_go_back():
             "classical",
         )
         assert "Classical MDS · Dice · log" in ui.text and "221 windows" in ui.text
-        await ui.press(*"DOWN")
+        ui.press(*"DOWN")
         assert "Classical MDS · Canberra · z-score" in ui.text and "266 windows" in ui.text
-        await ui.press(*"uuuu")
+        ui.press(*"uuuu")
         assert ui.view.settings == now
 
 
-@in_loop
-async def test_presets():
-    async with explorer(method="classical") as ui:
-        await ui.press(*"xxx", *"aa")
-        assert "532 windows" in ui.text and "E7" in ui.text and "Euclidean · distribution" in ui.text
+def test_presets():
+    with Bare(dj.load(), method="classical") as ui:
+        ui.press(*"xxx", *"aa")
+        assert "532 windows" in ui.text and "Euclidean · distribution" in ui.text
+        assert preset_of(ui.session, "experiment") == "E7"
 
 
 @in_loop
@@ -168,46 +172,44 @@ async def test_frames_show_while_a_map_settles_unless_animation_is_off(monkeypat
         assert "Settling ━" in text
 
 
-@in_loop
-async def test_going_back_computes_nothing(monkeypatch):
-    async with explorer(method="sammon") as ui:
+def test_going_back_computes_nothing(monkeypatch):
+    with Bare(dj.load(), method="sammon") as ui:
         before = ui.text.splitlines()[:-2]
-        await ui.press("d")
+        ui.press("d")
         for stage in ("embed", "distance_matrix"):
             monkeypatch.setattr(pipeline, stage, None)
-        await ui.press("u")
+        ui.press("u")
         assert ui.text.splitlines()[:-2] == before
 
 
-@in_loop
-async def test_a_fault_of_our_own_is_shown_and_survived(monkeypatch, fault_log):
-    async with explorer(walk(900, 71), method="classical") as ui:
+def test_a_fault_of_our_own_is_shown_and_survived(monkeypatch, fault_log):
+    with Bare(walk(900, 71), method="classical") as ui:
         monkeypatch.setattr(pipeline, "distance_matrix", lambda *_, **__: 1 / 0)
-        await ui.press("d")
+        ui.press("d")
         assert "ZeroDivisionError" in ui.text
-        await ui.press("u")
+        ui.press("u")
         assert "Cannot draw" not in ui.text and "norm. stress" in ui.text
         assert "1 / 0" in fault_log.read_text()
 
 
-@in_loop
-async def test_help_and_palette_have_every_key_and_setting():
-    async with explorer(size=(250, 70), method="classical") as ui:
-        for number in TAB_KEYS:
-            await ui.send(number)
-            rows, titles = ui.keymap.rows, [title for title, _, _ in commands(ui.app.prompts, ui.keymap.rows)]
+def test_help_and_palette_have_every_key_and_setting():
+    with Bare(walk(700), method="classical") as ui:
+        prompts = SimpleNamespace(session=ui.session, for_setting=print)
+        for tab in TAB_KEYS:
+            ui.press(tab)
+            display, rows = ui.display, ui.keymap.rows
+            titles = [title for title, _, _ in commands(prompts, rows)]
             assert {action.title for row in rows for action in row.actions} <= set(titles)
-            await ui.send("?")
-            await ui.pilot.pause()
-            assert all(row.help in ui.text for row in rows) and ui.display.page.reading[:40] in ui.text
-            await ui.send("q")
+            shared = ui.keymap.shared if tab == "1" else {}
+            shown = str(Canvas.of(Group(*help_parts(display.page, display.page_keys, shared, 136, Theme())), 136))
+            assert display.page.reading[:40] in shown
+            assert all(row.help in shown for row in (rows if shared else display.page_keys))
         for name, spec in SPECS.items():
             assert any(title.startswith((f"{spec.title}: ", f"Set {name.replace('_', ' ')}")) for title in titles)
 
 
-@in_loop
-async def test_no_two_keys_of_a_view_clash():
-    async with explorer(method="classical") as ui:
+def test_no_two_keys_of_a_view_clash():
+    with Bare(dj.load(), method="classical") as ui:
         shared = [
             key for group in ui.keymap.shared.values() for row in group for action in row.actions for key in action.keys
         ]
@@ -218,21 +220,21 @@ async def test_no_two_keys_of_a_view_clash():
 
 @in_loop
 async def test_the_palette_runs_a_command():
-    async with explorer(method="classical") as ui:
+    async with explorer(method="classical", size=SMALL) as ui:
         await ui.bunch(":", *"Lorentz", "enter")
         assert ui.view.settings.distance == "lorentzian"
 
 
 @in_loop
 async def test_the_palette_may_be_closed_in_the_middle_of_a_word():
-    async with explorer(method="classical") as ui:
+    async with explorer(method="classical", size=SMALL) as ui:
         await ui.bunch(*[":", *"dist", "ctrl+p"] * 3, "2")
         assert len(ui.app.screen_stack) == 1 and ui.view.tab == "tree"
 
 
 @in_loop
 async def test_a_held_key_is_drawn_once_and_ctrl_c_skips_the_queue(monkeypatch):
-    async with explorer(method="classical") as ui:
+    async with explorer(method="classical", size=SMALL) as ui:
         real, drawn = ui.display.draw, set()
         monkeypatch.setattr(ui.display, "draw", lambda *given: drawn.add(ui.view.cursor) or real(*given))
         await ui.bunch(*["left"] * 150)
@@ -243,18 +245,18 @@ async def test_a_held_key_is_drawn_once_and_ctrl_c_skips_the_queue(monkeypatch):
         assert len(ui.session.history) < 10
 
 
-@in_loop
-async def test_the_first_screen_says_what_to_press_and_every_view_is_named_in_80_columns():
-    async with explorer(size=(80, 24), method="classical") as ui:
+def test_the_first_screen_says_what_to_press_and_every_view_is_named_in_80_columns():
+    with Bare(dj.load(), method="classical") as ui:
+        ui.resize(80, 24)
         lines = ui.text.splitlines()
         assert "a question" in lines[-1] and all(page.title in lines[1] for page in ui.display.pages.values())
-        await ui.press("E")
+        ui.press("E")
         assert ui.display.page.title == "Regimes" and "g date" in ui.text
 
 
 @in_loop
 async def test_without_colour_a_list_still_marks_its_row():
-    async with explorer(theme=Theme(colours=0), method="classical") as ui:
+    async with explorer(theme=Theme(colours=0), method="classical", size=SMALL) as ui:
         await ui.press("f", "down")
         strips = visible_lines(ui.app.screen)
         assert [part.text[:9] for strip in strips for part in strip if part.style.underline and part.text.strip()] == [

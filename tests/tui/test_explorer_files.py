@@ -14,7 +14,7 @@ from djia_tui.analysis import pipeline
 from djia_tui.series.series import Origin
 from djia_tui.storage.exports import NAMES
 from djia_tui.storage.view_json import read_view
-from tests.driving import explorer, in_loop
+from tests.driving import SMALL, explorer, in_loop
 from tests.walks import walk, written
 
 
@@ -51,7 +51,7 @@ async def test_the_picker_walks_folders_asks_which_series_and_opens_it(tmp_path)
 @in_loop
 async def test_a_bad_file_is_explained_and_the_series_stays(tmp_path):
     (tmp_path / "bad.csv").write_text("Date,Close\n2020-01-01,1\n2020-01-01,2\n2020-01-02,3\n")
-    async with explorer(method="classical") as ui:
+    async with explorer(method="classical", size=SMALL) as ui:
         await ui.press("F", *"bad", "enter")
         assert "Cannot open it" in ui.text and "2020-01-01" in ui.text
         await ui.press("enter")
@@ -62,7 +62,7 @@ async def test_a_bad_file_is_explained_and_the_series_stays(tmp_path):
 @in_loop
 async def test_a_question_at_the_start_is_answered_or_ends_the_explorer(tmp_path, key):
     path = write_two_tickers(tmp_path / "two.csv")
-    async with explorer(origin=Origin(str(path)), method="classical") as ui:
+    async with explorer(origin=Origin(str(path)), method="classical", size=SMALL) as ui:
         await ui.pilot.press(key)
         await ui.settle()
         assert "[b]AAA" in (ui.text.splitlines()[0] if key == "enter" else str(ui.app.return_value))
@@ -70,7 +70,7 @@ async def test_a_question_at_the_start_is_answered_or_ends_the_explorer(tmp_path
 
 @in_loop
 async def test_an_export_reopens_exactly_and_is_never_overwritten_unasked(tmp_path):
-    series, out = dj.load(written(walk(1500), tmp_path / "a b.csv")), tmp_path / "djia-tui-1"
+    series, out = dj.load(written(walk(700), tmp_path / "a b.csv")), tmp_path / "djia-tui-1"
     async with explorer(series, method="mds") as ui:
         await ui.press(*"vdcpLL+", "left", "left", "S", "P", "e", "enter")
         assert sorted(path.name for path in out.iterdir()) == sorted(NAMES) and f"Wrote {len(NAMES)} files" in ui.text
@@ -111,7 +111,7 @@ def held(monkeypatch):
 
 @in_loop
 async def test_an_export_asked_for_during_work_waits_for_the_picture_and_takes_the_view_s_tables(held, tmp_path):
-    async with explorer(walk(700), method="classical") as ui:
+    async with explorer(walk(700), method="classical", size=SMALL) as ui:
         await ui.send("P", "d", "P", "3", "e", *"new", "enter")
         assert ui.view.settings.normalise == "zscore" and not (tmp_path / "new").exists()
         held.set()
@@ -122,7 +122,7 @@ async def test_an_export_asked_for_during_work_waits_for_the_picture_and_takes_t
 
 @in_loop
 async def test_a_waiting_export_is_not_made_of_another_picture(held, tmp_path):
-    async with explorer(walk(700), method="classical") as ui:
+    async with explorer(walk(700), method="classical", size=SMALL) as ui:
         await ui.send("d", "e", "enter")
         await ui.press("u")
         assert "Nothing was exported" in ui.text and not list(tmp_path.iterdir())
@@ -134,7 +134,7 @@ async def test_an_export_never_replaces_an_input_nor_a_pin_s(tmp_path, name):
     (tmp_path / "periods.csv").write_text("start,name\n2000-01-03,early\n2002-01-01,late\n")
     prices = written(walk(700), tmp_path / ("windows.csv" if name == "windows.csv" else "prices.csv"))
     before, periods = (tmp_path / name).read_bytes(), "periods.csv" if name == "periods.csv" else None
-    async with explorer(dj.load(prices), method="classical", periods=periods) as ui:
+    async with explorer(dj.load(prices), method="classical", periods=periods, size=SMALL) as ui:
         for keys in ((), ("P", "F", *"djia", "enter")):
             await ui.press(*keys)
             await ui.press("e", ".", "enter")
@@ -148,7 +148,7 @@ async def test_a_list_of_series_filters_and_offers_them_all_or_a_few(tmp_path):
     path = tmp_path / "wide.csv"
     columns = {name: walk(300, seed).values for seed, name in enumerate(["AAPL", "MSFTX", "MSFT", "QQQ"])}
     pd.DataFrame(columns, pd.bdate_range("2020", periods=300, name="Date")).to_csv(path)
-    async with explorer(origin=Origin(str(path)), method="classical") as ui:
+    async with explorer(origin=Origin(str(path)), method="classical", size=SMALL) as ui:
         await ui.press(*"msft")
         assert "AAPL" not in ui.text
         await ui.press("enter")
@@ -166,7 +166,7 @@ async def test_a_list_of_series_filters_and_offers_them_all_or_a_few(tmp_path):
 async def test_the_picker_opens_several_files_and_the_currencies_and_a_pin_keeps_its_series(tmp_path):
     for seed, name in enumerate(["px-a", "px-b", "px-c", "other"]):
         written(walk(700, seed), tmp_path / f"{name}.csv")
-    async with explorer(dj.load("other.csv"), method="classical") as ui:
+    async with explorer(dj.load("other.csv"), method="classical", size=SMALL) as ui:
         await ui.press("P", "F", *"px*", "enter")
         assert ui.session.series.names == ("px-a", "px-b", "px-c")
         await ui.press("F", *"curr", "enter")
@@ -184,7 +184,7 @@ async def test_the_reader_s_questions_on_encoding_and_kind_are_lists_and_a_wrong
     moves = np.random.default_rng(0).normal(0, 0.12, 400)
     rows = "".join(f"{day:%Y-%m-%d},{move:.4f}\n" for day, move in zip(days, moves, strict=True))
     (tmp_path / "a.csv").write_bytes(f"日期,Return\n{rows}".encode("gbk"))
-    async with explorer(origin=Origin(str(tmp_path / "a.csv")), method="classical") as ui:
+    async with explorer(origin=Origin(str(tmp_path / "a.csv")), method="classical", size=SMALL) as ui:
         await ui.press(*"nonsense", "enter")
         assert "nonsense" in ui.text and ui.app.return_code is None
         await ui.press("enter")
@@ -197,7 +197,7 @@ async def test_the_reader_s_questions_on_encoding_and_kind_are_lists_and_a_wrong
 @in_loop
 async def test_a_slow_reading_is_shown_and_a_later_one_replaces_it(tmp_path):
     release = threading.Event()
-    async with explorer(walk(700), method="classical") as ui:
+    async with explorer(walk(700), method="classical", size=SMALL) as ui:
         slow = ui.session.start_opening(Origin("/data/big.csv"), lambda _: (release.wait(), None))
         await ui.send("left")
         assert "Reading" in ui.text and "big.csv" in ui.text
@@ -212,14 +212,14 @@ async def test_a_slow_reading_is_shown_and_a_later_one_replaces_it(tmp_path):
 @in_loop
 async def test_a_folder_that_cannot_be_written_is_explained(tmp_path):
     (tmp_path / "file").write_text("")
-    async with explorer(method="classical") as ui:
+    async with explorer(method="classical", size=SMALL) as ui:
         await ui.press("e", *"file/out", "enter")
         assert "is not a folder" in ui.refusal
 
 
 @in_loop
 async def test_the_command_line_names_what_is_on_screen():
-    async with explorer(method="classical") as ui:
+    async with explorer(method="classical", size=SMALL) as ui:
         await ui.press("d", "w", "c", "y")
         expected = "djia-tui --window 90 --distance dice --method classical --colour period"
         assert expected in ui.text and shlex.split(ui.app.clipboard) == expected.split()

@@ -9,6 +9,7 @@ import sys
 import psutil
 import pytest
 
+from djia_tui.storage.exports import NAMES
 from tests.terminal import COMMAND, Terminal
 
 LONG = ("--window", "10", "--overlap", "0.8")
@@ -62,6 +63,15 @@ def test_ctrl_z_and_sigtstp_hand_the_terminal_to_the_shell_and_fg_repaints_all()
             terminal.wait_for(r"(?s)\x1b\[\?1049h.*266 windows.*Try next.*quit")
             terminal.press("q")
             terminal.wait_for("ready> ")
+
+
+def test_quitting_lets_an_export_finish(tmp_path):
+    with Terminal("--method", "classical", size=(80, 24)) as terminal:
+        terminal.wait_for("norm. stress")
+        terminal.press(f"e{tmp_path}\r")
+        terminal.wait_for("exporting")
+        terminal.press("q")
+        assert terminal.status() == 0 and sorted(path.name for path in tmp_path.iterdir()) == sorted(NAMES)
 
 
 def test_no_color_sends_no_colours():

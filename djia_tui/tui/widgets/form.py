@@ -164,12 +164,13 @@ class Form(Vertical):
 
     def follow(self, problem: Problem | None) -> None:
         focused = self._focused_row
+        self._help.set_class(self._display.height >= ROOM_FOR_STEPS, "roomy")  # of a fixed height, so nothing moves
         for row in self._rows:
             row.display = row.field.applies() or row is focused
             row.follow(problem)
         if (words := Content(focused.help) if focused else self._idle_words) != self._helping:
             self._helping = words
-            self._help.update(words)
+            self._help.update(words, layout=not self._help.has_class("roomy"))
 
     def enter(self) -> None:
         self.screen.set_focus(next(row for row in self._rows if row.display and row.id != "question").entry)
