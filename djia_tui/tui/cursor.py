@@ -111,7 +111,7 @@ def select(session: Session, selection: Selection | None) -> None:
 
 def _here(session: Session) -> Mark:
     window_set, window = session.window_set, session.window
-    time = shown(window_set.dates[window]) if window_set.timed else session.view.cursor
+    time = session.view.cursor or shown(window_set.dates[window])
     return Mark(time, window_set.name(window) if len(window_set.names) > 1 else None)
 
 

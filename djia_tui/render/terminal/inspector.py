@@ -158,7 +158,7 @@ def pair_line(window_set: WindowSet, pair: PointPair, theme: Theme) -> Line:
         (f"  ◉ {window_set.label(pair.second)}", BOLD),
         ("  distance ", theme.muted),
         (measure(pair.distance), BOLD),
-        (f", more than {_share(pair)} of pairs", theme.muted),
+        (f", more than {_share(pair)} of pairs; i: paths", theme.muted),
     ]
 
 
