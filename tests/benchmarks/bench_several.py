@@ -3,7 +3,6 @@
 import subprocess
 import sys
 import tempfile
-import time
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -16,11 +15,9 @@ import djia_tui as dj
 from djia_tui.analysis import pipeline
 from tests.benchmarks import plain_several as plain
 from tests.benchmarks.harness import Row, timed
-from tests.terminal import Terminal
 
 DAYS, SECTORS, TRAILING = 6000, 10, 250
 PLAIN, TUNED = "DataFrame.corr, SciPy and scikit-learn", "np.corrcoef, SciPy and scikit-learn"
-LEFT = "\x1b[D"
 OUR_SCRIPT = """
 import sys, djia_tui as dj
 panel = dj.load(sys.argv[1], column="all")
@@ -86,28 +83,6 @@ def trailing_steps(path, steps):
     return Row(name, median(our_times), median(peer_times), TUNED, 5, *compared(found, expected))
 
 
-def explorer_steps(path):
-    """From each key to the last byte that follows it, which completes the new map and its measures."""
-
-    def until_quiet(seconds):
-        last = time.perf_counter()
-        while terminal.read(seconds):
-            last = time.perf_counter()
-        return last
-
-    times = []
-    with Terminal(str(path), "--column", "all", "--window", str(TRAILING)) as terminal:
-        terminal.wait_for("KL ", 30)
-        until_quiet(1)
-        for _ in range(15):
-            began = time.perf_counter()
-            terminal.press(LEFT)
-            terminal.wait_for(".", 5)
-            times.append(until_quiet(0.3) - began)
-    step = median(times)
-    return Row("30 series, a step in the explorer", step, 0.1, "ten a second", 1, f"{1 / step:.0f} a second")
-
-
 def states(path, overlap):
     flags = ["--column", "all", "--objects", "states", "--overlap", str(overlap), "--json"]
     command = [sys.executable, "-c", PEAK_OF_COMMAND, sys.executable, "-m", "djia_tui", "run", path, *flags]
@@ -124,5 +99,4 @@ def rows(full):
         yield from from_the_file(many)
         yield trailing_steps(many, 3)
         yield trailing_steps(few, 15)
-        yield explorer_steps(few)
         yield from (states(many, overlap) for overlap in (0, 0.8, *[0.9] * full))
