@@ -66,6 +66,8 @@ def explore(
     session.jobs.clear()  # or the exit would wait for their threads
     if problem:
         raise problem
+    if any(each.lasting for each in app.display_state.deferred):
+        print("Nothing was exported, as the picture was not finished.", file=sys.stderr)
     for job in session.jobs.chores:
         print("Finishing the export. Press ctrl+c to give it up.", file=sys.stderr)
         job.done.wait()

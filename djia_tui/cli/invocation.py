@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import asdict, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ from djia_tui.errors import InputError, require_one_of
 from djia_tui.presets import expanded
 from djia_tui.render.colouring import COLOURINGS
 from djia_tui.render.view_state import ViewState
-from djia_tui.series.dates import is_dated
+from djia_tui.series.dates import typed_time
 from djia_tui.series.loading import load
 from djia_tui.series.panel import Dataset
 from djia_tui.series.series import Origin
@@ -43,7 +44,18 @@ class Invocation:
         if self._stored is None:
             self.view = replace(self.view, settings=Settings.of(data, **self._options))
             return data
-        if self._stored.fingerprint is None and not is_dated(data.dates):
+        if not _times_suit(self.view, data):
             self.view = replace(self.view, cursor=None, mark=None, selection=None)
         changes = self._stored.changes(data, self.view.settings)
         return replace(data, notes=(*changes, *data.notes)) if changes else data
+
+
+def _times_suit(view: ViewState, data: Dataset) -> bool:
+    """A view may be opened on other data, with row numbers where it had dates, or the reverse."""
+    ranges = view.selection.ranges[:1] if view.selection else ()
+    try:
+        for time in filter(None, (view.cursor, view.mark and view.mark.time, *chain(*ranges))):
+            typed_time(time, data.dates, "cursor")
+    except InputError:
+        return False
+    return True

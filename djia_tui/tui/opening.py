@@ -18,7 +18,7 @@ _HEADINGS = {"column": "Which one?", "encoding": "Which encoding?", "kind": "Wha
 _MEANINGS: dict[str | None, Mapping[Any, str]] = {"encoding": ENCODINGS, "kind": KINDS}
 
 
-class Answer(Pick[str]):
+class ReaderQuestion(Pick[str]):
     """The reader's choices. A list of series, or an encoding that is not offered, can be typed."""
 
     def __init__(self, question: ChoiceNeeded) -> None:
@@ -71,4 +71,4 @@ class Opener:
                 self._app.exit(question)
 
         self._asked = opening, question
-        self._app.push_screen(Answer(question).then(answered, give_up))
+        self._app.push_screen(ReaderQuestion(question).then(answered, give_up))

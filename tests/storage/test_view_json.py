@@ -95,6 +95,16 @@ def test_it_says_when_the_data_or_the_periods_file_has_changed(tmp_path):
     assert changed() == ["data", "periods"]
 
 
+def test_on_other_data_a_view_keeps_its_dates_only_if_that_has_dates(tmp_path):
+    (tmp_path / "bare.txt").write_text("\n".join(f"{100 + row % 7 + row / 9:.2f}" for row in range(300)))
+    dated, bare = (
+        reopened(RELEASED / "dow" / "view.json", str(path))
+        for path in (RELEASED / "own/prices.csv", tmp_path / "bare.txt")
+    )
+    assert dated[1].cursor == "2008-09-01" and not any("has changed" in note for note in dated[0].notes)
+    assert (bare[1].cursor, bare[1].selection) == (None, None)
+
+
 @pytest.mark.parametrize(
     "text",
     ["", "[]", "{}", json.dumps(FORMAT_1)[:200], "[" * 100_000, json.dumps(FORMAT_1 | {"format": 3})],

@@ -42,7 +42,7 @@ class Prompts:
                 if not (wider := span_holding(self.session.series, self.session.view.settings, typed)):
                     raise
                 pick = Pick("Widen the span?", str(error), [Item(wider.help, True), Item("Keep the span", False)])
-                offers.append(pick.then(lambda widen: widen and self._widen(wider, typed)))
+                offers.append(pick.then(lambda widen: self._widen(wider, typed) if widen else None))
 
         dated = is_dated(self.session.series.dates)
         ask = Ask("Go to", "A date such as 2008-10-10, 2008-10 or 2008." if dated else "A row number.", go)

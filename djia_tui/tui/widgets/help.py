@@ -13,7 +13,7 @@ from djia_tui.tui.pages.page import Page
 TWO_COLUMNS = 124
 RECIPES = {
     "Which periods look like 2008?": "Press a twice, to compare by volatility regime. Press R and type 2008: the "
-    "inspector (i) lists the periods and the windows most like it, and f visits them. View 8 matches by shape.",
+    "inspector (i) lists the periods and the windows most like it, and f visits them. View 8 finds the earlier ones.",
     "Does the distance matter?": "Clear any selection (z). Press 3, then G, for the paper's four distances, and "
     "again for all. In the table (t), 'like first' near 1 means that it does not. It depends on the question (a).",
     "How alike are two dates?": "Go to one (g), mark it (.), and go to the other.",
