@@ -90,7 +90,7 @@ def large(count):
 
 
 def rows(full):
-    for count, default_cases in (290, 9), (1062, 3), (3191, 3):
+    for count, default_cases in (290, 9), (1062, 3), (3191, 1):
         for case in cases()[: None if full else default_cases]:
             yield from_matrix(case, count, 2, 10)
 
