@@ -74,8 +74,8 @@ class SweepLog:
             self.notes.append(f"Rows from other data or settings ({len(others):,}) were moved to {name}.")
         rows = {number: row for number, (_, row) in kept.items()}
         if rows:
-            versions = listed(sorted({row.version for row in rows.values()} - {__version__}))
-            by = f", some or all by version {versions} (see the version column)" * bool(versions)
+            versions = [row.version for row in rows.values() if row.version != __version__]
+            by = f" ({len(versions):,} by version {listed(sorted(set(versions)))})" * bool(versions)
             self.notes.append(f"Resumed with {len(rows):,} of {len(plan.rows):,} rows already done{by}.")
         return plan, rows
 
@@ -174,7 +174,9 @@ def _matches(plan: Plan, stored: Mapping[str, SweepRow | None]) -> dict[int, tup
     for number, (data, planned) in enumerate(plan.rows):
         if data and planned.settings and planned.key in keys:
             with suppress(InputError):
-                settings = resolved(planned.settings, pipeline.window_set(data, planned.settings))
+                # Periods do not move the windows, and detecting them would take most of the time.
+                window_set = pipeline.window_set(data, planned.settings.changed(periods="auto", period_count=1))
+                settings = resolved(planned.settings, window_set)
                 if alike := lines.get((planned.key, essential(settings))):
                     line = alike.pop(0)
                     found[number] = line, replace(rows[line], series=planned.series, settings=settings, key=planned.key)

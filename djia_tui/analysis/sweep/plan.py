@@ -10,7 +10,7 @@ from typing import Any
 from djia_tui.analysis import pipeline
 from djia_tui.analysis.comparison import combinations
 from djia_tui.analysis.sweep.rows import SweepRow
-from djia_tui.analysis.sweep.sources import Source
+from djia_tui.analysis.sweep.sources import SweepSource
 from djia_tui.errors import InputError, require_one_of
 from djia_tui.presets import PRESETS
 from djia_tui.series.choices import ALL
@@ -24,7 +24,7 @@ from djia_tui.settings import ALIASES, SPECS, Settings
 
 @dataclass(frozen=True)
 class Plan:
-    sources: Sequence[Source]
+    sources: Sequence[SweepSource]
     grid: Sequence[Settings]
     chance: bool
 

@@ -17,14 +17,14 @@ from djia_tui.text import listed, printable
 
 
 @dataclass(frozen=True)
-class Source:
+class SweepSource:
     label: str
     where: str
     """A longer label, for when two are alike."""
     data: Dataset | InputError
 
 
-def each_series(items: Sequence[Any], origin: Origin, callback: ProgressCallback) -> list[Source]:
+def each_series(items: Sequence[Any], origin: Origin, callback: ProgressCallback) -> list[SweepSource]:
     """Each series, or why it could not be read, under a label of its own.
 
     `items` are paths or data in memory. `origin` says how to read the files, and may name tickers or a sample.
@@ -33,14 +33,14 @@ def each_series(items: Sequence[Any], origin: Origin, callback: ProgressCallback
     if origin.ticker or not items:
         rest = Origin(ticker=origin.ticker, kind=origin.kind) if items else origin
         groups.append(_source(reading, reading.origin.ticker or "") for reading in readings(rest))
-    found: dict[tuple[str, str | None], Source] = {}
+    found: dict[tuple[str, str | None], SweepSource] = {}
     for source in chain(*groups):
         found.setdefault((source.where, source.data.fingerprint if isinstance(source.data, Series) else None), source)
         callback(Progress(f"Reading: {len(found):,} series"))
     return list(_told_apart(found.values()))
 
 
-def together(items: Sequence[Any], origin: Origin, callback: ProgressCallback) -> Source:
+def together(items: Sequence[Any], origin: Origin, callback: ProgressCallback) -> SweepSource:
     """All the series as one dataset."""
     data: Dataset
     if all(map(is_path, items)):
@@ -55,33 +55,34 @@ def together(items: Sequence[Any], origin: Origin, callback: ProgressCallback) -
             assert isinstance(source.data, Series)
             members.append(replace(source.data, name=source.label))
         data = Panel(listed([member.name for member in members], 3), tuple(members)) if members[1:] else members[0]
-    return Source(printable(data.name), data.name, data)
+    return SweepSource(printable(data.name), data.name, data)
 
 
 def is_path(item: Any) -> bool:
     return isinstance(item, str | PathLike)
 
 
-def _in_item(item: Any, origin: Origin) -> Iterator[Source]:
+def _in_item(item: Any, origin: Origin) -> Iterator[SweepSource]:
     if is_path(item):
         path = fsdecode(item)
         return (_source(reading, path) for reading in readings(replace(origin, path=path)))
     data = as_dataset(item)
     return (
-        Source(series.name, series.name, series) for series in (data.members if isinstance(data, Panel) else [data])
+        SweepSource(series.name, series.name, series)
+        for series in (data.members if isinstance(data, Panel) else [data])
     )
 
 
-def _source(reading: Reading, given: str) -> Source:
+def _source(reading: Reading, given: str) -> SweepSource:
     data, column = reading.outcome, "" if reading.origin.column in (None, ALL) else str(reading.origin.column)
     where = f"{given} {column}".strip()
     if isinstance(data, InputError):
-        return Source(where, where, data)
+        return SweepSource(where, where, data)
     telling = not column or data.name.casefold() in column.casefold()
-    return Source(data.name if telling else f"{data.name} {column}", where, data)
+    return SweepSource(data.name if telling else f"{data.name} {column}", where, data)
 
 
-def _told_apart(found: Collection[Source]) -> Iterator[Source]:
+def _told_apart(found: Collection[SweepSource]) -> Iterator[SweepSource]:
     alike, seen = Counter(source.label for source in found), Counter[str]()
     for source in found:
         label = printable(source.where if alike[source.label] > 1 else source.label)
