@@ -11,7 +11,7 @@ from djia_tui.distances.registry import DISTANCES, scaled_weights
 from djia_tui.errors import InputError, require_one_of
 from djia_tui.methods import METHODS
 from djia_tui.presets import expanded
-from djia_tui.series.dates import ROW_NUMBER, typed_date
+from djia_tui.series.dates import ROW_NUMBER, after, typed_date
 from djia_tui.series.panel import Dataset
 from djia_tui.series.periods import LETTERS
 from djia_tui.windows.normalise import NORMALISATIONS
@@ -200,7 +200,7 @@ def titled(name: str, value: Any) -> str:
 def _is_after(start: str, end: str) -> bool:
     if ROW_NUMBER.fullmatch(start) and ROW_NUMBER.fullmatch(end):  # years or rows
         return int(start) > int(end)
-    return bool(typed_date(start, "start") >= typed_date(end, "end") + 1)
+    return bool(typed_date(start, "start") >= after(typed_date(end, "end")))
 
 
 def converted(name: str, value: Any, **limits: Any) -> Any:

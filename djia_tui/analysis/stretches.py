@@ -115,7 +115,7 @@ class Cluster:
     @classmethod
     def of(cls, window_set: WindowSet, selected: np.ndarray) -> "Cluster":
         episodes = episodes_of(window_set, selected)
-        moves = [window_set.grids[member].annual_moves[first + 1 : last + 1] for first, last, member in episodes]
+        moves = [window_set.reported[member].annual_moves[first + 1 : last + 1] for first, last, member in episodes]
         volatility = float(volatility_of(np.concatenate([[], *moves])))
         return cls(np.flatnonzero(selected), episodes, float(window_set.changes[selected].mean()), volatility)
 

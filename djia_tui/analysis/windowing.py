@@ -62,11 +62,17 @@ def resolved(settings: Settings, window_set: WindowSet) -> Settings:
 
 
 def _of_series(data: Dataset, grid: Grid, periods: Periods, settings: Settings) -> WindowSet:
-    """An `as_of` too early for a whole window gives the first one."""
     last = rows_between(grid.dates, None, settings.as_of).stop - 1
     window = settings.window or max(last, 2)
     _require_returns(grid, window, len(grid) - 1)
-    window_set = WindowSet(data, grid, periods, Objects.SERIES, "", window, window, max(0, last - window), 1)
+    if last < window:
+        raise InputError(
+            f"These series share dates from {shown(grid.dates[0])}, so a window of {window:,} cannot end before "
+            f"{shown(grid.dates[window])}. Choose a later as_of or a shorter window, or give end to leave out the "
+            "series that start late.",
+            "as_of",
+        )
+    window_set = WindowSet(data, grid, periods, Objects.SERIES, "", window, window, last - window, 1)
     return replace(window_set, own_notes=_closing_time_notes(window_set.basket))
 
 

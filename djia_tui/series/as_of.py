@@ -3,8 +3,10 @@
 from dataclasses import replace
 from typing import TypeVar
 
+import numpy as np
+
 from djia_tui.errors import InputError
-from djia_tui.series.dates import rows_between, shown, typed_time
+from djia_tui.series.dates import after, is_dated, rows_between, shown, typed_time
 from djia_tui.series.panel import Panel
 from djia_tui.series.series import Series
 
@@ -17,7 +19,7 @@ def as_of(data: Data, date: object, end: str | None = None) -> Data:
         return data
     typed = str(end if date is None else date).strip()
     time = typed_time(typed, data.dates, "date")
-    if end and time >= typed_time(end, data.dates, "end") + 1:
+    if end and time >= after(typed_time(end, data.dates, "end")):
         raise InputError(f"date ({typed}) is after end ({end}). Give one of them.", "date")
     if end and rows_between(data.dates, None, end).stop < rows_between(data.dates, None, typed).stop:
         typed = end
@@ -25,10 +27,20 @@ def as_of(data: Data, date: object, end: str | None = None) -> Data:
     if len(known.dates) < 2:
         first, last = map(shown, data.dates[[0, -1]])
         raise InputError(f"Nothing comes before {typed}: the data runs from {first} to {last}.", "date")
+    last = shown(known.dates[-1])
+    notes: list[str] = []
     if date is not None and known.dates[-1] < time:
-        note = f"There is no row for {typed}, so this ends on {shown(known.dates[-1])}."
-        return replace(known, notes=(*known.notes, note))
-    return known
+        notes.append(f"There is no row for {typed}, so this ends on {last}.")
+    if _ends_within_its_month(known.dates, time):
+        notes.append(f"Rows are dated by their month's first day, so that of {last} may hold a later value.")
+    return replace(known, notes=(*known.notes, *notes)) if notes else known
+
+
+def _ends_within_its_month(dates: np.ndarray, time: np.datetime64) -> bool:
+    if not is_dated(dates):
+        return False
+    months = dates[-12:].astype("datetime64[M]")
+    return bool((months == dates[-12:]).all() and after(time) < after(months[-1]))
 
 
 def _until(data: Data, date: str) -> Data:

@@ -1,5 +1,6 @@
 """Several series on one calendar."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 
@@ -16,6 +17,13 @@ LEAST_SHARED = 0.1
 """The shared span's least length, as a share of the median series'."""
 QUORUM = 0.9
 """The share of the series that must have a value on a date for it to be kept."""
+LEAST_OBSERVED = 2 / 3
+"""The share of the kept dates on which a series must have a value. Carried values are returns of 0."""
+_PERIODS: tuple[Callable[[np.ndarray], np.ndarray], ...] = (
+    lambda dates: dates.astype("datetime64[M]").view(np.int64),
+    lambda dates: (dates.astype("datetime64[D]").view(np.int64) + 3) // 7,  # from Monday
+    lambda dates: dates.astype("datetime64[D]").view(np.int64),
+)
 _LONGEST_HOLIDAY = 10  # days
 _LARGE_LAG, _LAG_ROWS = 0.2, 2000
 
@@ -70,7 +78,7 @@ class Basket(Grid):
 
 
 def basket_of(panel: Panel, start: str | None = None, end: str | None = None) -> Basket:
-    panel = _by_day(panel)
+    panel = _on_like_stamps(panel)
     covering = _covering(panel, start, end)
     members = _long_enough(covering, panel.dates[rows_between(panel.dates, start, end)])
     if len(members) < 2:
@@ -93,6 +101,7 @@ def basket_of(panel: Panel, start: str | None = None, end: str | None = None) ->
         )
     dates = dates[kept]
     latest, present = ({key: table[kept] for key, table in tables.items()} for tables in (latest, present))
+    lasting, members = members, [one for one in members if present[id(one.dates)].mean() >= LEAST_OBSERVED]
     grids = tuple(
         Grid(dates, member.values[latest[id(member.dates)]], present[id(member.dates)], kind=member.kind)
         for member in members
@@ -101,7 +110,8 @@ def basket_of(panel: Panel, start: str | None = None, end: str | None = None) ->
         f"Left out, as {reason}: {listed([member.name for member in among if member not in chosen])}."
         for reason, among, chosen in (
             ("they do not cover the span", panel.members, covering),
-            ("they would leave too short a shared span", covering, members),
+            ("they would leave too short a shared span", covering, lasting),
+            ("they have values on too few of the shared dates", lasting, members),
         )
         if len(chosen) < len(among)
     ]
@@ -110,14 +120,22 @@ def basket_of(panel: Panel, start: str | None = None, end: str | None = None) ->
     return Basket(dates, values, np.ones(len(dates), bool), notes=tuple(notes), kind=kind, names=names, grids=grids)
 
 
-def _by_day(panel: Panel) -> Panel:
-    """Daily closes are matched by their day, whatever time of day each market stamps on them."""
-    if panel.dates.dtype in ("datetime64[D]", "int64"):
+def _on_like_stamps(panel: Panel) -> Panel:
+    """Monthly, weekly or daily closes are matched by month, week or day, whatever stamp each source gives them."""
+    if not is_dated(panel.dates):
         return panel
-    members = tuple(replace(member, dates=member.dates.astype("datetime64[D]")) for member in panel.members)
-    return (
-        replace(panel, members=members) if all(np.diff(member.dates).min().astype(int) for member in members) else panel
-    )
+    for period_of in _PERIODS:
+        if all(np.diff(period_of(member.dates)).all() for member in panel.members):
+            periods = period_of(days := panel.dates.astype("datetime64[D]"))
+            if np.diff(periods).all() and days.dtype == panel.dates.dtype:
+                break
+            latest = (days[np.searchsorted(periods, period_of(member.dates), "right") - 1] for member in panel.members)
+            return replace(panel, members=tuple(map(_redated, panel.members, latest)))
+    return panel
+
+
+def _redated(series: Series, dates: np.ndarray) -> Series:
+    return replace(series, dates=dates)
 
 
 def _covering(panel: Panel, start: str | None, end: str | None) -> list[Series]:

@@ -67,9 +67,11 @@ class Grid:
         """Whether each row follows a hole in the record, so that the move into it is not one row's."""
         if not self.dated:
             return np.zeros(len(self), bool)
-        gaps = days_between(self.dates[:-1], self.dates[1:])
-        usual = 0 if self.unit is RowUnit.WEEKDAY else _usual(gaps)
-        return np.append(False, (gaps >= _SHORTEST_HOLE) & (gaps > 4 * usual))
+        weekdays, holes = self.unit is RowUnit.WEEKDAY, np.zeros(len(self), bool)
+        rows = np.flatnonzero(self.observed | weekdays)  # a weekday grid fills only what is no hole
+        gaps = days_between(self.dates[rows[:-1]], self.dates[rows[1:]])
+        holes[rows[1:]] = (gaps >= _SHORTEST_HOLE) & (gaps > 4 * (0 if weekdays else _usual(gaps)))
+        return holes
 
     @cached_property
     def annual_moves(self) -> np.ndarray:

@@ -12,7 +12,7 @@ _TYPED = re.compile(r"\d{4}(-\d\d(-\d\d([T ]\d\d:\d\d(:\d\d(\.\d{1,9})?)?)?)?)?"
 
 
 def typed_date(text: str, setting: str) -> np.datetime64:
-    """A date as precise as it was typed, so that `+ 1` is the end of that year, month, day or minute."""
+    """A date as precise as it was typed, so that `after` gives the end of that year, month, day or minute."""
     try:
         if _TYPED.fullmatch(text):
             return np.datetime64(text)
@@ -34,6 +34,15 @@ def typed_time(text: str, axis: np.ndarray, setting: str) -> Any:
     return np.int64(text)
 
 
+def tick(time: Any) -> Any:
+    """One of a time's own units: a year, a month, a day, a minute or a row."""
+    return np.ones((), time.dtype.str.replace("M8", "m8"))[()]
+
+
+def after(time: Any) -> Any:
+    return time + tick(time)
+
+
 def rows_between(dates: np.ndarray, start: str | None, end: str | None) -> slice:
     """The rows from the beginning of `start` to the end of `end`."""
 
@@ -45,7 +54,7 @@ def rows_between(dates: np.ndarray, start: str | None, end: str | None) -> slice
 
     return slice(
         position(typed_time(start, dates, "start")) if start else 0,
-        position(typed_time(end, dates, "end") + 1) if end else len(dates),
+        position(after(typed_time(end, dates, "end"))) if end else len(dates),
     )
 
 

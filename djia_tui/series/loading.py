@@ -134,13 +134,11 @@ def from_pandas(data: Any, kind: str | None = None) -> Dataset:
         require_one_of("kind", kind, tuple(Kind))
     if isinstance(found := frames.in_memory(data), frames.FrameTable):
         contents = files.Contents(formats.frame_layouts(found), "series", Origin(column=ALL, kind=kind))
-        reads = [(column, partial(contents.series, column)) for column in contents.columns()]
+        reads = [(Origin(column=column), partial(contents.series, column)) for column in contents.columns()]
     else:
-        reads = [(one.name, partial(tidying.tidy, one, kind)) for one in found]
+        reads = [(Origin(column=one.name), partial(tidying.tidy, one, kind=kind)) for one in found]
     try:
-        gathered = _gathered(
-            [_tried(Origin(column=name), read, None, len(reads) > 1) for name, read in reads], "DataFrame"
-        )
+        gathered = _gathered(_of_one_table(reads, None, len(reads) > 1), "DataFrame")
     except ChoiceNeeded as question:
         if question.setting == "kind":
             question.hint = 'Pass it through dj.load(data, kind="returns"), or "percent" or "levels".'
@@ -174,9 +172,23 @@ def _from_file(given: str, origin: Origin) -> Iterator[Reading]:
     except (InputError, MemoryError) as error:
         yield Reading(origin, _refusal(error, source))
         return
-    dispensable = len(columns) > 1 and origin.column == ALL
-    for column in columns:
-        yield _tried(replace(origin, column=column), partial(contents.series, column), source, dispensable)
+    reads = [(replace(origin, column=column), partial(contents.series, column)) for column in columns]
+    yield from _of_one_table(reads, source, len(columns) > 1 and origin.column == ALL)
+
+
+def _of_one_table(
+    reads: Sequence[tuple[Origin, Callable[..., Series]]], source: str | None, dispensable: bool
+) -> list[Reading]:
+    """A table's returns share a unit: beside others in percent, a quiet column only looks like fractions."""
+    found = [_tried(origin, read, source, dispensable) for origin, read in reads]
+    if not any(isinstance(one.outcome, Series) and one.outcome.kind is Kind.PERCENT for one in found):
+        return found
+    for place, (origin, read) in enumerate(reads):
+        outcome = found[place].outcome
+        unsure = isinstance(outcome, ChoiceNeeded) and outcome.setting == "kind"
+        if unsure or (isinstance(outcome, Series) and outcome.kind is Kind.RETURNS):
+            found[place] = _tried(origin, partial(read, kind=Kind.PERCENT), source, dispensable)
+    return found
 
 
 def _tried(origin: Origin, read: Callable[[], Series], source: str | None = None, dispensable: bool = False) -> Reading:
@@ -204,9 +216,13 @@ def _gathered(found: list[Reading], name: str, origin: Origin | None = None) -> 
     if len(sound) == 1:
         return sound[0][1]
     names = _told_apart([series.name for _, series in sound], [own for own, _ in sound])
+    calendars = [one.dates for _, one in sound]
+    if len({np.unique(one.dates - one.instants).tobytes() for _, one in sound if one.instants is not None}) > 1:
+        calendars = [one.dates if one.instants is None else one.instants for _, one in sound]
+        notes.append("The series are in different time zones, so times that give an offset are in UTC.")
     members = tuple(
         replace(one, name=own, dates=dates)
-        for (_, one), own, dates in zip(sound, names, _shared([one.dates for _, one in sound]), strict=True)
+        for (_, one), own, dates in zip(sound, names, _shared(calendars), strict=True)
     )
     facts = {
         label: text for label, text in members[0].facts.items() if all(one.facts.get(label) == text for one in members)

@@ -50,6 +50,8 @@ class Series:
     notes: tuple[str, ...] = ()
     """Sentences about oddities in the data, which are never repaired."""
     kind: Kind = Kind.PRICES
+    instants: np.ndarray | None = None
+    """Intraday times in UTC, where the rows gave their offsets, by which several series are lined up on reading."""
 
     @property
     def bundled(self) -> bool:

@@ -11,9 +11,10 @@ from numpy.lib.stride_tricks import sliding_window_view
 from djia_tui.errors import InputError
 from djia_tui.series.basket import Basket
 from djia_tui.series.calendar import Grid
-from djia_tui.series.dates import shown, typed_time
+from djia_tui.series.dates import shown, tick, typed_time
 from djia_tui.series.panel import Dataset
 from djia_tui.series.periods import Period, Periods, events_between
+from djia_tui.series.series import Kind
 from djia_tui.series.summary import Summary, change_between, summarise, volatility_of
 from djia_tui.windows.normalise import NORMALISATIONS, normalisation, standardised
 from djia_tui.windows.objects import OBJECTS, ObjectKind, Objects
@@ -258,13 +259,20 @@ class WindowSet:
     # What happened in them.
 
     @cached_property
+    def reported(self) -> tuple[Grid, ...]:
+        """`grids` for summaries, which share a heading: if any series has no ratios, all go by their own units."""
+        return self.grids if self.grid.positive else tuple(replace(grid, kind=Kind.LEVELS) for grid in self.grids)
+
+    @cached_property
     def changes(self) -> np.ndarray:
         firsts, lasts = self.firsts[: self.per_series], self.lasts[: self.per_series]
-        return np.concatenate([change_between(grid, firsts, lasts) for grid in self.grids])
+        return np.concatenate([change_between(grid, firsts, lasts) for grid in self.reported])
 
     @cached_property
     def volatilities(self) -> np.ndarray:
-        moves = (sliding_window_view(grid.annual_moves, self.length)[self.offset :: self.step] for grid in self.grids)
+        moves = (
+            sliding_window_view(grid.annual_moves, self.length)[self.offset :: self.step] for grid in self.reported
+        )
         pieces = -(-self.per_series * self.length // 2**20)  # so that no temporary is large
         blocks = (block for table in moves for block in np.array_split(table[: self.per_series, 1:], pieces))
         return np.concatenate([volatility_of(block) for block in blocks])
@@ -280,7 +288,7 @@ class WindowSet:
         return (self.correlations(0).sum(axis=1) - 1) / (len(self) - 1)
 
     def summary(self, index: int) -> Summary:
-        return summarise(self.grids[index // self.per_series], int(self.firsts[index]), int(self.lasts[index]))
+        return summarise(self.reported[index // self.per_series], int(self.firsts[index]), int(self.lasts[index]))
 
     @cached_property
     def period_of(self) -> np.ndarray:
@@ -300,7 +308,8 @@ class WindowSet:
     def events(self, first: int, last: int) -> list[tuple[str, str]]:
         """The events on rows `first` to `last`; one on a day with no row counts for the row before."""
         dates = self.grid.dates
-        return events_between(self.series, dates[first], dates[last + 1] - 1 if last + 1 < len(dates) else dates[last])
+        end = dates[last + 1] - tick(dates[last]) if last + 1 < len(dates) else dates[last]
+        return events_between(self.series, dates[first], end)
 
     def period_events(self, period: Period) -> list[tuple[str, str]]:
         return self.events(period.first, period.last - (period is not self.periods.items[-1]))

@@ -42,8 +42,9 @@ class Candidate:
 class Candidates:
     """Every column of numbers in a file."""
 
-    def __init__(self, layouts: list[TableLayout]) -> None:
-        self.all = [candidate for layout in layouts for candidate in _candidates(layout, len(layouts) > 1)]
+    def __init__(self, layouts: list[TableLayout], every: bool = False) -> None:
+        """With `every`, all the series are wanted, so a header that may be a name is taken for one."""
+        self.all = [candidate for layout in layouts for candidate in _candidates(layout, len(layouts) > 1, every)]
         self._likeliest = _likeliest(self.all)
         self._by_name: dict[str, list[Candidate]] = defaultdict(list)
         self._by_folded: dict[str, list[Candidate]] = defaultdict(list)
@@ -102,10 +103,12 @@ def _likeliest(candidates: list[Candidate]) -> list[Candidate]:
     ]
 
 
-def _candidates(layout: TableLayout, several_tables: bool) -> list[Candidate]:
+def _candidates(layout: TableLayout, several_tables: bool, every: bool) -> list[Candidate]:
     ranks = {column: rank for column in layout.other_columns if (rank := _rank(layout, column)) is not None}
     valued = [column for column, rank in ranks.items() if rank != _LAST_RESORT]
-    tickered = not key_columns(layout, valued) and words.are_tickers([layout.title(column) for column in valued])
+    headers = [layout.title(column) for column in valued]
+    named = words.are_tickers(headers) or (every and bool(layout.header) and words.are_series(headers))
+    tickered = named and not key_columns(layout, valued)
     if tickered:
         ranks |= dict.fromkeys(valued, Rank.OTHER)
     elif not any(rank <= Rank.PRICE for rank in ranks.values()):
@@ -135,7 +138,8 @@ def _candidates(layout: TableLayout, several_tables: bool) -> list[Candidate]:
         own += [cell(layout.header, column) or title, f"column {column + 1}"]
         plain = words.rank(title) <= Rank.PRICE and not labels + owners  # a sheet says more than "Close" does
         names = [*(table if plain else ()), *own[:-1], *table, *(JOIN.join([*table, name]) for name in own)]
-        generic = title == own[-1] or title.lower() in _GENERIC or (words.names_field(title) and not tickered)
+        vague = title.lower() in _GENERIC or words.names_field(title)
+        generic = title == own[-1] or (vague and not (tickered and len(valued) > 1))
         subjects = [] if generic else [title]
         subjects += [text for row in tickers if (text := cell(row, column))] + owners
         reason = _REASONS.get(Rank(min(rank, Rank.OTHER)), "the only column of values")

@@ -28,10 +28,11 @@ class Contents:
                 f"No table of numbers starts in its first {HEAD_ROWS} lines. "
                 "It needs a column of values, and best one of dates, such as 2024-01-31, beside it."
             )
-        self._candidates, self._stem, self._origin = Candidates(layouts), stem, origin
+        self._request, self._mark = _without_mark(origin.column)
+        every = self._request == ALL
+        self._candidates, self._stem, self._origin = Candidates(layouts, every), stem, origin
         if not self._candidates.all:
             raise InputError("It has dates but no column of values beside them.")
-        self._request, self._mark = _without_mark(origin.column)
         self._wanted: set[Candidate] = set()
         self._parsed: dict[tuple[Candidate, str | None], Rows | InputError] = {}
 
@@ -51,7 +52,7 @@ class Contents:
             return [self._origin.column]
         return [self._candidates.label(candidate) + suffix if suffix else None]
 
-    def series(self, column: str | None) -> Series:
+    def series(self, column: str | None, kind: str | None = None) -> Series:
         request = _without_mark(column)[0]
         candidate, code, asked = self._choose(request)
         found = self._observations(candidate, code, request, asked)
@@ -63,7 +64,7 @@ class Contents:
             if close and not _has_negatives((plain := self._observations(close, code, request, False)).values):
                 note = f"{title} falls below zero, so the close was read instead."
                 found = replace(plain, notes=(*plain.notes, note))
-        return tidy(found, self._origin.kind, replace(self._origin, column=column))
+        return tidy(found, kind or self._origin.kind, replace(self._origin, column=column))
 
     def _want(self, requests: Iterable[str | None]) -> None:
         for request in requests:
@@ -108,7 +109,7 @@ class Contents:
         title, dates, cells = layout.title(candidate.column), rows.dates, rows.cells[candidate.column]
         own: np.ndarray | slice = slice(None)
         facts = rows.facts | {"value column": f"{title}, {'as asked' if asked else candidate.reason}"}
-        name = candidate.subject
+        name, notes = candidate.subject, rows.notes
         if code is not None:
             own, name = rows.stack.rows[code], rows.stack.names[code]
             cells = cells[own]
@@ -119,6 +120,7 @@ class Contents:
             name = names[-1]
             if len(names) > 1:
                 facts["series"] = f"{' then '.join(names[-5:])}, taken as one since the dates run on"
+                notes += (f"This is {facts['series']}. If they are different series, name one with --column.",)
         elif not name and len(peers := candidates.named(candidate.names[0])) > 1 and candidate in peers:
             name = candidates.label(candidate)
         if not name or (numbers.is_number(name) and name not in (request or "")):  # a number nearby is no name
@@ -142,7 +144,7 @@ class Contents:
                 question = f"At {place(found.assumed)}, {example} may have decimals or thousands."
                 raise ChoiceNeeded(question, "column", choices)
             facts["numbers"] += f", as is usual in such a file (nothing in it shows how to read {example})"
-        return Observations(name, f"{title} {found.unit}", dates, found.values, place, facts, rows.notes)
+        return Observations(name, f"{title} {found.unit}", dates, found.values, place, facts, notes)
 
     def _question(self, fitting: list[Candidate], ticker: str | None, request: str | None) -> SeriesChoice:
         self._wanted.update(fitting)

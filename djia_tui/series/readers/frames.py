@@ -88,7 +88,8 @@ def in_memory(data: Any) -> list[Observations] | FrameTable:
     if not isinstance(data, pd.DataFrame) or data.empty:
         raise InputError(f"This {type(data).__name__} is no series. Pass a pandas Series or DataFrame, or a 1-D array.")
     titles = [str(label) for label in data.columns]
-    fields = any(words.rank(title) <= words.Rank.CLOSE or words.names_only(title, words.DATE) for title in titles)
+    closes = any(words.rank(title) <= words.Rank.CLOSE for title in titles) and not words.are_series(titles)
+    fields = closes or any(words.names_only(title, words.DATE) for title in titles)
     numeric = data.columns.nlevels == 1 and all(dtype.kind in "iuf" for dtype in data.dtypes)
     ordered = data.index.dtype.kind in "iufm" or _dates(data.index) is not None
     if not (numeric and ordered) or (fields and not words.are_tickers(titles)):

@@ -1,5 +1,7 @@
 """What a column of numbers holds: prices, returns or levels. Returns are compounded into prices."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from djia_tui.errors import ChoiceNeeded, InputError
@@ -23,23 +25,32 @@ def missing_codes(values: np.ndarray) -> np.ndarray:
     return coded & (values < 2 * others.min()) if len(others) else coded
 
 
-def judge(heading: str, times: np.ndarray, values: np.ndarray) -> tuple[Kind, str]:
-    """The kind of values in order of time, and the reason. A % sign in the cells counts as part of the heading."""
+class Verdict(NamedTuple):
+    kind: Kind
+    reason: str
+    guessed: bool = False
+    """Whether the values alone spoke against prices, so that the user should be told."""
+
+
+def judge(heading: str, times: np.ndarray, values: np.ndarray) -> Verdict:
+    """The kind of values in order of time. A % sign in the cells counts as part of the heading."""
     low = np.count_nonzero(values <= 0) / len(values)
     priced, named = words.names_prices(heading), words.names_returns(heading)
-    if (named or low > 0.1) and not priced and _move_like_returns(values, named):
-        unit = _unit(heading, times, values)
-        if unit and (named or "%" in heading or not words.names_levels(heading)):
-            return unit, "by the heading and the values" if named else "as they change sign often and have no memory"
+    if (named or low > 0.1) and _move_like_returns(values, named):
+        unit = _unit(heading, times, values) if named or "%" in heading or not words.names_levels(heading) else None
+        if unit and named:
+            return Verdict(unit, "by the heading and the values")
+        if unit:
+            return Verdict(unit, "as they change sign often and have no memory", "%" not in heading)
     if low > 0.01:
-        return Kind.LEVELS, f"as {low:.0%} of the values are at or below zero"
+        return Verdict(Kind.LEVELS, f"as {low:.0%} of the values are at or below zero")
     if priced:
-        return Kind.PRICES, "by the heading"
+        return Verdict(Kind.PRICES, "by the heading")
     if words.names_levels(heading):
-        return Kind.LEVELS, "by the % sign" if "%" in heading else "by the heading"
+        return Verdict(Kind.LEVELS, "by the % sign" if "%" in heading else "by the heading")
     if _swing(values):
-        return Kind.LEVELS, "as the values swing back and forth more than prices do"
-    return Kind.PRICES, "as the values are positive and move as prices do"
+        return Verdict(Kind.LEVELS, "as the values swing back and forth more than prices do", True)
+    return Verdict(Kind.PRICES, "as the values are positive and move as prices do")
 
 
 def compounded(heading: str, kind: Kind, times: np.ndarray, returns: np.ndarray) -> np.ndarray:
@@ -74,7 +85,8 @@ def _unit(heading: str, times: np.ndarray, values: np.ndarray) -> Kind | None:
     timed = is_dated(times) and len(times) > 1
     volatility = values.std() * (365.25 * (len(times) - 1) / days_between(times[0], times[-1]) if timed else 252) ** 0.5
     if values.min() <= -1 or (timed and volatility >= _PERCENT_FROM):
-        return Kind.PERCENT if volatility <= _PERCENT_UP_TO else None
+        # Without a % sign, a vendor's Change is in points.
+        return Kind.PERCENT if volatility <= _PERCENT_UP_TO and not words.names_changes(heading) else None
     if volatility <= _FRACTIONS_UP_TO:
         return Kind.RETURNS
     typical = float(f"{np.abs(values).mean():.2g}")

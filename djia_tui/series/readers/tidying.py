@@ -57,17 +57,25 @@ def tidy(found: Observations, kind: str | None = None, origin: Origin | None = N
         raise InputError(f"There are no values to read: every one is blank. {remedy}")
     if blank.any():
         rows, dates, values = rows[~blank], dates[~blank], values[~blank]
-    stamps = dates.stamps
+    stamps, instants = dates.stamps, None
     if is_dated(stamps):
-        stamps, values = _in_order(dates, values, lambda position: found.place(int(rows[position])), facts)
+        stamps, order = _in_order(dates, values, lambda position: found.place(int(rows[position])), facts)
+        values = values[order]
+        if dates.offsets is not None and not np.diff(stamps.astype("M8[D]").view(np.int64)).all():
+            instants = (dates.stamps - dates.offsets)[order].astype(stamps.dtype)
         # Stored views know a series by its fingerprint, so theirs changes only if its days were wrong.
         if (local := _local_days(stamps, dates.offsets)) and (kind != Kind.PRICES or (local[0] > stamps).any()):
             stamps, facts["clock"] = local[0], f"midnight in {local[1]} saved in UTC, so dated by the local day"
     else:
         facts["dates"] = "none, so the rows are numbered in their order"
-    chosen, reason = (Kind(kind), "as asked") if kind else kinds.judge(found.heading, stamps, values)
+    chosen, reason, guessed = (
+        kinds.Verdict(Kind(kind), "as asked") if kind else kinds.judge(found.heading, stamps, values)
+    )
     facts["kind"] = f"{chosen}, {reason}"
     notes = [*found.notes, *(jump_notes(stamps, values) if chosen is Kind.PRICES else ())]
+    if guessed:
+        taken = "levels" if chosen is Kind.LEVELS else "returns" + " in percent" * (chosen is Kind.PERCENT)
+        notes.append(f"The values were taken for {taken}, {reason}. If they are not, give --kind.")
     if chosen in (Kind.RETURNS, Kind.PERCENT):
         values = kinds.compounded(found.heading, chosen, stamps, values)
         facts["kind"] += "; compounded from 100"
@@ -78,13 +86,13 @@ def tidy(found: Observations, kind: str | None = None, origin: Origin | None = N
         " ".join(printable(found.name).split()) or "series",
         {label: printable(text) for label, text in facts.items()},
     )
-    return Series(name, stamps, values, origin, shown, tuple(map(printable, notes)), chosen)
+    return Series(name, stamps, values, origin, shown, tuple(map(printable, notes)), chosen, instants)
 
 
 def _in_order(
     dates: Dates, values: np.ndarray, place: Callable[[int], str], facts: dict[str, str]
-) -> tuple[np.ndarray, np.ndarray]:
-    """Oldest first and once each. What that took is added to `facts`."""
+) -> tuple[np.ndarray, slice | np.ndarray]:
+    """The times, oldest first and once each, and their positions. What that took is added to `facts`."""
     stamps = _coarsest(dates.stamps)
     ticks = stamps.view(np.int64)
     order: slice | np.ndarray
@@ -101,7 +109,7 @@ def _in_order(
         order = _once_each(stamps, values, place)
         if len(order) < len(values):
             facts["repeated rows"] = f"{len(values) - len(order):,} dropped"
-    return stamps[order], values[order]
+    return stamps[order], order
 
 
 def _local_days(stamps: np.ndarray, offsets: np.ndarray | None) -> tuple[np.ndarray, str] | None:

@@ -71,13 +71,18 @@ _AMOUNT = _words(
 )
 
 _QUALIFIERS = _DERIVED | _words("real deflated")
-_RETURNS = _words("return returns ret retx rtn rendite rendement retorno change chg var variation 收益率 涨跌幅 騰落率")
+_CHANGES = _words("change chg")
+_RETURNS = _CHANGES | _words("return returns ret retx rtn rendite rendement retorno var variation 收益率 涨跌幅 騰落率")
 _LEVELS = _words(
     "yield yields interest spread unemployment temp temperature precipitation rain rainfall humidity wind pressure "
-    "count counts cases deaths sunspots volume percent percentage zins taux 利率 金利 温度 気温"
+    "count counts cases deaths sunspots volume percent percentage zins taux 利率 金利 温度 気温 "
+    "profit anomaly flow flows fedfunds libor euribor sofr tbill"
 )
 _EXCHANGE = _FILLER | _words("exchange fx currency spot reference cross")
 
+_SECURITIES = _words("etf fund trust inc corp plc ltd group holdings systems")
+_TENOR_OR_PNL = re.compile(r"(?i)^DGS\d|\d ?(y|yr|mo)$|(?<![a-z])p[n&]l")
+_CURRENCY_PAIR = re.compile(r"\b[A-Z]{3}/?[A-Z]{3}\b")
 _MONTH_NAMES = [
     _words(names)
     for names in (
@@ -162,6 +167,10 @@ def names_returns(header: str) -> bool:
     return bool(_split(header) & _RETURNS)
 
 
+def names_changes(header: str) -> bool:
+    return bool(_split(header) & _CHANGES) and "pct" not in _split(header)
+
+
 def names_percent(header: str) -> bool:
     return bool(_split(header) & {"percent", "percentage"})
 
@@ -179,7 +188,10 @@ def names_prices(header: str) -> bool:
 def names_levels(header: str) -> bool:
     """Whether a header names something that is no price. A rate is an interest rate unless it is a currency's."""
     words = _split(header)
-    return bool(words & _LEVELS) or "%" in header or (words > {"rate"} and not words & _EXCHANGE)
+    if "%" in header or _TENOR_OR_PNL.search(header.strip()):
+        return True
+    interest = words > {"rate"} and not (words & _EXCHANGE or _CURRENCY_PAIR.search(header))
+    return interest or bool(words & _LEVELS and not words & _SECURITIES)
 
 
 def qualifies(text: str) -> bool:
@@ -192,9 +204,14 @@ def are_tickers(headers: list[str]) -> bool:
     fields = [header for header in headers if names_field(header) or _split(header) & (_DERIVED | KEY | DATE)]
     return (
         all(re.fullmatch(r"[A-Z0-9^.=-]+", header) for header in headers)
-        and all(len(field) <= 4 and not names_series(field) for field in fields)
+        and all(len(field.partition(".")[0]) <= 4 and not names_series(field) for field in fields)
         and 2 * len(fields) <= len(headers)
     )
+
+
+def are_series(headers: list[str]) -> bool:
+    """Whether value columns are headed by names, of which the odd one only looks like a field: "Close Brothers"."""
+    return len(headers) > 1 and sum(map(names_field, headers)) <= max(1, len(headers) // 4)
 
 
 def names_dates(header: str) -> bool:
