@@ -1,6 +1,6 @@
 """What surrounds a view: the header, the status line and the footer."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -11,24 +11,24 @@ from djia_tui.render.words import span_phrases
 from djia_tui.tui.input.binding import KeyGroup, spelt
 from djia_tui.tui.inspector import cursor_line, notes_of
 from djia_tui.tui.jobs import if_ready
-from djia_tui.tui.pages import TAB_KEYS
+from djia_tui.tui.pages import PAGES, TAB_KEYS
 from djia_tui.tui.pages.page import Page
 from djia_tui.tui.session import Session
 
 ALWAYS_HINTED = 2  # the last rows of the footer: help and quit
 
 
-def header(session: Session, pages: Mapping[str, Page], current: Page, width: int, theme: Theme) -> Canvas:
+def header(session: Session, current: str, width: int, theme: Theme) -> Canvas:
     canvas = Canvas(width, 2)
     name = clipped(session.series.name, max(8, width // 5))
     x = canvas.line(1, 0, [("djia-tui  ", theme.accent | BOLD), (name, BOLD)])
     for index, phrase in enumerate(span_phrases(window_set) if (window_set := session.known_window_set) else ()):
         if x + len(phrase) + 3 <= width:
             x = canvas.text(x, 0, (" · " if index else "  ") + phrase, theme.muted)
-    tabs = tabs_of(pages, current, width)
+    tabs = tabs_of(current, width)
     pad = " " * (tabs[1].left - tabs[0].right > 1)
-    for tab, page in zip(tabs, pages.values(), strict=True):
-        if page is current:
+    for tab, page in zip(tabs, PAGES, strict=True):
+        if page == current:
             canvas.text(tab.left - len(pad), 1, f"{pad}{tab.key}{tab.name}{pad}", theme.accent | REVERSE | BOLD)
         else:
             canvas.line(tab.left, 1, [(tab.key, theme.accent), (tab.name, theme.muted)])
@@ -45,12 +45,12 @@ class Tab(NamedTuple):
         return self.left + len(self.key + self.name)
 
 
-def tabs_of(pages: Mapping[str, Page], current: Page, width: int) -> list[Tab]:
+def tabs_of(current: str, width: int) -> list[Tab]:
     """As room runs out, the gaps narrow, the digits close up to their names, and then the other views' names go."""
-    keyed = list(zip(TAB_KEYS, pages.values(), strict=False))
-    spaced = [f" {page.title}" for _, page in keyed]
-    tight = [" " * key.isalpha() + page.title for key, page in keyed]
-    bare = [f" {page.title}" * (page is current) for _, page in keyed]
+    keyed = list(zip(TAB_KEYS, PAGES, strict=True))
+    spaced = [f" {page.title()}" for _, page in keyed]
+    tight = [" " * key.isalpha() + page.title() for key, page in keyed]
+    bare = [f" {page.title()}" * (page == current) for _, page in keyed]
     for names, left, gap in ((spaced, 1, 2), (spaced, 1, 1), (tight, 1, 1), (tight, 0, 1), (bare, 1, 1)):
         lefts = accumulate((1 + len(name) + gap for name in names), initial=left)
         tabs = list(map(Tab, lefts, TAB_KEYS, names))

@@ -45,7 +45,8 @@ class HeldFrame(NamedTuple):
 class Display:
     def __init__(self, session: Session, theme: Theme) -> None:
         self.session, self.theme = session, theme
-        self.pages = {name: page(session) for name, page in PAGES.items()}
+        self.pages: dict[str, Page] = {}
+        """Those that have been shown."""
         self.width = self.height = 0
         self.editing = self.playing = False
         self.picture: Canvas | None = None
@@ -65,12 +66,14 @@ class Display:
         self._inspector: bool | None = None
 
     @property
-    def page(self) -> Page:
-        return self.pages.get(self.session.view.tab, self.pages["map"])
+    def tab(self) -> str:
+        return self.session.view.tab if self.session.view.tab in PAGES else "map"
 
     @property
-    def on_map(self) -> bool:
-        return self.page is self.pages["map"]
+    def page(self) -> Page:
+        if self.tab not in self.pages:
+            self.pages[self.tab] = PAGES[self.tab](self.session)
+        return self.pages[self.tab]
 
     @property
     def page_keys(self) -> list[KeyGroup]:
@@ -151,7 +154,7 @@ class Display:
 
     def click(self, x: int, y: int) -> None:
         if y == TOP - 1:
-            for name, tab in zip(self.pages, chrome.tabs_of(self.pages, self.page, self.width), strict=True):
+            for name, tab in zip(PAGES, chrome.tabs_of(self.tab, self.width), strict=True):
                 if tab.left <= x < tab.right:
                     self.show(name)
         elif self._holds(x, y):
@@ -227,7 +230,7 @@ class Display:
             and self.width - self.left > INSPECTOR_WIDTH + LEAST_WIDTH
         )
         width, height = self.width - self.left - INSPECTOR_WIDTH * inspected, self.height - TOP - BOTTOM
-        screen.paste(chrome.header(session, self.pages, page, self.width, theme))
+        screen.paste(chrome.header(session, self.tab, self.width, theme))
         session.keep_working()
         screen.paste(chrome.footer(hints, self.width, theme), 0, self.height - 1)
         if self.has_form:  # the form covers this, once its widgets are made

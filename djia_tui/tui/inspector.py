@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 
 from djia_tui.analysis.stretches import Cluster, Jump, biggest_jumps, likest_periods
 from djia_tui.analysis.two_points import PointPair, compare_points, sampled_distances
-from djia_tui.render.scenes.matrix import series_order
 from djia_tui.render.terminal import inspector as boxes
 from djia_tui.render.terminal.canvas import Canvas, Line
 from djia_tui.render.theme import Theme
@@ -86,6 +85,8 @@ class Inspector:
     def _point(self) -> Canvas:
         window_set, index = self._lazy.window_set, self._session.window
         if window_set.objects is Objects.STATES:
+            from djia_tui.render.scenes.matrix import series_order  # late, to spare the first map
+
             order = self._lazy.need(series_order, lambda _: series_order(window_set.basket))
             return self._box(boxes.state_box, window_set, index, order)
         if window_set.objects is Objects.SERIES:

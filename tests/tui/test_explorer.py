@@ -17,7 +17,7 @@ from djia_tui.render.theme import Theme
 from djia_tui.runtime.progress import Cancelled, Progress
 from djia_tui.settings import SPECS
 from djia_tui.tui.input.palette import commands
-from djia_tui.tui.pages import TAB_KEYS
+from djia_tui.tui.pages import PAGES, TAB_KEYS
 from djia_tui.tui.stepping import preset_of
 from djia_tui.tui.textual_internals import visible_lines
 from djia_tui.tui.widgets.help import help_parts
@@ -213,7 +213,7 @@ def test_no_two_keys_of_a_view_clash():
         shared = [
             key for group in ui.keymap.shared.values() for row in group for action in row.actions for key in action.keys
         ]
-        for page in ui.display.pages.values():
+        for page in (make(ui.session) for make in PAGES.values()):
             keys = shared + [key for row in page.key_groups() for action in row.actions for key in action.keys]
             assert len(keys) == len(set(keys)), page.title
 
@@ -249,7 +249,9 @@ def test_the_first_screen_says_what_to_press_and_every_view_is_named_in_80_colum
     with Bare(dj.load(), method="classical") as ui:
         ui.resize(80, 24)
         lines = ui.text.splitlines()
-        assert "a question" in lines[-1] and all(page.title in lines[1] for page in ui.display.pages.values())
+        assert "a question" in lines[-1] and all(
+            page.title in lines[1] for page in (make(ui.session) for make in PAGES.values())
+        )
         ui.press("E")
         assert ui.display.page.title == "Regimes" and "g date" in ui.text
 

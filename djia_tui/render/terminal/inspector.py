@@ -11,9 +11,7 @@ from djia_tui.analysis.two_points import PointPair
 from djia_tui.analysis.unusual import Unusual
 from djia_tui.measures import MEASURES
 from djia_tui.render.numbers import counted, measure, move, sparkline, wording_of
-from djia_tui.render.scenes.matrix import state_scene
 from djia_tui.render.terminal.canvas import Canvas, Line, width_of
-from djia_tui.render.terminal.matrix import small_heat_map
 from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Theme
 from djia_tui.render.words import brief_date, happening, letters_of
 from djia_tui.series.calendar import Grid
@@ -139,6 +137,9 @@ def series_box(window_set: WindowSet, index: int, mean_correlation: float, width
 
 
 def state_box(window_set: WindowSet, index: int, order: np.ndarray, width: int, theme: Theme) -> Canvas:
+    from djia_tui.render.scenes.matrix import state_scene  # late, to spare the first map
+    from djia_tui.render.terminal.matrix import small_heat_map
+
     correlations, summary = window_set.correlations(index), window_set.summary(index)
     heat = small_heat_map(state_scene(window_set, index, order).values, width - 4, theme)
     rows: list[BoxRow] = [([], [])] * heat.height

@@ -4,11 +4,9 @@ from functools import partial
 from typing import NamedTuple
 
 from djia_tui.tui import cursor, stepping
-from djia_tui.tui.exporting import ask_to_export
 from djia_tui.tui.input.binding import Action, KeyGroup, Run, key, pair
-from djia_tui.tui.input.palette import commands
 from djia_tui.tui.input.prompts import Prompts
-from djia_tui.tui.pages import TAB_KEYS
+from djia_tui.tui.pages import PAGES, TAB_KEYS
 from djia_tui.tui.widgets.dialogs import Item, Pick
 from djia_tui.windows.objects import Objects
 
@@ -65,11 +63,13 @@ class Keymap:
         else:
             names = ["question"] * (objects == Objects.WINDOWS) + ["time"] + ["points"] * several
             names += ["series"] * (several and objects != Objects.STATES) + ["play" if session.trailing else "date"]
-            names, first = [*names, *_OF_SETTINGS], _FIRST_ON_MAP * self._display.on_map
+            names, first = [*names, *_OF_SETTINGS], _FIRST_ON_MAP * (self._display.tab == "map")
         shared = [self._by_hint[name] for name in (*names, "help", "quit")]
         return [*shared[:first], *own, *shared[first:]]
 
     def _show_palette(self) -> object:
+        from djia_tui.tui.input.palette import commands  # late, as it imports the Compare view
+
         items = [Item(title, run, help) for title, help, run in commands(self._prompts, self.rows)]
         pick = Pick("Search", "Every action of this view, and every setting.", items)
         return self._prompts.app.push_screen(pick.then(lambda run: run()))
@@ -87,8 +87,13 @@ def _shared_keys(prompts: Prompts, actions: AppActions, show_palette: Run, show_
             f"{letter} {letter.upper()}", f"Next/previous {noun}", partial(stepping.step_preset, session, kind), kind
         )
 
-    tabs = zip(TAB_KEYS, display.pages.items(), strict=False)
-    views = [Action([n], f"{page.title} view", partial(display.show, name)) for n, (name, page) in tabs]
+    def export() -> object:
+        from djia_tui.tui.exporting import ask_to_export  # late, as it imports the figures
+
+        return ask_to_export(prompts.app, display)
+
+    tabs = zip(TAB_KEYS, PAGES, strict=True)
+    views = [Action([letter], f"{name.title()} view", partial(display.show, name)) for letter, name in tabs]
     return {
         "Settings": [
             setting("n", "normalise", "normalisation"),
@@ -144,7 +149,7 @@ def _shared_keys(prompts: Prompts, actions: AppActions, show_palette: Run, show_
         "Files and help": [
             key("F", "Open a file, several, or a sample", actions.pick_file),
             key("I", "How the data was read, and all notes", prompts.show_data),
-            key("e", "Export the figure, tables and view", partial(ask_to_export, prompts.app, display), "export"),
+            key("e", "Export the figure, tables and view", export, "export"),
             key("y", "Show the command line for this screen", prompts.show_command),
             key([":", "ctrl+p"], "Search every action and setting", show_palette),
             key("?", "Help", show_help, "help"),

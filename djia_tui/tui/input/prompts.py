@@ -1,17 +1,14 @@
-"""The actions that open a dialog about what is on screen."""
+"""The actions that open a dialog about what is on screen. Tables are imported late, to spare the first map."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
 
 from textual.app import App
 
-from djia_tui.analysis.description import describe
 from djia_tui.errors import InputError, Problem
 from djia_tui.presets import Preset
 from djia_tui.render.numbers import measure
-from djia_tui.render.terminal import report
 from djia_tui.render.terminal.inspector import point_title
-from djia_tui.render.terminal.tables import text
 from djia_tui.render.theme import BOLD
 from djia_tui.render.view_state import command_line
 from djia_tui.render.words import event_in
@@ -25,7 +22,6 @@ from djia_tui.tui.jobs import if_ready
 from djia_tui.tui.stepping import span_holding
 from djia_tui.tui.timeline import OutsideSpan
 from djia_tui.tui.widgets.dialogs import Ask, Item, Pick, TextDialog
-from djia_tui.tui.widgets.help import help_parts
 
 
 class Prompts:
@@ -93,11 +89,16 @@ class Prompts:
         self._visit("Unusual", "Those farthest from the five most like them. The score is that mean distance.", places)
 
     def show_data(self) -> object:
+        from djia_tui.analysis.description import describe
+        from djia_tui.render.terminal import report
+
         described = describe(self.session.series, self.session.view.settings)
         described["notes"] = list(dict.fromkeys([*described["notes"], *notes_of(self.session)]))
         return self.app.push_screen(TextDialog("The data", list(report.description(described, self.display.theme))))
 
     def show_command(self) -> object:
+        from djia_tui.render.terminal.tables import text
+
         self.app.copy_to_clipboard(line := command_line(self.session.series, self.session.view))
         words = "It is on the clipboard too, if your terminal allows that. An export (e) also keeps the cursor."
         return self.app.push_screen(
@@ -105,6 +106,8 @@ class Prompts:
         )
 
     def show_help(self, keys: Mapping[str, list[KeyGroup]]) -> object:
+        from djia_tui.tui.widgets.help import help_parts
+
         parts = help_parts(self.display.page, self.display.page_keys, keys, self.display.width, self.display.theme)
         return self.app.push_screen(TextDialog("Help", list(parts), wide=True))
 

@@ -1,27 +1,19 @@
-"""The registry of views, in the order of their keys."""
+"""The registry of views, in the order of their keys. Each is imported when first shown, so none delays the map."""
 
-from djia_tui.tui.pages.chance import ChancePage
-from djia_tui.tui.pages.compare import ComparePage
-from djia_tui.tui.pages.map import MapPage
-from djia_tui.tui.pages.matrix import MatrixPage
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+
 from djia_tui.tui.pages.page import Page
-from djia_tui.tui.pages.periods import PeriodsPage
-from djia_tui.tui.pages.quality import QualityPage
-from djia_tui.tui.pages.regimes import RegimesPage
-from djia_tui.tui.pages.series import SeriesPage
-from djia_tui.tui.pages.similar import SimilarPage
-from djia_tui.tui.pages.tree import TreePage
+from djia_tui.tui.session import Session
 
 TAB_KEYS = "123456789E"
-PAGES: dict[str, type[Page]] = {
-    "map": MapPage,
-    "tree": TreePage,
-    "compare": ComparePage,
-    "series": SeriesPage,
-    "matrix": MatrixPage,
-    "quality": QualityPage,
-    "periods": PeriodsPage,
-    "similar": SimilarPage,
-    "chance": ChancePage,
-    "regimes": RegimesPage,
-}
+_NAMES = ("map", "tree", "compare", "series", "matrix", "quality", "periods", "similar", "chance", "regimes")
+
+
+def _page(name: str, session: Session) -> Page:
+    """The view `tree` is tree.py's TreePage, and its tab reads Tree."""
+    return getattr(import_module(f"{__name__}.{name}"), f"{name.title()}Page")(session)
+
+
+PAGES: dict[str, Callable[[Session], Page]] = {name: partial(_page, name) for name in _NAMES}
