@@ -16,6 +16,7 @@ from djia_tui.series.panel import Dataset
 from djia_tui.series.series import Origin
 from djia_tui.settings import Settings
 from djia_tui.storage.view_json import read_view
+from djia_tui.windows.objects import Objects
 
 
 class Invocation:
@@ -33,7 +34,10 @@ class Invocation:
         self.origin = replace(origin, **{name: value for name, value in asdict(given).items() if value is not None})
         if colour is not None:
             require_one_of("colour", colour, COLOURINGS)
-        settings = view.settings.changed(**expanded(options))
+        changes = expanded(options)
+        if "normalise" in changes and not view.settings.applies("normalise"):  # as without a view, it asks for windows
+            changes = {"objects": Objects.WINDOWS} | changes
+        settings = view.settings.changed(**changes)
         if options.get("weights") is not None and not settings.applies("weights"):
             raise InputError("--weights serves only the generalized distance. Add --distance generalized.", "weights")
         self.view = replace(view, settings=settings, colour=colour or view.colour, clusters=clusters or view.clusters)
@@ -54,7 +58,7 @@ def _times_suit(view: ViewState, data: Dataset) -> bool:
     """A view may be opened on other data, with row numbers where it had dates, or the reverse."""
     ranges = view.selection.ranges[:1] if view.selection else ()
     try:
-        for time in filter(None, (view.cursor, view.mark and view.mark.time, *chain(*ranges))):
+        for time in filter(None, (view.cursor, view.mark.time if view.mark else None, *chain(*ranges))):
             typed_time(time, data.dates, "cursor")
     except InputError:
         return False

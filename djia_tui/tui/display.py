@@ -230,8 +230,8 @@ class Display:
             and self.width - self.left > INSPECTOR_WIDTH + LEAST_WIDTH
         )
         width, height = self.width - self.left - INSPECTOR_WIDTH * inspected, self.height - TOP - BOTTOM
-        screen.paste(chrome.header(session, self.tab, self.width, theme))
         session.keep_working()
+        screen.paste(chrome.header(session, self.tab, self.width, theme))
         screen.paste(chrome.footer(hints, self.width, theme), 0, self.height - 1)
         if self.has_form:  # the form covers this, once its widgets are made
             screen.paste(Canvas(FORM_WIDTH - 2, height - 2).framed(theme, "Settings"), 0, TOP)

@@ -17,6 +17,7 @@ from djia_tui.errors import Fault, InputError
 from djia_tui.methods import TREES
 from djia_tui.render.view_state import Pin, Source, ViewState
 from djia_tui.series.calendar import Grid
+from djia_tui.series.dates import rows_between, shown
 from djia_tui.series.loading import load
 from djia_tui.series.panel import Dataset
 from djia_tui.series.series import Origin
@@ -52,7 +53,7 @@ class Session:
 
     def __init__(self, view: ViewState) -> None:
         self.view, self.jobs = view, Jobs()
-        self.opened = False
+        self.opened = self._as_of_kept = False
         self.opening: Opening | None = None
         """The latest reading, until it has been acted on."""
         self.history: list[Settings] = []
@@ -106,7 +107,8 @@ class Session:
         """On the main picture, which a look at another view must not cancel."""
         self.jobs.brief = self.trailing and len(self.series.names) <= FEW_SERIES
         with suppress(Waiting, InputError, Fault):
-            self.grid, self.lazy.result  # noqa: B018
+            self._fit_as_of(self.grid)
+            self.lazy.result  # noqa: B018
 
     def say(self, message: str, warns: bool = False) -> None:
         self.message, self.warns = message, warns
@@ -226,7 +228,15 @@ class Session:
         return self.chance(settings).value if self.jobs.has_finished(chance_key(settings)) else None
 
     def _switch_to(self, settings: Settings) -> None:
+        self._as_of_kept = settings.as_of == self.view.settings.as_of
         self.view.settings, self.view.refolded = settings, frozenset()
+
+    def _fit_as_of(self, grid: Grid) -> None:
+        """A longer window or a later start may leave too few rows before a date that the user did not touch."""
+        window, as_of = self.view.settings.window or 2, self.view.settings.as_of
+        if self._as_of_kept and as_of and rows_between(grid.dates, None, as_of).stop <= window < len(grid):
+            self.view.settings = self.view.settings.changed(as_of=shown(grid.dates[window]))
+            self.say(f"The first whole window ends on {self.view.settings.as_of}, so it has moved on to there.")
 
 
 def _nearest(window_set: WindowSet, distances: Distances, index: int) -> Nearest:

@@ -95,6 +95,16 @@ def test_it_says_when_the_data_or_the_periods_file_has_changed(tmp_path):
     assert changed() == ["data", "periods"]
 
 
+def test_a_question_turns_a_view_of_series_to_windows_as_it_does_without_a_view(tmp_path):
+    (path := tmp_path / "view.json").write_text(
+        view_text(ViewState(Settings(objects="series")), dj.load(sample="currencies"))
+    )
+    assert reopened(path)[1].settings.objects == "series"
+    assert reopened(path, question="regime")[1].settings == Settings().changed(
+        normalise="distribution", distance="euclidean"
+    )
+
+
 def test_on_other_data_a_view_keeps_its_dates_only_if_that_has_dates(tmp_path):
     (tmp_path / "bare.txt").write_text("\n".join(f"{100 + row % 7 + row / 9:.2f}" for row in range(300)))
     dated, bare = (

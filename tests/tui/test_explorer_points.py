@@ -13,7 +13,7 @@ from djia_tui.render.numbers import measure
 from djia_tui.render.view_state import ViewState, command_line
 from djia_tui.series.series import Kind, Origin, Series
 from djia_tui.settings import Settings
-from tests.driving import explorer, in_loop
+from tests.driving import Bare, explorer, in_loop
 from tests.walks import walk
 
 CURRENCIES = dj.load(sample="currencies")
@@ -134,6 +134,18 @@ async def test_time_keys_move_the_trailing_window_and_other_keys_the_series():
         assert "no meaning where points are series" in ui.text
         await ui.press("u")
         assert ui.view.settings.window is None
+
+
+def test_a_longer_window_or_a_later_start_moves_a_date_that_is_then_too_early():
+    with Bare(CURRENCIES, method="classical", window=60, as_of="1999-05-03") as ui:
+        ui.press("w")
+        assert ui.display.picture and ui.view.settings.as_of == str(CURRENCIES.dates[120]) and "moved on" in ui.text
+        ui.session.change(start="2010")
+        ui.press("1")
+        assert ui.session.window_set.start(0) == "2010-01-04"
+        ui.session.change(as_of="2010-02")
+        ui.press("1")
+        assert ui.display.problem.setting == "as_of"
 
 
 @in_loop
