@@ -40,7 +40,7 @@ def _ends_within_its_month(dates: np.ndarray, time: np.datetime64) -> bool:
     if not is_dated(dates):
         return False
     months = dates[-12:].astype("datetime64[M]")
-    return bool((months == dates[-12:]).all() and after(time) < after(months[-1]))
+    return bool((months == dates[-12:]).all() and dates[-1] < time and after(time) < after(months[-1]))
 
 
 def _until(data: Data, date: str) -> Data:

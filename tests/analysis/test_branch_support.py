@@ -59,7 +59,7 @@ def test_ties_give_no_support(method):
 
 @pytest.mark.parametrize(("count", "method"), [(2, "average"), (3, "nj")])
 def test_too_few_series_leave_nothing_to_test(count, method):
-    found = dj.chance(panel_of(correlated(0, count)), method=method)
+    found = dj.chance(panel_of(correlated(0, count)), objects="series", method=method)
     assert found.sentence.startswith("Nothing to test") and found.figures == {"support": 0, "firm": 0}
 
 

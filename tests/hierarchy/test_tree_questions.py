@@ -16,7 +16,11 @@ from djia_tui.methods import TREES
 from tests.hierarchy.test_trees import lawless, scattered, tied, wandering
 
 
-@pytest.fixture(scope="module", params=itertools.product(TREES, [wandering, lawless, tied]), ids=str)
+@pytest.fixture(
+    scope="module",
+    params=itertools.product(TREES, [wandering, lawless, tied]),
+    ids=lambda case: f"{case[0]}-{case[1].__name__}",
+)
 def case(request):
     method, make = request.param
     distances = make(45, np.random.default_rng(1))
