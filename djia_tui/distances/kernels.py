@@ -65,7 +65,13 @@ class PairSum:
         windows = read_only(windows)
 
         def transposed(chosen: np.ndarray) -> Iterator[np.ndarray]:
-            return (_by_element(windows, chosen, start) for start in range(0, windows.shape[1], _CHUNK))
+            """A chunk of elements at a time, padded to whole groups with equal ones, which add nothing."""
+            for start in range(0, windows.shape[1], _CHUNK):
+                length = min(_CHUNK, windows.shape[1] - start)
+                elements = np.empty((length + -length % _GROUP, len(chosen)))
+                elements[length:] = 1
+                _transpose(windows, chosen, start, elements[:length])
+                yield elements
 
         all_transposed = cache(lambda: list(transposed(np.arange(len(windows)))))
 
@@ -87,11 +93,8 @@ class PairSum:
 
 
 @kernel()
-def _by_element(windows: np.ndarray, chosen: np.ndarray, start: int) -> np.ndarray:
-    """A chunk of some windows, transposed, and padded to whole groups with equal elements, which add nothing."""
-    length = min(_CHUNK, windows.shape[1] - start)
-    elements = np.empty((length + -length % _GROUP, len(chosen)))
-    elements[length:] = 1.0
+def _transpose(windows: np.ndarray, chosen: np.ndarray, start: int, elements: np.ndarray) -> None:
+    length = len(elements)
     whole = len(chosen) - len(chosen) % _LINE
     for first in range(0, whole, _LINE):
         for k in range(length):
@@ -101,7 +104,6 @@ def _by_element(windows: np.ndarray, chosen: np.ndarray, start: int) -> np.ndarr
     for j in range(whole, len(chosen)):
         for k in range(length):
             elements[k, j] = windows[chosen[j], start + k]
-    return elements
 
 
 @kernel()

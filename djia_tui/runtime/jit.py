@@ -27,6 +27,7 @@ def kernel(**options: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]
     """Compiles at first call, and runs without the GIL.
 
     `blocks` shares the work among cores, because two of numba's parallel kernels at once can abort the process.
+    Those behind the first map allocate nothing: loading one that does imports numba's array library.
     """
     options["no_cfunc_wrapper"] = True  # no C code calls a kernel, so that entry need not be compiled
 

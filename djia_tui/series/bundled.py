@@ -20,8 +20,9 @@ def table(name: str) -> list[list[str]]:
 
 @cache
 def djia() -> Series:
-    days, closes = zip(*table("djia.csv"), strict=True)
-    dates, values = np.array(days, "datetime64[D]"), np.array(closes, float)
+    with (files("djia_tui.data") / "djia.csv").open() as file:
+        rows = np.loadtxt(file, [("date", "datetime64[D]"), ("close", float)], delimiter=",", skiprows=1)
+    dates, values = rows["date"].copy(), rows["close"].copy()
     dates.flags.writeable = values.flags.writeable = False
     facts = {"source": "bundled daily closes of the Dow Jones Industrial Average"}
     return Series("DJIA", dates, values, Origin(), facts)

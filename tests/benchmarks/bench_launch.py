@@ -11,11 +11,13 @@ import djia_tui
 from tests.benchmarks.harness import Row
 from tests.terminal import COMMAND, Terminal
 
+FINISHED_MAP = r"KL [^K]{0,80}0\.\d\d"
+
 
 def seconds_to_map(command):
     began = time.perf_counter()
     with Terminal(command=command) as terminal:
-        terminal.wait_for("●")
+        terminal.wait_for(FINISHED_MAP if "djia_tui" in command else "●")
         return time.perf_counter() - began
 
 
