@@ -29,7 +29,7 @@ class Method:
 MAPS = {
     "tsne": Method(
         "t-SNE",
-        "Keeps near windows together. Gaps between islands and their sizes mean little.",
+        "Keeps near points together. Gaps between islands and their sizes mean little.",
         "embedding.tsne.tsne:tsne",
         "kl",
         ("dims", "perplexity", "exaggeration", "seed"),
@@ -37,7 +37,7 @@ MAPS = {
     ),
     "umap": Method(
         "UMAP",
-        "Lays out the graph of nearest windows. Gaps between islands mean little.",
+        "Lays out the graph of nearest points. Gaps between islands mean little.",
         "embedding.umap.umap:umap",
         "cross_entropy",
         ("dims", "neighbours", "min_dist", "seed"),

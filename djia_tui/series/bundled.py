@@ -11,6 +11,7 @@ from djia_tui.series.panel import Panel
 from djia_tui.series.series import Origin, Series
 
 PAPER_START, PAPER_END = "1959-12-28", "2021-03-12"
+_PER_EURO = "These are the ECB's rates, in units for one euro: a rise means that the currency weakened."
 
 
 def table(name: str) -> list[list[str]]:
@@ -40,7 +41,7 @@ def currencies() -> Panel:
         Series(name, dates, values, Origin(column=name, sample="currencies"), facts)
         for name, values in zip(names, rates, strict=True)
     )
-    return Panel("ECB currencies", tuple(members), Origin(sample="currencies"), facts)
+    return Panel("Rates per euro", tuple(members), Origin(sample="currencies"), facts, (_PER_EURO,))
 
 
 SAMPLES = {"currencies": currencies}

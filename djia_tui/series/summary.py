@@ -6,6 +6,7 @@ import numpy as np
 
 from djia_tui.series.calendar import YEAR, Grid
 from djia_tui.series.dates import days_between, shown
+from djia_tui.series.series import Kind
 
 SHORTEST_ANNUALISED = 28  # days; compounding less than this to a year gives nonsense
 _RATIO_KEYS = ("return", "annual_return", "volatility", "max_drawdown")
@@ -55,7 +56,7 @@ def summarise(grid: Grid, first: int, last: int) -> Summary:
     change = change_between(grid, first, last)
     days = float(days_between(grid.dates[first], grid.dates[last]))
     annual = np.nan
-    if grid.dated and days >= SHORTEST_ANNUALISED:
+    if grid.dated and days >= (YEAR if grid.kind is Kind.LEVELS else SHORTEST_ANNUALISED):
         with np.errstate(over="ignore"):
             annual = (1 + change) ** (YEAR / days) - 1 if grid.positive else change * YEAR / days
     volatility = volatility_of(grid.annual_moves[first + 1 : last + 1])

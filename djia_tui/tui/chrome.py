@@ -8,6 +8,7 @@ from djia_tui.render.numbers import counted
 from djia_tui.render.terminal.canvas import Canvas, Line, clipped, width_of
 from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Theme
 from djia_tui.render.words import span_phrases
+from djia_tui.series.dates import shown
 from djia_tui.tui.input.binding import KeyGroup, spelt
 from djia_tui.tui.inspector import cursor_line, notes_of
 from djia_tui.tui.jobs import if_ready
@@ -18,11 +19,15 @@ from djia_tui.tui.session import Session
 ALWAYS_HINTED = 2  # the last rows of the footer: help and quit
 
 
-def header(session: Session, current: str, width: int, theme: Theme) -> Canvas:
+def header(session: Session, current: str, windowed: bool, width: int, theme: Theme) -> Canvas:
+    """Over a view that is not `windowed`, the span and the windows would describe something else."""
     canvas = Canvas(width, 2)
     name = clipped(session.series.name, max(8, width // 5))
     x = canvas.line(1, 0, [("djia-tui  ", theme.accent | BOLD), (name, BOLD)])
-    for index, phrase in enumerate(span_phrases(window_set) if (window_set := session.known_window_set) else ()):
+    phrases = [" → ".join(map(shown, session.series.dates[[0, -1]]))]
+    if windowed:
+        phrases = span_phrases(window_set) if (window_set := session.known_window_set) else []
+    for index, phrase in enumerate(phrases):
         if x + len(phrase) + 3 <= width:
             x = canvas.text(x, 0, (" · " if index else "  ") + phrase, theme.muted)
     tabs = tabs_of(current, width)

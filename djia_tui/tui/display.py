@@ -81,7 +81,8 @@ class Display:
 
     @property
     def has_form(self) -> bool:
-        return self.editing or (self.width >= ROOM_FOR_BOTH if self._form is None else self._form)
+        by_default = self.width >= ROOM_FOR_BOTH and self.page.uses_settings
+        return self.editing or (by_default if self._form is None else self._form)
 
     @property
     def has_inspector(self) -> bool:
@@ -231,7 +232,7 @@ class Display:
         )
         width, height = self.width - self.left - INSPECTOR_WIDTH * inspected, self.height - TOP - BOTTOM
         session.keep_working()
-        screen.paste(chrome.header(session, self.tab, self.width, theme))
+        screen.paste(chrome.header(session, self.tab, page.uses_settings, self.width, theme))
         screen.paste(chrome.footer(hints, self.width, theme), 0, self.height - 1)
         if self.has_form:  # the form covers this, once its widgets are made
             screen.paste(Canvas(FORM_WIDTH - 2, height - 2).framed(theme, "Settings"), 0, TOP)

@@ -72,6 +72,8 @@ class WindowSet:
 
     @property
     def notes(self) -> tuple[str, ...]:
+        if isinstance(self.grid, Basket):  # what concerns them all comes before each series' oddities
+            return self.grid.notes + self.own_notes + self.series.notes
         return self.series.notes + self.grid.notes + self.own_notes
 
     # The table.

@@ -104,6 +104,7 @@ def test_badges_never_run_together():
     drawn = Scatter(bare([[0, 0]] * 6 + [[-1, -1], [1, 1]]), 40, 12, THEME).marked(0, range(1, 6))
     badges = drawn.styles & REVERSE > 0
     assert sorted(map(chr, drawn.characters[badges])) == [*"12345◉"] and not (badges[:, 1:] & badges[:, :-1]).any()
+    assert np.ptp(np.argwhere(badges)[:, 0]) <= 2
 
 
 @pytest.mark.parametrize("seed", range(5))

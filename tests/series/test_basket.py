@@ -33,7 +33,7 @@ def test_a_late_starter_shortens_the_span_only_while_a_tenth_is_left():
     def with_late(length):
         return basket_of(panel(walk(500, 0, "a"), walk(500, 1, "b"), rows(walk(500, 2, "late"), np.s_[-length:])))
 
-    assert (len(with_late(50)), with_late(50).notes) == (50, ())
+    assert (len(with_late(50)), with_late(50).names) == (50, ("a", "b", "late"))
     assert len(with_late(49)) == 500 and with_late(49).names == ("a", "b") and "late" in with_late(49).notes[0]
 
 
@@ -75,3 +75,8 @@ def test_a_market_that_answers_a_row_late_is_named_and_others_are_not():
     east = on_weekdays(np.append(100, west.values[:-1]) * noise.values, "east")
     assert "east follows west a row late" in dj.analyse(panel(east, west), objects="series", method="average").notes[0]
     assert not dj.analyse(panel(noise, west), objects="series", method="average").notes
+
+
+def test_a_late_starter_that_cuts_the_span_short_is_named():
+    members = walk(500, 0, "a"), walk(500, 1, "b"), rows(walk(500, 2, "late"), np.s_[300:])
+    assert "with late." in basket_of(panel(*members)).notes[0]

@@ -106,3 +106,15 @@ def test_a_month_dated_by_its_first_day_may_look_ahead_and_says_so():
     monthly = pd.Series(walk(400).values, pd.date_range("1980-01", periods=400, freq="MS"))
     assert "may hold a later value" in " ".join(dj.similar(monthly, date="2008-10-02").notes)
     assert "may hold a later value" not in " ".join(dj.similar(monthly, date="2008-10").notes)
+
+
+def test_a_quantity_names_its_series(tmp_path):
+    assert dj.load(saved(prices(["temp_max", "temp_min"]), tmp_path), column="temp_max").name == "temp_max"
+
+
+def test_a_levels_change_is_not_stretched_to_a_year():
+    levels = dj.load(prices(["temperature"]).temperature)
+    periods = [
+        dj.analyse(levels, method="single", period_count=1, end=end).to_dict()["periods"] for end in ("2010-06", None)
+    ]
+    assert [period["annual_change"] is None for (period,) in periods] == [True, False]

@@ -22,6 +22,8 @@ NAMES = {
     5: ("calm", "mild", "normal", "nervous", "stressed"),
 }
 """By the number of states, from the least volatile to the most."""
+LEAVE_BELOW = 0.2
+"""A label holds until its probability falls below this."""
 UNLABELLED = -1
 """The label of a row in the warm-up."""
 

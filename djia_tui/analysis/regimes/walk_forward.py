@@ -3,13 +3,11 @@
 import numpy as np
 
 from djia_tui.analysis.regimes.hmm import StudentHMM
-from djia_tui.analysis.regimes.labels import UNLABELLED
+from djia_tui.analysis.regimes.labels import LEAVE_BELOW, UNLABELLED
 from djia_tui.analysis.regimes.moves import refits
 from djia_tui.runtime.jit import kernel
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 
-LEAVE_BELOW = 0.2
-"""A label holds until its probability falls below this."""
 _MOST_STEPS, _TOLERANCE = 20, 0.01
 _SETTLED = 30_000
 """Fits on fewer rows start afresh: begun from the last, one early outlier would keep a state to itself for good."""

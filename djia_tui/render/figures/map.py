@@ -209,7 +209,7 @@ def _box_axes(axes: Any, points: np.ndarray, camera: Camera, inches: float) -> N
         axes.set(**{f"{letter}lim": (at - 0.56 * side, at + 0.56 * side)})
     axes.view_init(camera.pitch, camera.yaw, vertical_axis="y")
     axes.set_proj_type("ortho")
-    axes.set_aspect("equal")
+    axes.set_box_aspect(extent, zoom=0.88 if inches > 4 else 1)  # the layout leaves no room for a 3-D axis's title
 
 
 def _tree_axes(axes: Any, nodes: np.ndarray) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from djia_tui.analysis.regimes.labels import UNLABELLED
+from djia_tui.analysis.regimes.labels import LEAVE_BELOW, UNLABELLED
 from djia_tui.analysis.regimes.moves import WARM_UP
 from djia_tui.analysis.regimes.result import Regimes
 from djia_tui.analysis.regimes.several import PanelRegimes
@@ -87,7 +87,8 @@ def headline(found: Regimes) -> tuple[str, str, str]:
     volatility, probabilities = found.regimes[label].volatility, found.labelling.probabilities[-1]
     usual = f" (usual {words.volatility} {move(volatility, found.grid.positive, signed=False)} {words.per})"
     likeliest, dates = int(probabilities.argmax()), found.series.dates
-    rival = f", though {found.names[likeliest]} is now likelier at {certainty(probabilities[likeliest])}"
+    rival = f"; a label changes only under {LEAVE_BELOW:.0%}, but {found.names[likeliest]} is now likelier, at "
+    rival += certainty(probabilities[likeliest])
     return (
         f"On {when(dates[-1])} {found.series.name} is ",
         now.regime,

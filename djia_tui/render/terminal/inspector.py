@@ -24,6 +24,8 @@ from djia_tui.windows.slicing import correlation_matrix
 from djia_tui.windows.window_set import WindowSet
 
 PAIR_ROWS = 5
+_VERDICTS = {5: "very alike", 25: "alike", 75: "no more alike than most", 100: "far apart in truth"}
+"""By the percentile of their distance."""
 BoxRow = tuple[Line, Line]
 """What stands at the left, and what at the right."""
 
@@ -155,7 +157,7 @@ def _mean_off_diagonal(correlations: np.ndarray) -> float:
 
 def pair_line(window_set: WindowSet, pair: PointPair, theme: Theme) -> Line:
     return [
-        (f"◆ {window_set.label(pair.first)}", theme.accent | BOLD),
+        (f"◆ {window_set.label(pair.first)}", theme.warning | BOLD),
         (f"  ◉ {window_set.label(pair.second)}", BOLD),
         ("  distance ", theme.muted),
         (measure(pair.distance), BOLD),
@@ -170,7 +172,7 @@ def _share(pair: PointPair) -> str:
 def pair_box(window_set: WindowSet, pair: PointPair, width: int, theme: Theme) -> Canvas:
     """Both paths from a common start, on one scale."""
     chart, rows, paths = Canvas(width - 4, PAIR_ROWS), list[BoxRow](), []
-    styles = theme.accent, PLAIN
+    styles = theme.warning, PLAIN
     for index, sign, style in zip(pair[:2], "◆◉", styles, strict=True):
         grid, values = _grid_and_path(window_set, int(index))
         values = values[np.linspace(0, len(values) - 1, min(len(values), 2 * chart.width)).round().astype(int)]
@@ -187,7 +189,8 @@ def pair_box(window_set: WindowSet, pair: PointPair, width: int, theme: Theme) -
         _figure("true distance", measure(pair.distance), theme),
         _figure("pairs that are nearer", _share(pair), theme),
     ]
-    return box("Mark and cursor", rows, width, theme).paste(chart, 2, 3)
+    verdict = next(words for most, words in _VERDICTS.items() if pair.percentile <= most)
+    return box("Mark and cursor", rows, width, theme, verdict).paste(chart, 2, 3)
 
 
 def nearest_box(
@@ -204,6 +207,9 @@ def nearest_box(
 
 
 def unusual_box(window_set: WindowSet, unusual: Unusual, width: int, theme: Theme) -> Canvas:
+    if unusual.caveat:
+        words = "This distance singles out prices near their mean. For the crashes, press a twice."
+        return box("Most unusual", wrapped(words, width, theme.muted), width, theme, "U lists them")
     scores = [(happening(window_set, index), measure(float(unusual.scores[index]))) for index in unusual.top]
     room = all(len(words + score) <= width - 5 for words, score in scores)  # an event matters more
     rows: list[BoxRow] = [([(words, PLAIN)], [(score * room, theme.muted)]) for words, score in scores]

@@ -186,13 +186,13 @@ def _write_badges(
     rows: range,
     theme: Theme,
 ) -> None:
-    """Along the cursor's row. One moves to another row rather than touch its neighbour."""
+    """Along the cursor's row. One that would touch another moves up or down a row, or is left out."""
     taken = [(column(cursor), y)]
     canvas.text(*taken[0], "◉", REVERSE | BOLD)
     badges = [] if mark is None or mark == cursor else [(mark, "◆", theme.warning)]
     badges += [(point, str(rank), theme.accent) for rank, point in enumerate(neighbours.tolist(), 1)]
     for point, badge, style in badges:
-        x, nearest_first = column(point), sorted(rows, key=lambda row: abs(row - y))
-        free = (row for row in nearest_first if all(row != b or abs(x - a) > 1 for a, b in taken))
-        taken.append((x, next(free, y)))
-        canvas.text(*taken[-1], badge, style | REVERSE | BOLD)
+        x, beside = column(point), (row for row in (y, y - 1, y + 1) if row in rows)
+        if free := [row for row in beside if all(row != b or abs(x - a) > 1 for a, b in taken)]:
+            taken.append((x, free[0]))
+            canvas.text(*taken[-1], badge, style | REVERSE | BOLD)

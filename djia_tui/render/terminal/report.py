@@ -101,11 +101,12 @@ def description(described: dict[str, Any], theme: Theme) -> Iterator[RenderableT
         "default window": f"{described['default_window']:,} rows",
     }
     yield facts_table(facts | described["reading"] | used, theme)
-    remarks = list(described["notes"])
+    yield from notes(dict.fromkeys(described["notes"]), theme)
+    remarks: list[str] = []
     if members := described.get("members"):
         listed = table(theme, "series", "rows", "first", "last", "kind", left=(0, 2, 3, 4), gap=2)
         for each in members:
             listed.add_row(*map(text, (each["name"], f"{each['rows']:,}", each["first"], each["last"], each["kind"])))
             remarks += [f"{each['name']}: {note}" for note in each["notes"]]
         yield from ("", listed)
-    yield from notes(dict.fromkeys(remarks), theme)
+    yield from notes((note for note in dict.fromkeys(remarks) if note not in described["notes"]), theme)

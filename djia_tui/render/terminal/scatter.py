@@ -118,11 +118,11 @@ class Scatter:
                 canvas.text(*at, name, self._style(point) | BOLD)
 
     def _draw_badges(self, canvas: Canvas, neighbours: Iterable[int]) -> None:
-        """Each on its point, or next to it where it would run into a word or another badge."""
+        """Each on its point, or next to it where it would run into a word or another badge; never farther."""
         placer = self._placer_over(canvas)
         for rank, point in enumerate(neighbours, 1):
             cell = self.cell(point)
-            if self.visible[point] and (at := cell if placer.claim(*cell) else placer.place(*cell, 1, 1, 4, False)):
+            if self.visible[point] and (at := cell if placer.claim(*cell) else placer.place(*cell, 1, 1, 3, False)):
                 canvas.text(*at, str(rank), self.theme.accent | REVERSE | BOLD)
 
     def _link(self, canvas: Canvas, start: np.ndarray, end: np.ndarray, style: int) -> None:
@@ -139,7 +139,8 @@ class Scatter:
             crowded = label.role is Role.DATE and any(abs(x - a) + 2 * abs(y - b) < DATES_APART for a, b in dated)
             if crowded or not self.visible[label.point]:
                 continue
-            touching = label.role not in _POINTED and bool(self.theme.colours)  # a digit would join the word
+            # A mark that is a digit or a letter would join the word.
+            touching = label.role not in _POINTED and bool(self.theme.colours) and not self.theme.ascii
             for text, reach in self._attempts(label):
                 if at := self._placer.place(x, y, cell_len(text), 1, reach, touching):
                     self._write(label, text, at)

@@ -138,7 +138,8 @@ def _candidates(layout: TableLayout, several_tables: bool, every: bool) -> list[
         own += [cell(layout.header, column) or title, f"column {column + 1}"]
         plain = words.rank(title) <= Rank.PRICE and not labels + owners  # a sheet says more than "Close" does
         names = [*(table if plain else ()), *own[:-1], *table, *(JOIN.join([*table, name]) for name in own)]
-        vague = title.lower() in _GENERIC or words.names_field(title)
+        quantity = words.rank(title) is Rank.OTHER and words.names_levels(title)  # as temp_max is
+        vague = title.lower() in _GENERIC or (words.names_field(title) and not quantity)
         generic = title == own[-1] or (vague and not (tickered and len(valued) > 1))
         subjects = [] if generic else [title]
         subjects += [text for row in tickers if (text := cell(row, column))] + owners

@@ -14,11 +14,12 @@ from djia_tui.render.view_state import command_line
 from djia_tui.render.words import event_in
 from djia_tui.series.dates import is_dated
 from djia_tui.settings import SPECS, as_text
+from djia_tui.text import printable
 from djia_tui.tui import cursor
 from djia_tui.tui.display import Display
 from djia_tui.tui.input.binding import KeyGroup
 from djia_tui.tui.inspector import jumps_of, notes_of
-from djia_tui.tui.jobs import if_ready
+from djia_tui.tui.jobs import Waiting, if_ready
 from djia_tui.tui.stepping import span_holding
 from djia_tui.tui.timeline import OutsideSpan
 from djia_tui.tui.widgets.dialogs import Ask, Item, Pick, TextDialog
@@ -34,6 +35,8 @@ class Prompts:
         def go(typed: str) -> None:
             try:
                 self.display.page.timeline().go_to(typed)
+            except Waiting:
+                self.display.defer(f"going to {printable(typed)}", lambda: self.display.page.timeline().go_to(typed))
             except OutsideSpan as error:
                 if not (wider := span_holding(self.session.series, self.session.view.settings, typed)):
                     raise
@@ -77,7 +80,7 @@ class Prompts:
             return found + [(jump.window + 1, "jump into", f"×{measure(jump.drawn)} the median step") for jump in jumps]
 
         words = "The most like the selection" if session.view.selection else "The nearest by the true distance"
-        self._visit("Go to", words + ", then the path's biggest jumps" * (not session.trailing) + ".", places)
+        self._visit("Go to", lambda: words + ", then the path's biggest jumps" * (not session.trailing) + ".", places)
 
     def for_unusual(self) -> None:
         def places() -> list[tuple[int, str, str]]:
@@ -86,7 +89,8 @@ class Prompts:
             scores = [f"score {measure(float(unusual.scores[index]))}" for index in unusual.top]
             return [(index, f"{at + 1}.", f"{scores[at]}  {events[at]}") for at, index in enumerate(unusual.top)]
 
-        self._visit("Unusual", "Those farthest from the five most like them. The score is that mean distance.", places)
+        words = "Those farthest from the five most like them. The score is that mean distance."
+        self._visit("Unusual", lambda: f"{words} {self.session.lazy.unusual.caveat}".strip(), places)
 
     def show_data(self) -> object:
         from djia_tui.analysis.description import describe
@@ -111,7 +115,7 @@ class Prompts:
         parts = help_parts(self.display.page, self.display.page_keys, keys, self.display.width, self.display.theme)
         return self.app.push_screen(TextDialog("Help", list(parts), wide=True))
 
-    def _visit(self, heading: str, words: str, places: Callable[[], list[tuple[int, str, str]]]) -> None:
+    def _visit(self, heading: str, words: Callable[[], str], places: Callable[[], list[tuple[int, str, str]]]) -> None:
         """Lists points, each with what stands before and after its dates, as soon as they are known."""
 
         def show() -> None:
@@ -119,7 +123,7 @@ class Prompts:
             items = [Item(f"{lead}  {point_title(window_set, at)}  {tail}", at) for at, lead, tail in places()]
             if not items:
                 raise InputError(f"There is no other {window_set.kind.noun} to go to.")
-            self.app.push_screen(Pick(heading, words, items).then(partial(cursor.move_to, self.session)))
+            self.app.push_screen(Pick(heading, words(), items).then(partial(cursor.move_to, self.session)))
 
         self.display.defer("making the list", show)
 

@@ -57,8 +57,12 @@ def varying(name: str, values: Sequence[object]) -> Callable[[Session], list[Ent
 
 
 def _experiments(session: Session) -> list[Entry]:
-    grid = combinations(session.view.settings, experiment=EXPERIMENTS)
-    return [Entry(experiment_title(name, each), each) for name, each in zip(EXPERIMENTS, grid, strict=True)]
+    """Those that differ only in a setting that has no effect, as overlap has none on series, count once."""
+    entries: dict[Settings, Entry] = {}
+    for name, preset in EXPERIMENTS.items():
+        each = session.view.settings.changed(**preset.changes)
+        entries.setdefault(essential(each), Entry(experiment_title(name, each), each))
+    return list(entries.values())
 
 
 def _pinned(session: Session) -> list[Entry]:

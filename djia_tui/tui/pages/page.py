@@ -21,7 +21,7 @@ class Page(ABC):
     inspected = False
     """Whether the inspector belongs beside it."""
     uses_settings = True
-    """Whether the form's settings matter to it. If not, the footer leaves their keys out."""
+    """Whether the form's settings matter to it. If not, the form, their keys and the span are left out."""
     of_tree = False
     """Whether it shows `lazy.of_tree`. The form and the inspector then describe the tree, not the map."""
 

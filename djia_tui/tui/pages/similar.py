@@ -35,7 +35,7 @@ class SimilarPage(Page):
 
     @property
     def caption(self) -> str:
-        return "Earlier stretches like the one at the cursor. Move it, or press g for a last day."
+        return "Earlier stretches like the cursor's. Move it, or press g for a last day."
 
     @property
     def inapplicable(self) -> str:

@@ -29,7 +29,8 @@ def _next_steps(objects: str, several: bool) -> Content:
     first = ("a", "ask another question") if objects == Objects.WINDOWS else ("←", "go back in time")
     steps = [first, ("/", "find a series") if objects == Objects.SERIES else ("U", "visit the unusual")]
     steps += [("*", "other kinds of point") if several else ("g", "go to a date")]
-    steps += [("E", "which regime is it now?"), ("9", "is it more than chance?"), ("s", "edit these settings")]
+    steps += [("g", "see them on a date") if objects == Objects.SERIES else ("E", "which regime is it now?")]
+    steps += [("9", "is it more than chance?"), ("s", "edit these settings")]
     lines = (Content.assemble((key, "bold $primary"), f"  {words}") for key, words in steps)
     return Content("\n").join([Content.styled("Try next", "bold $foreground"), *lines])
 

@@ -19,6 +19,13 @@ RECIPES = {
     "How alike are two dates?": "Go to one (g), mark it (.), and go to the other.",
     "Is it more than chance?": "Press 9. By price level, shuffled prices draw the same kind of picture.",
 }
+RECIPES_FOR_SEVERAL = {
+    "Which move together?": "Press * until the points are series. The tree (2) gives each group's support, and the "
+    "inspector (i) the peers of the series that / finds.",
+    "When did that change?": "With series as points, g and a date, or space, moves a trailing window through time. "
+    "With states (*), each point is a stretch of time, coloured by its mean correlation.",
+    "Whose history looks like whose?": "With windows as points (*), a changes the question, and 8 searches them all.",
+}
 
 
 def help_parts(
@@ -37,6 +44,6 @@ def help_parts(
         columns = Table.grid(padding=(0, 3))
         columns.add_row(Group(*groups[::2]), Group(*groups[1::2]))
         groups = [columns]
-    for question, recipe in RECIPES.items():
+    for question, recipe in (RECIPES_FOR_SEVERAL if len(page.session.series.names) > 1 else RECIPES).items():
         yield text(f"{question} ", BOLD) + text(recipe, theme.muted)
     yield from ("", *groups)
