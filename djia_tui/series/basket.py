@@ -117,7 +117,7 @@ def basket_of(panel: Panel, start: str | None = None, end: str | None = None) ->
     ]
     if start is None and 2 * np.median([member.dates.searchsorted(first) for member in members]) > len(dates):
         last_in = listed([member.name for member in members if member.dates[0] == first], 3)
-        notes.append(f"The span begins on {shown(first)}, with {last_in}. An earlier start leaves out what is later.")
+        notes.append(f"The span begins on {shown(first)}, when {last_in} joins. An earlier start would leave that out.")
     values, kind = _index(grids)
     names = tuple(member.name for member in members)
     return Basket(dates, values, np.ones(len(dates), bool), notes=tuple(notes), kind=kind, names=names, grids=grids)

@@ -38,10 +38,10 @@ def currencies() -> Panel:
     dates.flags.writeable = rates.flags.writeable = False
     facts = {"source": "the European Central Bank's reference rates, in units for one euro"}
     members = (
-        Series(name, dates, values, Origin(column=name, sample="currencies"), facts)
+        Series(name, dates, values, Origin(column=name, sample="currencies"), facts, (_PER_EURO,))
         for name, values in zip(names, rates, strict=True)
     )
-    return Panel("Rates per euro", tuple(members), Origin(sample="currencies"), facts, (_PER_EURO,))
+    return Panel("Rates per euro", tuple(members), Origin(sample="currencies"), facts)
 
 
 SAMPLES = {"currencies": currencies}

@@ -79,4 +79,4 @@ def test_a_market_that_answers_a_row_late_is_named_and_others_are_not():
 
 def test_a_late_starter_that_cuts_the_span_short_is_named():
     members = walk(500, 0, "a"), walk(500, 1, "b"), rows(walk(500, 2, "late"), np.s_[300:])
-    assert "with late." in basket_of(panel(*members)).notes[0]
+    assert "when late joins" in basket_of(panel(*members)).notes[0]

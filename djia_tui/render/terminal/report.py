@@ -107,6 +107,6 @@ def description(described: dict[str, Any], theme: Theme) -> Iterator[RenderableT
         listed = table(theme, "series", "rows", "first", "last", "kind", left=(0, 2, 3, 4), gap=2)
         for each in members:
             listed.add_row(*map(text, (each["name"], f"{each['rows']:,}", each["first"], each["last"], each["kind"])))
-            remarks += [f"{each['name']}: {note}" for note in each["notes"]]
+            remarks += [f"{each['name']}: {note}" for note in each["notes"] if note not in described["notes"]]
         yield from ("", listed)
-    yield from notes((note for note in dict.fromkeys(remarks) if note not in described["notes"]), theme)
+    yield from notes((note for note in remarks if note not in described["notes"]), theme)

@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from djia_tui.errors import ChoiceNeeded
 from djia_tui.series.readers.date_formats import ORDERS, DateFormat, date_format
-from djia_tui.series.readers.shapes import ShapeGroup, groups
+from djia_tui.series.readers.shapes import ShapeGroup, groups, run_starts
 from djia_tui.series.readers.table import BadCell, quoted
 
 _PARTS = {"y": "year", "m": "month", "d": "day", "q": "quarter"}
@@ -60,6 +62,18 @@ def parse(cells: np.ndarray, spelt: list[tuple[ShapeGroup, DateFormat | None]], 
     stamps = np.repeat(days, np.diff(starts, append=len(cells)))
     description = _spelt_out(order) + ", two-digit years" * _short_years(form, order)
     return with_clock(Dates(stamps, description), cells, known)
+
+
+def parse_runs(cells: np.ndarray, wanted: str | None) -> Dates | None:
+    """Once for each run of equal cells, as in a long table. None if runs are short, or a cell is no date."""
+    if len(starts := run_starts(cells)) < len(cells) / 4:
+        with suppress(BadCell):
+            firsts = parse(cells[starts], spell(cells[starts]), wanted)
+            repeat = partial(np.repeat, repeats=np.diff(starts, append=len(cells)))
+            return Dates(
+                repeat(firsts.stamps), firsts.description, None if firsts.offsets is None else repeat(firsts.offsets)
+            )
+    return None
 
 
 def spell(cells: np.ndarray) -> list[tuple[ShapeGroup, DateFormat | None]]:

@@ -100,8 +100,9 @@ def _unit(heading: str, times: np.ndarray, values: np.ndarray) -> Kind | None:
 def _swing(values: np.ndarray) -> bool:
     """Whether large moves are the rule and tend to be undone, as those of wind speeds and counts are."""
     recent = values[-1000:]
-    moves = np.diff(np.log(recent[recent > 0]))
-    large = len(moves) >= _FEWEST_ROWS and bool(np.mean(np.abs(moves) > 0.1) > 0.5)
+    logs = np.log(recent[recent > 0])
+    moves = logs[1:] - logs[:-1]
+    large = len(moves) >= _FEWEST_ROWS and bool(2 * np.count_nonzero(np.abs(moves) > 0.1) > len(moves))
     return large and _autocorrelation(moves) < -0.1 - 1 / len(moves) ** 0.5
 
 

@@ -66,8 +66,10 @@ def read_rows(layout: TableLayout, values: Sequence[int], date_order: str | None
     cells = columns[date]
     for part in when[1:]:
         cells = np.where(_blank(cells), b"", cells + np.bytes_(b"-") + np.strings.strip(columns[part]))
-    spelt = dates.spell(cells) if when and cells.dtype.kind == "S" and not counted else []
-    dated = _dated(cells, spelt)
+    written = bool(when) and cells.dtype.kind == "S" and not counted
+    in_runs = dates.parse_runs(cells, date_order) if written and keys else None
+    spelt = dates.spell(cells) if written and not in_runs else []
+    dated = np.ones(len(cells), bool) if in_runs else _dated(cells, spelt)
     positions, end, skipped = np.arange(len(cells)), len(cells), list[int]()
     try:
         if not dated.all():
@@ -96,6 +98,8 @@ def read_rows(layout: TableLayout, values: Sequence[int], date_order: str | None
         elif cells.dtype.kind == "M":
             offsets = table.offsets(layout.start, date)
             found = Dates(cells, "year-month-day", None if offsets is None else offsets[positions])
+        elif in_runs:
+            found = in_runs
         elif spelt:
             found = dates.parse(cells, spelt, date_order)
         else:

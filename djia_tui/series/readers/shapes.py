@@ -55,6 +55,10 @@ def distinct(cells: np.ndarray) -> tuple[np.ndarray, list[bytes]]:
     return _coded(starts, cells if len(starts) == len(cells) else cells[starts], len(cells))
 
 
+def run_starts(cells: np.ndarray) -> np.ndarray:
+    return _run_starts(_characters(cells))
+
+
 def groups(cells: np.ndarray) -> Iterator[ShapeGroup]:
     if not len(cells):
         return

@@ -19,7 +19,7 @@ SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "vertical bar", ",": "comma", 
 """The first of those that fit equally well is taken, since commas also occur inside dates and numbers."""
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _TAIL, _BLOCK, _HEAD_BYTES = 2000, 1 << 17, 1 << 17
-_FEWEST_LINES = 40
+_FEWEST_LINES, _SPREAD_CELLS = 40, 20_000
 _LONG_CELLS = "S128"
 
 
@@ -40,7 +40,8 @@ class TextTable:
     def spread(self) -> list[list[str]]:
         begin, end = self._offsets[-1], len(self.data)
         lines = {}
-        for offset in np.linspace(begin, end, SPREAD_ROWS, dtype=int):
+        count = np.clip(_SPREAD_CELLS // max([1, *map(len, self.head)]), SPREAD_ROWS // 3, SPREAD_ROWS)
+        for offset in np.linspace(begin, end, count, dtype=int):
             lines.update({match.start(): match[0] for match in islice(_LINE.finditer(self.data, offset), 1, 2)})
         longest = max(map(len, lines.values()), default=0)
         last = self.data[max(begin, end - _TAIL - 3 * longest) :].splitlines()[1:]

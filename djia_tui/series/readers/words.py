@@ -8,6 +8,7 @@ from functools import lru_cache
 _WORD = re.compile(r"[^\W\d_]+")
 
 
+@lru_cache(maxsize=4096)
 def fold(text: str) -> str:
     letters = unicodedata.normalize("NFKD", text.casefold().replace("ı", "i").replace("ł", "l"))
     return unicodedata.normalize("NFC", "".join(letter for letter in letters if not unicodedata.combining(letter)))
