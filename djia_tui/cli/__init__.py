@@ -25,14 +25,24 @@ def main() -> NoReturn:
     os._exit(status)
 
 
+def _run(arguments: list[str]) -> None:
+    if arguments or "_DJIA_TUI_COMPLETE" in os.environ:
+        from djia_tui.cli.commands import app
+
+        app(arguments, prog_name="djia-tui")
+    else:  # Typer would spend a tenth of the launch on validators for flags that were not given
+        from djia_tui.cli.explore import explore
+
+        explore(None)
+
+
 def status_of(arguments: list[str]) -> int:
     """Runs a command, and reports what went wrong in one line."""
-    from djia_tui.cli.commands import app
     from djia_tui.errors import Fault
 
     try:
         try:
-            app(arguments, prog_name="djia-tui")
+            _run(arguments)
         finally:
             sys.stdout.flush()
     except SystemExit as stop:

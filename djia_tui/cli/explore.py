@@ -72,4 +72,4 @@ def explore(
         print("Finishing the export. Press ctrl+c to give it up.", file=sys.stderr)
         job.done.wait()
         job.result()
-    raise typer.Exit(app.return_code or 0)
+    sys.exit(app.return_code or 0)

@@ -50,7 +50,7 @@ def origin_flags(command: Command) -> Command:
     @wraps(command)
     def with_origin(files: list[str] | None, **options: Any) -> None:
         path = tuple(files) if files and len(files) > 1 else files[0] if files else None
-        command(Origin(path, **{name: options.pop(name) for name in _READING}), **options)
+        command(Origin(path, **{name: options.pop(name, None) for name in _READING}), **options)
 
     kind, signature = inspect.Parameter.KEYWORD_ONLY, inspect.signature(command)
     types: dict[str, Any] = {"files": _FILES}
