@@ -90,9 +90,7 @@ def cases():
     for turn in range(3):
         for question, (normalise, choices) in enumerate(distances.items()):
             name = names[(turn + question) % 3]
-            found.append(
-                Case(f"{name}, {normalise}, {choices[turn]}", three_series()[name], normalise, choices[turn])
-            )
+            found.append(Case(f"{name}, {normalise}, {choices[turn]}", three_series()[name], normalise, choices[turn]))
     return found
 
 
