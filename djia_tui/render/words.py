@@ -105,13 +105,15 @@ def chance_sentences(window_set: WindowSet) -> list[str]:
         return [
             "Groups can form by chance: 9 shows which are firm. ← → or space moves a window through time.",
             "9 shows which groups are firm. ← → moves through time.",
+            "9 shows which are firm",
         ]
     if window_set.normalise in ("zscore", "log", "none"):
         return [
             "Even a shuffled series draws such a path. Press 9 to test it, or a to ask another question.",
             "A shuffled series draws a path too: 9 tests it, a asks another question.",
+            "9 tests it against chance",
         ]
-    return ["Any data makes some pattern. Press 9 to test this one against chance.", "9 tests it against chance."]
+    return ["Any data makes some pattern. Press 9 to test this one against chance.", "9 tests it against chance"]
 
 
 def event_in(window_set: WindowSet, index: int) -> tuple[str, str] | None:

@@ -41,3 +41,11 @@ async def test_an_artefact_is_not_offered_as_unusual_without_its_reason():
         assert "singles out" in ui.text and "1996-11" not in ui.text
         await ui.press("U")
         assert "near the span's mean" in " ".join(ui.text.replace("│", " ").split())
+
+
+@pytest.mark.parametrize(("size", "warning"), [((80, 24), "9 tests it against chance"), ((160, 45), "shuffled series")])
+@in_loop
+async def test_the_first_screen_warns_of_chance_once(size, warning):
+    async with explorer(size=size, method="classical") as ui:
+        assert warning in ui.text
+        assert ("9 tests it against chance" in ui.text) != ("shuffled series" in ui.text)

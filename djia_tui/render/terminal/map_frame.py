@@ -41,7 +41,8 @@ class MapFrame:
         for y, (choices, style) in enumerate(lines[: 1 + keys]):
             words.line(1, y, [(next((each for each in choices if cell_len(each) < body.width), choices[-1]), style)])
         title = map_title(view.settings, view.camera.zoom)
-        framed = stacked(words, body, strip).framed(theme, title, aside, _key(scatter, body.width - 4, theme))
+        warning = chance_sentences(window_set)[-1] if keys and words.height < len(lines) else ""
+        framed = stacked(words, body, strip).framed(theme, title, aside, _key(scatter, warning, body.width - 4, theme))
         if strip.height:
             framed.text(0, self.top + body.height, "├", theme.faint)
             framed.text(framed.width - 1, self.top + body.height, "┤", theme.faint)
@@ -80,8 +81,8 @@ def strip_marked(strip: Canvas, window_set: WindowSet, cursor: int, mark: int | 
     return canvas
 
 
-def _key(scatter: Scatter, width: int, theme: Theme) -> Line:
-    """The colours, then what else is drawn, as far as there is room."""
+def _key(scatter: Scatter, warning: str, width: int, theme: Theme) -> Line:
+    """The colours, what else is drawn, and a warning that has no row of its own, as far as there is room."""
     scene = scatter.scene
     line = legend(scene.colouring, theme, width)
     starred = any(label.role is Role.UNUSUAL and label.point in scatter.labelled for label in scene.labels)
@@ -89,6 +90,7 @@ def _key(scatter: Scatter, width: int, theme: Theme) -> Line:
         (starred, STAR, theme.warning, "unusual" if scene.window_set.timed else "the odd one out"),
         (len(scene.steps), "⠤⠒", theme.muted, "path in time"),
         (scatter.grain is Grain.DENSITY and theme.colours == 256, "▒█", theme.muted, "few, many"),
+        (bool(warning), "·", theme.muted, warning),
     ]
     for shown, sign, style, meaning in extras:
         entry = [(f"   {sign} ", style), (meaning, theme.muted)]
