@@ -1,6 +1,7 @@
 """Keeps every test, and the processes it starts, out of the user's folders, and fails those that meet a fault."""
 
 import os
+import signal
 from itertools import count
 from pathlib import Path
 
@@ -10,6 +11,9 @@ from djia_tui.runtime.faults import log_path
 
 # Matplotlib's list of fonts takes seconds to make, so it is kept between runs.
 os.environ["MPLCONFIGDIR"] = str(Path(__file__).parents[1] / ".pytest_cache" / "matplotlib")
+# A run in the background or under nohup ignores these, and so would the programs that the tests send them to.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
 _homes = count()
 
 
