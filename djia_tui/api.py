@@ -11,34 +11,21 @@ from djia_tui.analysis.regimes.result import Regimes
 from djia_tui.analysis.regimes.several import PanelRegimes
 from djia_tui.analysis.result import Result
 from djia_tui.analysis.similar import DEFAULTS, Similar, similar_stretches
-from djia_tui.distances.dense import distance_matrix
-from djia_tui.embedding.embedding import embed
-from djia_tui.errors import InputError
-from djia_tui.hierarchy.tree import cluster
+from djia_tui.distances.dense import distance_matrix as distance_matrix
+from djia_tui.embedding.embedding import embed as embed
+from djia_tui.errors import InputError as InputError
+from djia_tui.hierarchy.tree import cluster as cluster
 from djia_tui.presets import expanded
-from djia_tui.series.loading import as_dataset, load
+from djia_tui.series.loading import as_dataset
+from djia_tui.series.loading import load as load
 from djia_tui.series.panel import Dataset
 from djia_tui.series.series import Series
 from djia_tui.settings import Settings
-from djia_tui.storage.resumable_sweep import sweep
+from djia_tui.storage.resumable_sweep import sweep as sweep
 
 if TYPE_CHECKING:
     import numpy as np
     import pandas as pd
-
-__all__ = [
-    "InputError",
-    "analyse",
-    "chance",
-    "cluster",
-    "distance_matrix",
-    "embed",
-    "load",
-    "regimes",
-    "similar",
-    "sweep",
-]
-
 
 Data: TypeAlias = (
     "Dataset | str | PathLike[str] | Sequence[str | PathLike[str]] | pd.Series | pd.DataFrame | np.ndarray | None"

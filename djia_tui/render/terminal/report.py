@@ -101,12 +101,13 @@ def description(described: dict[str, Any], theme: Theme) -> Iterator[RenderableT
         "default window": f"{described['default_window']:,} rows",
     }
     yield facts_table(facts | described["reading"] | used, theme)
-    yield from notes(dict.fromkeys(described["notes"]), theme)
-    remarks: list[str] = []
+    said = dict.fromkeys(described["notes"])
+    yield from notes(said, theme)
     if members := described.get("members"):
         listed = table(theme, "series", "rows", "first", "last", "kind", left=(0, 2, 3, 4), gap=2)
         for each in members:
             listed.add_row(*map(text, (each["name"], f"{each['rows']:,}", each["first"], each["last"], each["kind"])))
-            remarks += [f"{each['name']}: {note}" for note in each["notes"] if note not in described["notes"]]
         yield from ("", listed)
-    yield from notes((note for note in remarks if note not in described["notes"]), theme)
+        # The basket has said what all its members share, and the first few notes of their own.
+        own = (f"{each['name']}: {note}" for each in members for note in each["notes"] if note not in said)
+        yield from notes((note for note in own if note not in said), theme)
