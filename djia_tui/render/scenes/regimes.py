@@ -87,8 +87,8 @@ def headline(found: Regimes) -> tuple[str, str, str]:
     volatility, probabilities = found.regimes[label].volatility, found.labelling.probabilities[-1]
     usual = f" (usual {words.volatility} {move(volatility, found.grid.positive, signed=False)} {words.per})"
     likeliest, dates = int(probabilities.argmax()), found.series.dates
-    rival = f"; a label changes only under {LEAVE_BELOW:.0%}, but {found.names[likeliest]} is now likelier, at "
-    rival += certainty(probabilities[likeliest])
+    rival = f"; {found.names[likeliest]} is now likelier, at {certainty(probabilities[likeliest])}"
+    rival += f", but a label holds until it falls under {LEAVE_BELOW:.0%}"
     return (
         f"On {when(dates[-1])} {found.series.name} is ",
         now.regime,

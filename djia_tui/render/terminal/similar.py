@@ -71,7 +71,7 @@ def similar_panel(found: Similar, width: int, height: int, theme: Theme, marked:
         (f"{found.grid.unit}s from its end", theme.muted),
     ]
     aside = [(settings_title(found.settings, ("normalise", "distance")), theme.muted)]
-    aside.append((" · rescaled left of ┊" * (scene.rescaled and width >= 78 + 14 * found.several), theme.muted))
+    aside.append((" · rescaled before 0" * (scene.rescaled and width >= 78 + 14 * found.several), theme.muted))
     return drawn.canvas.framed(theme, query_title(found), aside, legend)
 
 
