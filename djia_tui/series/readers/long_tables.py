@@ -10,7 +10,6 @@ import pandas as pd
 
 from djia_tui.series.readers import words
 from djia_tui.series.readers.layout import TableLayout
-from djia_tui.series.readers.shapes import distinct
 from djia_tui.series.readers.table import cell
 from djia_tui.text import printable
 
@@ -113,7 +112,7 @@ def _repeats(stamps: np.ndarray, codes: np.ndarray) -> int:
 def _coded(cells: np.ndarray, carry_down: bool) -> tuple[np.ndarray, list[str]]:
     if carry_down and (blank := cells.astype("S1") == b"").any():  # merged cells name a series on its first row only
         cells = cells[np.maximum.accumulate(np.where(blank, 0, np.arange(len(cells))))]
-    codes, texts = distinct(cells)
+    codes, texts = pd.factorize(cells.astype(object))
     shown = [printable(text.decode(errors="replace")).strip() or "(blank)" for text in texts]
     merged, names = pd.factorize(np.array(shown, object))
     return (codes if len(names) == len(texts) else merged[codes]), list(names)
