@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
 
+from djia_tui.runtime.cgroups import cpu_quotas
 from djia_tui.runtime.progress import Progress, ProgressCallback
 
 Block = TypeVar("Block")
@@ -55,6 +56,8 @@ def _pool() -> ThreadPoolExecutor:
 
 
 def threads() -> int:
-    """How many cores to work on, of those that this process may use."""
+    """How many cores to work on, within the process's affinity, its CPU quota and the user's NUMBA_NUM_THREADS."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, _MOST_THREADS)
+    asked = os.environ.get("NUMBA_NUM_THREADS", "").strip()
+    most = min(int(asked), _MOST_THREADS) if asked.isdecimal() else _MOST_THREADS
+    return max(1, min(cores or 1, most, *cpu_quotas()))

@@ -2,21 +2,22 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import NamedTuple
+
+from djia_tui.runtime import cgroups
 
 
 class _Controller(NamedTuple):
     """Where one version of cgroups keeps its figures."""
 
-    folder: str
     limits: tuple[str, ...]
     usage: str
     reclaimable: str
 
 
-_CGROUP_V1 = _Controller("memory", ("memory.limit_in_bytes",), "memory.usage_in_bytes", "total_inactive_file")
-_CGROUP_V2 = _Controller("", ("memory.max", "memory.high"), "memory.current", "inactive_file")
+_CGROUP_V1 = _Controller(("memory.limit_in_bytes",), "memory.usage_in_bytes", "total_inactive_file")
+_CGROUP_V2 = _Controller(("memory.max", "memory.high"), "memory.current", "inactive_file")
 
 
 def available_memory() -> int:
@@ -31,21 +32,17 @@ def available_memory() -> int:
         if (limit := resource.getrlimit(kind)[0]) != resource.RLIM_INFINITY:
             room.append(limit - taken)
     with suppress(OSError):  # only Linux has cgroups
-        room += cgroup_room(Path("/proc/self/cgroup").read_text(), Path("/sys/fs/cgroup"))
+        room += cgroup_room(cgroups.MEMBERSHIP.read_text(), cgroups.MOUNT)
     return max(0, min(room))
 
 
 def cgroup_room(membership: str, mount: Path) -> Iterator[int]:
-    """What each limit leaves, from the process's own group to the root: SLURM and systemd set theirs in between."""
-    for line in membership.splitlines():
-        _, names, path = line.split(":", 2)
-        if names and "memory" not in names.split(","):
-            continue
-        controller, own = _CGROUP_V1 if names else _CGROUP_V2, PurePosixPath(path.lstrip("/"))
-        for group in (own, *own.parents):
-            for limit in controller.limits:
-                with suppress(OSError, ValueError):  # a container hides the groups above it, and "max" is no limit
-                    yield _room(mount / controller.folder / group, limit, controller)
+    """What each limit leaves."""
+    for version, group in cgroups.groups("memory", membership, mount):
+        controller = _CGROUP_V1 if version == 1 else _CGROUP_V2
+        for limit in controller.limits:
+            with suppress(OSError, ValueError):  # a container hides the groups above it, and "max" is no limit
+                yield _room(group, limit, controller)
 
 
 def _room(group: Path, limit: str, controller: _Controller) -> int:
