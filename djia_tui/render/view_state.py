@@ -64,6 +64,8 @@ class ViewState:
     """Whether `cursor` is a row that the user chose, and not just a window's middle."""
     regime_count: int = 3
     pinned: tuple[Pin, ...] = ()
+    match: int = 0
+    """Which of Similar's matches is drawn, from 0 for the nearest."""
 
     def window_in(self, window_set: WindowSet) -> int:
         return window_set.locate(self.cursor, self.cursor_series)

@@ -24,6 +24,7 @@ from djia_tui.windows.selection import Selection
 
 FORMAT = 2
 LARGEST_FILE = 50_000_000  # a selection of scattered windows takes some 60 bytes for each
+_OPTIONAL = {"match": ViewState.match}
 Reader = Callable[[Any], Any]
 
 
@@ -61,7 +62,7 @@ def read_view(path: Path) -> StoredView:
     try:
         if path.stat().st_size > LARGEST_FILE:
             raise ValueError("it is far too large")
-        stored = _of(dict)(json.loads(path.read_text("utf-8-sig")))
+        stored = _OPTIONAL | _of(dict)(json.loads(path.read_text("utf-8-sig")))
         if stored["format"] == 1:
             stored = _from_format_1(stored)
         elif stored["format"] != FORMAT:
@@ -189,5 +190,6 @@ _READERS: dict[str, Reader] = {
     "grid": _of(str),
     "pinned": _each(_record(Pin, settings=_settings, source=_optional(_source))),
     "panel": _of(int, 0),
+    "match": _of(int, 0),
     "sort": _optional(_of(str)),
 }

@@ -1,5 +1,8 @@
+import json
+
 import djia_tui as dj
 from djia_tui.series.panel import Panel
+from djia_tui.storage.view_json import read_view, view_text
 from tests.driving import explorer, in_loop
 from tests.walks import walk
 
@@ -44,3 +47,18 @@ async def test_a_match_in_another_series_is_named_and_visited():
         assert (ui.view.tab, ui.session.window_set.label(ui.session.window)) == ("map", f"other {other.dates[300]}")
         await ui.press("8", "*")
         assert "Similar searches the past for windows" in ui.text
+
+
+@in_loop
+async def test_a_saved_view_keeps_the_match_and_one_without_it_opens_on_the_nearest(tmp_path):
+    series, path = walk(1500), tmp_path / "view.json"
+    async with explorer(series, (80, 24), method="classical") as ui:
+        await ui.press("8")
+        await ui.press("j", "j")
+        drawn, stored = str(ui.display.picture), json.loads(view_text(ui.view, series))
+    path.write_text(json.dumps(stored))
+    async with explorer(series, (80, 24), view=read_view(path).view) as ui:
+        assert ui.view.match == 2 and str(ui.display.picture) == drawn
+    del stored["match"]
+    path.write_text(json.dumps(stored))
+    assert read_view(path).view.match == 0

@@ -31,7 +31,6 @@ class SimilarPage(Page):
         "only finds the months just before. t switches. Set what followed them against what followed all stretches: "
         "ten cases are few, and this is history, not a forecast."
     )
-    _marked = 0
 
     @property
     def caption(self) -> str:
@@ -51,9 +50,7 @@ class SimilarPage(Page):
         ]
 
     def draw(self, width: int, height: int, theme: Theme) -> Canvas:
-        found = self._found
-        self._marked = min(self._marked, len(found.matches) - 1)
-        return self.session.cached(similar_view, found, width, height, theme, self._marked)
+        return self.session.cached(similar_view, self._found, width, height, theme, self._marked)
 
     def figure(self) -> FigureSpec:
         return similar_figure(self._found, self._marked)
@@ -64,6 +61,10 @@ class SimilarPage(Page):
 
     def tables(self) -> dict[str, str]:
         return {"matches.csv": table_text(self._found.to_dict()["matches"])}
+
+    @property
+    def _marked(self) -> int:
+        return min(self.view.match, len(self._found.matches) - 1)
 
     @property
     def _by_level(self) -> bool:
@@ -92,7 +93,7 @@ class SimilarPage(Page):
         self.view.switches = self.view.switches - {OWN_DISTANCE, BY_SHAPE} | wanted
 
     def _step(self, direction: int) -> None:
-        self._marked = (self._marked + direction) % len(self._found.matches)
+        self.view.match = (self._marked + direction) % len(self._found.matches)
 
     def _visit(self) -> None:
         found, window_set = self._found, self.session.window_set
