@@ -89,7 +89,8 @@ def test_the_limit_itself_is_allowed_and_a_remedy_gives_a_map(monkeypatch):
 def test_the_estimate_is_the_measured_peak(asked, monkeypatch):
     monkeypatch.setattr("djia_tui.runtime.blocks.threads", lambda: 2)  # each thread has its own scratch space
     settings = Settings(window=4, **asked)
-    pipeline.compute(walk(400), settings)  # loads the kernels
+    pipeline.compute(walk(4 * 3000), settings)  # loads the kernels, of which a small input uses others
+    pipeline.forget()
     peak, _ = peak_of(lambda: pipeline.compute(walk(4 * 3000), settings))
     assert peak == pytest.approx(limits.memory_needed(3000, 4, settings), abs=SMALL / 2)
 

@@ -108,7 +108,8 @@ def test_sampled_measures_are_near_the_exact_ones(monkeypatch):
 def test_above_the_limit_there_is_no_matrix_and_memory_is_linear():
     series, settings = walk(25_009), Settings(window=10, overlap=0.9)
     window_set = pipeline.window_set(series, settings)
-    pipeline.distances(window_set, settings.changed(distance="manhattan")).neighbours(5)  # loads the kernels
+    pipeline.distances(window_set, settings).neighbours(5)  # loads the kernels, which each distance has of its own
+    pipeline.forget()
     tracemalloc.start()
     distances = pipeline.distances(window_set, settings)
     distances.neighbours(5)
