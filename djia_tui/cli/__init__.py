@@ -7,6 +7,8 @@ from contextlib import suppress
 from io import TextIOWrapper
 from typing import NoReturn
 
+from djia_tui.runtime.stopping import Stopped, leave, raise_on_signals
+
 CLOSED_PIPE, BAD_INPUT, FAULT, INTERRUPTED = 1, 2, 70, 130
 
 
@@ -15,14 +17,18 @@ def main() -> NoReturn:
     gc.set_threshold(200_000, 20, 20)
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # the help has characters that some locales lack
+    # Figures only go to files. A notebook passes on its own backend, which Matplotlib refuses if it is not installed.
+    os.environ["MPLBACKEND"] = "agg"
     try:
+        raise_on_signals()
         status = status_of(sys.argv[1:])
+    except Stopped as stop:
+        status = -stop.number
     except KeyboardInterrupt:
         status = INTERRUPTED
     with suppress(OSError):
         sys.stderr.flush()
-    # Worker threads may be inside a kernel or its compiler, and a normal exit would wait for them or crash.
-    os._exit(status)
+    leave(status)
 
 
 def _run(arguments: list[str]) -> None:

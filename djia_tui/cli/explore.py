@@ -1,6 +1,7 @@
 """`djia-tui [FILE]`."""
 
 import os
+import signal
 import sys
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -8,6 +9,7 @@ import typer
 
 from djia_tui.cli import options as flags
 from djia_tui.errors import ChoiceNeeded, InputError
+from djia_tui.runtime.stopping import Stopped, raise_on_signals
 from djia_tui.series.series import Origin
 
 if TYPE_CHECKING:
@@ -63,7 +65,10 @@ def explore(
     read_keys_as(sys.stdin.encoding)
     app = Explorer(session, not light, Output(ascii).theme.ascii, after_first_picture)
     problem = app.run()
+    raise_on_signals()  # the event loop took its handlers with it
     session.jobs.clear()  # or the exit would wait for their threads
+    if app.return_code == -signal.SIGHUP:
+        raise Stopped(signal.SIGHUP)
     if problem:
         raise problem
     if any(each.lasting for each in app.display_state.deferred):

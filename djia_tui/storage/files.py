@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from djia_tui.errors import InputError
+from djia_tui.runtime.stopping import uninterrupted
 from djia_tui.series.series import Origin
 from djia_tui.settings import Settings
 from djia_tui.text import listed, printable
@@ -70,16 +71,25 @@ def write_files(
 ) -> None:
     """Writes all of `files` or none, and never over one of `inputs`."""
     require_free(folder, files, overwrite, inputs)
+    uninterrupted(lambda: _write_all(folder, files, overwrite, inputs))
+
+
+def _write_all(folder: Path, files: Mapping[str, str | bytes], overwrite: bool, inputs: Collection[str]) -> None:
     with writing_to(folder), ExitStack() as cleanup:
         folder.mkdir(parents=True, exist_ok=True)
         drafts = Path(cleanup.enter_context(TemporaryDirectory(".part", ".", folder, ignore_cleanup_errors=True)))
         for name, contents in files.items():
             with (drafts / name).open("wb") as file:
-                file.write(contents.encode() if isinstance(contents, str) else contents)
+                file.write(_encoded(name, contents) if isinstance(contents, str) else contents)
                 file.flush()
                 os.fsync(file.fileno())
         require_free(folder, files, overwrite, inputs)
         _move_all(list(files), drafts, folder)
+
+
+def _encoded(name: str, text: str) -> bytes:
+    """Excel reads CSV as UTF-8 only after a byte-order mark. ASCII needs none, and some programs trip on one."""
+    return text.encode("utf-8-sig" if name.endswith(".csv") and not text.isascii() else "utf-8")
 
 
 @contextmanager

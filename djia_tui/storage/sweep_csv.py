@@ -3,6 +3,7 @@
 A stored row is kept when its `key` (the data) and its settings (as they were resolved) are those of a planned row.
 """
 
+import codecs
 import csv
 import fcntl
 import json
@@ -83,8 +84,13 @@ class SweepLog:
         write_files(self.folder, {NAME: csv_text([HEADER]) + "".join(map(_line, rows))}, overwrite=True)
 
     def add(self, row: SweepRow) -> None:
-        with writing_to(self.path), self.path.open("a", encoding="utf-8", newline="") as file:
-            file.write(_line(row))
+        line = _line(row)
+        with writing_to(self.path), self.path.open("a+b") as file:
+            file.seek(0)
+            if line.isascii() or file.read(len(codecs.BOM_UTF8)) == codecs.BOM_UTF8:
+                file.write(line.encode())
+            else:  # the first row that needs a byte-order mark, which goes before all the others
+                write_files(self.folder, {NAME: self.path.read_text("utf-8", "replace") + line}, overwrite=True)
 
     def _whole_lines(self) -> list[str]:
         """The header and the rows. What follows the last line break was cut short."""

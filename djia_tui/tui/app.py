@@ -17,6 +17,7 @@ from textual.widgets import Input
 
 from djia_tui.errors import Problem
 from djia_tui.render.theme import Theme
+from djia_tui.runtime.stopping import leave_soon
 from djia_tui.tui.display import Display
 from djia_tui.tui.input.dispatch import dispatch
 from djia_tui.tui.input.keymap import LIST_HINTS, TYPING_HINTS, AppActions, Keymap
@@ -68,7 +69,7 @@ class Explorer(TrimmingApp[Problem]):
         self.pane = Pane()
         self.form: Form | None = None
         self.animation_level = "none"
-        self.typed: asyncio.Queue[events.Key] = asyncio.Queue()
+        self.typed: asyncio.Queue[events.Key | events.Paste] = asyncio.Queue()
         self._warm_up = warm_up
         self._form_due, self._mounting = False, asyncio.Lock()
         self._theme: Theme | None = None
@@ -89,6 +90,8 @@ class Explorer(TrimmingApp[Problem]):
             # Textual's own handlers leave the screen blank, and stop a program that no shell could resume.
             loop = asyncio.get_running_loop()
             loop.add_signal_handler(signal.SIGTERM, self.exit)
+            if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+                loop.add_signal_handler(signal.SIGHUP, self._hang_up)
             loop.add_signal_handler(signal.SIGTSTP, self.call_later, self.suspend_job, False)
             loop.add_signal_handler(signal.SIGCONT, self.call_later, self._repaint)
         self._opener.follow()
@@ -103,8 +106,10 @@ class Explorer(TrimmingApp[Problem]):
         self.redraw(patient=False)
 
     async def on_event(self, event: events.Event) -> None:
-        if not isinstance(event, events.Key) or event.is_forwarded:
+        if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
             await super().on_event(event)
+        elif isinstance(event, events.Paste):
+            self.typed.put_nowait(event)
         elif event.key == "ctrl+c":  # these two do not wait their turn
             self.exit()
         elif event.key == "ctrl+z":
@@ -182,6 +187,10 @@ class Explorer(TrimmingApp[Problem]):
 
     def _is_on_pane(self, event: events.MouseEvent) -> bool:
         return next(iter(self.screen.get_widgets_at(int(event.screen_x), int(event.screen_y))), (None,))[0] is self.pane
+
+    def _hang_up(self) -> None:
+        leave_soon(signal.SIGHUP)
+        self.exit(return_code=-signal.SIGHUP)
 
     def _repaint(self) -> None:
         for screen in self.screen_stack:

@@ -16,6 +16,7 @@ from djia_tui.storage.files import replaced, require_free, write_files
 from djia_tui.storage.view_json import files_read
 from djia_tui.text import listed, printable
 from djia_tui.tui.display import Display
+from djia_tui.tui.input.paths import typed_path
 from djia_tui.tui.jobs import Job
 from djia_tui.tui.widgets.dialogs import Ask, Item, Pick
 
@@ -37,6 +38,7 @@ def ask_to_export(app: App[Problem], display: Display) -> object:
 class Export:
     def __init__(self, app: App[Problem], display: Display, typed: str) -> None:
         self._app, self._display, self._session = app, display, display.session
+        typed = typed_path(typed)
         self._folder, self._shown = Path(os.path.expanduser(typed)), printable(typed)
         self._inputs = files_read(self._session.view, self._session.series.origin)
         self._subject = self._on_screen()

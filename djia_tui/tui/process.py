@@ -11,6 +11,8 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
+from djia_tui.runtime.stopping import leave
+
 
 def exit_on_hang_up() -> None:
     """A terminal can close with no SIGHUP, and Textual's input thread would then spin for ever."""
@@ -19,7 +21,7 @@ def exit_on_hang_up() -> None:
         terminal = select.poll()
         terminal.register(sys.stdin.fileno(), select.POLLHUP)
         if terminal.poll()[0][1] != select.POLLNVAL:  # which is how macOS says that it cannot poll a terminal
-            os._exit(128 + signal.SIGHUP)
+            leave(128 + signal.SIGHUP)
 
     threading.Thread(target=wait, name="hang-up", daemon=True).start()
 

@@ -32,7 +32,7 @@ def test_every_ending_in_the_middle_of_work_leaves_no_process(ending):
             terminal.process.send_signal(signal.SIGHUP if ending == "hang-up" else signal.SIGTERM)
         assert terminal.status() == {"hang-up": -signal.SIGHUP, "silent hang-up": 129}.get(ending, 0)
         assert children and children_end(children)
-        assert "hang-up" in ending or "\x1b[?1049l" in terminal.output
+        assert ending == "silent hang-up" or "\x1b[?1049l" in terminal.output
 
 
 @pytest.mark.parametrize("arguments", [("run", *LONG), ("paper",), ("sweep", *LONG, "--distance", "all")])

@@ -18,6 +18,7 @@ from djia_tui.text import printable
 from djia_tui.tui import cursor
 from djia_tui.tui.display import Display
 from djia_tui.tui.input.binding import KeyGroup
+from djia_tui.tui.input.paths import typed_setting
 from djia_tui.tui.inspector import jumps_of, notes_of
 from djia_tui.tui.jobs import Waiting, if_ready
 from djia_tui.tui.stepping import span_holding
@@ -60,7 +61,8 @@ class Prompts:
     def for_setting(self, name: str) -> object:
         session, spec = self.session, SPECS[name]
         now = as_text(getattr(session.view.settings, name))
-        return self.app.push_screen(Ask(spec.title, spec.help, lambda value: session.change(**{name: value}), now))
+        ask = Ask(spec.title, spec.help, lambda text: session.change(**{name: typed_setting(name, text)}), now)
+        return self.app.push_screen(ask)
 
     def for_series(self) -> object:
         view, names = self.session.view, cursor.series_names(self.session)

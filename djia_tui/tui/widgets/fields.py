@@ -12,6 +12,7 @@ from djia_tui.presets import PRESETS, Preset
 from djia_tui.series.dates import is_dated
 from djia_tui.settings import SPECS, Settings, as_text
 from djia_tui.tui.display import Display
+from djia_tui.tui.input.paths import typed_setting
 from djia_tui.tui.session import Session
 from djia_tui.tui.stepping import Span, preset_of, spans
 from djia_tui.windows.window_set import WindowSet
@@ -84,7 +85,7 @@ def _setting(display: Display, name: str) -> Field:
         spec.title,
         spec.help,
         value,
-        lambda text: {name: text or None},
+        lambda text: {name: typed_setting(name, text) or None},
         spec.choices,
         applies,
         lambda: in_use() or "auto",

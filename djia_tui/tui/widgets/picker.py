@@ -8,6 +8,7 @@ from pathlib import Path
 from djia_tui.series.loading import SUFFIXES
 from djia_tui.series.series import Origin
 from djia_tui.text import printable
+from djia_tui.tui.input.paths import typed_path
 from djia_tui.tui.widgets.dialogs import Item, Pick, matching
 
 MOST_SCANNED = 20_000
@@ -47,6 +48,7 @@ class FilePicker(Pick[Origin | str]):
         super().__init__("Open data", f"CSV, TSV, Excel or Parquet, from {printable(str(Path.cwd()))}", ())
 
     def items_for(self, typed: str) -> list[Item[Origin | str]]:
+        typed = typed_path(typed)
         folder, start = os.path.split(typed)
         names = listing(folder, start)
         items: list[Item[Origin | str]] = []
