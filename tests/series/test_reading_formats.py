@@ -92,9 +92,33 @@ def test_a_workbook_with_times_of_day(tmp_path):
     assert read(tmp_path, workbook(A=rows)).dates.astype(str).tolist() == ["2020-01-02T09:30:00", "2020-01-02T09:31:00"]
 
 
-def test_an_error_in_a_workbook_is_refused_with_its_row(tmp_path):
-    with pytest.raises(InputError, match="row 3, '#REF!' is not a number"):
-        read(tmp_path, workbook(A=sheet("Close", [1.5, "#REF!", 2.5])))
+BLANKS = [
+    "…",
+    "#DIV/0!",
+    "#N/A",
+    "#VALUE!",
+    "#REF!",
+    "#NAME?",
+    "#WERT!",
+    "#NV",
+    "#¡VALOR!",
+    "#Н/Д",
+    "#ДЕЛ/0!",
+    "Err:502",
+]
+
+
+@pytest.mark.parametrize("blank", BLANKS)
+@pytest.mark.parametrize("source", ["text", "workbook", "frame"])
+def test_an_ellipsis_or_a_spreadsheet_error_is_a_blank(tmp_path, source, blank):
+    rows = [*sheet("Close"), *([date(2020, 2, day), blank] for day in range(1, 9))]
+    frame = pd.DataFrame(rows[1:], columns=rows[0]).set_index("Date")
+    if source in ("text", "workbook"):
+        series = read(tmp_path, frame.to_csv() if source == "text" else workbook(A=rows))
+    else:
+        series = load(frame if source == "frame" else frame["Close"])
+    assert_usual(series)
+    assert series.facts["blank values"] == "8 skipped"
 
 
 @pytest.mark.parametrize("frame", [FRAME, FRAME.reset_index(), FRAME.tz_localize("Asia/Tokyo"), FRAME.to_period("D")])

@@ -16,7 +16,6 @@ BAD_ROWS = {
     "a word": ("{d},1000.5,about 1001,70000,x", "'about 1001' is not a number"),
     "infinity": ("{d},1000.5,inf,70000,x", "'inf' is not a number"),
     "overflow": ("{d},1000.5,1e999,70000,x", "too large"),
-    "a spreadsheet's error": ("{d},1000.5,#DIV/0!,70000,x", "is not a number"),
     "the other decimal mark": ('{d},1000.5,"1001,5",70000,x', "decimal point"),
     "another unit": ("{d},1000.5,10.5%,70000,x", "unit"),
     "no such day": ("2019-02-30,1000.5,1001.5,70000,x", "'2019-02-30' is no date"),

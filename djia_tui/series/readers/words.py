@@ -5,6 +5,9 @@ import unicodedata
 from enum import IntEnum
 from functools import lru_cache
 
+from djia_tui.series.readers.blanks import BLANKS as BLANKS
+from djia_tui.series.readers.blanks import is_missing as is_missing
+
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -17,14 +20,6 @@ def fold(text: str) -> str:
 def _words(text: str) -> frozenset[str]:
     return frozenset(fold(text).split())
 
-
-MISSING = _words("null nan na n/a n.a. n.a nd n/d n.d. none nil nat <na> #n/a #na #nv #n/d . .. ... - -- --- – — :") | {
-    "",
-    "#n/a n/a",
-}
-
-BLANKS = frozenset(spelling for word in MISSING for spelling in (word, word.upper(), word.title(), "NaN"))
-"""The usual spellings of MISSING, for a quick test."""
 
 YEAR = _words("year yr jahr année an año ano anno jaar rok år yıl год 年")
 MONTH = _words("month mon monat mois mes mese maand miesiąc månad ay месяц 月")
@@ -230,10 +225,6 @@ def names_only(header: str, words: frozenset[str]) -> bool:
 def names_series(header: str) -> bool:
     """Whether a header stands over tickers or the like."""
     return bool(_split(header) & KEY) and len(_split(header)) <= 2
-
-
-def is_missing(text: str) -> bool:
-    return text.lower() in MISSING
 
 
 @lru_cache(maxsize=1024)
