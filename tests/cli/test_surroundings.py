@@ -20,7 +20,7 @@ from tests.walks import walk, written
 SLOW_DISK = """
 import os, time
 from djia_tui.cli import main
-os.fsync = lambda _: (os.write(2, b"syncing"), time.sleep(0.1))
+os.fsync = lambda _: (os.isatty(2) and os.write(2, b"syncing"), time.sleep(0.1))
 main()
 """
 
@@ -73,3 +73,13 @@ def test_a_signal_while_files_are_written_leaves_them_whole(tmp_path, exploring,
             terminal.process.send_signal(number)
         assert terminal.status() == -number and sorted(os.listdir(tmp_path)) == sorted(NAMES)
         assert not exploring or "\x1b[?1049l" in terminal.output
+
+
+def test_a_terminal_that_closes_while_files_are_written_leaves_them_whole(tmp_path):
+    with Terminal(*QUICK, command=(sys.executable, "-c", SLOW_DISK), size=(80, 24)) as terminal:
+        terminal.wait_for("norm. stress")
+        terminal.press(f"e{tmp_path}\r")
+        terminal.wait_for("syncing")
+        terminal.close()
+        terminal.process.send_signal(signal.SIGHUP)
+        assert terminal.status() in (129, -signal.SIGHUP) and sorted(os.listdir(tmp_path)) == sorted(NAMES)

@@ -26,6 +26,7 @@ FAIR_REFUSALS = re.compile(
     "still being worked out|needs several series|no meaning where points are|Nothing is marked|A range is of dates"
     "|A query, a match and its horizon take"
 )
+TOO_SHORT = {"similar": "a match and its horizon take", "chance": "at least 6 windows", "regimes": "too few rows"}
 
 
 async def mash(ui, rng, count, skipped, between):
@@ -108,13 +109,23 @@ async def test_the_form_and_dialogs_are_ascii_too():
             assert ui.text.isascii() and "??" not in ui.text, ui.text
 
 
-@pytest.mark.parametrize("values", AWKWARD.values(), ids=AWKWARD)
+def assert_drawn_unless_refused(ui, refusals):
+    """`refusals` has the reason for each view that the data cannot support."""
+    if reason := refusals.get(ui.view.tab):
+        assert reason in str(ui.display.problem), ui.text
+    else:
+        assert ui.display.picture and not ui.display.problem, ui.text
+
+
+@pytest.mark.parametrize("name", AWKWARD)
 @pytest.mark.parametrize("normalise", ["zscore", "none"])
-def test_every_screen_of_an_awkward_series(values, normalise):
-    with Bare(on_weekdays(values), method="mds", normalise=normalise) as ui:
+def test_every_screen_of_an_awkward_series(name, normalise):
+    still = {"regimes": "never moves"}
+    refusals = {"flat": still, "zero": still, "two rows": TOO_SHORT}.get(name, {})
+    with Bare(on_weekdays(AWKWARD[name]), method="mds", normalise=normalise) as ui:
         for key in (*"cccccpSv+.", "left", *EVERY_SCREEN):
             ui.press(key)
-            assert ui.display.picture or ui.display.problem
+            assert_drawn_unless_refused(ui, refusals)
             assert "nan" not in ui.text.split(), ui.text
 
 
@@ -123,7 +134,8 @@ def test_every_screen_with_very_few_windows(count):
     with Bare(walk(10 * count), window=10, method="nj") as ui:
         for key in (*"pcccccj.B", "z", "2", "h", "l", "+", "S", *EVERY_SCREEN):
             ui.press(key)
-            assert ui.display.picture or ui.display.problem
+            enough = {"similar": ui.session.window >= 2, "chance": count >= 6, "regimes": False}
+            assert_drawn_unless_refused(ui, {tab: reason for tab, reason in TOO_SHORT.items() if not enough[tab]})
 
 
 def test_results_of_earlier_settings_are_let_go():
