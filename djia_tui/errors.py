@@ -42,6 +42,17 @@ class ChoiceNeeded(InputError):
         return f"{self.question} {self.hint}"
 
 
+class TooFewPoints(InputError):
+    """A method needs more points. Its template leaves `{points}` and `{remedy}` to whoever knows what they are."""
+
+    def __init__(self, template: str, setting: str = "method") -> None:
+        super().__init__(template.format(points="points", remedy="more points"), setting)
+        self._template = template
+
+    def about(self, points: str, remedy: str) -> InputError:
+        return InputError(self._template.format(points=points, remedy=remedy), self.setting)
+
+
 class Fault(Exception):
     """A bug, as it is shown to the user. `runtime.faults.explained` makes one, and logs its traceback."""
 

@@ -7,12 +7,12 @@ import numpy as np
 from djia_tui.analysis.limits import MATRIX_CACHE, needs_matrix, require_few_enough, require_memory
 from djia_tui.analysis.result import Result
 from djia_tui.analysis.windowing import resolved, window_set_of
-from djia_tui.distances.dense import DenseDistances, distance_matrix, generalized
+from djia_tui.distances.dense import DenseDistances, generalized, matrix_of
 from djia_tui.distances.matrix_free import MatrixFreeDistances
 from djia_tui.distances.protocol import Distances
 from djia_tui.distances.registry import scaled_weights
 from djia_tui.embedding.embedding import Embedding, EmbeddingRecord, embed
-from djia_tui.errors import InputError
+from djia_tui.errors import InputError, TooFewPoints
 from djia_tui.hierarchy.record import TreeRecord
 from djia_tui.hierarchy.tree import Tree, cluster
 from djia_tui.methods import MAPS
@@ -82,7 +82,10 @@ def result_of(windows: WindowSet, settings: Settings, callback: ProgressCallback
         return cluster(pairwise, settings.method, callback=inner).record
 
     key = (distances_key(windows, settings), settings.method, *settings.parameters.values())
-    record = _embeddings.get(key, fit, callback)
+    try:
+        record = _embeddings.get(key, fit, callback)
+    except TooFewPoints as error:
+        raise error.about(windows.kind.title, windows.kind.for_more) from None
     embedding = Embedding(pairwise, record) if isinstance(record, EmbeddingRecord) else Tree(pairwise.dense(), record)
     return Result(settings, windows, pairwise, embedding)
 
@@ -103,7 +106,7 @@ def _distances(windows: WindowSet, settings: Settings, callback: ProgressCallbac
         if settings.applies("weights"):
             matrix = generalized(part, settings.weights, inner)
         else:
-            matrix = distance_matrix(windows.features, settings.distance, callback=inner)
+            matrix = matrix_of(windows.features, settings.distance, callback=inner)
         matrix.flags.writeable = False
         return DenseDistances(matrix)
 

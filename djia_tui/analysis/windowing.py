@@ -1,7 +1,5 @@
 """From settings to the WindowSet that they describe, with the defaults that depend on the data."""
 
-from dataclasses import replace
-
 from djia_tui.errors import InputError
 from djia_tui.series.basket import Basket
 from djia_tui.series.bundled import PAPER_END, PAPER_START
@@ -26,9 +24,11 @@ def window_set_of(data: Dataset, grid: Grid, periods: Periods, settings: Setting
             "or try --sample currencies.",
             "objects",
         )
-    if objects is Objects.SERIES:
+    if isinstance(grid, Basket) and objects is Objects.SERIES:
         return _of_series(data, grid, periods, settings)
 
+    if isinstance(grid, Basket):
+        grid = grid.moving() if objects is Objects.STATES else grid.interpolated
     rows = len(grid) - (objects is Objects.STATES)
     window, notes = settings.window or default_window(rows), []
     if settings.window is None and window != USUAL_WINDOW:
@@ -61,7 +61,7 @@ def resolved(settings: Settings, window_set: WindowSet) -> Settings:
     )
 
 
-def _of_series(data: Dataset, grid: Grid, periods: Periods, settings: Settings) -> WindowSet:
+def _of_series(data: Dataset, grid: Basket, periods: Periods, settings: Settings) -> WindowSet:
     last = rows_between(grid.dates, None, settings.as_of).stop - 1
     window = settings.window or max(last, 2)
     _require_returns(grid, window, len(grid) - 1)
@@ -72,8 +72,8 @@ def _of_series(data: Dataset, grid: Grid, periods: Periods, settings: Settings) 
             "series that start late.",
             "as_of",
         )
-    window_set = WindowSet(data, grid, periods, Objects.SERIES, "", window, window, last - window, 1)
-    return replace(window_set, own_notes=_closing_time_notes(window_set.basket))
+    moving, notes = grid.moving(slice(last - window, last)), _closing_time_notes(grid)
+    return WindowSet(data, moving, periods, Objects.SERIES, "", window, window, last - window, 1, notes)
 
 
 def _require_returns(grid: Grid, window: int, returns: int) -> None:

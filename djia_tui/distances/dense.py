@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from djia_tui.distances.knn import nearest
 from djia_tui.distances.matrices import checked, largest, numbers, outlier_ceiling, read_only
+from djia_tui.distances.missing import with_missing
 from djia_tui.distances.protocol import Distances, NeighbourGraph
 from djia_tui.distances.registry import DISTANCES, GENERALIZED_PARTS, scaled_weights
 from djia_tui.distances.tiles import Pairwise, Tile, lower_strips, lower_tiles
@@ -75,7 +76,13 @@ def distance_matrix(
 ) -> np.ndarray:
     """The N×N distances between the rows of a 2-D array. `weights` serve the generalized distance only."""
     require_one_of("distance", name, DISTANCES)
-    windows = _checked_windows(rows)
+    return matrix_of(_checked_windows(rows), name, weights, callback)
+
+
+def matrix_of(
+    windows: np.ndarray, name: str, weights: Sequence[float] | None = None, callback: ProgressCallback = no_callback
+) -> np.ndarray:
+    """`distance_matrix` of our own features, in which NaN is a missing element."""
     if name == "generalized":
         return generalized(lambda part: _matrix(windows, part, callback), weights, callback)
     return _matrix(windows, name, callback)
@@ -128,7 +135,8 @@ def _checked_windows(rows: ArrayLike) -> np.ndarray:
 
 
 def metric(name: str) -> Callable[[np.ndarray], Pairwise]:
-    return resolve_name(f"{__package__}.metrics:{name}")
+    formula = resolve_name(f"{__package__}.metrics:{name}")
+    return lambda windows: with_missing(name, formula, windows) if np.isnan(windows.max()) else formula(windows)
 
 
 def _matrix(windows: np.ndarray, name: str, callback: ProgressCallback) -> np.ndarray:
@@ -149,7 +157,10 @@ def _matrix(windows: np.ndarray, name: str, callback: ProgressCallback) -> np.nd
     strips = lower_strips(n, max(1, min(work // BLOCK_WORK, 2 * threads()), work // _STRIP_WORK))
     # Top first, so that tiles are mirrored into memory that is already mapped.
     each_block(fill, strips, _STAGE, callback)
-    if not 1e-15 < max(windows.max(), -windows.min()) < 1e15:
+    if np.isnan(windows.max()):  # matrix products round differently on the two sides of the diagonal
+        matrix = np.minimum(matrix, matrix.T)
+        np.fill_diagonal(matrix, 0)
+    elif not 1e-15 < max(windows.max(), -windows.min()) < 1e15:
         # One row in double precision shows distances that single precision has rounded to 0.
         most = np.maximum(largest(matrix, callback), _row(windows[:1], windows, name).max())
         require_in_range(most, matrix.dtype, name, n)

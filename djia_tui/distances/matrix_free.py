@@ -6,7 +6,7 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from djia_tui.distances.dense import MOST_DENSE, distance_matrix, distance_notes, metric, require_in_range
+from djia_tui.distances.dense import MOST_DENSE, distance_notes, matrix_of, metric, require_in_range
 from djia_tui.distances.knn import only_themselves, require_neighbours
 from djia_tui.distances.matrices import read_only
 from djia_tui.distances.protocol import Distances, NeighbourGraph
@@ -89,7 +89,7 @@ class MatrixFreeDistances:
                 "Ask for their neighbours instead, or use less overlap.",
                 "overlap",
             )
-        return read_only(distance_matrix(self._windows, self._name, self._weights, callback))
+        return read_only(matrix_of(self._windows, self._name, self._weights, callback))
 
     @cached_property
     def _sample_notes(self) -> list[str]:

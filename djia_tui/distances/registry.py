@@ -19,23 +19,30 @@ class Metric:
     """How many copies of the windows it makes, at most."""
     relative: bool = False
     """Whether it divides by the values' size, and so grows where they are near 0."""
+    growth: float = 0.0
+    """It grows as the number of elements to this power, which is how it is scaled up for missing ones."""
 
 
 DISTANCES = {
     "arccosine": Metric("Arccosine", "The angle between two windows, whatever their sizes.", relative=True),
     "canberra": Metric(
-        "Canberra", "Adds up each day's gap as a share of that day's values. The paper's choice.", relative=True
+        "Canberra",
+        "Adds up each day's gap as a share of that day's values. The paper's choice.",
+        relative=True,
+        growth=1,
     ),
     "dice": Metric("Dice", "Squared gaps as a share of the two windows' squared sizes.", relative=True),
     "divergence": Metric(
-        "Divergence", "Squared relative gaps. It explodes where values are equal and opposite.", relative=True
+        "Divergence", "Squared relative gaps. It explodes where values are equal and opposite.", relative=True, growth=1
     ),
-    "euclidean": Metric("Euclidean", "The straight-line distance. Large gaps count most.", copies=0),
+    "euclidean": Metric("Euclidean", "The straight-line distance. Large gaps count most.", copies=0, growth=0.5),
     "jaccard": Metric(
         "Jaccard", "Like Dice, with the same neighbours, but it spreads small distances out more.", relative=True
     ),
-    "lorentzian": Metric("Lorentzian", "Adds up the logarithms of the gaps, so one large gap counts for little."),
-    "manhattan": Metric("Manhattan", "Adds up each day's gap.", copies=0),
+    "lorentzian": Metric(
+        "Lorentzian", "Adds up the logarithms of the gaps, so one large gap counts for little.", growth=1
+    ),
+    "manhattan": Metric("Manhattan", "Adds up each day's gap.", copies=0, growth=1),
     "sorensen": Metric("Sørensen", "The sum of the gaps as a share of the two windows' sizes.", relative=True),
     "generalized": Metric(
         "Generalized", "A weighted blend of nine distances, each scaled to at most 1.", False, copies=6

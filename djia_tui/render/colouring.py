@@ -138,7 +138,11 @@ def distortion_colouring(distortion: np.ndarray) -> Colouring:
 def correlation_colouring(window_set: WindowSet) -> Colouring:
     """A trailing window keeps one scale as it moves, so that a colour means the same on every date."""
     values = window_set.mean_correlations
-    low, high = (0.0, 0.8) if not window_set.timed and window_set.left_over else (values.min(), values.max())
+    low, high = (
+        (0.0, 0.8)
+        if not window_set.timed and window_set.left_over
+        else (np.fmin.reduce(values), np.fmax.reduce(values))
+    )
     return _ramped("mean correlation", values, Scale.SIZE, low, high, "{:.2f}".format)
 
 

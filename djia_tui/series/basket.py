@@ -1,14 +1,17 @@
 """Several series on one calendar."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
+from typing import Self
 
 import numpy as np
 
 from djia_tui.errors import InputError
-from djia_tui.series.calendar import Grid
+from djia_tui.series.calendar import LONGEST_FILLED_GAP, Grid
+from djia_tui.series.correlation import FEWEST_SHARED, z_scores
 from djia_tui.series.dates import days_between, is_dated, rows_between, shown
+from djia_tui.series.frequency import at_slowest_frequency
 from djia_tui.series.panel import Panel
 from djia_tui.series.series import Kind, Series
 from djia_tui.text import listed
@@ -17,13 +20,8 @@ LEAST_SHARED = 0.1
 """The shared span's least length, as a share of the median series'."""
 QUORUM = 0.9
 """The share of the series that must have a value on a date for it to be kept."""
-LEAST_OBSERVED = 2 / 3
-"""The share of the kept dates on which a series must have a value. Carried values are returns of 0."""
-_PERIODS: tuple[Callable[[np.ndarray], np.ndarray], ...] = (
-    lambda dates: dates.astype("datetime64[M]").view(np.int64),
-    lambda dates: (dates.astype("datetime64[D]").view(np.int64) + 3) // 7,  # from Monday
-    lambda dates: dates.astype("datetime64[D]").view(np.int64),
-)
+LEAST_OBSERVED = 0.25
+"""The share of the kept dates into which a series must have a return."""
 _LONGEST_HOLIDAY = 10  # days
 _LARGE_LAG, _LAG_ROWS = 0.2, 2000
 
@@ -54,19 +52,53 @@ class Basket(Grid):
 
     @cached_property
     def returns(self) -> np.ndarray:
-        """One row a series: its log returns, or its differences where ratios mean nothing; 0 across a hole."""
+        """One row a series: its log returns, or its differences where ratios mean nothing.
+
+        A return is NaN unless the series has a value on both of its dates, and they have no hole between them.
+        """
         returns = np.empty((len(self.grids), len(self) - 1))
         for row, grid in zip(returns, self.grids, strict=True):
             np.subtract(grid.levels[1:], grid.levels[:-1], out=row)
-            row[(grid if grid.filled else self).holes[1:]] = 0
+            row[self.holes[1:] | ~(grid.observed[1:] & grid.observed[:-1])] = np.nan
         return returns
+
+    def only(self, kept: Sequence[int] | np.ndarray, reason: str = "") -> Self:
+        """With some of its series, on the same dates. With a `reason`, a note names the others."""
+        if len(kept) == len(self.names):
+            return self
+        names, grids = tuple(self.names[i] for i in kept), tuple(self.grids[i] for i in kept)
+        notes = _left_out(self.names, names, reason) if reason else []
+        if len(names) < 2:
+            raise InputError(f"Fewer than two series remain. {' '.join(notes)}")
+        values, kind = _index(grids)
+        return replace(self, names=names, grids=grids, values=values, kind=kind, notes=(*self.notes, *notes))
+
+    def moving(self, returns: slice = slice(None)) -> Self:
+        """Without the series that have no correlation over these returns."""
+        some = self.returns[:, returns]
+        known = np.count_nonzero(~np.isnan(z_scores(some)), axis=1)
+        moves = known >= min(FEWEST_SHARED, some.shape[1])
+        return self.only(np.flatnonzero(moves), "they never move, so have no correlation")
+
+    @cached_property
+    def interpolated(self) -> Self:
+        """For cutting into windows, which need every row. Short gaps are filled as those of a lone series are."""
+        if not any(grid.filled for grid in self.grids):
+            return self
+        rows = np.arange(len(self))
+        grids = tuple(
+            replace(grid, values=np.interp(rows, rows[grid.observed], grid.values[grid.observed]))
+            for grid in self.grids
+        )
+        gaps = [np.diff(np.r_[-1, rows[grid.observed], len(self)]).max() - 1 for grid in grids]
+        whole = np.flatnonzero(np.array(gaps) <= LONGEST_FILLED_GAP)
+        return replace(self, grids=grids).only(whole, f"windows cannot span a gap of over {LONGEST_FILLED_GAP} rows")
 
     @cached_property
     def strongest_lag(self) -> Lag | None:
         """The pair with the highest lagged correlation, if that is large and beyond chance."""
-        returns = self.returns[:, -_LAG_ROWS:]
-        centred = returns - returns.mean(axis=1, keepdims=True)
-        scores = (centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-300)).astype(np.float32)
+        scores = np.nan_to_num(z_scores(self.returns[:, -_LAG_ROWS:])).astype(np.float32)
+        scores /= np.float32(scores.shape[1] ** 0.5)
         lagged = scores[:, :-1] @ scores[:, 1:].T
         own = lagged.diagonal().copy()  # a series that trends by itself would seem to follow its like
         excess = lagged - np.maximum(own[:, None], own).clip(0)
@@ -78,7 +110,7 @@ class Basket(Grid):
 
 
 def basket_of(panel: Panel, start: str | None = None, end: str | None = None) -> Basket:
-    panel = _on_like_stamps(panel)
+    panel, resampling = at_slowest_frequency(panel, _long_enough(list(panel.members), panel.dates))
     covering = _covering(panel, start, end)
     members = _long_enough(covering, panel.dates[rows_between(panel.dates, start, end)])
     if len(members) < 2:
@@ -99,53 +131,57 @@ def basket_of(panel: Panel, start: str | None = None, end: str | None = None) ->
         raise InputError(
             f"These series have only {kept.sum()} dates in common. Check that they have one frequency and time of day."
         )
-    dates = dates[kept]
+    dropped, dates = dates[~kept], dates[kept]
     latest, present = ({key: table[kept] for key, table in tables.items()} for tables in (latest, present))
-    lasting, members = members, [one for one in members if present[id(one.dates)].mean() >= LEAST_OBSERVED]
+    with_returns = {key: np.mean(seen[1:] & seen[:-1]) for key, seen in present.items()}
+    observed = [member for member in members if with_returns[id(member.dates)] >= LEAST_OBSERVED]
+    # A missing value is the last known price, which `returns` never takes for a day without change.
     grids = tuple(
         Grid(dates, member.values[latest[id(member.dates)]], present[id(member.dates)], kind=member.kind)
-        for member in members
+        for member in observed
+    )
+    everyone, covers, lasting, names = (
+        tuple(member.name for member in each) for each in (panel.members, covering, members, observed)
     )
     notes = [
-        f"Left out, as {reason}: {listed([member.name for member in among if member not in chosen])}."
-        for reason, among, chosen in (
-            ("they do not cover the span", panel.members, covering),
-            ("they would leave too short a shared span", covering, lasting),
-            ("they have values on too few of the shared dates", lasting, members),
-        )
-        if len(chosen) < len(among)
+        *resampling,
+        *_left_out(everyone, covers, "they do not cover the span"),
+        *_left_out(covers, lasting, "they would leave too short a shared span"),
+        *_left_out(lasting, names, "they have values on too few of the shared dates"),
+        *_span_notes(members, first, last, start, end),
     ]
-    if start is None and 2 * np.median([member.dates.searchsorted(first) for member in members]) > len(dates):
-        last_in = listed([member.name for member in members if member.dates[0] == first], 3)
-        notes.append(f"The span begins on {shown(first)}, when {last_in} joins. An earlier start would leave that out.")
+    if len(dropped):
+        days = "1 date is" if len(dropped) == 1 else f"{len(dropped):,} dates are"
+        notes.append(f"{days} left out, as under {QUORUM:.0%} of the series have a value then.")
     values, kind = _index(grids)
-    names = tuple(member.name for member in members)
     return Basket(dates, values, np.ones(len(dates), bool), notes=tuple(notes), kind=kind, names=names, grids=grids)
 
 
-def _on_like_stamps(panel: Panel) -> Panel:
-    """Monthly, weekly or daily closes are matched by month, week or day, whatever stamp each source gives them."""
-    if not is_dated(panel.dates):
-        return panel
-    for period_of in _PERIODS:
-        if all(np.diff(period_of(member.dates)).all() for member in panel.members):
-            periods = period_of(days := panel.dates.astype("datetime64[D]"))
-            if np.diff(periods).all() and days.dtype == panel.dates.dtype:
-                break
-            latest = (days[np.searchsorted(periods, period_of(member.dates), "right") - 1] for member in panel.members)
-            return replace(panel, members=tuple(map(_redated, panel.members, latest)))
-    return panel
+def _left_out(among: Sequence[str], kept: Sequence[str], reason: str) -> list[str]:
+    chosen = set(kept)
+    others = [name for name in among if name not in chosen]
+    return [f"Left out, as {reason}: {listed(others)}."] if others else []
 
 
-def _redated(series: Series, dates: np.ndarray) -> Series:
-    return replace(series, dates=dates)
+def _span_notes(
+    members: Sequence[Series], first: np.generic, last: np.generic, start: str | None, end: str | None
+) -> list[str]:
+    """Names the series that cut the others' span by more than a holiday."""
+    notes = []
+    if start is None and np.median([one.dates.searchsorted(first) for one in members]) > LONGEST_FILLED_GAP:
+        late = listed([one.name for one in members if one.dates[0] == first], 3)
+        notes.append(f"The span begins on {shown(first)}, when {late} joins. An earlier start would leave that out.")
+    if end is None and np.median([np.count_nonzero(one.dates > last) for one in members]) > LONGEST_FILLED_GAP:
+        early = listed([one.name for one in members if one.dates[-1] == last], 3)
+        notes.append(f"The span ends on {shown(last)}, when {early} stops. A later end would leave that out.")
+    return notes
 
 
 def _covering(panel: Panel, start: str | None, end: str | None) -> list[Series]:
     """Those with values from `start` to `end`. Markets differ in their holidays, so a few days may be missing."""
     span = panel.dates[rows_between(panel.dates, start, end)]
     if len(span) < 2 or not (start or end):
-        return list(panel.members) * (len(span) > 1)
+        return list(panel.members) if len(span) > 1 else []
     step = float(np.median(days_between(span[:-1], span[1:])))
     slack = min(_LONGEST_HOLIDAY * step, _LONGEST_HOLIDAY + step / 2) if is_dated(span) else 0
     return [

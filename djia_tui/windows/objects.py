@@ -29,6 +29,8 @@ class ObjectKind(Choice):
     """The default."""
     ignores: tuple[str, ...]
     """The settings that have no effect on it."""
+    for_more: str = "a shorter window, more overlap"
+    """How to get more of them."""
 
 
 OBJECTS: dict[str, ObjectKind] = {
@@ -38,6 +40,7 @@ OBJECTS: dict[str, ObjectKind] = {
         "series",
         "correlation",
         ("normalise", "overlap", "align"),
+        "more series",
     ),
     Objects.STATES.value: ObjectKind(
         "states",

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from djia_tui.windows.normalise import Normalisation, standardised
+from djia_tui.windows.normalise import Normalisation
 
 EVERY = slice(None)
 USUAL_WINDOW = 60
@@ -31,11 +31,3 @@ def windows_of(
 ) -> np.ndarray:
     """One normalised window a row, the first at `offset`. The result may be a view of `values`."""
     return rule.of_windows(sliding_window_view(rule.of_series(values), window)[offset::step][among])
-
-
-def correlation_matrix(returns: np.ndarray) -> np.ndarray:
-    """Pearson's r between the rows. A row that never varies has an r of 0 with the others."""
-    scores = standardised(returns)
-    matrix = np.clip(scores @ scores.T / (returns.shape[1] - 1), -1, 1)
-    np.fill_diagonal(matrix, 1)
-    return matrix

@@ -11,14 +11,15 @@ from numpy.lib.stride_tricks import sliding_window_view
 from djia_tui.errors import InputError
 from djia_tui.series.basket import Basket
 from djia_tui.series.calendar import Grid
+from djia_tui.series.correlation import basket_correlation, correlation_matrix, mean_of_known
 from djia_tui.series.dates import shown, tick, typed_time
 from djia_tui.series.panel import Dataset
 from djia_tui.series.periods import Period, Periods, events_between
 from djia_tui.series.series import Kind
 from djia_tui.series.summary import Summary, change_between, summarise, volatility_of
-from djia_tui.windows.normalise import NORMALISATIONS, normalisation, standardised
+from djia_tui.windows.normalise import NORMALISATIONS, normalisation
 from djia_tui.windows.objects import OBJECTS, ObjectKind, Objects
-from djia_tui.windows.slicing import EVERY, correlation_matrix, windows_of
+from djia_tui.windows.slicing import EVERY, windows_of
 
 
 def require_windows(grid: Grid, window: int, normalise: str, name: str = "") -> None:
@@ -67,7 +68,7 @@ class WindowSet:
     @cached_property
     def key(self) -> Hashable:
         """Equal for sets with equal features."""
-        span = str(self.grid.dates[0]), str(self.grid.dates[-1]), self.names
+        span = str(self.grid.dates[0]), str(self.grid.dates[-1]), len(self.grid), self.names
         return self.series.key, span, self.objects, self.normalise, self.window, self.step, self.offset
 
     @property
@@ -283,11 +284,8 @@ class WindowSet:
     def mean_correlations(self) -> np.ndarray:
         """A state's mean correlation, or a series' mean correlation with the others."""
         if self.objects is Objects.STATES:
-            # The sum of all products of scores is the square of the scores' sum, so no matrix is needed.
-            scores = (standardised(self.basket.returns[:, first : first + self.window]) for first in self.firsts)
-            sums = np.array([np.square(each.sum(axis=0)).sum() - np.square(each).sum() for each in scores])
-            return sums / (self.window - 1) / (2 * self.width)
-        return (self.correlations(0).sum(axis=1) - 1) / (len(self) - 1)
+            return np.array([basket_correlation(self.basket.returns[:, at : at + self.window]) for at in self.firsts])
+        return mean_of_known(np.where(np.eye(len(self), dtype=bool), np.nan, self.correlations(0)), axis=1)
 
     def summary(self, index: int) -> Summary:
         return summarise(self.reported[index // self.per_series], int(self.firsts[index]), int(self.lasts[index]))

@@ -54,7 +54,7 @@ def test_independent_walks_have_no_firm_group():
 
 @pytest.mark.parametrize("method", TREES)
 def test_ties_give_no_support(method):
-    assert not dj.chance(panel_of(np.zeros((5, 50))), method=method).real
+    assert not dj.chance(panel_of(np.tile(np.random.default_rng(0).normal(size=50), (5, 1))), method=method).real
 
 
 @pytest.mark.parametrize(("count", "method"), [(2, "average"), (3, "nj")])

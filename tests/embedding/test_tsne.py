@@ -299,11 +299,11 @@ def test_equally_far_windows_share_one_point(distance):
 @pytest.mark.parametrize(
     ("n", "settings", "setting", "words"),
     [
-        (1, {}, "window", "3 windows, not 1"),
-        (2, {"perplexity": 1}, "window", "3 windows, not 2"),
-        (6, {}, "perplexity", "6 windows, perplexity must be below 5"),
-        (266, {"perplexity": 300}, "perplexity", "266 windows, perplexity must be below 265"),
-        (10**6, {"perplexity": 50}, "perplexity", "1,000,000 windows, perplexity must be below 20,.*memory"),
+        (1, {}, "method", "3 points, not 1"),
+        (2, {"perplexity": 1}, "method", "3 points, not 2"),
+        (6, {}, "perplexity", "6 points, perplexity must be below 5"),
+        (266, {"perplexity": 300}, "perplexity", "266 points, perplexity must be below 265"),
+        (10**6, {"perplexity": 50}, "perplexity", "1,000,000 points, perplexity must be below 20,.*memory"),
     ],
 )
 def test_refusals(n, settings, setting, words):

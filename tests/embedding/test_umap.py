@@ -131,7 +131,7 @@ def test_the_fewest_windows_and_ties_give_a_map(size, neighbours, dims):
 @pytest.mark.parametrize(
     ("distances", "setting", "value", "message"),
     [
-        (np.zeros((1, 1)), "neighbours", 5, "at least 6 different windows, but N is 1"),
+        (np.zeros((1, 1)), "neighbours", 5, "at least 6 different points, but N is 1"),
         (spiral(5), "neighbours", 5, "N is 5. Use 4 neighbours or fewer"),
         (np.zeros((30, 30)), "neighbours", 5, "N is 30, with only 1 distinct"),
         (WithoutMatrix(np.arange(50_000.0)[:, None], "euclidean"), "neighbours", 401, "at most 400"),

@@ -8,7 +8,7 @@ import numpy as np
 
 from djia_tui.analysis import pipeline
 from djia_tui.analysis.chance.replicates import COPIES, SIGNIFICANT, each_copy, passes
-from djia_tui.distances.dense import distance_matrix
+from djia_tui.distances.dense import matrix_of
 from djia_tui.distances.matrices import read_only
 from djia_tui.errors import InputError
 from djia_tui.hierarchy.record import TreeRecord
@@ -130,7 +130,7 @@ def _bootstrap(window_set: WindowSet, settings: Settings, callback: ProgressCall
     tree, returns = pipeline.result_of(window_set, settings, callback).tree, window_set.features
     assert tree is not None
     (count, rows), build = returns.shape, TREES[settings.method].load()
-    block, by_product = round(rows ** (1 / 3)), settings.distance == "correlation"
+    block, by_product = round(rows ** (1 / 3)), settings.distance == "correlation" and not np.isnan(returns).any()
     scores = np.ascontiguousarray(standardised(returns).T)
     tags = np.random.default_rng(0).integers(2**62, size=(count,))
     ours = _group_hashes(tree.record, tags)
@@ -142,7 +142,7 @@ def _bootstrap(window_set: WindowSet, settings: Settings, callback: ProgressCall
         if by_product:
             matrix = _correlation_distances(scores, np.bincount(days))
         else:
-            matrix = distance_matrix(returns.take(days, axis=1), settings.distance, settings.weights, inner)
+            matrix = matrix_of(returns.take(days, axis=1), settings.distance, settings.weights, inner)
         record = build(read_only(matrix[order].take(order, axis=1)), callback=inner)
         return np.isin(ours, _group_hashes(record, tags[order]))
 

@@ -1,17 +1,12 @@
 """The memory statistic: how near each window is to its successor, as a rank among the others."""
 
-import threading
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from djia_tui.analysis.chance.replicates import passes
-from djia_tui.distances.dense import distance_matrix, metric
-from djia_tui.distances.kernels import mirror, squared_gaps
-from djia_tui.distances.matrices import unit_scale
-from djia_tui.distances.tiles import Tile
-from djia_tui.runtime.blocks import row_blocks
+from djia_tui.distances.dense import matrix_of
 from djia_tui.runtime.jit import kernel
 from djia_tui.runtime.progress import Progress, ProgressCallback
 from djia_tui.settings import Settings
@@ -20,7 +15,6 @@ from djia_tui.windows.window_set import WindowSet
 
 _BATCH, _MOST_SAMPLED = 64, 4096
 """How many sampled windows are ranked together, and the most in all."""
-_SMALL, _STRIP = 400, 96
 # In elements compared: the most that one copy's distances may cost, and the cost of one state's correlations.
 _MOST_WORK, _STATE_WORK = 320_000_000, 400_000
 
@@ -69,13 +63,13 @@ class MemoryStatistic:
             )
             for windows, some in groups
         ]
-        self._ranked, self._scratch = len(anchors), threading.local()
+        self._ranked = len(anchors)
         self._of_each = np.split(used % per_series, used.searchsorted(np.arange(per_series, count, per_series)))
         self.work = passes(settings) * per_pair * sum(len(windows) ** 2 for windows, _ in groups)
         """About how many elements `of` compares."""
 
-    def of(self, series: Sequence[np.ndarray] | np.ndarray, callback: ProgressCallback, check: bool = False) -> float:
-        """Takes each series' values or, for states, returns. `check` refuses distances that are out of range."""
+    def of(self, series: Sequence[np.ndarray] | np.ndarray, callback: ProgressCallback) -> float:
+        """Takes each series' values or, for states, returns."""
         window_set, total = self._window_set, 0.0
         if self._of_states:
             features = window_set.features_of_returns(np.asarray(series), self._of_each[0])
@@ -85,27 +79,9 @@ class MemoryStatistic:
             )
         for rows, anchors, overlapping in self._batches:
             callback(Progress("Memory"))
-            total += _shares_farther(self._distances(features[rows], callback, check), anchors, overlapping)
+            distances = matrix_of(features[rows], self._settings.distance, self._settings.weights, callback)
+            total += _shares_farther(distances, anchors, overlapping)
         return total / self._ranked
-
-    def _distances(self, features: np.ndarray, callback: ProgressCallback, check: bool) -> np.ndarray:
-        """A matrix that ranks as the distances do. A small one is quicker without `distance_matrix`'s checks."""
-        settings, count = self._settings, len(features)
-        if check or settings.applies("weights") or count > _SMALL:
-            return distance_matrix(features, settings.distance, settings.weights, callback)
-        if settings.distance == "euclidean":  # a root changes no rank
-            between = squared_gaps(features * unit_scale(max(features.max(), -features.min())))
-        else:
-            between = metric(settings.distance)(features)
-        # Kept for the thread's next copy, as fresh pages from the system cost as much as filling them.
-        if not hasattr(self._scratch, "cells"):
-            self._scratch.cells = np.empty(_SMALL**2)
-        matrix = self._scratch.cells[: count**2].reshape(count, count)
-        with np.errstate(over="ignore", invalid="ignore"):
-            for rows in row_blocks(count, 1, _STRIP):
-                matrix[rows, : rows.stop] = between(Tile(rows, slice(0, rows.stop), matrix[rows]))
-                mirror(matrix, rows.start, rows.stop, 0, rows.start)
-        return matrix
 
 
 @kernel()

@@ -98,7 +98,7 @@ def shuffled_copy(data: Dataset, settings: Settings, number: int) -> Dataset:
     """A copy of the span with its moves in another order, numbered from 1 as in the test of memory."""
     from djia_tui.analysis.chance.surrogates import Surrogates
 
-    grid, title = pipeline.grid(data, settings), f"shuffled {number}"
+    grid, title = pipeline.window_set(data, settings.changed(method=None)).grid, f"shuffled {number}"
     surrogates, names = Surrogates(grid, settings), grid.names if isinstance(grid, Basket) else [title]
     members = tuple(
         Series(name, surrogates.dates, values, kind=member.kind)
@@ -120,7 +120,7 @@ def memory_test(whole: WindowSet, settings: Settings, callback: ProgressCallback
     real = window_set.basket.returns if of_states else [grid.values for grid in window_set.grids]
     work = statistic.work + _ROW_WORK * len(window_set.grid) * len(real)
     with one_blas_thread() if of_states else nullcontext():
-        memory = statistic.of(real, lambda _: callback(Progress(_STAGE, 0.0)), check=True)
+        memory = statistic.of(real, lambda _: callback(Progress(_STAGE, 0.0)))
         shuffled = each_copy(lambda number, inner: statistic.of(shuffle(number), inner), work, _STAGE, callback)
     notes = [f"The test is of a seeded sample of {_MOST_SERIES} of the {len(whole.grid.members):,} series."]
     return Chance(memory, np.array(shuffled), whole.kind.title, (*notes * (window_set is not whole), *statistic.notes))
@@ -131,8 +131,7 @@ def _few_series(window_set: WindowSet, seed: int) -> WindowSet:
         return window_set
     basket = window_set.basket
     kept = np.sort(np.random.default_rng(seed).choice(len(basket.names), _MOST_SERIES, replace=False))
-    names, grids = tuple(basket.names[i] for i in kept), tuple(basket.grids[i] for i in kept)
-    return replace(window_set, grid=replace(basket, names=names, grids=grids))
+    return replace(window_set, grid=basket.only(kept))
 
 
 def _require_enough(window_set: WindowSet) -> None:

@@ -37,6 +37,7 @@ class Surrogates:
         strata.insert(0, np.zeros(1, int))  # the first level, which stays first
         self._places, self._ends = np.empty(len(self.dates), np.uint32), np.cumsum([len(each) for each in strata])
         self._places[np.concatenate(strata)] = np.arange(len(self.dates))
+        self._grid, self._rows = grid, np.concatenate(strata).astype(float)
         self._steps = [_steps_of(member, self._seen, strata) for member in self._members]
 
         # Each filled row lies `_since` rows into a gap of `_gaps`, after the observed row numbered `_before`.
@@ -65,9 +66,11 @@ class Surrogates:
         return [values]
 
     def returns(self, number: int) -> np.ndarray:
-        """What `Basket.returns` would be."""
-        pairs = zip(self._members, self._walks(number), strict=True)
-        return np.diff([member.levels if walk is None else walk for member, walk in pairs])
+        """`Basket.returns` with its dates in another order. A missing return stays missing."""
+        draws = np.random.default_rng([self._seed, number]).random(len(self._places) - 1)
+        order = np.diff(_shuffled_walk(self._rows, self._places, self._ends, draws, np.inf)).astype(int)
+        assert isinstance(self._grid, Basket)
+        return self._grid.returns[:, order - 1]
 
     def _walks(self, number: int) -> list[np.ndarray | None]:
         random = np.random.default_rng([self._seed, number])

@@ -10,7 +10,7 @@ from djia_tui.embedding.initialisation import initial_points
 from djia_tui.embedding.tsne.affinities import affinities
 from djia_tui.embedding.tsne.kl_divergence import kl_divergence
 from djia_tui.embedding.tsne.optimiser import optimise
-from djia_tui.errors import InputError
+from djia_tui.errors import TooFewPoints
 from djia_tui.runtime.progress import ProgressCallback, no_callback
 
 MOST_EXACT = 2000
@@ -56,14 +56,14 @@ def tsne(
 
 
 def _check_size(n: int, perplexity: float) -> None:
-    remedy = "a shorter window, more overlap or another method"
+    remedy = "{remedy} or another method"
     if n < 3:
-        raise InputError(f"t-SNE needs at least 3 windows, not {n}. Use {remedy}.", "window")
+        raise TooFewPoints(f"t-SNE needs at least 3 {{points}}, not {n}. Use {remedy}.")
     limit = min(n - 1, _MOST_NEIGHBOURS // n)
     if perplexity >= limit:
         advice = f"Lower it, or use {remedy}." if limit == n - 1 else "Lower it: more would take too much memory."
-        raise InputError(
-            f"With {n:,} windows, perplexity must be below {limit:,}, not {perplexity:g}. {advice}", "perplexity"
+        raise TooFewPoints(
+            f"With {n:,} {{points}}, perplexity must be below {limit:,}, not {perplexity:g}. {advice}", "perplexity"
         )
 
 

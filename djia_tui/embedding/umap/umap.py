@@ -11,7 +11,7 @@ from djia_tui.embedding.initialisation import initial_points
 from djia_tui.embedding.umap.cross_entropy import SAMPLE, cross_entropy
 from djia_tui.embedding.umap.messages import MOST_SMALL, UmapJob
 from djia_tui.embedding.umap.process import driver
-from djia_tui.errors import InputError
+from djia_tui.errors import InputError, TooFewPoints
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 
 LANDMARKS = 16
@@ -67,9 +67,9 @@ def _require_enough(size: int, distinct: int, neighbours: int) -> None:
         return
     have = f"N is {size:,}" if distinct == size else f"N is {size:,}, with only {distinct:,} distinct"
     fewer = f"{distinct - 1:,} neighbours or fewer, " if distinct > 2 else ""
-    raise InputError(
-        f"UMAP with {neighbours:,} neighbours needs at least {neighbours + 1:,} different windows, but {have}. "
-        f"Use {fewer}a shorter window, more overlap or another method.",
+    raise TooFewPoints(
+        f"UMAP with {neighbours:,} neighbours needs at least {neighbours + 1:,} different {{points}}, but {have}. "
+        f"Use {fewer}{{remedy}} or another method.",
         "neighbours",
     )
 

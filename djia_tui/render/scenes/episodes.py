@@ -8,6 +8,7 @@ import numpy as np
 from djia_tui.analysis.stretches import Cluster, clusters_of
 from djia_tui.render.colouring import CLUSTER_LETTERS
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
+from djia_tui.series.correlation import mean_correlation, mean_of_known
 from djia_tui.series.summary import Summary, summarise
 from djia_tui.windows.objects import Objects
 from djia_tui.windows.window_set import WindowSet
@@ -39,10 +40,10 @@ def listings(
 
     def correlation(windows: np.ndarray) -> float | None:
         if window_set.objects is Objects.STATES:
-            return float(window_set.mean_correlations[windows].mean())
+            return float(mean_of_known(window_set.mean_correlations[windows]))
         if between is None or len(windows) < 2:
             return None
-        return float(between[np.ix_(windows, windows)][np.triu_indices(len(windows), 1)].mean())
+        return mean_correlation(between[np.ix_(windows, windows)])
 
     found: list[Listing] = []
     for letter, cluster in zip(CLUSTER_LETTERS, clusters, strict=False):

@@ -15,8 +15,8 @@ from djia_tui.render.ticks import Ticks, date_ticks
 from djia_tui.render.words import brief_date
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 from djia_tui.series.basket import Basket
+from djia_tui.series.correlation import correlation_matrix, mean_correlation
 from djia_tui.series.dates import shown
-from djia_tui.windows.slicing import correlation_matrix
 from djia_tui.windows.window_set import WindowSet
 
 MOST_POINTS = 600
@@ -78,8 +78,7 @@ class CorrelationScene:
 
     @property
     def mean(self) -> float:
-        count = len(self.names)
-        return float((self.values.sum() - np.trace(self.values)) / (count * (count - 1)))
+        return mean_correlation(self.values)
 
 
 def spread(count: int, steps: int) -> np.ndarray:
@@ -147,13 +146,13 @@ def series_scene(window_set: WindowSet, order: np.ndarray) -> CorrelationScene:
     """Where points are series. Over the whole span the scale suits the values; a trailing window keeps one scale."""
     scene = state_scene(window_set, 0, order)
     between = scene.values[~np.eye(len(order), dtype=bool)]
-    low, high = np.floor(10 * between.min()) / 10, np.ceil(10 * between.max()) / 10
+    low, high = np.floor(10 * np.fmin.reduce(between)) / 10, np.ceil(10 * np.fmax.reduce(between)) / 10
     return replace(scene, limits=(low, min(high, 1))) if 0 <= low < high and not window_set.left_over else scene
 
 
 def series_order(basket: Basket) -> np.ndarray:
     """By average linkage over the whole span, so that the matrices of all states share one order."""
-    distances = np.sqrt(np.clip(1 - correlation_matrix(basket.returns), 0, 2))
+    distances = np.sqrt(np.clip(1 - np.nan_to_num(correlation_matrix(basket.returns)), 0, 2))
     np.fill_diagonal(distances, 0)
     return cluster(distances, "average").order
 
@@ -167,10 +166,13 @@ def typical_scenes(
     window_set: WindowSet, labels: np.ndarray, order: np.ndarray, callback: ProgressCallback = no_callback
 ) -> list[CorrelationScene]:
     """Each cluster's mean matrix, with its episodes."""
-    sums = np.zeros((labels.max() + 1, len(order), len(order)))
+    sums, counts = np.zeros((2, labels.max() + 1, len(order), len(order)))
     for state, label in enumerate(labels.tolist()):
         callback(Progress("Typical matrices", state / len(labels)))
-        sums[label] += window_set.correlations(state)
+        correlations = window_set.correlations(state)
+        sums[label] += np.nan_to_num(correlations)
+        counts[label] += ~np.isnan(correlations)
+    means = sums / np.where(counts > 0, counts, np.nan)
 
     def dates(episode: Episode) -> str:
         ends = (brief_date(window_set, shown(window_set.grid.dates[row])) for row in (episode.first, episode.last))
@@ -181,7 +183,7 @@ def typical_scenes(
         episodes = sorted(episodes_of(window_set, labels == label), key=lambda episode: episode.first - episode.last)
         remark = f"{counted(size, 'state')} in {counted(len(episodes), 'episode')}"
         title, listed = f"Cluster {CLUSTER_LETTERS[label]}", tuple(map(dates, episodes))
-        scenes.append(_correlations(title, window_set, sums[label] / size, order, remark, listed))
+        scenes.append(_correlations(title, window_set, means[label], order, remark, listed))
     return scenes
 
 

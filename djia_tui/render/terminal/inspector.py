@@ -15,12 +15,12 @@ from djia_tui.render.terminal.canvas import Canvas, Line, width_of
 from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Theme
 from djia_tui.render.words import brief_date, happening, letters_of
 from djia_tui.series.calendar import Grid
+from djia_tui.series.correlation import correlation_matrix, mean_correlation
 from djia_tui.series.dates import shown
 from djia_tui.series.series import Kind
 from djia_tui.text import listed
 from djia_tui.windows.objects import Objects
 from djia_tui.windows.selection import Selection
-from djia_tui.windows.slicing import correlation_matrix
 from djia_tui.windows.window_set import WindowSet
 
 PAIR_ROWS = 5
@@ -102,7 +102,7 @@ def window_line(window_set: WindowSet, index: int, theme: Theme) -> Line:
     if not window_set.timed:
         return [title, change, (f"  {window_dates(window_set, index)}", theme.muted)]
     if window_set.objects is Objects.STATES:
-        change = f"mean r {_mean_off_diagonal(window_set.correlations(index)):.2f}", BOLD
+        change = f"mean r {mean_correlation(window_set.correlations(index)):.2f}", BOLD
     return [title, change, ("  ", PLAIN), *_period(window_set, index, theme)]
 
 
@@ -129,12 +129,12 @@ def window_box(window_set: WindowSet, index: int, width: int, theme: Theme) -> C
     return box(window_dates(window_set, index), rows, width, theme)
 
 
-def series_box(window_set: WindowSet, index: int, mean_correlation: float, width: int, theme: Theme) -> Canvas:
+def series_box(window_set: WindowSet, index: int, mean_r: float, width: int, theme: Theme) -> Canvas:
     rows: list[BoxRow] = [
         ([(window_dates(window_set, index), PLAIN)], []),
         *_path_rows(window_set, index, width, theme),
     ]
-    rows.append(_figure("mean r with the others", f"{mean_correlation:.2f}", theme))
+    rows.append(_figure("mean r with the others", f"{mean_r:.2f}", theme))
     return box(window_set.name(index), rows, width, theme)
 
 
@@ -145,14 +145,10 @@ def state_box(window_set: WindowSet, index: int, order: np.ndarray, width: int, 
     correlations, summary = window_set.correlations(index), window_set.summary(index)
     heat = small_heat_map(state_scene(window_set, index, order).values, width - 4, theme)
     rows: list[BoxRow] = [([], [])] * heat.height
-    rows.append(_figure("mean correlation", f"{_mean_off_diagonal(correlations):.2f}", theme))
+    rows.append(_figure("mean correlation", f"{mean_correlation(correlations):.2f}", theme))
     rows += _change_rows(window_set.grid, summary.change, summary.volatility, theme, ", the basket")
     rows.append(([("period ", theme.muted), *_period(window_set, index, theme)], []))
     return box(window_dates(window_set, index), rows, width, theme).paste(heat, (width - heat.width) // 2, 1)
-
-
-def _mean_off_diagonal(correlations: np.ndarray) -> float:
-    return float(correlations[~np.eye(len(correlations), dtype=bool)].mean())
 
 
 def pair_line(window_set: WindowSet, pair: PointPair, theme: Theme) -> Line:
@@ -231,7 +227,7 @@ def chosen_series_box(
     rows = wrapped(listed([window_set.name(index) for index in chosen.tolist()], 8), width, PLAIN)
     if len(chosen) > 1:
         returns = window_set.basket.returns[chosen, window_set.firsts[0] : window_set.lasts[0]]
-        rows.append(_figure("mean r among them", f"{_mean_off_diagonal(correlation_matrix(returns)):.2f}", theme))
+        rows.append(_figure("mean r among them", f"{mean_correlation(correlation_matrix(returns)):.2f}", theme))
     return box(f"Selected: {selection.label}", rows, width, theme)
 
 

@@ -149,7 +149,7 @@ class CorrelationPicture:
     def _write_values(self, wide: int) -> None:
         for (row, column), value in np.ndenumerate(self.scene.values):
             x, y = self.left + column * wide + (wide - 3) // 2, self._row(row)
-            if row != column:
+            if row != column and not np.isnan(value):
                 words = f"{value:.2f}".replace("0.", ".").replace("-.00", ".00").rjust(4)[:4]
                 self.canvas.text(x, y, words, text_on(float(self._levels[row, column]), self.theme))
 

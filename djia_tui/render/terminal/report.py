@@ -89,7 +89,7 @@ def description(described: dict[str, Any], theme: Theme) -> Iterator[RenderableT
     span = described["span"]
     calendars = {
         "weekdays": f"Monday to Friday, {counted(span['filled'], 'missing day')} filled in a straight line",
-        "shared": f"the dates they share, {counted(span['filled'], 'missing value')} carried forward",
+        "shared": f"the dates they share, with {counted(span['filled'], 'value')} missing",
     }
     facts = {
         "series": described["name"],

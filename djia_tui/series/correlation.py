@@ -1,0 +1,78 @@
+"""Pearson's r between series of returns, in which NaN is a missing return."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+FEWEST_SHARED = 3
+"""Any two returns correlate perfectly."""
+_FLAT = 1e-12
+
+Products = Callable[[np.ndarray, np.ndarray], np.ndarray]
+"""Takes two tables with a row for each series, and gives the dot products of the pairs of rows that are wanted."""
+
+
+def z_scores(returns: np.ndarray) -> np.ndarray:
+    """Each row over the returns that it has. A row that never varies is all NaN."""
+    seen = ~np.isnan(returns)
+    scores = np.where(seen, returns, 0)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        scores /= np.abs(scores).max(axis=1, keepdims=True)  # so that squares neither overflow nor vanish
+        counts = seen.sum(axis=1, keepdims=True)
+        scores -= scores.sum(axis=1, keepdims=True) / counts
+        scores *= seen
+        spread = np.sqrt(np.einsum("ij,ij->i", scores, scores)[:, None] / counts)
+        scores /= np.where(spread > _FLAT, spread, np.nan)
+    scores[~seen] = np.nan
+    return scores
+
+
+def pairwise_complete(scores: np.ndarray) -> Callable[[Products], np.ndarray]:
+    """Prepares to give each pair's r over the returns that both have. It is NaN where they are too few, or flat."""
+    seen = (~np.isnan(scores)).astype(float)
+    filled = np.nan_to_num(scores)
+    squares = filled**2
+
+    def correlate(products: Products) -> np.ndarray:
+        shared, ours, theirs = products(seen, seen), products(filled, seen), products(seen, filled)
+        with np.errstate(invalid="ignore", divide="ignore"):
+            covariance = products(filled, filled) - ours * theirs / shared
+            our_spread = products(squares, seen) - ours**2 / shared
+            their_spread = products(seen, squares) - theirs**2 / shared
+            defined = (shared >= FEWEST_SHARED) & (np.minimum(our_spread, their_spread) > _FLAT * shared)
+            return np.where(defined, covariance / np.sqrt(our_spread * their_spread), np.nan)
+
+    return correlate
+
+
+def correlation_matrix(returns: np.ndarray) -> np.ndarray:
+    """Between the rows, as `DataFrame.corr` gives it between columns."""
+    scores = z_scores(returns)
+    if np.isnan(scores).any():
+        matrix = pairwise_complete(scores)(lambda left, right: left @ right.T)
+        matrix = (matrix + matrix.T) / 2
+    else:
+        matrix = scores @ scores.T / scores.shape[1]
+    np.fill_diagonal(matrix, 1)
+    return matrix.clip(-1, 1, out=matrix)
+
+
+def mean_of_known(values: np.ndarray, axis: int | None = None) -> np.ndarray:
+    """`np.nanmean`, without its warning where nothing is known."""
+    with np.errstate(invalid="ignore"):
+        return np.nansum(values, axis) / np.count_nonzero(~np.isnan(values), axis)
+
+
+def mean_correlation(matrix: np.ndarray) -> float:
+    """Over the pairs that have one."""
+    return float(mean_of_known(matrix[~np.tri(len(matrix), dtype=bool)]))
+
+
+def basket_correlation(returns: np.ndarray) -> float:
+    """`mean_correlation` of the rows, without their matrix where no return is missing."""
+    scores = z_scores(returns)
+    if np.isnan(scores).any():
+        return mean_correlation(correlation_matrix(returns))
+    count, length = scores.shape
+    # The products of all pairs add up to the square of the sum.
+    return float((np.square(scores.sum(axis=0)).sum() / length - count) / (count * (count - 1)))
