@@ -1,21 +1,23 @@
-"""A column of dates, written out or as counts since an epoch. One format serves it all."""
+"""A column of dates, written out or as counts since an epoch. This settles the one format, and pandas parses."""
 
 import re
 from collections import Counter
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from itertools import pairwise
 
 import numpy as np
+import pandas as pd
 
 from djia_tui.errors import ChoiceNeeded
 from djia_tui.series.readers.date_formats import ORDERS, DateFormat, date_format
-from djia_tui.series.readers.shapes import ShapeGroup, groups, run_starts
+from djia_tui.series.readers.shapes import by_shape, distinct, part, shape_of
 from djia_tui.series.readers.table import BadCell, quoted
 
+Formats = list[tuple[np.ndarray, DateFormat | None]]
+"""The positions of the cells of each shape, with its format if it is a date or a time."""
+
 _PARTS = {"y": "year", "m": "month", "d": "day", "q": "quarter"}
-_CLOCK_LIMITS = {"hour": 24, "minute": 59, "second": 60}
-_NO_DAY = np.datetime64("NaT", "D")
+_HOUR = np.timedelta64(3600, "s")
 _SERIALS = (10_000, 80_000)  # 1927 to 2119
 _EPOCH_UNITS = {"seconds": 1, "milliseconds": 10**3, "microseconds": 10**6, "nanoseconds": 10**9}
 _LATEST = 10**10  # seconds, in 2286
@@ -35,84 +37,94 @@ class Dates:
         return replace(self, stamps=self.stamps[rows], offsets=None if self.offsets is None else self.offsets[rows])
 
 
-def parse(cells: np.ndarray, spelt: list[tuple[ShapeGroup, DateFormat | None]], wanted: str | None) -> Dates:
-    """`spelt` is `spell(cells)`, and `wanted` the order that the user gave."""
+def spell(cells: np.ndarray) -> Formats:
+    return [(rows, date_format(shape)) for shape, rows in by_shape(cells)]
+
+
+def parse(cells: np.ndarray, formats: Formats, wanted: str | None) -> Dates:
+    """`formats` is `spell(cells)`, and `wanted` the order that the user gave."""
     styles: Counter[tuple[str, str]] = Counter()
-    for group, found in spelt:
+    days = cells.copy()
+    for rows, found in formats:
         if found and found.form:
-            styles[found.form, found.punctuation] += len(group.rows)
+            styles[found.form, found.punctuation] += len(rows)
+        if found and (clock := found.clock):
+            own, shape = cells[rows], clock.string
+            days[rows] = part(own, shape, 0, clock.start()) + np.bytes_(b" ") + part(own, shape, clock.end())
     style = styles.most_common(1)[0][0] if styles else None
-    odd = [group.rows[0] for group, found in spelt if not found or (found.form, found.punctuation) != style]
+    odd = [rows[0] for rows, found in formats if not found or (found.form, found.punctuation) != style]
     if odd or style is None:
         row = min(odd, default=0)
         raise BadCell(row, f"{quoted(cells[row])} is not a date like those of the other rows. Write them all one way.")
-    form, known = style[0], [(group, found) for group, found in spelt if found]
-    parts = np.ones((len(form), len(cells)), np.int32)
-    for group, found in known:
-        for part, source in zip(parts, found.parts, strict=True):
-            part[group.where] = source if isinstance(source, int) else group.integers(source)
-        if group.shape == "0000.0":  # October, 1871.10, stored as a number
-            parts[1, group.where] *= 10
-    # Intraday rows repeat their day, which is worked out once.
-    starts = np.flatnonzero(np.append(True, (parts[:, 1:] != parts[:, :-1]).any(axis=0)))
-    try:
-        order, days = _settle(form, parts[:, starts], wanted, cells[starts])
-    except BadCell as fault:
-        raise BadCell(starts[fault.position], fault.problem, fault.setting) from None
-    stamps = np.repeat(days, np.diff(starts, append=len(cells)))
-    description = _spelt_out(order) + ", two-digit years" * _short_years(form, order)
-    return with_clock(Dates(stamps, description), cells, known)
+    codes, texts = distinct(days)
+    numbered = [_in_numbers(text.decode()) for text in texts]
+    order, stamps = _settle(style[0], numbered, codes, wanted, cells)
+    years = ", two-digit years" if _short_years(style[0], order) else ""
+    return with_clock(Dates(stamps, _spelt_out(order) + years), cells, formats)
 
 
-def parse_runs(cells: np.ndarray, wanted: str | None) -> Dates | None:
-    """Once for each run of equal cells, as in a long table. None if runs are short, or a cell is no date."""
-    if len(starts := run_starts(cells)) < len(cells) / 4:
-        with suppress(BadCell):
-            firsts = parse(cells[starts], spell(cells[starts]), wanted)
-            repeat = partial(np.repeat, repeats=np.diff(starts, append=len(cells)))
-            return Dates(
-                repeat(firsts.stamps), firsts.description, None if firsts.offsets is None else repeat(firsts.offsets)
-            )
-    return None
+def _in_numbers(day: str) -> str:
+    """A date's parts as numbers between slashes: "2 janv. 2020" is "2/1/2020"."""
+    shape = shape_of(day)
+    parts, found = re.findall("[0-9]+", day), date_format(shape)
+    if found and found.month:
+        parts.insert(found.form.index("M"), str(found.month))
+    elif shape == "0000.0":  # October, 1871.10, stored as a number
+        parts[1] += "0"
+    return "/".join(parts)
 
 
-def spell(cells: np.ndarray) -> list[tuple[ShapeGroup, DateFormat | None]]:
-    return [(group, date_format(group.shape)) for group in groups(cells)]
-
-
-def with_clock(dates: Dates, cells: np.ndarray, known: list[tuple[ShapeGroup, DateFormat]]) -> Dates:
-    """Add the times of day that the cells hold."""
-    if not any(found.clock for _, found in known):
+def with_clock(dates: Dates, cells: np.ndarray, formats: Formats) -> Dates:
+    """Add the times of day and the UTC offsets that the cells hold."""
+    clocks = [(rows, found.clock) for rows, found in formats if found and found.clock]
+    if not clocks:
         return dates
-    times = np.zeros(len(cells), np.int32)
-    offsets = np.zeros(len(cells), "m8[s]") if any(found.offset is not None for _, found in known) else None
-    for group, found in known:
-        for name, (span, size) in found.clock.items():
-            count, twelve_hour = group.integers(span), name == "hour" and found.half
-            if (wrong := count > (12 if twelve_hour else _CLOCK_LIMITS[name])).any():
-                row = group.rows[wrong.argmax()]
-                raise BadCell(row, f"{quoted(cells[row])} has no such time of day. Correct it.")
-            times[group.where] += (count % 12 + 12 * (found.half == "p") if twelve_hour else count) * size
-        if offsets is not None and found.offset:
-            offsets.view(np.int64)[group.where] = sum(group.integers(span) * size for span, size in found.offset)
-    if dates.stamps.dtype == "M8[D]":
-        ticks = dates.stamps.view(np.int64) * 86400  # numpy's own conversion is several times slower
-        ticks += times
-        stamps = ticks.view("M8[s]")
-    else:
-        stamps = dates.stamps + times.astype("m8[s]")
-    for group, found in known:
-        if decimals := found.fraction:
-            stamps = stamps.astype("M8[us]", copy=False)
-            stamps[group.where] += (group.integers(decimals) * 10 ** (6 - decimals.stop + decimals.start)).astype(
-                "m8[us]"
-            )
-    shifted = any(found.offset for _, found in known)
-    return Dates(stamps, dates.description + ", as written before the UTC offset" * shifted, offsets)
+    times, offsets = np.zeros(len(cells), "m8[us]"), np.zeros(len(cells), "m8[s]")
+    for rows, clock in clocks:
+        times[rows] = _times_of_day(cells[rows], clock)
+        if clock["offset"]:
+            codes, texts = distinct(part(cells[rows], clock.string, *clock.span("offset")))
+            offsets[rows] = np.array([_offset(text.decode()) for text in texts])[codes]
+    if (wrong := np.isnat(times)).any():
+        raise BadCell(int(wrong.argmax()), f"{quoted(cells[wrong.argmax()])} has no such time of day. Correct it.")
+    if any(clock["offset"] for _, clock in clocks):
+        return Dates(dates.stamps + times, f"{dates.description}, as written before the UTC offset", offsets)
+    in_utc = any(re.search("(?i)z|utc|gmt", clock[0]) for _, clock in clocks)
+    return Dates(dates.stamps + times, dates.description, offsets if in_utc else None)
 
 
-def _settle(form: str, parts: np.ndarray, wanted: str | None, cells: np.ndarray) -> tuple[str, np.ndarray]:
-    """The one order of the parts that makes every row a date, and those dates."""
+def _times_of_day(cells: np.ndarray, clock: re.Match[str]) -> np.ndarray:
+    """The time since midnight in cells of one shape, NaT where there is no such time."""
+    pattern, end = "", clock.start("H")
+    for directive in filter(clock.groupdict().get, "HMSf"):
+        pattern += f"{clock.string[end : clock.start(directive)]}%{directive}"
+        end = clock.end(directive)
+    codes, texts = distinct(part(cells, clock.string, clock.start("H"), end))
+    # 24:00 is the midnight that ends a day, which pandas does not know.
+    late = np.array([text.startswith(b"24") for text in texts])
+    written = [(b"00" + text[2:] if ends_day else text).decode() for text, ends_day in zip(texts, late, strict=True)]
+    parsed = pd.to_datetime(written, format=pattern, errors="coerce", cache=False)
+    times = (parsed - pd.Timestamp("1900-01-01")).to_numpy("m8[us]") + 24 * _HOUR * late
+    if clock["half"]:
+        noon = 12 * _HOUR
+        times[times >= noon + _HOUR] = "NaT"
+        times[times >= noon] -= noon
+        if clock["half"] in "Pp":
+            times += noon
+    return times[codes]
+
+
+def _offset(text: str) -> np.timedelta64:
+    """Of text such as +9, -0500 or +05:30."""
+    digits = text[1:].replace(":", "")
+    hours, minutes = divmod(int(digits), 100) if len(digits) > 2 else (int(digits), 0)
+    return np.timedelta64((60 * hours + minutes) * (-1 if text[0] == "-" else 1), "m")
+
+
+def _settle(
+    form: str, texts: list[str], codes: np.ndarray, wanted: str | None, cells: np.ndarray
+) -> tuple[str, np.ndarray]:
+    """The one order of the parts that makes every row a date, and the rows' dates. `codes` index `texts`."""
     orders = ORDERS[form]
     if wanted and len(orders) > 1:
         if wanted not in orders:
@@ -120,7 +132,7 @@ def _settle(form: str, parts: np.ndarray, wanted: str | None, cells: np.ndarray)
         orders = (wanted,)
     readings = {}
     for order in orders:
-        readings[order] = days = _days(form, order, parts)
+        readings[order] = days = _days(form, order, texts, codes)
         if (form, order) in (("8", "ymd"), ("6", "ym")) and not np.isnat(days).any():
             return order, days
     valid = {order: days for order, days in readings.items() if not np.isnat(days).any()}
@@ -136,7 +148,7 @@ def _settle(form: str, parts: np.ndarray, wanted: str | None, cells: np.ndarray)
         problem = f"{quoted(cells[row])} is no date in the order {_spelt_out(order)}. {remedy}"
         raise BadCell(row, problem, "date_order" if wanted else None)
     order, days = next(iter(valid.items()))
-    if form == "Mn" and 2 * np.count_nonzero(np.diff(parts[0])) < len(days) - 1:
+    if form == "Mn" and 2 * sum(a.split("/")[0] != b.split("/")[0] for a, b in pairwise(texts)) < len(texts) - 1:
         raise BadCell(0, f"{quoted(cells[0])} seems to be a day without a year. Export the dates with their years.")
     if form != "nMn" and any((other != days).any() for other in valid.values()):
         row = int(np.any([other != days for other in valid.values()], axis=0).argmax())
@@ -164,21 +176,26 @@ def _short_years(form: str, order: str) -> bool:
     return "Y" not in form and form != "8" and (form, order) != ("6", "ym")
 
 
-def _days(form: str, order: str, parts: np.ndarray) -> np.ndarray:
-    """The dates under one order, NaT where there is none."""
-    short, named = _short_years(form, order), dict(zip(order, parts, strict=False))
-    if form in "68":
-        rest = parts[0]
-        for letter in reversed(order):
-            rest, named[letter] = np.divmod(rest, 10**4 if letter == "y" and not short else 100)
-    year, one = named["y"], np.ones_like(parts[0])
-    month, day = 3 * named["q"] - 2 if "q" in named else named.get("m", one), named.get("d", one)
-    if not short:
-        return _calendar(year, month, day)
-    tomorrow = np.datetime64("today") + np.timedelta64(1, "D")  # it may be tomorrow where the file was made
-    year = year + np.int32(2000)
-    year = year - 100 * (_calendar(year, month, one) + (day - 1).astype("m8[D]") > tomorrow)
-    return _calendar(_across_centuries(year), month, day)
+def _days(form: str, order: str, texts: list[str], codes: np.ndarray) -> np.ndarray:
+    """The rows' dates under one order, NaT where there is none."""
+    short = _short_years(form, order)
+    directives = {"y": "%y" if short else "%Y", "m": "%m", "q": "%m", "d": "%d"}
+    pattern = ("" if form in "68" else "/").join(directives[letter] for letter in order)
+    starts = np.flatnonzero(np.diff(codes, prepend=-1))  # intraday rows repeat their day
+    parsed = pd.to_datetime(texts, format=pattern, errors="coerce", cache=False)[codes[starts]]
+    real = (parsed.year >= 1000) & (parsed.year < 2300) & (parsed.month <= (4 if "q" in order else 12))
+    known = parsed[real]
+    added = np.zeros(len(known), int)  # months
+    if "q" in order:
+        added = 2 * (known.month.to_numpy() - 1)
+    elif short:
+        tomorrow = pd.Timestamp.today() + pd.Timedelta(days=1)  # it may be tomorrow where the file was made
+        years = known.year.to_numpy()
+        added = 12 * (_across_centuries(years - 100 * (known > tomorrow)) - years)
+    days = np.full(len(starts), "NaT", "M8[D]")
+    days[real] = (known.to_numpy("M8[M]") + added.astype("m8[M]")).astype("M8[D]")
+    days[real] += (known.day.to_numpy() - 1).astype("m8[D]")
+    return np.repeat(days, np.diff(starts, append=len(codes)))
 
 
 def _across_centuries(years: np.ndarray) -> np.ndarray:
@@ -191,20 +208,13 @@ def _across_centuries(years: np.ndarray) -> np.ndarray:
     return years - 100 * earlier if np.ptp(years[~earlier]) > 1 else years
 
 
-def _calendar(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndarray:
-    firsts = np.arange("1000-01", "2300-02", dtype="M8[M]").astype("M8[D]")
-    months = (year - 1000) * 12 + month - 1
-    real = (month >= 1) & (month <= 12) & (day >= 1) & (months >= 0) & (months < len(firsts) - 1)
-    days = firsts.take(months, mode="clip") + (day - 1).astype("m8[D]")
-    return np.where(real & (days < firsts.take(months + 1, mode="clip")), days, _NO_DAY)
-
-
 def is_run_together(text: str) -> bool:
     """Whether a cell is like 20200102, with or without a time."""
     return _RUN_TOGETHER.fullmatch(text) is not None
 
 
 def count_in(text: str) -> float:
+    """The size of a plain number, and 0 for any other text."""
     return abs(float(text.replace(",", "."))) if re.fullmatch(r"-?\d+(?:[.,]\d+)?(?:[eE]\+?\d\d?)?", text) else 0.0
 
 
@@ -217,6 +227,7 @@ def is_epoch(text: str) -> bool:
 
 
 def are_counts(sample: list[str]) -> bool:
+    """Whether numeric dates count days or seconds from an epoch, unlike 20200102 or 1995."""
     if all(map(is_run_together, sample)):
         return False
     return 2 * sum(is_epoch(text) or is_serial(text) for text in sample) > len(sample) / 2

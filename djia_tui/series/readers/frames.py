@@ -1,6 +1,7 @@
 """Data whose columns come with their types: Parquet files, pandas objects and arrays."""
 
 import io
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from djia_tui.errors import InputError
 from djia_tui.series.readers import sources, words
 from djia_tui.series.readers.dates import Dates
 from djia_tui.series.readers.numbers import is_number
-from djia_tui.series.readers.table import HEAD_ROWS, SPREAD_ROWS, Hint
+from djia_tui.series.readers.table import HEAD_ROWS, SPREAD_ROWS
 from djia_tui.series.readers.tidying import Observations
 
 
@@ -32,18 +33,18 @@ class FrameTable:
         levels = [self.frame.columns.get_level_values(level) for level in range(self.frame.columns.nlevels)]
         # With no dates beside them, numbers for names would pass for a row of data.
         self._header = [
-            [str(label) * bool(self._offsets or not is_number(str(label))) for label in row] for row in levels
+            [label if self._offsets or not is_number(label) else "" for label in map(str, row)] for row in levels
         ]
         self.head = self._header + self._rows(slice(HEAD_ROWS))
 
     def spread(self) -> list[list[str]]:
         return self._rows(slice(None, HEAD_ROWS, -1 - len(self.frame) // SPREAD_ROWS))
 
-    def columns(self, start: int, hints: dict[int, Hint]) -> dict[int, np.ndarray]:
+    def columns(self, start: int, texts: Collection[int], numbers: Collection[int]) -> dict[int, np.ndarray]:
         if start < len(self._header):
             raise InputError("Its column names are dates. Turn the table so that each row is a date.")
         body = self.frame.iloc[start - len(self._header) :]
-        return {column: _array(body.iloc[:, column], hint) for column, hint in hints.items()}
+        return {column: _array(body.iloc[:, column], column in numbers) for column in {*texts, *numbers}}
 
     def widths(self, start: int) -> np.ndarray:
         return np.full(len(self.frame) + len(self._header) - start, self.frame.shape[1])
@@ -134,12 +135,12 @@ def _dates(index: pd.Index) -> Dates | None:
     return Dates(written, "", None if index.tz is None else written - index.tz_convert(None).to_numpy())
 
 
-def _array(column: pd.Series, hint: Hint) -> np.ndarray:
+def _array(column: pd.Series, numeric: bool) -> np.ndarray:
     if column.dtype.kind == "M":
         return column.to_numpy()
-    if column.dtype.kind in "iuf" and hint != "text":
+    if column.dtype.kind in "iuf" and numeric:
         values = column.to_numpy(float, na_value=np.nan)
         if not np.isinf(values).any():
             return values
     codes, texts = pd.factorize(column.astype(str).fillna(""))
-    return np.array([text.encode() for text in texts], "S")[codes]
+    return np.array([text.strip().encode() for text in texts], "S")[codes]

@@ -1,20 +1,21 @@
 """A table's rows, dated and checked: remarks are skipped, and damaged or shifted rows are refused."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from djia_tui.series.readers import dates, numbers, words
+from djia_tui.series.readers.blanks import is_missing
 from djia_tui.series.readers.date_column import DateStyle, is_written_date
-from djia_tui.series.readers.date_formats import DateFormat
+from djia_tui.series.readers.date_formats import has_date, has_time
 from djia_tui.series.readers.dates import Dates
 from djia_tui.series.readers.layout import TableLayout, is_damaged_date, is_label
 from djia_tui.series.readers.long_tables import Stack, key_columns, unstack
 from djia_tui.series.readers.numbers import is_number, rough
-from djia_tui.series.readers.shapes import ShapeGroup, groups
-from djia_tui.series.readers.table import BadCell, Hint, cell, quoted
+from djia_tui.series.readers.shapes import by_shape
+from djia_tui.series.readers.table import BadCell, cell, quoted
 
 _SHIFTED = "so its fields may have shifted. Correct the row, and put quotation marks round any value with a separator."
 
@@ -38,14 +39,14 @@ def decimal_marks(layout: TableLayout, value: int) -> tuple[str | None, str]:
 
 
 def has_custom(layout: TableLayout, text: str) -> bool:
-    """Whether custom settles a cell like 1,234 or 1.234 where no other cell does."""
+    """Whether the separator and language of the file settle the decimal mark of a cell like 1,234 or 1.234."""
     if "," in text and layout.table.separator != ",":
         return layout.table.separator == ";" and _points_may_group(layout)
     return not _points_may_group(layout)
 
 
 def _points_may_group(layout: TableLayout) -> bool:
-    """Whether the file has the marks of a country that writes 1.234,5."""
+    """Whether dotted dates, or semicolons under a foreign header, suggest a country that writes 1.234,5."""
     dotted = re.match(r"\d\d?\.\d\d?\.\d", cell(layout.sample[0], layout.dates.index))
     english = re.search(r"(?i)date|time", layout.title(layout.dates.index))
     return bool(dotted or (layout.table.separator == ";" and not english))
@@ -57,19 +58,16 @@ def read_rows(layout: TableLayout, values: Sequence[int], date_order: str | None
     date, time = (when[0], layout.time_column(when[0])) if when else (layout.dates.index, None)
     keys, spare = key_columns(layout, set(values)), _spare_column(layout)
     counted = layout.dates.style is DateStyle.NUMERIC and len(when) == 1 and dates.are_counts(layout.cells(date))
-    hints: dict[int, Hint] = {column: "text" for column in (date, *when, time, *keys, spare) if column is not None}
-    hints |= {value: _number_hint(layout, value) for value in values}
-    if counted and "," not in hints.values():
-        hints[date] = "."
-    columns, widths = table.columns(layout.start, hints), table.widths(layout.start)
+    texts = {column for column in (date, *when, time, *keys, spare) if column is not None}
+    columns = table.columns(layout.start, texts, [*values, date] if counted else values)
+    widths = table.widths(layout.start)
 
     cells = columns[date]
     for part in when[1:]:
-        cells = np.where(_blank(cells), b"", cells + np.bytes_(b"-") + np.strings.strip(columns[part]))
+        cells = np.where(_blank(cells), b"", cells + np.bytes_(b"-") + columns[part])
     written = bool(when) and cells.dtype.kind == "S" and not counted
-    in_runs = dates.parse_runs(cells, date_order) if written and keys else None
-    spelt = dates.spell(cells) if written and not in_runs else []
-    dated = np.ones(len(cells), bool) if in_runs else _dated(cells, spelt)
+    formats = dates.spell(cells) if written else []
+    dated = _dated(cells, formats)
     positions, end, skipped = np.arange(len(cells)), len(cells), list[int]()
     try:
         if not dated.all():
@@ -81,14 +79,9 @@ def read_rows(layout: TableLayout, values: Sequence[int], date_order: str | None
             else:
                 skipped, dated = _undated_remarks(cells, dated, empty)
             positions = np.flatnonzero(dated[:end])
-            only_footer = dated[: len(positions)].all()  # the usual case, in which no row moves
-            kept = slice(len(positions)) if only_footer else positions
-            cells, widths = cells[kept], widths[kept]
-            columns = {column: entries[kept] for column, entries in columns.items()}
-            if only_footer and end == len(dated):
-                spelt = [(group, found) for group, found in spelt if found and found.form]
-            elif spelt:
-                spelt = dates.spell(cells)
+            cells, widths = cells[positions], widths[positions]
+            columns = {column: entries[positions] for column, entries in columns.items()}
+            formats = dates.spell(cells) if written else []
         shown, customary = decimal_marks(layout, values[0])
         _check_widths(layout, widths, positions, max(values), shown or customary)
         if spare is not None:
@@ -98,10 +91,8 @@ def read_rows(layout: TableLayout, values: Sequence[int], date_order: str | None
         elif cells.dtype.kind == "M":
             offsets = table.offsets(layout.start, date)
             found = Dates(cells, "year-month-day", None if offsets is None else offsets[positions])
-        elif in_runs:
-            found = in_runs
-        elif spelt:
-            found = dates.parse(cells, spelt, date_order)
+        elif written:
+            found = dates.parse(cells, formats, date_order)
         else:
             found = dates.from_counts(numbers.parse(cells, None, ".").values)
         if time is not None:
@@ -124,53 +115,42 @@ def _skipped_facts(layout: TableLayout, skipped: list[int]) -> dict[str, str]:
     facts = {"header": "none" if layout.header_row is None else place(layout.header_row)}
     above = [index for index in range(layout.start) if index != layout.header_row and any(layout.table.head[index])]
     if rows := above + [layout.start + position for position in skipped]:
-        unit = place(layout.start).split()[0]
-        places = ", ".join(place(index).split()[-1] for index in rows[:12]) + ", …" * (len(rows) > 12)
-        facts["skipped"] = f"{len(rows):,} without data: {unit}{'s' * (len(rows) > 1)} {places}"
+        unit = place(layout.start).split()[0] + ("s" if len(rows) > 1 else "")
+        places = ", ".join(place(index).split()[-1] for index in rows[:12]) + (", …" if len(rows) > 12 else "")
+        facts["skipped"] = f"{len(rows):,} without data: {unit} {places}"
     return facts
 
 
-def _number_hint(layout: TableLayout, value: int) -> Hint:
-    texts, shown = layout.cells(value), layout.mark_of(value)
-    # Only a mixture, such as 998 and 1.002, needs the whole column to tell a decimal point from a thousands point.
-    if shown is None and len({"." in text for text in texts}) == 1 and not _points_may_group(layout):
-        shown = "."
-    # One pass of pandas serves one decimal mark.
-    if shown is None or shown != (layout.decimal_mark or shown) or not numbers.are_plain(texts, shown):
-        return "text"
-    return "," if shown == "," else "."
-
-
 def _blank(cells: np.ndarray) -> np.ndarray:
-    if cells.dtype.kind != "S":
-        return np.isnan(cells)
-    blank = np.zeros(len(cells), bool)
-    for group in groups(cells):
-        blank[group.where] = words.is_missing(group.shape)
-    return blank
+    return _shaped(cells, is_missing) if cells.dtype.kind == "S" else np.isnan(cells)
 
 
-def _dated(cells: np.ndarray, spelt: list[tuple[ShapeGroup, DateFormat | None]]) -> np.ndarray:
-    if cells.dtype.kind != "S":
-        return ~np.isnan(cells)
+def _shaped(cells: np.ndarray, test: Callable[[str], bool]) -> np.ndarray:
+    """Whether each cell's shape passes a test."""
+    passed = np.zeros(len(cells), bool)
+    for shape, rows in by_shape(cells):
+        passed[rows] = test(shape)
+    return passed
+
+
+def _dated(cells: np.ndarray, formats: dates.Formats) -> np.ndarray:
+    """Whether each cell is a written date or, with no `formats`, a number."""
+    if not formats:
+        return _shaped(cells, is_number) if cells.dtype.kind == "S" else ~np.isnan(cells)
     dated = np.zeros(len(cells), bool)
-    for group, found in spelt:
-        dated[group.where] = bool(found and found.form)
-    for group in () if spelt else groups(cells):
-        dated[group.where] = numbers.is_number(group.shape)
+    for rows, found in formats:
+        dated[rows] = bool(found and found.form)
     return dated
 
 
 def _with_times(days: Dates, cells: np.ndarray) -> Dates:
-    cells = np.strings.strip(cells)
     if (bare := np.strings.isdigit(cells)).any():  # 93000, 930 or 9
         longest = np.strings.str_len(cells[bare]).max()
         digits = np.strings.zfill(cells + np.bytes_(b"00") if longest <= 2 else cells, 6 if longest > 4 else 4)
         cells = np.where(bare, np.bytes_(b"T") + digits, cells)
-    spelt = [(group, found) for group, found in dates.spell(cells) if not words.is_missing(group.shape)]
-    if odd := [group.rows[0] for group, found in spelt if not found or found.form]:
-        raise BadCell(min(odd), f"{quoted(cells[min(odd)])} is not a time of day. Correct it.")
-    return dates.with_clock(days, cells, [(group, found) for group, found in spelt if found])
+    if (odd := _shaped(cells, lambda shape: has_date(shape) or not (has_time(shape) or is_missing(shape)))).any():
+        raise BadCell(int(odd.argmax()), f"{quoted(cells[odd.argmax()])} is not a time of day. Correct it.")
+    return dates.with_clock(days, cells, dates.spell(cells))
 
 
 def _remarks(layout: TableLayout, date: int, value: int, dated: np.ndarray, blank: np.ndarray) -> tuple[list[int], int]:
@@ -222,15 +202,15 @@ def _changes_form(layout: TableLayout, position: int, date: int) -> bool:
 
 
 def _spare_column(layout: TableLayout) -> int | None:
-    """The first column past the header's last name, if it is mostly empty: what lands there has been pushed."""
+    """The first column past the header's last name, if it is mostly empty. A number there shows a shifted row."""
     named = max((column + 1 for column, text in enumerate(layout.header) if text), default=0)
-    filled = sum(not words.is_missing(cell(row, named)) for row in layout.sample)
+    filled = sum(not is_missing(cell(row, named)) for row in layout.sample)
     return named if 0 < named < len(layout.filled) and 2 * filled < len(layout.sample) else None
 
 
 def _check_spare(cells: np.ndarray) -> None:
-    if pushed := [group.rows[0] for group in groups(cells) if is_number(group.shape)]:
-        raise BadCell(min(pushed), f"{quoted(cells[min(pushed)])} is under no heading, {_SHIFTED}")
+    if (pushed := _shaped(cells, is_number)).any():
+        raise BadCell(int(pushed.argmax()), f"{quoted(cells[pushed.argmax()])} is under no heading, {_SHIFTED}")
 
 
 def _check_widths(layout: TableLayout, widths: np.ndarray, positions: np.ndarray, value: int, mark: str) -> None:

@@ -1,6 +1,7 @@
 """What the reader needs from a file of any format."""
 
-from typing import Literal, Protocol
+from collections.abc import Collection
+from typing import Protocol
 
 import numpy as np
 
@@ -8,9 +9,6 @@ from djia_tui.errors import InputError
 
 HEAD_ROWS = 300
 SPREAD_ROWS = 200
-
-Hint = Literal["text", ".", ","]
-"""What a sample suggests a column holds: plain numbers with that decimal mark, or anything else."""
 
 
 class Table(Protocol):
@@ -27,8 +25,11 @@ class Table(Protocol):
     def spread(self) -> list[list[str]]:
         """Rows from all over the table below the head, the last ones among them."""
 
-    def columns(self, start: int, hints: dict[int, Hint]) -> dict[int, np.ndarray]:
-        """Whole columns from row `start` on: datetime64 or float64 where that is certain, else UTF-8 bytes."""
+    def columns(self, start: int, texts: Collection[int], numbers: Collection[int]) -> dict[int, np.ndarray]:
+        """Whole columns from row `start` on, as stripped UTF-8 bytes.
+
+        A table with typed columns gives its dates as datetime64, and `numbers` as float64.
+        """
 
     def widths(self, start: int) -> np.ndarray:
         """The number of cells in each row that `columns` gave."""
@@ -59,4 +60,4 @@ def cell(row: list[str], column: int) -> str:
 def quoted(text: str | bytes) -> str:
     """A cell as a message shows it."""
     shown = (text.decode(errors="replace") if isinstance(text, bytes) else text).strip()
-    return f"'{shown[:60]}{'…' * (len(shown) > 60)}'"
+    return f"'{shown[:60]}…'" if len(shown) > 60 else f"'{shown}'"

@@ -3,24 +3,22 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property, partial
-from itertools import islice
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
+from itertools import chain, islice
 
 import numpy as np
 import pandas as pd
 
 from djia_tui.errors import InputError
-from djia_tui.series.readers.table import HEAD_ROWS, SPREAD_ROWS, Hint, cell
-from djia_tui.series.readers.words import BLANKS
+from djia_tui.series.readers.table import HEAD_ROWS, SPREAD_ROWS
 
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "vertical bar", ",": "comma", " ": "spaces"}
 """The first of those that fit equally well is taken, since commas also occur inside dates and numbers."""
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-_TAIL, _BLOCK, _HEAD_BYTES = 2000, 1 << 17, 1 << 17
+_TAIL, _HEAD_BYTES = 2000, 1 << 17
 _FEWEST_LINES, _SPREAD_CELLS = 40, 20_000
-_LONG_CELLS = "S128"
+_CELL_BYTES = (32, 128)  # a column is read again at the second size if a cell fills the first
 
 
 class TextTable:
@@ -35,7 +33,6 @@ class TextTable:
         records = list(self._records(lines))
         self.head = [cells for _, cells in records]
         self._head_lines = [line for line, _ in records]
-        self._later_lines: np.ndarray | None = None  # only where rows and lines do not go one for one
 
     def spread(self) -> list[list[str]]:
         begin, end = self._offsets[-1], len(self.data)
@@ -47,34 +44,17 @@ class TextTable:
         last = self.data[max(begin, end - _TAIL - 3 * longest) :].splitlines()[1:]
         return [cells for line in (*lines.values(), *last) for _, cells in self._records([line])]
 
-    def columns(self, start: int, hints: dict[int, Hint]) -> dict[int, np.ndarray]:
-        try:
-            columns = self._typed(start, hints) or self._read(
-                start, {column: self._text(start, column) for column in hints}
-            )
-            if longer := [column for column, cells in columns.items() if _cut_short(cells)]:
-                columns |= self._read(start, dict.fromkeys(longer, _LONG_CELLS))
-        except pd.errors.ParserError as error:
-            self._count_slowly(start)
-            raise InputError(f"Its rows cannot be told apart ({error}). Check its quotation marks.") from None
-        self._length = start + len(next(iter(columns.values())))
-        return columns
+    def columns(self, start: int, texts: Collection[int], numbers: Collection[int]) -> dict[int, np.ndarray]:
+        self._require_closed_quotes(start)
+        columns: dict[int, np.ndarray] = {}
+        wanted = sorted({*texts, *numbers})
+        for size in _CELL_BYTES:
+            columns |= self._read(start, wanted, size) if wanted else {}
+            wanted = [column for column in wanted if np.strings.str_len(columns[column]).max(initial=0) == size]
+        return {column: _stripped(cells) for column, cells in columns.items()}
 
     def widths(self, start: int) -> np.ndarray:
-        separator, quote, newline = marks = (self.separator + '"\n').encode()
-        others = bytes(set(range(256)) - set(marks))
-        above = self.data[: self._offset(start)].translate(None, others)
-        length = self._length - start
-        skeleton = self.data.translate(None, others)[len(above) :] + b"\n" * (self.data[-1] != newline)
-        first = skeleton[: skeleton.find(newline) + 1]
-        # Most files are alike from their first row until their footer, and then the first row speaks for those.
-        alike = max(1, length - 100) if skeleton.startswith(first * (length - 100)) else 1
-        codes = np.frombuffer(first + skeleton[len(first) * alike :], np.uint8)
-        ends, inside = codes == newline, np.logical_xor.accumulate(codes == quote)
-        if (ends & inside).any() or np.count_nonzero(ends) != length - alike + 1:
-            return self._count_slowly(start)
-        widths = np.diff(np.flatnonzero(ends[ends | ((codes == separator) & ~inside)]), prepend=-1).astype(np.int32)
-        return np.pad(widths, (alike - 1, 0), "edge")
+        return self._extents[start:, 1]
 
     def offsets(self, start: int, column: int) -> None:
         return None
@@ -82,10 +62,6 @@ class TextTable:
     def row(self, index: int) -> list[str]:
         if index < len(self.head):
             return self.head[index]
-        from_end = self._length - index
-        tail = self.data[-_TAIL:].splitlines(keepends=True)[1:]
-        if self._later_lines is None and 0 < from_end <= len(tail):  # a footer, found without splitting every line
-            return next(self._records(tail[-from_end:]))[1]
         lines = map(self._lines.__getitem__, range(self._line(index), len(self._lines)))
         return next(self._records(lines), (0, []))[1]
 
@@ -96,125 +72,72 @@ class TextTable:
         return [cells for _, cells in self._records(self._lines)]
 
     @cached_property
-    def _padded(self) -> bool:
-        """Whether cells open with spaces that matter. pandas is much slower when it must skip them."""
-        if self.separator.encode() + b" " in self.data[: self._offsets[-1]]:
-            return True
-        codes = np.frombuffer(self.data if b'"' in self.data else b"", np.uint8)
-        blocks = (codes[begin : begin + _BLOCK + 1] for begin in range(0, len(codes), _BLOCK))
-        return any(((block[:-1] == ord(" ")) & (block[1:] == ord('"'))).any() for block in blocks)
-
-    @cached_property
     def _lines(self) -> list[bytes]:
         return self.data.splitlines(keepends=True)
+
+    @cached_property
+    def _extents(self) -> np.ndarray:
+        """Each row's first line and number of fields. pandas tells neither, and pads short rows silently."""
+        pairs = ((line, len(cells)) for line, cells in self._split(io.TextIOWrapper(io.BytesIO(self.data), "utf-8")))
+        return np.fromiter(chain.from_iterable(pairs), int).reshape(-1, 2)
 
     def _line(self, index: int) -> int:
         if index < len(self.head):
             return self._head_lines[index]
-        if self._later_lines is not None:
-            return int(self._later_lines[index - len(self.head)])
-        return self._head_lines[-1] + index - len(self.head) + 1
+        return int(self._extents[index, 0]) if index < len(self._extents) else len(self._lines)
 
-    def _offset(self, index: int) -> int:
-        return int(self._offsets[self._head_lines[index]])
-
-    def _records(self, lines: Iterable[bytes]) -> Iterator[tuple[int, list[str]]]:
+    def _split(self, lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
         """Each row with the line it starts on, counted from 0."""
-        reader = csv.reader(map(bytes.decode, lines), delimiter=self.separator, skipinitialspace=True)
+        reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
         line = 0
         try:
             for cells in reader:
-                yield line, list(map(str.strip, cells))
+                yield line, cells
                 line = reader.line_num
-        except csv.Error:  # a field too long to be one, which ends the rows that can be told apart
+        except csv.Error:  # an overlong field, after which rows cannot be told apart
             yield line, []
 
-    def _count_slowly(self, start: int) -> np.ndarray:
-        """The widths where cells hold line breaks or stray quotation marks, or lines end in a bare return."""
-        lines, widths = np.array([(line, len(cells)) for line, cells in self._records(self._lines)]).T
-        self._later_lines = lines[len(self.head) :]
+    def _records(self, lines: Iterable[bytes]) -> Iterator[tuple[int, list[str]]]:
+        return ((line, list(map(str.strip, cells))) for line, cells in self._split(map(bytes.decode, lines)))
+
+    def _require_closed_quotes(self, start: int) -> None:
+        """Refuse a quoted cell that spans lines which look like rows of data."""
+        if b'"' not in self.data:
+            return
+        lines, widths = self._extents.T
         ends = np.append(lines[1:], len(self._lines))
         for index in start + np.flatnonzero((ends - lines)[start:] > 1):
-            swallowed = self._lines[lines[index] + 1 : ends[index]]
-            if any(line.count(self.separator.encode()) >= widths[start] - 1 and _digit(line) for line in swallowed):
-                raise InputError(f"At {self.place(int(index))}, a quotation mark is left open. Close or remove it.")
-        return widths[start:]
+            for line in self._lines[lines[index] + 1 : ends[index]]:
+                if line.count(self.separator.encode()) >= widths[start] - 1 and re.search(rb"\d[-./,]\d|\d{4}", line):
+                    raise InputError(f"At {self.place(int(index))}, a quotation mark is left open. Close or remove it.")
 
-    def _text(self, start: int, column: int) -> str:
-        """A type with room to spare for a column's first cells."""
-        longest = max(len(cell(row, column).encode()) for row in self.head[start:])
-        return f"S{min(128, (longest + 11) // 8 * 8)}"
-
-    def _typed(self, start: int, hints: dict[int, Hint]) -> dict[int, np.ndarray] | None:
-        """The quick way, in which pandas converts as it splits. None if any cell defies its hint."""
-        numbers = {column for column, hint in hints.items() if hint != "text"}
-        if not numbers:
-            return None
+    def _read(self, start: int, wanted: list[int], size: int) -> dict[int, np.ndarray]:
+        # With a header of our own, the first row need not reach the last column that is wanted.
+        header = self.separator.join(map(str, range(wanted[-1] + 1))).encode() + b"\n"
         try:
-            columns = self._read(
-                start,
-                {column: "float" if column in numbers else self._text(start, column) for column in hints},
-                decimal="," if "," in hints.values() else ".",
-                na_values=list(BLANKS),
+            frame = pd.read_csv(
+                io.BytesIO(header + self.data[self._offsets[self._head_lines[start]] :]),
+                sep=self.separator,
+                usecols=wanted,
+                dtype=f"S{size}",
+                index_col=False,
+                na_filter=False,
+                skip_blank_lines=False,
+                skipinitialspace=True,
             )
-        except (ValueError, OverflowError):
-            return None
-        return None if any(np.isinf(columns[column]).any() for column in numbers) else columns
-
-    def _read(self, start: int, kinds: dict[int, str], **options: object) -> dict[int, np.ndarray]:
-        names = [f"c{column}" for column in range(max(kinds) + 1)]
-        header, rows = self.separator.join(names).encode() + b"\n", memoryview(self.data)
-        read = partial(
-            pd.read_csv,
-            sep=self.separator,
-            usecols=[names[column] for column in kinds],
-            dtype={names[column]: np.dtype(kind) for column, kind in kinds.items()},
-            index_col=False,
-            low_memory=len(kinds) < 50 or len(rows) > 10**8,  # each chunk costs time for every column
-            keep_default_na=False,
-            skip_blank_lines=False,
-            skipinitialspace=self._padded,
-            **options,
-        )
-        begin = self._offset(start)
-        middle = self.data.find(b"\n", (begin + len(rows)) // 2) + 1 or len(rows)
-        try:
-            with ThreadPoolExecutor() as pool:
-                frames = list(pool.map(read, [_Joined(header, rows[begin:middle]), _Joined(header, rows[middle:])]))
-        except pd.errors.ParserError:  # the middle may be inside a quoted cell
-            frames = [read(_Joined(header, rows[begin:]))]
-        texts = {column: names[column] for column in kinds if kinds[column] != "float"}
-        columns = {
-            column: np.concatenate([np.asarray(frame.pop(name).to_numpy(), kinds[column]) for frame in frames])
-            for column, name in texts.items()
-        }
-        numbers = np.concatenate([frame.to_numpy(float).T for frame in frames], axis=1)
-        return columns | dict(zip(sorted(kinds.keys() - texts), numbers, strict=True))
+        except pd.errors.ParserError as error:
+            raise InputError(f"Its rows cannot be told apart ({error}). Check its quotation marks.") from None
+        if start + len(frame) != len(self._extents):
+            raise InputError(f"From {self.place(len(self._extents) - 1)}, its rows cannot be told apart. Correct it.")
+        return {column: np.asarray(frame.pop(str(column)), f"S{size}") for column in wanted}
 
 
-class _Joined(io.RawIOBase):
-    """A header of our own and then the data rows, without a copy of the file."""
-
-    def __init__(self, header: bytes, rows: memoryview) -> None:
-        self._header, self._rows = io.BytesIO(header), rows
-
-    def readable(self) -> bool:
-        return True
-
-    def read(self, size: int = -1) -> bytes:
-        if header := self._header.read(size):
-            return header
-        block = self._rows if size < 0 else self._rows[:size]
-        self._rows = self._rows[len(block) :]
-        return bytes(block)
-
-
-def _cut_short(cells: np.ndarray) -> bool:
-    return cells.dtype.kind == "S" and bool(cells.view(np.uint8)[cells.itemsize - 1 :: cells.itemsize].any())
-
-
-def _digit(line: bytes) -> bool:
-    return re.search(rb"\d[-./,]\d|\d{4}", line) is not None
+def _stripped(cells: np.ndarray) -> np.ndarray:
+    """Without surrounding spaces, in an array no wider than the longest cell."""
+    cells = np.strings.strip(cells)
+    if not cells.tobytes().isascii():  # only text knows a no-break space for a space
+        cells[:] = [text.decode(errors="ignore").strip().encode() for text in cells.tolist()]
+    return cells.astype(f"S{np.strings.str_len(cells).max(initial=1)}")
 
 
 def written(rows: Iterable[Iterable[str]], name: str, unit: str) -> TextTable:
