@@ -25,14 +25,14 @@ def refusal(status, description):
     return status, json.dumps({"chart": {"result": None, "error": {"code": "", "description": description}}})
 
 
-def history(closes, adjusted=None):
+def history(closes, adjusted=None, days=DAYS, currency="JPY"):
     """Daily rows are stamped at the open on the exchange."""
-    times = [int(pd.Timestamp(f"{day} 09:00", tz="Asia/Tokyo").timestamp()) for day in DAYS[: len(closes)]]
+    times = [int(pd.Timestamp(f"{day} 09:00", tz="Asia/Tokyo").timestamp()) for day in days[: len(closes)]]
     start, end = times[-1], times[-1] + 6 * 3600
     meta = {
         "exchangeTimezoneName": "Asia/Tokyo",
         "instrumentType": "INDEX",
-        "currency": "JPY",
+        "currency": currency,
         "validRanges": ["5d", "max"],
         "priceHint": 2,
         "currentTradingPeriod": {"regular": {"start": start, "end": end, "gmtoffset": 32400, "timezone": "JST"}},
@@ -215,6 +215,40 @@ def test_a_copy_with_adjusted_closes_alone_is_read(yahoo, kept):
         copy.write(f"Ticker,^N225\nDownloaded,2020-01-11\nDate,Adj Close\n{rows}")
     yahoo.reply = OFFLINE
     assert_usual(load(ticker="^N225"))
+
+
+@pytest.mark.parametrize("name", FAILURES)
+def test_an_isin_that_cannot_be_looked_up(yahoo, name):
+    yahoo.reply = FAILURES[name][0]
+    with pytest.raises(InputError) as refusal:
+        load(ticker="US0378331005")
+    assert refusal.value.setting == "ticker"
+
+
+def test_pounds_among_pence_are_repaired(yahoo):
+    days = pd.bdate_range("2020-01-06", periods=60).astype(str)
+    pence = (500 + np.random.default_rng(0).normal(0, 3, 60).cumsum()).round(1)
+    yahoo.reply = history(np.where(np.arange(60) == 30, pence / 100, pence).tolist(), days=days, currency="GBp")
+    series = load(ticker="BP.L")
+    assert series.values == pytest.approx(pence)
+    assert (series.facts["repairs"], series.notes) == ("1 of the days, by yfinance", ())
+
+
+def test_a_repair_that_fails_costs_only_a_note(monkeypatch):
+    plain = yfinance.Ticker.history
+    monkeypatch.setattr(
+        yfinance.Ticker, "history", lambda self, repair=False, **rest: 1 / 0 if repair else plain(self, **rest)
+    )
+    assert_usual(series := load(ticker="^N225"))
+    assert "could not check" in series.notes[0]
+
+
+def test_a_yield_is_levels_and_is_not_repaired(yahoo):
+    yields = [1.5, 1.51, 0.015, 1.49, 1.5]
+    yahoo.reply = history(yields)
+    series = load(ticker="^irx")
+    assert (series.kind, series.values.tolist()) == ("levels", yields)
+    assert load(ticker="^IRX", kind="prices").kind == "prices"
 
 
 def test_several_tickers_make_a_panel():

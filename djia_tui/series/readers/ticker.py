@@ -7,9 +7,11 @@ from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
+from functools import partial
 from pathlib import Path
 from threading import Thread
 from time import time
+from typing import Any
 
 import pandas as pd
 import platformdirs
@@ -17,12 +19,13 @@ import platformdirs
 from djia_tui.errors import InputError
 from djia_tui.series.readers.files import Contents
 from djia_tui.series.readers.formats import layouts
-from djia_tui.series.series import Origin, Series
+from djia_tui.series.series import Kind, Origin, Series
 from djia_tui.text import printable
 
 PATIENCE, PATIENCE_WITH_COPY = 30, 4  # seconds
 _SYMBOL = re.compile(r"[A-Z0-9^][A-Z0-9^.=&_-]{0,31}")
-_STORED_HEAD = re.compile(rb"Ticker,.*\nDownloaded,(\d{4}-\d\d-\d\d)\n")
+_STORED_HEAD = re.compile(rb"Ticker,.*\nDownloaded,(\d{4}-\d\d-\d\d)\n(?:Repairs,(\w+)\n)?")
+_YIELDS = frozenset({"^IRX", "^FVX", "^TNX", "^TYX", "2YY=F", "5YY=F", "10Y=F", "30Y=F"})
 _UNKNOWN = "Yahoo Finance has no prices for {}. Check the ticker; an index starts with ^."
 _QUIET = logging.NullHandler()  # with no handler, logging prints to the terminal
 
@@ -58,11 +61,20 @@ def fetch(origin: Origin) -> Series:
 def _read(data: bytes, symbol: str, origin: Origin) -> Series:
     if not (head := _STORED_HEAD.match(data)):
         raise InputError("It is no download.")
-    series = Contents(layouts(data), symbol, origin).series(None)
-    facts = {"source": "Yahoo Finance, daily", "downloaded": head[1].decode()}
-    return replace(
-        series, name=symbol, facts=facts | {label: series.facts[label] for label in ("value column", "kind")}
-    )
+    is_yield = symbol in _YIELDS and origin.kind is None
+    series = Contents(layouts(data), symbol, origin).series(None, Kind.LEVELS if is_yield else None)
+    facts = {
+        "source": "Yahoo Finance, daily",
+        "downloaded": head[1].decode(),
+        "value column": series.facts["value column"],
+        "kind": f"{Kind.LEVELS}, as {symbol} is a yield" if is_yield else series.facts["kind"],
+    }
+    notes = series.notes
+    if head[2] == b"failed":
+        notes += ("yfinance could not check these prices for Yahoo's errors, such as pence for pounds.",)
+    elif head[2] and int(head[2]):
+        facts["repairs"] = f"{int(head[2]):,} of the days, by yfinance"
+    return replace(series, name=symbol, facts=facts, notes=notes)
 
 
 def _within(seconds: float, symbol: str) -> bytes:
@@ -93,17 +105,12 @@ def _within(seconds: float, symbol: str) -> bytes:
 
 
 def _download(symbol: str) -> bytes:
-    """As it is stored: two lines about it, and then CSV."""
+    """As it is stored: three lines about it, and then CSV."""
     import yfinance
-    from yfinance.exceptions import YFTzMissingError
 
-    ticker = yfinance.Ticker(symbol)
     try:
-        try:
-            table = ticker.history(period="max", interval="1d", auto_adjust=False, actions=False)
-        except YFTzMissingError:  # which hides Yahoo's reason; a short request gives it
-            ticker.history(period="5d")
-            raise
+        ticker = yfinance.Ticker(symbol)  # which looks up an ISIN
+        table, repairs = _history(ticker, repair=symbol not in _YIELDS)  # a yield near zero may well leap 100-fold
         today = ticker.get_history_metadata().get("currentTradingPeriod", {}).get("regular")
     except Exception as error:  # its HTTP client's errors pass through it, as do those of parsing a strange reply
         raise InputError(_cause(error, symbol)) from None
@@ -112,7 +119,24 @@ def _download(symbol: str) -> bytes:
     if "Close" not in table or table["Close"].isna().all():
         raise InputError(_UNKNOWN.format(symbol))
     rows = table.tz_localize(None).rename_axis("Date")[["Close", "Adj Close"]].to_csv(lineterminator="\n")
-    return f"Ticker,{symbol}\nDownloaded,{date.today()}\n{rows}".encode()
+    return f"Ticker,{symbol}\nDownloaded,{date.today()}\nRepairs,{repairs}\n{rows}".encode()
+
+
+def _history(ticker: Any, repair: bool) -> tuple[pd.DataFrame, str]:
+    """The daily bars, and how many yfinance repaired, or "failed"."""
+    from yfinance.exceptions import YFTzMissingError
+
+    daily = partial(ticker.history, period="max", interval="1d", auto_adjust=False, actions=False)
+    if repair:
+        # A repair may ask for hourly bars, which many tickers lack. Any other failure recurs below.
+        with suppress(Exception):
+            table = daily(repair=True)
+            return table, str(int(table["Repaired?"].sum()))
+    try:
+        return daily(), "failed" if repair else "0"
+    except YFTzMissingError:  # which hides Yahoo's reason; a short request gives it
+        ticker.history(period="5d")
+        raise
 
 
 def _cause(error: Exception, symbol: str) -> str:
@@ -122,7 +146,7 @@ def _cause(error: Exception, symbol: str) -> str:
         return "Yahoo Finance is limiting requests. Try again in a few minutes."
     status, reason = getattr(getattr(error, "response", None), "status_code", 0), getattr(error, "yahoo_reason", None)
     # yfinance raises one error whatever Yahoo's reason, so only its words tell an unknown ticker from a fault.
-    if status == 404 or re.search(r"(?i)no data|not found|delisted", reason or ""):
+    if status == 404 or re.search(r"(?i)no data|not found|delisted", reason or "") or "Invalid ISIN" in str(error):
         return _UNKNOWN.format(symbol)
     if isinstance(error, OSError) and not isinstance(error, ValueError) and not status:
         return f"{symbol} could not be downloaded ({str(error)[:200]}). Check the connection."
