@@ -85,6 +85,10 @@ def test_times_of_day(tmp_path, header, cells):
     assert dates_of(tmp_path, cells, header) == "2020-01-14T00:00:00|2020-01-14T09:30:00|2020-01-14T13:05:00"
 
 
+def test_the_midnight_that_ends_a_day(tmp_path):
+    assert dates_of(tmp_path, "2020-01-14 23:00|2020-01-14 24:00") == "2020-01-14T23:00:00|2020-01-15T00:00:00"
+
+
 def test_fractions_of_a_second(tmp_path):
     assert dates_of(tmp_path, "14/1/2020 9:30:01.5|14/1/2020 9:30:01.75").endswith("T09:30:01.750000")
 
@@ -96,7 +100,7 @@ def test_epoch_times_pass_through_1970(tmp_path):
 
 def test_the_hour_that_repeats_in_autumn(tmp_path):
     cells = "2020-11-01 00:00-04:00|2020-11-01 01:00-04:00|2020-11-01 01:00-05:00"
-    assert dates_of(tmp_path, cells) == "2020-10-31T23:00:00|2020-11-01T00:00:00|2020-11-01T01:00:00"
+    assert dates_of(tmp_path, cells) == "2020-11-01T00:00:00|2020-11-01T01:00:00|2020-11-01T02:00:00"
 
 
 def test_two_digit_years_are_never_in_the_future(tmp_path):

@@ -9,6 +9,7 @@ import tracemalloc
 import zipfile
 from datetime import date, time
 
+import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
@@ -109,7 +110,7 @@ BLANKS = [
 
 
 @pytest.mark.parametrize("blank", BLANKS)
-@pytest.mark.parametrize("source", ["text", "workbook", "frame"])
+@pytest.mark.parametrize("source", ["text", "workbook", "frame", "series"])
 def test_an_ellipsis_or_a_spreadsheet_error_is_a_blank(tmp_path, source, blank):
     rows = [*sheet("Close"), *([date(2020, 2, day), blank] for day in range(1, 9))]
     frame = pd.DataFrame(rows[1:], columns=rows[0]).set_index("Date")
@@ -154,6 +155,58 @@ def test_a_missing_file_and_a_folder(tmp_path):
 
 def test_a_pandas_series_is_sorted_and_keeps_its_local_dates():
     assert_usual(from_pandas(FRAME["Close"].tz_localize("Asia/Tokyo")[::-1]))
+
+
+@pytest.mark.parametrize(
+    "index",
+    [
+        FRAME.index.strftime("%Y%m%d").astype(int),
+        FRAME.index.strftime("%Y%m%d").astype(float),
+        FRAME.index.strftime("%Y%m%d%H%M").astype(int),
+        *(FRAME.index.as_unit(unit).asi8 for unit in ("s", "ms", "ns")),
+    ],
+)
+def test_an_index_of_numbers_that_are_dates(tmp_path, index):
+    frame = FRAME.set_axis(np.asarray(index))[::-1]
+    for series in (load(frame), load(frame["Close"]), read(tmp_path, frame.to_parquet())):
+        assert_usual(series)
+    assert_usual(load(frame.set_axis(["A", "B"], axis=1)).members[1])
+
+
+@pytest.mark.parametrize("first", [0, 1990, 43832, 200_001, 20_200_101])
+def test_an_index_that_counts_rows_is_no_dates(first):
+    assert load(pd.Series(1.5, np.arange(first, first + 200))).dates.tolist() == list(range(1, 201))
+
+
+def test_a_day_that_does_not_exist_in_an_index():
+    with pytest.raises(InputError, match="position 29 of the index, 20200230 is no date"):
+        load(pd.Series(1.5, np.arange(20200201, 20200231)))
+
+
+def formatted(formats, values):
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    book.active.append([])
+    book.active.append([None, "Date", 10])
+    for row, (day, number_format, value) in enumerate(zip(DAYS, formats, values, strict=True), 3):
+        book.active.append([None, date.fromisoformat(day), value])
+        book.active.cell(row, 3).number_format = number_format
+    book.save(saved)
+    return saved.getvalue()
+
+
+@pytest.mark.parametrize("number_format", ["0%", "0.00%", "0.000%;[Red]-0.000%"])
+def test_a_percentage_is_the_same_from_a_workbook_as_from_text(tmp_path, number_format):
+    book = read(tmp_path, formatted([number_format] * 3, [0.0425, 0.07, 0.0435]))
+    text = read(tmp_path, "Date,10\n{},4.25%\n{},7%\n{},4.35%\n".format(*DAYS))
+    assert book.values.tolist() == [4.25, 7, 4.35]
+    assert (book.key, book.facts["numbers"]) == (text.key, text.facts["numbers"])
+
+
+@pytest.mark.parametrize(
+    "formats", [['0.00"%"'] * 3, ["0.00\\%"] * 3, ["General", "0%", "0%"], ["0%", "0%", "General"]]
+)
+def test_numbers_that_are_not_all_percentages_stay_as_stored(tmp_path, formats):
+    assert read(tmp_path, formatted(formats, [0.0425, 0.07, 0.0435])).values.tolist() == [0.0425, 0.07, 0.0435]
 
 
 def memory_to_refuse(path, message):

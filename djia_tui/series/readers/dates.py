@@ -233,6 +233,11 @@ def are_counts(sample: list[str]) -> bool:
     return 2 * sum(is_epoch(text) or is_serial(text) for text in sample) > len(sample) / 2
 
 
+def are_epoch_times(counts: np.ndarray) -> bool:
+    """Whether numbers under no heading are seconds or finer since 1970, going by the latest of them."""
+    return any(_PLAUSIBLE[0] * rate <= counts.max() < _PLAUSIBLE[1] * rate for rate in _EPOCH_UNITS.values())
+
+
 def from_counts(counts: np.ndarray) -> Dates:
     """A spreadsheet's days since 1900, or seconds or finer since 1970."""
     sizes = np.abs(counts)

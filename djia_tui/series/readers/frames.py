@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from djia_tui.errors import InputError
-from djia_tui.series.readers import sources, words
-from djia_tui.series.readers.dates import Dates
+from djia_tui.series.readers import clocks, sources, words
+from djia_tui.series.readers.blanks import is_missing
+from djia_tui.series.readers.dates import Dates, are_epoch_times, from_counts
 from djia_tui.series.readers.numbers import is_number
-from djia_tui.series.readers.table import HEAD_ROWS, SPREAD_ROWS
+from djia_tui.series.readers.table import HEAD_ROWS, SPREAD_ROWS, BadCell
 from djia_tui.series.readers.tidying import Observations
 
 
@@ -20,6 +21,9 @@ class FrameTable:
     notes: tuple[str, ...] = ()
 
     def __init__(self, frame: pd.DataFrame, name: str = "") -> None:
+        if (numeric := _numeric_dates(frame.index)) is not None:
+            zone = None if numeric.offsets is None else "UTC"
+            frame = frame.set_axis(pd.DatetimeIndex(numeric.stamps, tz=zone, name=frame.index.name))
         if frame.index.names == [None] and _dates(frame.index) is not None:
             frame = frame.rename_axis("Date")
         counted = frame.index.names == [None] and frame.index.dtype.kind == "i"
@@ -103,6 +107,10 @@ def _observations(series: pd.Series, dates: Dates) -> Observations:
     try:
         if series.dtype.kind in "mMcb":
             raise TypeError(f"they are {series.dtype}")
+        if series.dtype.kind == "O":
+            series = series.astype(object).mask(
+                [isinstance(entry, str) and is_missing(entry.strip()) for entry in series]
+            )
         values = pd.to_numeric(series).to_numpy(float, na_value=np.nan)
     except (TypeError, ValueError) as error:
         raise InputError(f"The series' values are not numbers: {error}. Convert them with pd.to_numeric.") from None
@@ -111,15 +119,38 @@ def _observations(series: pd.Series, dates: Dates) -> Observations:
     for wrong, problem in ((undated, "has no date"), (np.isinf(values), "is infinite")):
         if wrong.any():
             raise InputError(f"The value at position {wrong.argmax()} of {name} {problem}. Correct it, or drop it.")
-    return Observations(name, name, dates, values, "position {}".format, {"source": "data in memory"})
+    dates, clock = clocks.settled(dates) if not np.isnan(dates.stamps).any() else (dates, "")
+    facts = {"source": "data in memory"} | ({"clock": clock} if clock else {})
+    return Observations(name, name, dates, values, "position {}".format, facts)
 
 
 def _axis(index: pd.Index) -> Dates:
     if index.dtype.kind in "iufm":
-        return Dates(np.arange(1, len(index) + 1), "")
+        return _numeric_dates(index) or Dates(np.arange(1, len(index) + 1), "")
     if (dates := _dates(index)) is None:
         raise InputError("The series' index does not hold dates. Set one that does, with pd.to_datetime.")
     return dates
+
+
+def _numeric_dates(index: pd.Index) -> Dates | None:
+    """An index like 20200102, 202001 or 1577923200. Any other numbers count rows."""
+    if index.dtype.kind not in "iuf" or isinstance(index, pd.RangeIndex) or index.hasnans or index.empty:
+        return None
+    if index.name is not None and not words.names_dates(str(index.name)) and words.names_series(str(index.name)):
+        return None  # codes of securities
+    counts = index.to_numpy(float)
+    try:
+        for digits, pattern in ((6, "%Y%m"), (8, "%Y%m%d"), (12, "%Y%m%d%H%M"), (14, "%Y%m%d%H%M%S")):
+            if 1600 <= np.median(counts) / 10 ** (digits - 4) < 2100:
+                texts = pd.Index(np.strings.mod("%.15g", counts))
+                stamps = pd.to_datetime(texts.where(texts.str.len() == digits), format=pattern, errors="coerce")
+                if not stamps.hasnans:
+                    return Dates(stamps.to_numpy(), "")
+                if stamps.isna().mean() < 0.1:
+                    raise BadCell(stamps.isna().argmax(), f"{texts[stamps.isna()][0]} is no date. Correct it.")
+        return from_counts(counts) if are_epoch_times(counts) else None
+    except BadCell as fault:
+        raise fault.at(f"position {fault.position} of the index") from None
 
 
 def _dates(index: pd.Index) -> Dates | None:
