@@ -26,7 +26,8 @@ def histories(zone):
     yield daily(zone, 40)
     yield (DAYS + pd.Timedelta("16h")).tz_localize(zone).tz_convert("UTC")
     for step in ("h", "45min", "3h"):
-        yield pd.date_range("2019-01-07", "2020-12-01", freq=step, tz=zone)
+        for first in ("2019-03-05", "2019-10-01"):  # each zone's clocks go forward in one span and back in the other
+            yield pd.date_range(first, pd.Timestamp(first) + pd.Timedelta("38D"), freq=step, tz=zone)
 
 
 @pytest.mark.parametrize("zone", ZONES)

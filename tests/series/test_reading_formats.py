@@ -209,6 +209,13 @@ def test_numbers_that_are_not_all_percentages_stay_as_stored(tmp_path, formats):
     assert read(tmp_path, formatted(formats, [0.0425, 0.07, 0.0435])).values.tolist() == [0.0425, 0.07, 0.0435]
 
 
+def test_formats_that_cannot_be_read_cost_only_a_note(tmp_path):
+    with zipfile.ZipFile(io.BytesIO(formatted(["0%"] * 3, [0.04, 0.07, 0.05]))) as book:
+        members = {name: book.read(name).replace(b'"gray125"', b'"odd"') for name in book.namelist()}
+    series = read(tmp_path, zipped(members))
+    assert series.values.tolist() == [0.04, 0.07, 0.05] and "formats cannot be read" in series.notes[0]
+
+
 def memory_to_refuse(path, message):
     tracemalloc.start()
     try:

@@ -16,16 +16,16 @@ _PROBED_CELLS = 3000
 class DateStyle(Enum):
     WRITTEN = auto()
     NUMERIC = auto()
-    """They could be mistaken for numbers, as 20200102 could."""
+    """Dates that look like numbers, such as 20200102."""
     ABSENT = auto()
-    """The first column of numbers stands in for them."""
+    """There are no dates, so the first column of numbers marks the data rows."""
 
 
 @dataclass(frozen=True)
 class DateColumn:
     index: int
     run: list[int]
-    """The longest unbroken stretch of rows that it marks."""
+    """The longest unbroken stretch of data rows."""
     style: DateStyle
     named: bool = False
 
@@ -71,7 +71,7 @@ def find_dates(head: list[list[str]]) -> DateColumn | None:
 
 
 def find_numbers(head: list[list[str]]) -> DateColumn | None:
-    """The first column with a number in most of the rows that have one, and in more rows than have none."""
+    """In a table whose rows mostly hold numbers, the first column that is filled in half of those rows."""
     rows = [(index, row) for index, row in enumerate(head) if any(row)]
     numbered = sum(any(map(is_number, row)) for _, row in rows)
     for column in range(max((len(row) for _, row in rows), default=0) if 2 * numbered > len(rows) else 0):

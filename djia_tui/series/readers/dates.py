@@ -199,7 +199,7 @@ def _days(form: str, order: str, texts: list[str], codes: np.ndarray) -> np.ndar
 
 
 def _across_centuries(years: np.ndarray) -> np.ndarray:
-    """In a series over a century long, the years before the leap from this century back to the last are earlier."""
+    """Two-digit years of a series over a century long leap back once. Move those before the leap back 100 years."""
     leaps = np.flatnonzero(np.abs(np.diff(years)) >= 99)
     if len(leaps) != 1:
         return years

@@ -1,4 +1,4 @@
-"""From a file's bytes to the tables in it, whatever its format and however they lie."""
+"""From a file's bytes to the tables in it, whatever its format and orientation."""
 
 import re
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ _UNREAD_FORMATS = {
 
 
 def layouts(data: bytes, encoding: str | None = None) -> list[TableLayout]:
-    """One for each sheet or archive member that holds dated numbers; failing any, for each that holds numbers."""
+    """A layout for each sheet or archive member with dated numbers. Undated ones count only if there is none."""
     found: list[TableLayout] = []
     members = sources.unpacked(data)
     for name, content in members.items():
@@ -104,9 +104,9 @@ def _in_text(data: bytes, name: str) -> list[TableLayout]:
 
 
 def _is_one_column(lines: TableLayout) -> bool:
-    """A comma or space in a number such as 1,234.5 is a separator unless a heading without one says otherwise.
+    """Whether each whole line is one number, as 1,234.5 may be, rather than two cells.
 
-    R leaves out the heading of its row numbers, so those are looked for too.
+    It is if the heading lacks that comma or space, unless the lines start with R's row numbers, which have no heading.
     """
     parts = [re.split("[, ]", text, maxsplit=1) for text in lines.cells(0)]
     if all(len(part) == 1 for part in parts):
@@ -125,7 +125,7 @@ def _single_spaced(data: bytes) -> bytes:
 
 
 def _best(readings: list[TextTable]) -> TableLayout | None:
-    """The reading that finds the most dated rows; failing any, a table on its side or packed into one column."""
+    """The separator's reading with the most dated rows. If none has any, try transposed and one-column tables."""
     for attempt in (find, _on_its_side, _in_one_column):
         if found := [layout for layout in map(attempt, readings) if layout]:
             return max(found, key=lambda layout: len(layout.sample))
@@ -145,7 +145,7 @@ def _on_its_side(table: TextTable) -> TableLayout | None:
 
 
 def _in_one_column(table: TextTable) -> TableLayout | None:
-    """A spreadsheet that expects another separator keeps each line whole, and saves it so."""
+    """Split the first column again: a spreadsheet that expects another separator puts each whole line there."""
     if any(any(row[1:]) for row in table.head):
         return None
     data = "\n".join(" ".join(row[:1]).replace("\n", " ") for row in table.all_rows()).encode()

@@ -183,7 +183,7 @@ def _remarks(layout: TableLayout, date: int, value: int, dated: np.ndarray, blan
 
 
 def _undated_remarks(cells: np.ndarray, numbered: np.ndarray, blank: np.ndarray) -> tuple[list[int], np.ndarray]:
-    """The rows to skip, and the data rows. Only comments and a footer may have words where the numbers begin."""
+    """The rows to skip and the data rows of an undated table. Only # comments and a footer are skipped."""
     data, worded = ~blank, ~numbered & ~_blank(cells)
     if worded.any():
         footer = np.arange(len(cells)) > np.flatnonzero(numbered).max(initial=0)
@@ -242,7 +242,7 @@ def _check_widths(layout: TableLayout, widths: np.ndarray, positions: np.ndarray
 
 
 def _has_gap(layout: TableLayout, short: list[str], neighbour: list[str], value: int, mark: str) -> bool:
-    """Whether a short row lacks more than its last fields: its last number is then like a later column's."""
+    """Whether a short row lacks a field in its middle, as when its last number resembles a later column's."""
     filled = [column for column, text in enumerate(short) if is_number(text) and column != layout.dates.index]
     if not filled:
         return False

@@ -14,7 +14,7 @@ from djia_tui.errors import InputError
 from djia_tui.series.readers.table import HEAD_ROWS, SPREAD_ROWS
 
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "vertical bar", ",": "comma", " ": "spaces"}
-"""The first of those that fit equally well is taken, since commas also occur inside dates and numbers."""
+"""In order of preference where several fit. Commas come late, since they also occur inside dates and numbers."""
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _TAIL, _HEAD_BYTES = 2000, 1 << 17
 _FEWEST_LINES, _SPREAD_CELLS = 40, 20_000
@@ -28,7 +28,7 @@ class TextTable:
         self.notes: tuple[str, ...] = ()
         lines = [match[0] for match in islice(_LINE.finditer(data), HEAD_ROWS)]
         offsets = np.cumsum([0, *map(len, lines)])
-        del lines[max(_FEWEST_LINES, int(np.searchsorted(offsets, _HEAD_BYTES))) :]  # long lines are data already
+        del lines[max(_FEWEST_LINES, int(np.searchsorted(offsets, _HEAD_BYTES))) :]  # a wide table needs fewer
         self._offsets = offsets[: len(lines) + 1]
         records = list(self._records(lines))
         self.head = [cells for _, cells in records]
@@ -135,13 +135,13 @@ class TextTable:
 def _stripped(cells: np.ndarray) -> np.ndarray:
     """Without surrounding spaces, in an array no wider than the longest cell."""
     cells = np.strings.strip(cells)
-    if not cells.tobytes().isascii():  # only text knows a no-break space for a space
+    if not cells.tobytes().isascii():  # bytes.strip leaves no-break spaces
         cells[:] = [text.decode(errors="ignore").strip().encode() for text in cells.tolist()]
     return cells.astype(f"S{np.strings.str_len(cells).max(initial=1)}")
 
 
 def written(rows: Iterable[Iterable[str]], name: str, unit: str) -> TextTable:
-    """Rows from elsewhere as a table, one to a line."""
+    """A table of rows that were not read as text, such as a sheet's. `unit` is what messages call a row."""
     text = io.StringIO()
     csv.writer(text, delimiter="\t", lineterminator="\n").writerows(
         [" ".join(entry.replace("\0", "").split()) for entry in row] for row in rows

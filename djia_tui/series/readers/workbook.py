@@ -34,15 +34,18 @@ def sheets(data: bytes, hidden: bool = False) -> list[TextTable]:
             for sheet in book.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet and (sheet.visible != SheetVisibleEnum.Visible) == hidden
         }
-        _show_percentages(data, grids)
-        notes = (_UNSAVED,) if _has_unsaved_formulas(data) else ()
+        notes = [_UNSAVED] if _has_unsaved_formulas(data) else []
     except (KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # the library's Rust panics on some damaged files, and a panic is no Exception
         raise InputError(f"The workbook cannot be read ({error}). Save it again, without a password.") from None
+    try:
+        _show_percentages(data, grids)
+    except Exception:  # openpyxl refuses styles that spreadsheets accept, with errors of any type
+        notes.append("Its number formats cannot be read, so a cell shown as 4.25% counts as 0.0425.")
     tables = [written((map(_text, row) for row in grid), name, "row") for name, grid in grids.items()]
     for table in tables:
-        table.facts["sheet"], table.notes = table.name, notes
+        table.facts["sheet"], table.notes = table.name, tuple(notes)
     return tables
 
 
