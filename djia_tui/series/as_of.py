@@ -7,8 +7,9 @@ import numpy as np
 
 from djia_tui.errors import InputError
 from djia_tui.series.dates import after, is_dated, rows_between, shown, typed_time
+from djia_tui.series.notes import notes_between, with_members
 from djia_tui.series.panel import Panel
-from djia_tui.series.series import Series
+from djia_tui.series.series import Kind, Series
 
 Data = TypeVar("Data", Series, Panel)
 
@@ -29,23 +30,33 @@ def as_of(data: Data, date: object, end: str | None = None) -> Data:
         raise InputError(f"Nothing comes before {typed}: the data runs from {first} to {last}.", "date")
     last = shown(known.dates[-1])
     notes: list[str] = []
-    if date is not None and known.dates[-1] < time:
+    if len(known.dates) < rows_between(data.dates, None, typed).stop and _months_a_row(known.dates):
+        notes.append(f"A row dated by its period's start is known only at the period's end, so this ends on {last}.")
+    elif date is not None and known.dates[-1] < time and not _months_a_row(known.dates):
         notes.append(f"There is no row for {typed}, so this ends on {last}.")
-    if _ends_within_its_month(known.dates, time):
-        notes.append(f"Rows are dated by their month's first day, so that of {last} may hold a later value.")
     return replace(known, notes=(*known.notes, *notes)) if notes else known
 
 
-def _ends_within_its_month(dates: np.ndarray, time: np.datetime64) -> bool:
-    if not is_dated(dates):
-        return False
-    months = dates[-12:].astype("datetime64[M]")
-    return bool((months == dates[-12:]).all() and dates[-1] < time and after(time) < after(months[-1]))
+def _months_a_row(dates: np.ndarray) -> int:
+    """1, 3 or 12 if the last rows are months, quarters or years, dated by their first day or weekday. Otherwise 0."""
+    if not is_dated(dates) or len(recent := dates[-12:]) < 2:
+        return 0
+    months = recent.astype("datetime64[M]")
+    return int(np.diff(months.view(np.int64)).min()) if (recent - months < np.timedelta64(4, "D")).all() else 0
 
 
 def _until(data: Data, date: str) -> Data:
     if isinstance(data, Panel):
         members = [_until(member, date) for member in data.members]
-        return replace(data, members=tuple([member for member in members if len(member.dates) > 1] or members[:1]))
-    rows = rows_between(data.dates, None, date)
-    return replace(data, dates=data.dates[rows], values=data.values[rows])
+        members = [member for member in members if len(member.dates) > 1] or members[:1]
+        return replace(data, members=tuple(members), notes=with_members(data, members, [one.notes for one in members]))
+    count = rows_between(data.dates, None, date).stop
+    if months := _months_a_row(data.dates[:count]):
+        period_end = data.dates[count - 1].astype("datetime64[M]") + np.timedelta64(months, "M")
+        if after(typed_time(date, data.dates, "date")).astype("datetime64[s]") < period_end:
+            count -= 1
+    last = data.dates[count - 1] if count else data.dates[0]
+    known = replace(data, dates=data.dates[:count], values=data.values[:count], notes=notes_between(data, None, last))
+    if data.levels_since is not None and last < data.levels_since:
+        return replace(known, kind=Kind.PRICES, levels_since=None)
+    return known

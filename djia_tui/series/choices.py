@@ -9,7 +9,7 @@ from djia_tui.series.series import Kind
 from djia_tui.text import printable
 
 ALL = "all"
-"""As a column, every series. In lower case only, since ALL is a ticker."""
+"""The `--column` that takes every series. It counts in lower case only, since ALL is a ticker."""
 DATE_ORDERS = ("dmy", "mdy", "ymd")
 ENCODINGS = {
     "utf-16": "MetaTrader, and Excel's Unicode text",

@@ -3,21 +3,25 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import PurePath
-from typing import Any, Literal, Protocol, overload, runtime_checkable
+from typing import TYPE_CHECKING, Any, Literal, Protocol, overload, runtime_checkable
 
 import numpy as np
 
 from djia_tui.errors import ChoiceNeeded, InputError, require_one_of
 from djia_tui.series.bundled import SAMPLES, djia
 from djia_tui.series.choices import ALL, DATE_ORDERS, joined, split_names
+from djia_tui.series.notes import of_members
 from djia_tui.series.panel import Dataset, Panel
 from djia_tui.series.series import Kind, Origin, Series
 from djia_tui.text import listed, printable
 
-_MOST_NOTES = 6
+if TYPE_CHECKING:
+    from djia_tui.series.readers.unread import Unread
+
 _PACKED = (".gz", ".bz2", ".xz", ".zip")
 SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".xls", ".xlsx", ".xlsm", ".xlsb", ".ods", ".parquet", ".pq", *_PACKED)
 """The endings that a file picker should offer. A file is read by its content, whatever its ending."""
@@ -40,6 +44,8 @@ class Reading:
     outcome: Series | InputError
     dispensable: bool = False
     """Whether it is one among all of a file's series, so that its failure costs only itself."""
+    unread: "Unread | None" = None
+    """The columns of its file that no series was taken from."""
 
 
 @overload
@@ -128,17 +134,25 @@ def as_dataset(data: Any) -> Dataset:
 
 def from_pandas(data: Any, kind: str | None = None) -> Dataset:
     """A pandas Series, all the series of a DataFrame, or an array, treated as a file's rows are."""
-    from djia_tui.series.readers import files, formats, frames, tidying
+    from djia_tui.series.readers import files, formats, frames, kinds, tidying
 
     if kind is not None:
         require_one_of("kind", kind, tuple(Kind))
-    if isinstance(found := frames.in_memory(data), frames.FrameTable):
+    found = frames.FrameTable(data) if _is_table(data) else frames.in_memory(data)
+    if isinstance(found, frames.FrameTable):
         contents = files.Contents(formats.frame_layouts(found), "series", Origin(column=ALL, kind=kind))
-        reads = [(Origin(column=column), partial(contents.series, column)) for column in contents.columns()]
+        columns = contents.columns()
+        reads = [(Origin(column=column), partial(contents.series, column)) for column in columns]
+        unread = contents.unread(columns)
     else:
-        reads = [(Origin(column=one.name), partial(tidying.tidy, one, kind=kind)) for one in found]
+        evidence, unread = [], None
+        for position in kinds.peers(len(found)):
+            with suppress(InputError):  # it is raised again below
+                evidence.append(tidying.cleaned(found[position], kind).evidence)
+        table = kinds.TableKind(evidence) if evidence and not kind else None
+        reads = [(Origin(column=one.name), partial(tidying.tidy, one, kind, table=table)) for one in found]
     try:
-        gathered = _gathered(_of_one_table(reads, None, len(reads) > 1), "DataFrame")
+        gathered = _gathered([_tried(*read, None, len(reads) > 1, unread) for read in reads], "DataFrame")
     except ChoiceNeeded as question:
         if question.setting == "kind":
             question.hint = 'Pass it through dj.load(data, kind="returns"), or "percent" or "levels".'
@@ -146,10 +160,22 @@ def from_pandas(data: Any, kind: str | None = None) -> Dataset:
     return replace(gathered, origin=None)
 
 
+def _is_table(data: Any) -> bool:
+    """Whether a dated DataFrame may be a long table, or hold a price's fields, and so needs reading as a file does."""
+    import pandas as pd
+
+    from djia_tui.series.readers import words
+
+    if not isinstance(data, pd.DataFrame) or not isinstance(data.index, pd.DatetimeIndex) or data.shape[1] < 2:
+        return False
+    titles = [*map(str, data.columns)]
+    return not data.empty and (data.index.has_duplicates or not (words.are_series(titles) or words.are_tickers(titles)))
+
+
 def _check(origin: Origin) -> None:
     sources = {"a file": origin.path, "--ticker": origin.ticker, "--sample": origin.sample}
     if len(given := [name for name, value in sources.items() if value is not None]) > 1:
-        remedy = " To pick a ticker from a file, use --column." * (given[1] == "--ticker")
+        remedy = " To pick a ticker from a file, use --column." if given[1] == "--ticker" else ""
         raise InputError(f"Give {given[0]} or {given[1]}, not both.{remedy}", given[1].lstrip("-"))
     for setting, choices in (("date_order", DATE_ORDERS), ("kind", tuple(Kind)), ("sample", SAMPLES)):
         if (value := getattr(origin, setting)) is not None:
@@ -172,28 +198,20 @@ def _from_file(given: str, origin: Origin) -> Iterator[Reading]:
     except (InputError, MemoryError) as error:
         yield Reading(origin, _refusal(error, source))
         return
-    reads = [(replace(origin, column=column), partial(contents.series, column)) for column in columns]
-    yield from _of_one_table(reads, source, len(columns) > 1 and origin.column == ALL)
+    dispensable, unread = len(columns) > 1 and origin.column == ALL, contents.unread(columns)
+    for column in columns:
+        yield _tried(replace(origin, column=column), partial(contents.series, column), source, dispensable, unread)
 
 
-def _of_one_table(
-    reads: Sequence[tuple[Origin, Callable[..., Series]]], source: str | None, dispensable: bool
-) -> list[Reading]:
-    """A table's returns share a unit: beside others in percent, a quiet column only looks like fractions."""
-    found = [_tried(origin, read, source, dispensable) for origin, read in reads]
-    if not any(isinstance(one.outcome, Series) and one.outcome.kind is Kind.PERCENT for one in found):
-        return found
-    for place, (origin, read) in enumerate(reads):
-        outcome = found[place].outcome
-        unsure = isinstance(outcome, ChoiceNeeded) and outcome.setting == "kind"
-        if unsure or (isinstance(outcome, Series) and outcome.kind is Kind.RETURNS):
-            found[place] = _tried(origin, partial(read, kind=Kind.PERCENT), source, dispensable)
-    return found
-
-
-def _tried(origin: Origin, read: Callable[[], Series], source: str | None = None, dispensable: bool = False) -> Reading:
+def _tried(
+    origin: Origin,
+    read: Callable[[], Series],
+    source: str | None = None,
+    dispensable: bool = False,
+    unread: "Unread | None" = None,
+) -> Reading:
     try:
-        return Reading(origin, read())
+        return Reading(origin, read(), unread=unread)
     except (InputError, MemoryError) as error:
         dispensable = dispensable and not isinstance(error, ChoiceNeeded | MemoryError)
         return Reading(origin, _refusal(error, source), dispensable)
@@ -206,15 +224,21 @@ def _refusal(error: InputError | MemoryError, source: str | None) -> InputError:
 
 
 def _gathered(found: list[Reading], name: str, origin: Origin | None = None) -> Dataset:
+    """Joins the series that were read into one dataset, whose notes name whatever was left out."""
     sound = [(reading.origin, reading.outcome) for reading in found if isinstance(reading.outcome, Series)]
     failed = [(reading, reading.outcome) for reading in found if isinstance(reading.outcome, InputError)]
     for reading, error in failed:
         if not reading.dispensable or len(sound) < 2:
             raise error
-    unread = listed([reading.origin.column or "" for reading, _ in failed])
-    notes = [printable(f"Left out, as unreadable: {unread}. {error}") for _, error in failed[:1]]
+    unreadable = ", ".join(reading.origin.column or "" for reading, _ in failed)
+    notes = [printable(f"Left out, as unreadable: {unreadable}. {error}") for _, error in failed[:1]]
+    unread = [*dict.fromkeys(reading.unread for reading in found if reading.unread)]
+    notes += dict.fromkeys(one.note for one in unread if one.note)
+    others = "; ".join(dict.fromkeys(one.fact for one in unread if one.fact))
+    unread_facts = {"not read": others} if others else {}
     if len(sound) == 1:
-        return sound[0][1]
+        only = sound[0][1]
+        return replace(only, facts=only.facts | unread_facts, notes=(*notes, *only.notes)) if others else only
     names = _told_apart([series.name for _, series in sound], [own for own, _ in sound])
     calendars = [one.dates for _, one in sound]
     if len({np.unique(one.dates - one.instants).tobytes() for _, one in sound if one.instants is not None}) > 1:
@@ -227,11 +251,8 @@ def _gathered(found: list[Reading], name: str, origin: Origin | None = None) -> 
     facts = {
         label: text for label, text in members[0].facts.items() if all(one.facts.get(label) == text for one in members)
     }
-    common = [note for note in members[0].notes if all(note in member.notes for member in members)]
-    notes += common + [f"{member.name}: {note}" for member in members for note in member.notes if note not in common]
-    if len(notes) > _MOST_NOTES:
-        notes[_MOST_NOTES - 1 :] = [f"`djia-tui info` has {len(notes) - _MOST_NOTES + 1:,} more notes."]
-    return Panel(printable(name), members, origin, facts, tuple(notes))
+    notes += of_members(members, [member.notes for member in members])
+    return Panel(printable(name), members, origin, facts | unread_facts, tuple(notes))
 
 
 def _shared(calendars: list[np.ndarray]) -> Iterator[np.ndarray]:
@@ -243,7 +264,7 @@ def _shared(calendars: list[np.ndarray]) -> Iterator[np.ndarray]:
 
 
 def _told_apart(names: list[str], origins: list[Origin]) -> list[str]:
-    """Series of one name go by their column, their file, both, or their folder and file; failing those, by a number."""
+    """Renames series that share a name, after their column, file or folder, or else with a number."""
     alike = defaultdict(list)
     for index, name in enumerate(names):
         alike[name].append(index)

@@ -48,10 +48,12 @@ class Series:
     facts: dict[str, str] = field(default_factory=dict)
     """How it was read, by short lower-case label: what was chosen and what was skipped."""
     notes: tuple[str, ...] = ()
-    """Sentences about oddities in the data, which are never repaired."""
+    """Sentences about the reading and about oddities in the data. `notes.notes_between` keeps those of a span."""
     kind: Kind = Kind.PRICES
     instants: np.ndarray | None = None
     """Intraday times in UTC, where the rows gave their offsets, by which several series are lined up on reading."""
+    levels_since: np.generic | None = None
+    """For levels that would be prices but for negative values: the date from which that shows."""
 
     @property
     def bundled(self) -> bool:

@@ -137,3 +137,78 @@ def test_local_midnight_saved_in_utc_keeps_its_day(tmp_path, stamps, days):
 def test_closing_times_stay(tmp_path, stamps):
     series = read(tmp_path, text("Close", PRICES[: len(stamps)], dates=stamps))
     assert np.array_equal(series.dates, stamps.tz_localize(None))
+
+
+def kinds_of(folder, **columns):
+    """As a file and as a DataFrame, which must agree, as must each series asked for alone."""
+    frame, file = pd.DataFrame(columns, DAYS), text(",".join(f'"{name}"' for name in columns), *columns.values())
+    panel = read(folder, file, column="all")
+    found = [member.kind for member in panel.members]
+    assert found == [member.kind for member in load(frame).members]
+    assert found == [read(folder, file, column=[name]).kind for name in columns]
+    return " ".join(found), panel.notes
+
+
+def test_smooth_returns_and_a_bill_take_the_kind_of_their_table(tmp_path):
+    smooth = pd.Series(100 * RETURNS).ewm(alpha=0.4).mean() + 0.3
+    table = {"A": 100 * RETURNS, "B": 100 * RETURNS[::-1], "Flow": smooth.to_numpy(), "RF": PRICES / 5000}
+    assert kinds_of(tmp_path, **table)[0] == "percent percent percent percent"
+
+
+def test_most_of_a_tables_headings_settle_the_rest(tmp_path):
+    assert kinds_of(tmp_path, CMT_1Y=PRICES / 30, CMT_2Y=PRICES / 20, Long=PRICES / 10)[0] == "levels levels levels"
+
+
+def test_a_curve_whose_short_end_is_negative_is_levels_throughout(tmp_path):
+    short = np.linspace(4, -0.5, 250)
+    assert kinds_of(tmp_path, A=short, B=short + 0.6, C=short + 1)[0] == "levels levels levels"
+
+
+@pytest.mark.parametrize(
+    ("heading", "values", "kind"),
+    [
+        ("Spread", PRICES - np.median(PRICES), "levels"),
+        ("Luftdruck (hPa)", 10 * PRICES, "levels"),
+        ("Lämpötila °C", PRICES / 5, "levels"),
+        ("Fund", RETURNS, "returns"),
+    ],
+)
+def test_a_column_that_plainly_differs_is_named(tmp_path, heading, values, kind):
+    found, notes = kinds_of(tmp_path, A=PRICES, B=PRICES[::-1], **{heading: values})
+    assert found == f"prices prices {kind}"
+    assert notes[0] == f"The series differ in kind. Read as prices: A, B. Read as {kind}: {heading}."
+
+
+@pytest.mark.parametrize(
+    "heading", ["Rice, Thai 5%", "Power (EUR/MWh)", "High Yield", "RAIN", "iShares Treasury 7-10yr"]
+)
+def test_a_name_is_no_unit(tmp_path, heading):
+    assert read(tmp_path, text(f'"{heading}"', PRICES)).kind is Kind.PRICES
+
+
+@pytest.mark.parametrize("heading", ["Rate", "Yield", "RATE"])
+@pytest.mark.parametrize("values", [PRICES / 2500, [f"{value:.2f}%" for value in PRICES / 25], PRICES - PRICES[200]])
+def test_a_rate_is_levels_however_it_is_written(tmp_path, heading, values):
+    assert read(tmp_path, text(heading, values)).kind is Kind.LEVELS
+
+
+@pytest.mark.parametrize("rows", [slice(100, 101), slice(100, 140), slice(0, 150)])
+def test_zeros_among_prices_are_missing(tmp_path, rows):
+    values = PRICES.copy()
+    values[rows] = 0
+    series = read(tmp_path, text("ACME", values))
+    assert (series.kind, series.values.tolist()) == (Kind.PRICES, values[values > 0].tolist())
+    assert "missing price" in series.notes[0]
+
+
+@pytest.mark.parametrize("values", [np.repeat([1, 0.5, 0.25, 0, 0.25], 50), np.maximum(0, 900 * RETURNS).round(1)])
+def test_zeros_that_a_series_comes_to_are_values(tmp_path, values):
+    series = read(tmp_path, text("X1", values))
+    assert (series.kind, series.values.tolist()) == (Kind.LEVELS, values.tolist())
+
+
+def test_blanks_among_returns_are_missing_dates():
+    returns = pd.Series(RETURNS, DAYS).mask(np.arange(250) % 10 == 3)
+    series = load(returns)
+    assert np.array_equal(series.dates, returns.dropna().index)
+    np.testing.assert_allclose(series.values, 100 * (1 + returns.dropna()).cumprod())

@@ -6,11 +6,13 @@ from contextlib import suppress
 from datetime import date, datetime, timedelta
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from djia_tui.errors import ChoiceNeeded, InputError
+from djia_tui.series.loading import load
 from djia_tui.series.readers.files import Contents
 from djia_tui.series.readers.formats import layouts
 from djia_tui.series.series import Origin
@@ -121,3 +123,59 @@ def test_any_damage_gives_a_sound_series_or_a_message(text, edits):
         series = read(text)
         assert len(series.dates) == len(series.values) > 0
         assert (series.dates[1:] > series.dates[:-1]).all() and np.isfinite(series.values).all()
+
+
+AWKWARD = [
+    *("Open Text", "Close Brothers", "iShares MSCI World", "Vanguard Dividend Growth", "High Yield", "Low Vol"),
+    *("T. Rowe Price", "Rain Industries", "Total Return Fund", "Time Warner", "Last Minute", "Rice, Thai 5%"),
+    *("S&P 500", "Day Trade", "Stock Spirits", "Value", "Index", "Volume", "Yield", "Change", "株価", "Ölpreis"),
+    *("FLOW", "RAIN", "PNL.AS", "NAV", "LOW", "OPEN", "VOL", "LOG", "ALL", "NA", "MAR", "DAY", "TIME", "ID", "SYM"),
+    *("ADJ.DE", "600000", "7203.T", "3M"),
+]
+
+
+def awkward_table(names, seed, returns=False):
+    moves = np.random.default_rng(seed).normal(0, 0.01, (120, len(names)))
+    values = moves if returns else 40 * (1 + np.arange(len(names))) * np.exp(moves.cumsum(axis=0))
+    return pd.DataFrame(values.round(5), pd.bdate_range("2020-01-06", periods=120, name="Date"), names)
+
+
+awkward_names = st.lists(st.sampled_from(AWKWARD), min_size=1, max_size=6, unique=True).flatmap(
+    lambda names: st.permutations([*names, "Acme"])
+)
+
+
+@settings(seeded, max_examples=60)
+@given(awkward_names, st.sampled_from(["wide", "long", "frame"]), st.booleans(), st.integers(0, 99))
+def test_a_name_neither_drops_a_series_nor_changes_its_kind(tmp_path_factory, names, form, returns, seed):
+    table, path = awkward_table(names, seed, returns), tmp_path_factory.mktemp("names") / "table.csv"
+    (table.rename_axis(columns="Name").stack().rename("Amount") if form == "long" else table).to_csv(path)
+    panel = load(table) if form == "frame" else load(path, column="all")
+    assert panel.names == tuple(names)
+    assert {member.kind for member in panel.members} == {"returns" if returns else "prices"}
+    expected = 100 * (1 + table).cumprod() if returns else table
+    np.testing.assert_allclose([member.values for member in panel.members], expected.T)
+
+
+@settings(seeded, max_examples=60)
+@given(awkward_names, st.lists(st.sampled_from(["Open", "High", "Close", "Adj Close"]), unique=True), st.data())
+def test_every_row_and_column_is_used_or_accounted_for(tmp_path_factory, names, fields, data):
+    table = awkward_table(names + fields, 0).astype(object)
+    extras = {"Remark": "checked", "Empty": "", "Spoilt": ["12x"] + [7.5] * 119}
+    table = table.assign(**{name: extras[name] for name in data.draw(st.sets(st.sampled_from(sorted(extras))))})
+    blanks = data.draw(st.lists(st.integers(1, 119), max_size=5, unique=True))
+    table.iloc[blanks] = ""
+    lines = table.to_csv().splitlines()
+    remarks = sorted(data.draw(st.sets(st.integers(5, 100), max_size=3)))
+    for line in remarks:
+        lines.insert(line, "# the market was shut")
+    (path := tmp_path_factory.mktemp("accounts") / "table.csv").write_text("\n".join(lines), "utf-8")
+
+    found = load(path, column="all")
+    members = getattr(found, "members", [found])
+    used = {member.facts["value column"].removesuffix(", as asked").partition(", the ")[0] for member in members}
+    named = " ".join(note for note in found.notes if note.startswith(("Not read", "Left out")))
+    assert [name for name in table if name not in used and name not in named] == []
+    for member in members:
+        assert len(member.values) + int(member.facts.get("blank values", "0").split()[0]) == len(table)
+        assert member.facts.get("skipped", "").endswith(", ".join(str(line + 1) for line in remarks))

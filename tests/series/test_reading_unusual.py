@@ -152,7 +152,7 @@ def test_a_stacked_header_is_read_whole(tmp_path):
     text = table("Stock data,,,\n,S&P,,\n,Comp.,Dividend,Real\nDate,P,D,Price\n", "{d},{c},0.26,88.6")
     with pytest.raises(ChoiceNeeded) as question:
         read(tmp_path, text)
-    assert question.value.choices == ("S&P Comp. P", "Real Price")
+    assert question.value.choices == ("S&P Comp. P", "Dividend D", "Real Price")
     for column in ("S&P Comp. P", "P"):
         assert_usual(read(tmp_path, text, column=column))
 

@@ -86,7 +86,7 @@ def test_rates_and_securities_are_told_apart_by_name(kind, names):
 
 
 def test_beside_a_level_a_prices_change_is_in_its_own_units_too():
-    table = prices(["AAPL", "Yield", "MSFT"])
+    table = prices(["AAPL", "Yield (%)", "MSFT"])
     window_set = dj.analyse(table, method="single").window_set
     assert window_set.changes == pytest.approx((table.iloc[-1] - table.iloc[0]).to_numpy())
     assert window_set.features[0] == pytest.approx(np.diff(np.log(table.AAPL)))
@@ -102,10 +102,10 @@ def test_a_trailing_window_never_reaches_past_its_date():
         dj.analyse(prices("ABC"), window=60, as_of="2010-02")
 
 
-def test_a_month_dated_by_its_first_day_may_look_ahead_and_says_so():
+def test_a_month_dated_by_its_first_day_is_known_only_at_its_end():
     monthly = pd.Series(walk(400).values, pd.date_range("1980-01", periods=400, freq="MS"))
-    assert "may hold a later value" in " ".join(dj.similar(monthly, date="2008-10-02").notes)
-    assert "may hold a later value" not in " ".join(dj.similar(monthly, date="2008-10").notes)
+    assert "this ends on 2008-09-01" in " ".join(dj.similar(monthly, date="2008-10-02").notes)
+    assert "this ends on" not in " ".join(dj.similar(monthly, date="2008-10").notes)
 
 
 def test_a_quantity_names_its_series(tmp_path):
@@ -118,3 +118,48 @@ def test_a_levels_change_is_not_stretched_to_a_year():
         dj.analyse(levels, method="single", period_count=1, end=end).to_dict()["periods"] for end in ("2010-06", None)
     ]
     assert [period["annual_change"] is None for (period,) in periods] == [True, False]
+
+
+@pytest.mark.parametrize("name", ["Open Text", "Close Brothers", "iShares MSCI World", "Vanguard Dividend Growth"])
+def test_every_series_is_offered_whatever_its_name(tmp_path, name):
+    with pytest.raises(dj.InputError) as question:
+        dj.load(saved(prices(names := ("Apple", "Boeing", name)), tmp_path))
+    assert question.value.choices == names
+
+
+def test_bars_are_known_by_their_values_under_any_headings(tmp_path):
+    table = prices(["Close", "a", "b", "c", "d"])
+    table = table.assign(ylin=table.Close * 1.004, alin=table.Close * 0.995)
+    series = dj.load(saved(table, tmp_path), column="all")
+    assert series.values == pytest.approx(table.Close.to_numpy())
+    assert series.notes[0].startswith("Not read: a, b, c, d, ylin, alin.")
+
+
+@pytest.mark.parametrize("order", ["Date", "Stkcd"])
+def test_a_long_table_whose_names_are_numbers(tmp_path, order):
+    wide = prices(["000001", "600000", "600519"]).rename_axis(columns="Stkcd")
+    long = wide.stack().rename("Clsprc").reset_index("Stkcd").sort_values(order, kind="stable")
+    panel = dj.load(saved(long, tmp_path), column="all")
+    assert panel.names == tuple(wide) and panel.members[1].values == pytest.approx(wide["600000"].to_numpy())
+    assert dj.load(long.astype({"Stkcd": int})).names == ("1", "600000", "600519")
+
+
+def test_crsp_is_read_by_its_returns_and_permanent_codes(tmp_path):
+    returns = pd.DataFrame(NOISE[:, :2] / 100, DAYS, [10001, 10002]).round(6).rename_axis(columns="PERMNO")
+    long = returns.stack().astype(object).rename("RET").reset_index("PERMNO").assign(PRC=np.resize([5, -5.5, 6], 1800))
+    long["TICKER"] = np.where(long.PERMNO == 10002, "XYZ", np.where(long.index < "2011", "OLD", "NEW"))
+    long.iloc[[0, 800, 802], 1] = "C", "B", -99.0
+    panel = dj.load(path := saved(long, tmp_path), column="all")
+    assert panel.names == ("10001", "10002")
+    expected = 100 * np.cumprod(1 + np.delete(returns[10001].to_numpy(), [0, 400, 401]))
+    for series in panel.members[0], dj.load(path, column="OLD"):
+        assert series.values == pytest.approx(expected)
+    assert dj.load(path, column="10001", kind="prices").values.min() == 5
+
+
+def test_the_first_of_several_tables_is_read_and_the_rest_are_named(tmp_path):
+    tables = {"Value weighted": prices("AB"), "Equal weighted": 2 * prices("AB"), "Firms": 3 * prices("AB")}
+    (path := tmp_path / "tables.csv").write_text("".join(f"{title}\n{one.to_csv()}\n" for title, one in tables.items()))
+    series = dj.load(path, column="B")
+    assert series.values == pytest.approx(prices("AB").B.to_numpy())
+    assert "'Equal weighted' at line 905, 'Firms' at line 1808" in series.notes[0]

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
@@ -9,10 +10,10 @@ from itertools import pairwise
 import numpy as np
 
 from djia_tui.errors import ChoiceNeeded
-from djia_tui.series.readers import dates, words
+from djia_tui.series.readers import crsp, dates, fields, kinds, words
 from djia_tui.series.readers.date_formats import has_date
 from djia_tui.series.readers.layout import TableLayout
-from djia_tui.series.readers.long_tables import key_columns
+from djia_tui.series.readers.long_tables import code_column
 from djia_tui.series.readers.numbers import evident_mark, rough
 from djia_tui.series.readers.table import SPREAD_ROWS, BadCell, cell
 from djia_tui.series.readers.words import Rank
@@ -37,18 +38,22 @@ class Candidate:
     subject: str
     """What it is a series of, if the headers say."""
     reason: str
+    is_series: bool
+    """Whether its table has a column for each series, rather than for each field."""
 
 
 class Candidates:
     """Every column of numbers in a file."""
 
     def __init__(self, layouts: list[TableLayout], every: bool = False) -> None:
-        """With `every`, all the series are wanted, so a header that may be a name is taken for one."""
+        """`every` says that all the file's series are wanted."""
         self.all = [candidate for layout in layouts for candidate in _candidates(layout, len(layouts) > 1, every)]
         self._likeliest = _likeliest(self.all)
         self._by_name: dict[str, list[Candidate]] = defaultdict(list)
         self._by_folded: dict[str, list[Candidate]] = defaultdict(list)
+        self._alike: dict[Hashable, list[Candidate]] = defaultdict(list)
         for candidate in self.all:
+            self._alike[_likeness(candidate)].append(candidate)
             for name in candidate.names:
                 self._by_name[name].append(candidate)
             for name in {words.fold(name) for name in candidate.names}:
@@ -58,8 +63,13 @@ class Candidates:
         return _best(self._by_name.get(name) or self._by_folded.get(words.fold(name), []))
 
     def label(self, candidate: Candidate) -> str:
-        """The first of its names that picks it alone."""
+        """The shortest name by which `--column` selects this column and no other."""
         return next((name for name in candidate.names if self.named(name) == [candidate]), candidate.names[-1])
+
+    def peers(self, candidate: Candidate) -> list[Candidate]:
+        """The columns by which its kind is judged: some of its table's series, or the same field of each."""
+        alike = self._alike[_likeness(candidate)]
+        return [alike[position] for position in kinds.peers(len(alike))]
 
     def unadjusted(self, adjusted: Candidate) -> Candidate | None:
         """The plain close of the series whose adjusted close this is."""
@@ -79,13 +89,21 @@ class Candidates:
         return self._likeliest, request, False
 
 
+def _likeness(candidate: Candidate) -> Hashable:
+    """Equal for the columns of a table that should be of one kind."""
+    field = words.field_and_name(candidate.layout.title(candidate.column))[0]
+    if candidate.is_series or not candidate.layout.header:
+        return candidate.layout, candidate.rank
+    return candidate.layout, field or candidate
+
+
 def _best(candidates: list[Candidate]) -> list[Candidate]:
     least = min((candidate.rank for candidate in candidates), default=0)
     return [candidate for candidate in candidates if candidate.rank == least]
 
 
 def _likeliest(candidates: list[Candidate]) -> list[Candidate]:
-    """The best-named columns. A better name settles which column of a series is meant, but never which series."""
+    """One column for each series: its adjusted close, else its close, and so on."""
     best = _best(candidates)
     if not best or best[0].rank > Rank.PRICE:
         return best
@@ -104,26 +122,7 @@ def _likeliest(candidates: list[Candidate]) -> list[Candidate]:
 
 
 def _candidates(layout: TableLayout, several_tables: bool, every: bool) -> list[Candidate]:
-    ranks = {column: rank for column in layout.other_columns if (rank := _rank(layout, column)) is not None}
-    valued = [column for column, rank in ranks.items() if rank != _LAST_RESORT]
-    headers = [layout.title(column) for column in valued]
-    named = words.are_tickers(headers) or (every and bool(layout.header) and words.are_series(headers))
-    tickered = named and not key_columns(layout, valued)
-    if tickered:
-        ranks |= dict.fromkeys(valued, Rank.OTHER)
-    elif not any(rank <= Rank.PRICE for rank in ranks.values()):
-        # An empty close is better reported than quietly replaced by the open.
-        titles = {column: words.rank(layout.title(column)) for column in layout.other_columns}
-        ranks |= {column: rank for column, rank in titles.items() if rank <= Rank.CLOSE}
-    if len(valued) >= _WIDE and len(layout.sample) >= SPREAD_ROWS / 2:
-        # A short-lived series may lie between the sampled rows.
-        unseen = [column for column in layout.other_columns if cell(layout.header, column) and not layout.cells(column)]
-        usual = Counter(ranks.values()).most_common(1)[0][0]
-        ranks |= {column: usual for column in unseen if tickered or words.rank(layout.title(column)) == usual}
-    if ranks and min(ranks.values()) >= Rank.AMOUNT:
-        # So are unreadable values, rather than replaced by the volume.
-        unread = [column for column in layout.other_columns if column not in ranks and _has_digits(layout, column)]
-        ranks |= dict.fromkeys(unread, Rank.OTHER)
+    ranks, series = _ranks(layout, every)
     bar_close = None if layout.header or not layout.dated else _bar_close(layout, list(ranks))
     label_rows, table = layout.label_rows(), [layout.table.name] * several_tables
     # A row that says the same of every column, such as a unit, tells none apart.
@@ -133,22 +132,55 @@ def _candidates(layout: TableLayout, several_tables: bool, every: bool) -> list[
     for column, rank in sorted(ranks.items()):
         title = layout.title(column)
         labels = [text for row in tickers + telling if (text := cell(row, column))]
-        owners = [owner] if (owner := words.owner(title)) and rank <= Rank.PRICE else []
+        owners = [owner] if (owner := words.owner(title)) and words.rank(title) <= Rank.PRICE else []
         own = [title, *labels, *owners, *(f"{label} {title}" for label in labels[:1])]
         own += [cell(layout.header, column) or title, f"column {column + 1}"]
         plain = words.rank(title) <= Rank.PRICE and not labels + owners  # a sheet says more than "Close" does
         names = [*(table if plain else ()), *own[:-1], *table, *(JOIN.join([*table, name]) for name in own)]
-        quantity = words.rank(title) is Rank.OTHER and words.names_levels(title)  # as temp_max is
-        vague = title.lower() in _GENERIC or (words.names_field(title) and not quantity)
-        generic = title == own[-1] or (vague and not (tickered and len(valued) > 1))
+        if column in series:
+            vague = len(series) == 1 and title.lower() in _GENERIC
+        else:
+            quantity = words.rank(title) is Rank.OTHER and words.names_levels(title)  # as temp_max is
+            vague = title.lower() in _GENERIC or (words.names_field(title) and not quantity)
+            vague = vague or crsp.is_return(layout, column)
+        generic = title == own[-1] or vague
         subjects = [] if generic else [title]
         subjects += [text for row in tickers if (text := cell(row, column))] + owners
         reason = _REASONS.get(Rank(min(rank, Rank.OTHER)), "the only column of values")
-        if column == bar_close:
+        if crsp.is_return(layout, column):
+            reason = "the total return, as CRSP's prices are unadjusted"
+        elif column == bar_close:
             rank, reason = Rank.CLOSE, "the close, going by how the open, high, low and close relate"
-        clean = list(dict.fromkeys(printable(name).strip() for name in names))
-        candidates.append(Candidate(layout, column, rank, list(filter(None, clean)), next(iter(subjects), ""), reason))
+        clean = list(filter(None, dict.fromkeys(printable(name).strip() for name in names)))
+        candidates.append(Candidate(layout, column, rank, clean, next(iter(subjects), ""), reason, column in series))
     return candidates
+
+
+def _ranks(layout: TableLayout, every: bool) -> tuple[dict[int, int], set[int]]:
+    """The rank of each column of values, and those of the columns that are each a series."""
+    ranks = {column: rank for column in layout.other_columns if (rank := _rank(layout, column)) is not None}
+    if (code := code_column(layout)) is not None:
+        ranks[code] = _LAST_RESORT
+    unread = [column for column in layout.other_columns if column not in ranks]
+    if not any(rank <= Rank.PRICE for rank in ranks.values()):
+        # An empty close is better reported than quietly replaced by the open.
+        titles = {column: layout.title(column) for column in unread if words.is_field(layout.title(column))}
+        ranks |= {column: words.rank(title) for column, title in titles.items() if words.rank(title) <= Rank.CLOSE}
+    if ranks and min(ranks.values()) >= Rank.AMOUNT:
+        # So are unreadable values, rather than replaced by the volume.
+        ranks |= {column: Rank.OTHER for column in unread if _has_digits(layout, column)}
+    if returns := [column for column in ranks if crsp.is_return(layout, column)]:
+        return {column: max(rank, Rank.OTHER) for column, rank in ranks.items()} | {returns[0]: Rank.ADJUSTED}, set()
+    valued = sorted(column for column, rank in ranks.items() if rank != _LAST_RESORT)
+    series = set(fields.series_columns(layout, valued, every) if valued else ())
+    ranks |= dict.fromkeys(series, Rank.OTHER)
+    if len(valued) >= _WIDE and len(layout.sample) >= SPREAD_ROWS / 2:
+        # A short-lived series may lie between the sampled rows.
+        unseen = [column for column in unread if cell(layout.header, column) and not layout.cells(column)]
+        usual = Counter(ranks.values()).most_common(1)[0][0]
+        ranks |= {column: usual for column in unseen if series or words.rank(layout.title(column)) == usual}
+        series.update(unseen if series else ())
+    return ranks, series
 
 
 def _has_digits(layout: TableLayout, column: int) -> bool:
@@ -156,7 +188,7 @@ def _has_digits(layout: TableLayout, column: int) -> bool:
 
 
 def _rank(layout: TableLayout, column: int) -> int | None:
-    """None for a column that holds no numbers."""
+    """How likely a column is to be the one wanted, going by its heading. None if it holds no numbers."""
     title, texts = cell(layout.header, column) and layout.title(column), layout.cells(column)
     rank = words.rank(title)
     if not layout.holds_numbers(column) and not (rank <= Rank.PRICE and _has_digits(layout, column)):
@@ -186,7 +218,7 @@ def _is_axis(layout: TableLayout, column: int, title: str) -> bool:
 
 
 def _bar_close(layout: TableLayout, columns: list[int]) -> int | None:
-    """None unless four columns in a row are bars, and the opens follow on from the closes."""
+    """The close of a table without a header, if four adjacent columns are bars whose opens follow their closes."""
     rows = [layout.table.head[index] for index in layout.dates.run]
     direction = _direction(layout, rows)
     if len(rows) < 3 or not direction:

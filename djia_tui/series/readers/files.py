@@ -1,6 +1,7 @@
 """The series in one file, each with the facts of how it was read."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 
@@ -8,14 +9,17 @@ import numpy as np
 
 from djia_tui.errors import ChoiceNeeded, InputError
 from djia_tui.series.choices import ALL, SeriesChoice, split_names
-from djia_tui.series.readers import kinds, numbers, words
+from djia_tui.series.notes import dated
+from djia_tui.series.readers import crsp, kinds, numbers, words
 from djia_tui.series.readers.columns import JOIN, Candidate, Candidates
+from djia_tui.series.readers.later_tables import first_table
 from djia_tui.series.readers.layout import TableLayout
 from djia_tui.series.readers.long_tables import key_columns
 from djia_tui.series.readers.rows import Rows, decimal_marks, has_custom, read_rows
 from djia_tui.series.readers.table import HEAD_ROWS, BadCell, quoted
-from djia_tui.series.readers.tidying import Observations, tidy
-from djia_tui.series.series import Origin, Series
+from djia_tui.series.readers.tidying import Cleaned, Observations, cleaned, finished
+from djia_tui.series.readers.unread import Unread, unread_columns
+from djia_tui.series.series import Kind, Origin, Series
 from djia_tui.text import printable
 
 
@@ -35,9 +39,11 @@ class Contents:
             raise InputError("It has dates but no column of values beside them.")
         self._wanted: set[Candidate] = set()
         self._parsed: dict[tuple[Candidate, str | None], Rows | InputError] = {}
+        self._layouts = layouts
+        self._table_kinds: dict[Candidate, kinds.TableKind] = {}
 
     def columns(self) -> list[str | None]:
-        """What the origin's column comes to: for each series, what reads it alone."""
+        """Resolves `--column` into one request for each series."""
         request, suffix = self._request, JOIN + numbers.MARKS[self._mark] if self._mark else ""
         parts = [None] if request in (None, ALL) else split_names(request or "")
         self._want(parts)
@@ -52,19 +58,57 @@ class Contents:
             return [self._origin.column]
         return [self._candidates.label(candidate) + suffix if suffix else None]
 
-    def series(self, column: str | None, kind: str | None = None) -> Series:
-        request = _without_mark(column)[0]
+    def series(self, column: str | None) -> Series:
+        request, kind = _without_mark(column)[0], self._origin.kind
         candidate, code, asked = self._choose(request)
+        if kind == Kind.PRICES and not asked and crsp.is_return(candidate.layout, candidate.column):
+            candidate = next((one for one in self._candidates.all if crsp.is_price(one.layout, one.column)), candidate)
         found = self._observations(candidate, code, request, asked)
         title = candidate.layout.title(candidate.column)
-        ours = self._origin.kind is None and words.fold(title) not in words.fold(request or "")
-        if ours and candidate.rank == words.Rank.ADJUSTED and _has_negatives(found.values):
-            # Dividends that were subtracted, not scaled, drive old adjusted closes below zero.
-            close = self._candidates.unadjusted(candidate)
-            if close and not _has_negatives((plain := self._observations(close, code, request, False)).values):
-                note = f"{title} falls below zero, so the close was read instead."
-                found = replace(plain, notes=(*plain.notes, note))
-        return tidy(found, kind or self._origin.kind, replace(self._origin, column=column))
+        verdict = kinds.as_asked(kind)
+        if crsp.is_return(candidate.layout, candidate.column):
+            verdict = verdict or kinds.Verdict(Kind.RETURNS, "as CRSP gives them")
+        elif not kind and candidate.rank == words.Rank.ADJUSTED and words.fold(title) not in words.fold(request or ""):
+            found = self._without_negatives(found, candidate, code, request)
+        own = cleaned(found, kind)
+        verdict = verdict or self._table_kind(candidate, code, own).verdict(own.evidence)
+        return finished(own, verdict, replace(self._origin, column=column))
+
+    def unread(self, columns: list[str | None]) -> Unread:
+        """The file's columns that none of these requests uses."""
+        chosen = set()
+        for column in columns:
+            chosen.update(self._candidates.resolve(_without_mark(column)[0])[0])
+        asked = self._request not in (None, ALL)
+        return unread_columns(self._layouts, self._candidates.all, chosen, self._request == ALL, asked)
+
+    def _without_negatives(
+        self, found: Observations, adjusted: Candidate, code: int | None, request: str | None
+    ) -> Observations:
+        """Dividends that were subtracted, not scaled, drive old adjusted closes below zero. The close then serves."""
+        if _has_negatives(found.values) and (close := self._candidates.unadjusted(adjusted)):
+            plain = self._observations(close, code, request, False)
+            if not _has_negatives(plain.values):
+                note = f"{adjusted.layout.title(adjusted.column)} falls below zero, so the close was read instead."
+                return replace(plain, notes=(*plain.notes, note))
+        return found
+
+    def _table_kind(self, candidate: Candidate, code: int | None, own: Cleaned) -> kinds.TableKind:
+        """Judged from the same series whichever are asked for, so that a series has one kind alone and in a panel."""
+        peers: list[tuple[Candidate, int | None]]
+        if code is not None:
+            peers = [(candidate, peer) for peer in kinds.peers(len(self._rows(candidate).stack.names))]
+        else:
+            peers = [(peer, None) for peer in self._candidates.peers(candidate)]
+        if len(peers) < 2:
+            return kinds.TableKind([own.evidence])
+        if (first := peers[0][0]) not in self._table_kinds:
+            evidence = []
+            for peer, position in peers:
+                with suppress(InputError):  # a fault in a series is reported only if that series is wanted
+                    evidence.append(cleaned(self._observations(peer, position, None, False), None).evidence)
+            self._table_kinds[first] = kinds.TableKind(evidence or [own.evidence])
+        return self._table_kinds[first]
 
     def _want(self, requests: Iterable[str | None]) -> None:
         for request in requests:
@@ -74,14 +118,15 @@ class Contents:
         layout, date_order = candidate.layout, date_order or self._origin.date_order
         if (candidate, date_order) not in self._parsed:
             when = layout.date_columns(candidate.column)
+            peers = () if self._origin.kind else self._candidates.peers(candidate)
             batch = [
                 other
-                for other in self._wanted | {candidate}
+                for other in {*self._wanted, candidate, *peers}
                 if other.layout is layout and layout.date_columns(other.column) == when
             ]
             outcome: Rows | InputError
             try:
-                outcome = read_rows(layout, sorted(other.column for other in batch), date_order)
+                outcome = first_table(layout, read_rows(layout, sorted(other.column for other in batch), date_order))
             except InputError as error:
                 outcome = error
             self._parsed |= {(other, date_order): outcome for other in batch}
@@ -90,7 +135,7 @@ class Contents:
         return rows
 
     def _choose(self, request: str | None) -> tuple[Candidate, int | None, bool]:
-        """The column; which of a long table's series, if not all its rows; and whether the request named the column."""
+        """The column that a request means, which series of a long table if any, and whether it named the column."""
         fitting, ticker, asked = self._candidates.resolve(request)
         if len(fitting) > 1:
             raise self._question(fitting, ticker, request)
@@ -120,7 +165,8 @@ class Contents:
             name = names[-1]
             if len(names) > 1:
                 facts["series"] = f"{' then '.join(names[-5:])}, taken as one since the dates run on"
-                notes += (f"This is {facts['series']}. If they are different series, name one with --column.",)
+                note = f"This is {facts['series']}. If they are different series, name one with --column."
+                notes += (dated(note, dates.stamps[rows.stack.rows[rows.stack.names.index(name)]].min()),)
         elif not name and len(peers := candidates.named(candidate.names[0])) > 1 and candidate in peers:
             name = candidates.label(candidate)
         if not name or (numbers.is_number(name) and name not in (request or "")):  # a number nearby is no name
@@ -130,6 +176,8 @@ class Contents:
             return layout.table.place(layout.start + int(rows.positions[own][position]))
 
         shown, customary = decimal_marks(layout, candidate.column)
+        if coded := crsp.is_return(layout, candidate.column):
+            cells = crsp.without_letter_codes(cells)
         try:
             found = numbers.parse(cells, self._mark or shown, customary)
         except BadCell as fault:
@@ -144,7 +192,15 @@ class Contents:
                 question = f"At {place(found.assumed)}, {example} may have decimals or thousands."
                 raise ChoiceNeeded(question, "column", choices)
             facts["numbers"] += f", as is usual in such a file (nothing in it shows how to read {example})"
-        return Observations(name, f"{title} {found.unit}", dates, found.values, place, facts, notes)
+        values = crsp.without_number_codes(found.values) if coded else found.values
+        if crsp.is_price(layout, candidate.column):
+            values = np.abs(values)
+        # A unit may stand under the heading, or in the name of a long table's series.
+        units = [
+            text for text in (*candidate.names, name) if text not in (title, self._stem) and words.names_unit(text)
+        ]
+        heading = " ".join([title, *units[:1], found.unit]).strip()
+        return Observations(name, heading, dates, values, place, facts, notes)
 
     def _question(self, fitting: list[Candidate], ticker: str | None, request: str | None) -> SeriesChoice:
         self._wanted.update(fitting)
@@ -162,7 +218,7 @@ class Contents:
         return SeriesChoice("It holds several series.", "column", choices)
 
     def _choices(self, candidate: Candidate, stacked: list[str]) -> Iterator[str]:
-        """Each series in a column, under a name that picks it alone."""
+        """For each series in a column, the `--column` that selects it."""
         label = self._candidates.label(candidate)
         if not stacked:
             yield label

@@ -26,7 +26,7 @@ class TableLayout:
     """The first data row."""
     header_row: int | None
     header: list[str]
-    """Lined up with the data; empty if there is none."""
+    """The headings, lined up with the data's columns; empty if there is no header."""
     sample: list[list[str]]
     """Data rows from all over the table, in its order."""
     width: int
@@ -37,6 +37,10 @@ class TableLayout:
     @property
     def dated(self) -> bool:
         return self.dates.style is not DateStyle.ABSENT
+
+    @cached_property
+    def has_repeated_dates(self) -> bool:
+        return len({cell(row, self.dates.index) for row in self.sample}) < len(self.sample)
 
     def cells(self, column: int) -> list[str]:
         return self.filled[column] if 0 <= column < len(self.filled) else []
@@ -49,7 +53,7 @@ class TableLayout:
 
     @cached_property
     def decimal_mark(self) -> str | None:
-        """The one that most cells show."""
+        """The decimal mark that most of the table's cells show."""
         return evident_mark(text for column in self.other_columns[:20] for text in self.cells(column))
 
     @cached_property
@@ -59,7 +63,7 @@ class TableLayout:
 
     @cached_property
     def other_columns(self) -> list[int]:
-        """All but those that say when."""
+        """All the columns but those of dates and times."""
         when = {*self._first_dates, *self._twins, *map(self.time_column, self._first_dates[:1])}
         return [column for column in range(max(self.width, len(self.header))) if column not in when]
 
@@ -95,7 +99,7 @@ class TableLayout:
 
     @cached_property
     def _titles(self) -> list[str]:
-        """Whole headings, where the lowest row of a stacked header does not tell enough."""
+        """The headings, joined with the cells above them where those change the meaning, as in "Real / Price"."""
         upwards = self.table.head[: self.header_row or 0][::-1]
         above = list(takewhile(lambda row: not cell(row, self.dates.index), upwards))
         stacks = [list(takewhile(bool, (cell(row, column) for row in above))) for column in range(len(self.header))]
@@ -119,14 +123,14 @@ class TableLayout:
         return (index, *month, *day)
 
     def _counting(self, column: int, initial: str, least: int, most: int) -> list[int]:
-        """The column, if it counts from 1 as far as months or days do, under no heading that says otherwise."""
+        """`[column]` if it runs from 1 to between `least` and `most`, as months or days do, and its heading agrees."""
         counts = [int(text) if text.isdecimal() and len(text) < 3 else 0 for text in self.cells(column)] or [0]
         fits = min(counts) == 1 and least <= max(counts) <= most
         return [column] if fits and cell(self.header, column).lower()[:1] in ("", initial) else []
 
     @cached_property
     def _twins(self) -> list[int]:
-        """The later columns that are headed like the dates, but for a number, and hold dates too."""
+        """The date columns of further blocks side by side. They are headed like the first, as in Date and Date.1."""
         stems = [text.rstrip("._ 0123456789") for text in self.header]
         return [
             column
@@ -217,7 +221,7 @@ def _is_data(row: list[str], dates: DateColumn, numbers: list[int]) -> bool:
 
 
 def _lined_up(header: list[str], dates: DateColumn, width: int) -> list[str]:
-    """R leaves out the heading of the first column, comma and all."""
+    """Adds a blank first heading where the header is one cell short, as R writes it."""
     if len(header) == width - 1:
         before = cell(header, max(0, dates.index - 1))
         lacking = (

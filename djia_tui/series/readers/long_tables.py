@@ -1,14 +1,14 @@
 """Long tables, which stack several series and say in a column of text which row belongs to which."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
-from djia_tui.series.readers import words
+from djia_tui.series.readers import crsp, words
 from djia_tui.series.readers.layout import TableLayout
 from djia_tui.series.readers.table import cell
 from djia_tui.text import printable
@@ -24,10 +24,12 @@ class Stack:
     """Each row's position in `names`."""
     overlapping: bool = False
     """Whether some date has a row of two series."""
+    aliases: list[np.ndarray] = field(default_factory=list)
+    """The cells of other columns that name the series, such as a ticker beside a permanent code."""
 
     @cached_property
     def rows(self) -> list[np.ndarray]:
-        """Of each series."""
+        """The positions of each series' rows."""
         return np.split(np.argsort(self.codes, kind="stable"), np.cumsum(np.bincount(self.codes))[:-1])
 
     def succession(self, stamps: np.ndarray) -> list[str]:
@@ -45,20 +47,64 @@ class Stack:
         if name in self.names:
             return self.names.index(name)
         alike = [position for position, other in enumerate(self.names) if words.fold(other) == words.fold(name)]
+        for cells in self.aliases:
+            alike = alike or np.unique(self.codes[np.strings.strip(cells) == name.upper().encode()]).tolist()
         return alike[0] if len(alike) == 1 else None
 
 
 def key_columns(layout: TableLayout, values: Collection[int]) -> list[int]:
-    """The columns that might tell series apart, those headed Ticker or the like first, and then Name."""
-    others = [column for column in layout.other_columns if column not in values]
-    named = [column for column in others if _is_named(layout, column) and layout.cells(column)]
-    text = [column for column in others if layout.cells(column) and not layout.holds_numbers(column)]
-    named = [column for column in named if column in text or all(map(str.isalnum, layout.cells(column)))]
-    named.sort(key=lambda column: (column not in text, words.names_only(layout.title(column), frozenset({"name"}))))
-    return list(dict.fromkeys(named + text))[:_MOST_KEYS]
+    """The columns that might tell series apart, the likeliest first."""
+    others = [column for column in layout.other_columns if column not in values and layout.cells(column)]
+    text = [column for column in others if not layout.holds_numbers(column)]
+    return list(dict.fromkeys(naming_columns(layout, values) + text))[:_MOST_KEYS]
+
+
+def naming_columns(layout: TableLayout, values: Collection[int]) -> list[int]:
+    """The columns that are headed Ticker or the like, or hold codes. A permanent code comes first, and Name last."""
+
+    def merit(column: int) -> tuple[bool, ...]:
+        title = layout.title(column)
+        last = words.names_only(title, frozenset({"name"}))
+        return title.lower() != crsp.PERMANENT_CODE, layout.holds_numbers(column), last
+
+    others = [column for column in layout.other_columns if column not in values and layout.cells(column)]
+    named = [
+        column
+        for column in others
+        if _is_named(layout, column)
+        if not layout.holds_numbers(column) or all(map(str.isalnum, layout.cells(column)))
+    ]
+    code = code_column(layout)
+    return sorted(named, key=merit) + ([code] if code in others and code not in named and code is not None else [])
+
+
+def code_column(layout: TableLayout) -> int | None:
+    """A column of whole numbers, such as 600000, that tells apart the rows of one date where no text does."""
+    numeric = [column for column in layout.other_columns if layout.holds_numbers(column)]
+    if not layout.dated or len(numeric) < 2:
+        return None
+    when = [*layout.date_columns(numeric[0])]
+    when += [time for time in [layout.time_column(when[0])] if time is not None]
+    when += [column for column in layout.other_columns if _is_named(layout, column) and column not in numeric]
+    for column in numeric[:_MOST_KEYS]:
+        if words.names_field(layout.title(column)) or not all(map(str.isdecimal, layout.cells(column))):
+            continue
+        rows = list({tuple(row): row for row in layout.sample}.values())
+        dates, codes = [tuple(cell(row, part) for part in when) for row in rows], [cell(row, column) for row in rows]
+        repeats = len(rows) - len(set(dates))
+        recurring = 2 * len(set(codes)) <= len(rows) or 2 * repeats >= len(rows)
+        if repeats > 1 and recurring and len(set(zip(dates, codes, strict=True))) == len(rows):
+            return column
+    return None
 
 
 def unstack(layout: TableLayout, keys: dict[int, np.ndarray], stamps: np.ndarray) -> Stack:
+    """Sorts the rows into series, by as few of the key columns as leave each series one row a date."""
+    aliases = [cells for column, cells in keys.items() if _is_named(layout, column)]
+    return replace(_by_keys(layout, keys, stamps), aliases=aliases)
+
+
+def _by_keys(layout: TableLayout, keys: dict[int, np.ndarray], stamps: np.ndarray) -> Stack:
     stack = Stack([], np.zeros(len(stamps), np.uint8))
     if not keys:
         return stack
@@ -91,22 +137,9 @@ def _is_named(layout: TableLayout, column: int) -> bool:
 
 
 def _repeats(stamps: np.ndarray, codes: np.ndarray) -> int:
-    ticks = stamps.view(np.int64)
-    if (ticks[1:] > ticks[:-1]).all() or (ticks[1:] < ticks[:-1]).all():
-        return 0
-    pairs = ticks - ticks.min()
-    span, count = int(pairs.max()) + 1, int(codes.max()) + 1
-    if span * count > 8 * len(ticks):
-        pairs, seen = pd.factorize(ticks)
-        span = len(seen)
-    if count > 1:
-        pairs *= count
-        pairs += codes
-    if (possible := span * count) > 8 * len(ticks):
-        return len(ticks) - len(pd.unique(pairs))
-    present = np.zeros(possible, bool)
-    present[pairs] = True
-    return len(ticks) - int(np.count_nonzero(present))
+    """The number of rows whose series already has a row of their date."""
+    days = pd.factorize(stamps.view(np.int64))[0]
+    return len(stamps) - len(pd.unique(days * (int(codes.max()) + 1) + codes))
 
 
 def _coded(cells: np.ndarray, carry_down: bool) -> tuple[np.ndarray, list[str]]:

@@ -1,15 +1,14 @@
-"""What looks wrong in a series, as notes with their dates. Nothing is repaired."""
+"""What looks wrong in a series, as notes with their dates. Nothing is repaired here."""
 
 from itertools import groupby, pairwise
 
 import numpy as np
 
 from djia_tui.series.dates import is_dated
+from djia_tui.series.notes import DatedNote, dated, summarised
 
 _DAY = 86400
-_MOST_NOTES = 3
-"""Of one kind; more are summarised."""
-
+_STEADY_ROWS = 5
 _SPLITS = np.array([2, 3, 4, 5, 6, 7, 8, 10, 15, 20, 25, 30, 40, 50, 100, 1000])
 _LONG_GAP = 15 * _DAY  # longer than any market's holidays
 _FREQUENCIES = {
@@ -22,7 +21,7 @@ _FREQUENCIES = {
 
 
 def calendar_notes(dates: np.ndarray) -> list[str]:
-    """Of long gaps and changes of frequency."""
+    """Notes on long gaps and on changes of frequency."""
     if not is_dated(dates) or len(dates) < 3:
         return []
     days = np.diff(dates.view(np.int64)) if dates.dtype == "M8[D]" else None
@@ -33,7 +32,7 @@ def calendar_notes(dates: np.ndarray) -> list[str]:
 
 
 def _steps(dates: np.ndarray) -> np.ndarray:
-    """In seconds; rows count as one."""
+    """The seconds from each row to the next, or 1 where there are no dates."""
     tick = np.diff(np.array([0, 1], dates.dtype))[0]
     return np.diff(dates.view(np.int64)) * float(tick / np.timedelta64(1, "s") if is_dated(dates) else 1)
 
@@ -49,14 +48,8 @@ def _around(steps: np.ndarray, positions: np.ndarray, offsets: np.ndarray) -> np
     return steps[near % len(steps)]
 
 
-def _summarised(notes: list[str], kind: str, days: np.ndarray) -> list[str]:
-    """`notes` holds at least the first few of those that `days` dates."""
-    if len(days) <= _MOST_NOTES:
-        return notes
-    return [f"{notes[0]} There are {len(days):,} {kind} in all, from {days.min()} to {days.max()}."]
-
-
 def jump_notes(dates: np.ndarray, values: np.ndarray) -> list[str]:
+    """Notes on jumps in a price that look like a split, a slip or a change of units."""
     with np.errstate(all="ignore"):
         ratios = values[1:] / values[:-1]
         jumps = np.flatnonzero((ratios > 1.45) | (ratios < 1 / 1.45))
@@ -68,23 +61,21 @@ def jump_notes(dates: np.ndarray, values: np.ndarray) -> list[str]:
             return []
         moves = np.nan_to_num(np.abs(np.log(_around(ratios, jumps, np.r_[-10:0, 1:11]))), nan=np.inf, posinf=np.inf)
         factors = np.maximum(ratios[jumps], 1 / ratios[jumps])
-    # A crash is no round fraction, and comes amid other large moves. A fall by a third must be all the plainer.
-    # What otherwise stands still is a rate that someone sets.
+    # A split is a round fraction amid ordinary moves; a crash comes amid other large ones.
+    # A series that otherwise stands still is a rate that someone sets.
     sudden = (np.log(factors) / 15 > np.median(moves, axis=1)) & (np.median(moves, axis=1) > 0)
     three_for_two = (np.abs(factors / 1.5 - 1) < 0.02) & (moves.max(axis=1) < 0.06)
     jumps = jumps[sudden & ((np.abs(factors / 2 - 1) < 0.035) | (factors > 2.85) | three_for_two)]
     returns = (np.diff(jumps) == 1) & (np.abs(np.log(ratios[jumps[1:]]) + np.log(ratios[jumps[:-1]])) < 0.2)
     slips, jumps = set(jumps[:-1][returns]), np.setdiff1d(jumps, jumps[1:][returns])
-    notes = [
-        f"{_on(dates[jump + 1])} the value goes from {values[jump]:.6g} to {values[jump + 1]:.6g}"
-        + (
-            " and then back, which looks like a slip."
-            if jump in slips
-            else f", which looks like {_cause(ratios[jump])}."
-        )
-        for jump in jumps[:_MOST_NOTES]
-    ]
-    return _summarised(notes, "such jumps", dates[jumps + 1])
+
+    def note(jump: int) -> DatedNote:
+        move = f"{_on(dates[jump + 1])} the value goes from {values[jump]:.6g} to {values[jump + 1]:.6g}"
+        if jump in slips:
+            return dated(f"{move} and then back, which looks like a slip.", dates[jump + 2])
+        return dated(f"{move}, which looks like {_cause(ratios[jump])}.", dates[jump + 1])
+
+    return summarised([*map(note, jumps.tolist())], "such jumps")
 
 
 def _cause(ratio: float) -> str:
@@ -96,16 +87,12 @@ def _cause(ratio: float) -> str:
     return f"an unadjusted {new}-for-{old} split" if ratio < 1 else f"an unadjusted {old}-for-{new} reverse split"
 
 
-def zero_notes(dates: np.ndarray, values: np.ndarray) -> list[str]:
-    """Some sources write 0 for a missing price."""
-    zeros = np.flatnonzero(values == 0)
-    if not 0 < len(zeros) < len(values) / 4 or values.min() < 0:
-        return []
-    moves = np.abs(np.diff(others := values[values > 0]))
-    if others.min() < 10 * np.median(moves):  # the series comes near zero of its own accord
-        return []
-    notes = [f"{_on(dates[zero])} the value is 0, which may stand for a missing price." for zero in zeros[:_MOST_NOTES]]
-    return _summarised(notes, "zeros", dates[zeros])
+def zero_notes(dates: np.ndarray, skipped: bool) -> list[str]:
+    """Notes on the dates of zeros among prices, which some sources write for a missing price."""
+    meaning = "was taken for" if skipped else "may stand for"
+    return summarised(
+        [dated(f"{_on(day)} the value is 0, which {meaning} a missing price.", day) for day in dates], "zeros"
+    )
 
 
 def _gaps(steps: np.ndarray) -> np.ndarray:
@@ -116,11 +103,14 @@ def _gaps(steps: np.ndarray) -> np.ndarray:
 
 
 def _gap_notes(dates: np.ndarray, steps: np.ndarray, gaps: np.ndarray) -> list[str]:
-    shown = gaps if len(gaps) <= _MOST_NOTES else gaps[[steps[gaps].argmax()]]
     notes = [
-        f"There is a gap of {steps[gap] / _DAY:,.0f} days between {dates[gap]} and {dates[gap + 1]}." for gap in shown
+        dated(
+            f"There is a gap of {steps[gap] / _DAY:,.0f} days between {dates[gap]} and {dates[gap + 1]}.",
+            dates[gap + 1],
+        )
+        for gap in gaps
     ]
-    return _summarised(notes, "long gaps", dates[gaps])
+    return summarised(notes, "long gaps")
 
 
 def _frequency_notes(dates: np.ndarray, steps: np.ndarray) -> list[str]:
@@ -131,7 +121,7 @@ def _frequency_notes(dates: np.ndarray, steps: np.ndarray) -> list[str]:
     changes = np.append(True, kinds[1:] != kinds[:-1])
     starts, kinds = starts[changes], kinds[changes]
     lengths = np.diff(starts, append=len(steps))
-    steady = lengths >= 5
+    steady = lengths >= _STEADY_ROWS
     eras = []
     for kind, alike in groupby(zip(kinds[steady], starts[steady], lengths[steady], strict=True), lambda run: run[0]):
         runs = list(alike)
@@ -141,14 +131,14 @@ def _frequency_notes(dates: np.ndarray, steps: np.ndarray) -> list[str]:
             eras.append((kind, runs[0][1]))
     turns = [(old, new, start) for (old, _), (new, start) in pairwise(eras) if old != new]
     notes = [
-        f"The rows change from {_frequency(old)} to {_frequency(new)} on {dates[start]}."
-        for old, new, start in turns[:_MOST_NOTES]
+        dated(f"The rows change from {_frequency(old)} to {_frequency(new)} on {dates[start]}.", dates[start + 1])
+        for old, new, start in turns
     ]
-    return _summarised(notes, "changes of frequency", dates[[start for _, _, start in turns]])
+    return summarised(notes, "changes of frequency")
 
 
 def _frequency(kind: float) -> str:
-    """A kind is a step in seconds, or minus the least number of days of a named frequency."""
+    """Words for a step: a number of seconds, or, if negative, the lower bound in days of one of _FREQUENCIES."""
     if kind < 0:
         return next(name for name, (low, _) in _FREQUENCIES.items() if low == -kind)
     units = (("day", _DAY), ("hour", 3600), ("minute", 60))

@@ -1,4 +1,4 @@
-"""Values in any order become a Series: the one place that drops blanks, sorts, and judges repeats and the kind."""
+"""Turns values as they were found into a Series: drops blanks and repeats, sorts by date, and applies the kind."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -8,6 +8,7 @@ import pandas as pd
 
 from djia_tui.errors import InputError
 from djia_tui.series.dates import is_dated
+from djia_tui.series.notes import dated
 from djia_tui.series.readers import kinds
 from djia_tui.series.readers.dates import Dates
 from djia_tui.series.readers.oddities import calendar_notes, jump_notes, zero_notes
@@ -43,8 +44,28 @@ class Observations:
     notes: tuple[str, ...] = ()
 
 
-def tidy(found: Observations, kind: str | None = None, origin: Origin | None = None) -> Series:
-    """Values that are said to be prices are taken as they are written."""
+@dataclass(frozen=True)
+class Cleaned:
+    """A series in order of time, with one value a date, whose kind is still to be settled."""
+
+    name: str
+    evidence: kinds.Evidence
+    instants: np.ndarray | None
+    facts: dict[str, str]
+    notes: tuple[str, ...]
+
+
+def tidy(
+    found: Observations, kind: str | None = None, origin: Origin | None = None, table: kinds.TableKind | None = None
+) -> Series:
+    """Without a `kind` or a `table`, the series is judged alone."""
+    own = cleaned(found, kind)
+    verdict = kinds.as_asked(kind) or (table or kinds.TableKind([own.evidence])).verdict(own.evidence)
+    return finished(own, verdict, origin)
+
+
+def cleaned(found: Observations, kind: str | None) -> Cleaned:
+    """Values that are said to be prices keep their codes for missing."""
     facts, dates, values = dict(found.facts), found.dates, found.values
     rows, blank = np.arange(len(values), dtype=np.int32), np.isnan(values)
     if blank.any():
@@ -68,25 +89,36 @@ def tidy(found: Observations, kind: str | None = None, origin: Origin | None = N
             stamps, facts["clock"] = local[0], f"midnight in {local[1]} saved in UTC, so dated by the local day"
     else:
         facts["dates"] = "none, so the rows are numbered in their order"
-    chosen, reason, guessed = (
-        kinds.Verdict(Kind(kind), "as asked") if kind else kinds.judge(found.heading, stamps, values)
-    )
-    facts["kind"] = f"{chosen}, {reason}"
-    notes = [*found.notes, *(jump_notes(stamps, values) if chosen is Kind.PRICES else ())]
-    if guessed:
-        taken = "levels" if chosen is Kind.LEVELS else "returns" + " in percent" * (chosen is Kind.PERCENT)
-        notes.append(f"The values were taken for {taken}, {reason}. If they are not, give --kind.")
-    if chosen in (Kind.RETURNS, Kind.PERCENT):
-        values = kinds.compounded(found.heading, chosen, stamps, values)
+    return Cleaned(found.name, kinds.Evidence(found.heading, stamps, values), instants, facts, found.notes)
+
+
+def finished(own: Cleaned, verdict: kinds.Verdict, origin: Origin | None) -> Series:
+    """Compounds returns, skips the zeros among prices, and adds the notes."""
+    stamps, values, instants, kind = own.evidence.times, own.evidence.values, own.instants, verdict.kind
+    facts, notes = own.facts | {"kind": f"{kind}, {verdict.reason}"}, list(own.notes)
+    if verdict.guessed:
+        taken = "returns in percent" if kind is Kind.PERCENT else kind
+        note = f"The values were taken for {taken}, {verdict.reason}. If they are not, give --kind."
+        notes.append(note if verdict.since is None else dated(note, verdict.since))
+    if kind in (Kind.RETURNS, Kind.PERCENT):
+        values = kinds.compounded(own.evidence.heading, kind, stamps, values)
         facts["kind"] += "; compounded from 100"
-    notes += zero_notes(stamps, values) + calendar_notes(stamps)
+    elif kind is Kind.PRICES:
+        zeros, skipped = values == 0, verdict.reason != kinds.AS_ASKED
+        notes += zero_notes(stamps[zeros], skipped) if skipped or values.min() == 0 else []
+        if skipped and zeros.all():
+            raise InputError("There are no prices to read: every one is 0. Choose another column or series.")
+        if skipped and zeros.any():
+            facts["zeros"] = f"{np.count_nonzero(zeros):,} skipped as missing"
+            stamps, values, instants = stamps[~zeros], values[~zeros], None if instants is None else instants[~zeros]
+        notes += jump_notes(stamps, values)
+    notes += calendar_notes(stamps)
     stamps, values = stamps.copy(), values.copy()
     stamps.flags.writeable = values.flags.writeable = False
-    name, shown = (
-        " ".join(printable(found.name).split()) or "series",
-        {label: printable(text) for label, text in facts.items()},
-    )
-    return Series(name, stamps, values, origin, shown, tuple(map(printable, notes)), chosen, instants)
+    name = " ".join(printable(own.name).split()) or "series"
+    facts = {label: printable(text) for label, text in facts.items()}
+    notes = [note if note.isprintable() else printable(note) for note in notes]  # a copy would lose its date
+    return Series(name, stamps, values, origin, facts, tuple(notes), kind, instants, verdict.since)
 
 
 def _in_order(

@@ -77,7 +77,17 @@ _LEVELS = _words(
 _EXCHANGE = _FILLER | _words("exchange fx currency spot reference cross")
 
 _SECURITIES = _words("etf fund trust inc corp plc ltd group holdings systems")
-_TENOR_OR_PNL = re.compile(r"(?i)^DGS\d|\d ?(y|yr|mo)$|(?<![a-z])p[n&]l")
+_TENOR = re.compile(r"(?i).{0,8}\d ?(y|yr|mo)|.{0,6}[_ ]\d+ ?m")
+_RATE_CODE = re.compile(r"DGS\d+(MO)?|FEDFUNDS")
+_SHORT_TICKER = re.compile(r"(?!RATE|SOFR|TEMP)[A-Z]{1,4}([.-][A-Z]{1,3})?")
+_PNL = re.compile(r"(?i)(?<![a-z])p[n&]l(?![a-z])")
+# Symbols are the same in every language. Those that could be part of a name count only in brackets.
+_UNIT = re.compile(
+    r"[°º] ?[CF]|[℃℉]|(?<![A-Za-z/])(?:[hk]Pa|mbar|mmHg|deg ?[CF]|m/s|km/h|[µμu]g/m|W/m)(?![A-Za-z])"
+    r"|[(\[](?:°|mm|cm|mb|ppm|ppb|bps?|mph|[kMG]Wh?|m[3³]/s)[)\]]"
+)
+_STATISTICS = _words("rate rates year yr month day mean avg average max min total daily speed policy bond air")
+_FIELDS = _ADJUSTED | _CLOSE | _PRICE | _BAR | _DERIVED | _AMOUNT
 _CURRENCY_PAIR = re.compile(r"\b[A-Z]{3}/?[A-Z]{3}\b")
 _MONTH_NAMES = [
     _words(names)
@@ -154,8 +164,29 @@ def owner(header: str) -> str:
     )
 
 
+@lru_cache(maxsize=4096)
+def field_and_name(header: str) -> tuple[frozenset[str], str]:
+    """The words of a header that could name a field, and what else it says: close and "msft" for "Close_MSFT"."""
+    words = _split(header)
+    if words in _PRICE_PHRASES or (words & _FIELDS and words <= _FIELDS | _FILLER):
+        return words & _FIELDS or words, ""
+    parts = re.findall(r"[^\W_]+", fold(_spaced(header)))
+    return words & _FIELDS, " ".join(part for part in parts if part not in _FIELDS)
+
+
+def is_field(header: str) -> bool:
+    """Whether a header names a field and nothing else, as "Adj Close" does and "Close Brothers" does not."""
+    field, name = field_and_name(header)
+    return bool(field) and not name
+
+
+def is_amount(header: str) -> bool:
+    """Whether a header is a volume, a change or the like. "Low Vol" is a fund."""
+    return rank(header) is Rank.AMOUNT and not _split(header) & _BAR
+
+
 def names_field(header: str) -> bool:
-    """Whether a header says what is measured (close, volume) rather than of what."""
+    """Whether some word in a header could say what is measured (close, volume)."""
     return rank(header) != Rank.OTHER or (len(header) <= 30 and bool(_split(header) & _BAR))
 
 
@@ -168,11 +199,21 @@ def names_changes(header: str) -> bool:
 
 
 def names_percent(header: str) -> bool:
-    return bool(_split(header) & {"percent", "percentage"})
+    return names_percent_sign(header) or bool(_split(header) & {"percent", "percentage"})
 
 
-def names_logarithms(header: str) -> bool:
-    return bool(_split(header) & {"log", "ln", "logarithmic"})
+def names_percent_sign(header: str) -> bool:
+    """In "Rice, Thai 5%" the sign is part of the name."""
+    return bool(re.search(r"(?<!\d)%", header))
+
+
+def names_unit(header: str) -> bool:
+    """Whether a header gives a unit of measure that is no currency, such as °C or hPa."""
+    return bool(_UNIT.search(header))
+
+
+def names_log_returns(header: str) -> bool:
+    return bool(_split(header) & {"log", "ln", "logarithmic"}) and not _SHORT_TICKER.fullmatch(header)
 
 
 def names_prices(header: str) -> bool:
@@ -182,12 +223,33 @@ def names_prices(header: str) -> bool:
 
 
 def names_levels(header: str) -> bool:
-    """Whether a header names something that is no price. A rate is an interest rate unless it is a currency's."""
+    """Whether a header suggests something that is no price. A rate is an interest rate unless it is a currency's."""
+    return not _SHORT_TICKER.fullmatch(header) and names_amounts(header)
+
+
+def names_amounts(header: str) -> bool:
+    """As `names_levels`, but FLOW and PNL count too: they may be tickers, but are unlikely to head returns."""
     words = _split(header)
-    if "%" in header or _TENOR_OR_PNL.search(header.strip()):
+    if names_unit(header) or is_rate_code(header) or _TENOR.fullmatch(header) or _PNL.search(header):
         return True
-    interest = words > {"rate"} and not (words & _EXCHANGE or _CURRENCY_PAIR.search(header))
-    return interest or bool(words & _LEVELS and not words & _SECURITIES)
+    if words & _SECURITIES or words >= {"high", "yield"}:
+        return False
+    interest = words & {"rate", "rates"} and not (words & _EXCHANGE or _CURRENCY_PAIR.search(header))
+    return bool(interest or words & _LEVELS)
+
+
+def is_quantity(header: str) -> bool:
+    """Whether a header names a level and nothing else, as "10-year yield" does and "Rain Industries" does not."""
+    whole = _split(header) <= _LEVELS | _STATISTICS or _TENOR.fullmatch(header)
+    return names_levels(header) and bool(whole or names_unit(header) or is_rate_code(header))
+
+
+def is_rate_code(header: str) -> bool:
+    return bool(_RATE_CODE.fullmatch(header))
+
+
+def is_bare_rate(header: str) -> bool:
+    return _split(header) == {"rate"}
 
 
 def qualifies(text: str) -> bool:
@@ -199,15 +261,15 @@ def are_tickers(headers: list[str]) -> bool:
     """Whether value columns are headed by tickers, among which NAV, LOW or VOL is one more."""
     fields = [header for header in headers if names_field(header) or _split(header) & (_DERIVED | KEY | DATE)]
     return (
-        all(re.fullmatch(r"[A-Z0-9^.=-]+", header) for header in headers)
+        all(re.fullmatch(r"[A-Z0-9^.=-]+|[a-z]{1,4}", header) for header in headers)
         and all(len(field.partition(".")[0]) <= 4 and not names_series(field) for field in fields)
         and 2 * len(fields) <= len(headers)
     )
 
 
 def are_series(headers: list[str]) -> bool:
-    """Whether value columns are headed by names, of which the odd one only looks like a field: "Close Brothers"."""
-    return len(headers) > 1 and sum(map(names_field, headers)) <= max(1, len(headers) // 4)
+    """Whether the headers alone show each column to be a series: none of them could be the field of a price."""
+    return all(rank(header) > Rank.PRICE for header in headers)
 
 
 def names_dates(header: str) -> bool:
