@@ -58,8 +58,8 @@ class Contents:
             return [self._origin.column]
         return [self._candidates.label(candidate) + suffix if suffix else None]
 
-    def series(self, column: str | None) -> Series:
-        request, kind = _without_mark(column)[0], self._origin.kind
+    def series(self, column: str | None, kind: str | None = None) -> Series:
+        request, kind = _without_mark(column)[0], kind or self._origin.kind
         candidate, code, asked = self._choose(request)
         if kind == Kind.PRICES and not asked and crsp.is_return(candidate.layout, candidate.column):
             candidate = next((one for one in self._candidates.all if crsp.is_price(one.layout, one.column)), candidate)

@@ -4,29 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
-import pandas as pd
 
 from djia_tui.errors import InputError
 from djia_tui.series.dates import is_dated
 from djia_tui.series.notes import dated
 from djia_tui.series.readers import kinds
+from djia_tui.series.readers.clocks import _zone_of_midnights
 from djia_tui.series.readers.dates import Dates
 from djia_tui.series.readers.oddities import calendar_notes, jump_notes, zero_notes
 from djia_tui.series.series import Kind, Origin, Series
 from djia_tui.text import printable
-
-_MARKET_ZONES = [
-    f"{region}/{city}"
-    for region, cities in {
-        "America": "New_York Chicago Los_Angeles Sao_Paulo Mexico_City Santiago Bogota Argentina/Buenos_Aires",
-        "Europe": "London Lisbon Berlin Paris Zurich Helsinki Athens Istanbul Moscow",
-        "Africa": "Johannesburg Cairo Lagos",
-        "Asia": "Jerusalem Riyadh Dubai Karachi Kolkata Bangkok Hong_Kong Shanghai Singapore Tokyo Seoul",
-        "Australia": "Sydney",
-        "Pacific": "Auckland",
-    }.items()
-    for city in cities.split()
-]
 
 
 @dataclass(frozen=True)
@@ -84,9 +71,12 @@ def cleaned(found: Observations, kind: str | None) -> Cleaned:
         values = values[order]
         if dates.offsets is not None and not np.diff(stamps.astype("M8[D]").view(np.int64)).all():
             instants = (dates.stamps - dates.offsets)[order].astype(stamps.dtype)
-        # Stored views know a series by its fingerprint, so theirs changes only if its days were wrong.
-        if (local := _local_days(stamps, dates.offsets)) and (kind != Kind.PRICES or (local[0] > stamps).any()):
-            stamps, facts["clock"] = local[0], f"midnight in {local[1]} saved in UTC, so dated by the local day"
+        # Stored views are read as prices and know a series by its fingerprint, so their times must stay.
+        if kind != Kind.PRICES and stamps.dtype != "M8[D]" and (zone := _zone_of_midnights(dates)):
+            stamps, facts["clock"] = (
+                stamps.astype("M8[D]"),
+                f"midnight in {zone} saved in UTC, so dated by the local day",
+            )
     else:
         facts["dates"] = "none, so the rows are numbered in their order"
     return Cleaned(found.name, kinds.Evidence(found.heading, stamps, values), instants, facts, found.notes)
@@ -133,38 +123,12 @@ def _in_order(
     elif (ticks[1:] < ticks[:-1]).all():
         facts["order"], order = "newest first", slice(None, None, -1)
     else:
-        if (steady := _without_clock_changes(dates)) is not None:
-            facts["clock"] = "standard time throughout, since an hour repeats when the clocks go back"
-            stamps = _coarsest(steady)
         forwards, backwards = (stamps[1:] >= stamps[:-1]).all(), (stamps[1:] <= stamps[:-1]).all()
         facts["order"] = "oldest first" if forwards else "newest first" if backwards else "mixed, now sorted"
         order = _once_each(stamps, values, place)
         if len(order) < len(values):
             facts["repeated rows"] = f"{len(values) - len(order):,} dropped"
     return stamps[order], order
-
-
-def _local_days(stamps: np.ndarray, offsets: np.ndarray | None) -> tuple[np.ndarray, str] | None:
-    """The days and the zone, if the times are some market's midnights in UTC rather than closing times.
-
-    They are if they follow its summer time. Where there is none, they must be marked as UTC, and the local days must
-    have fewer weekends.
-    """
-    if stamps.dtype != "M8[s]" or len(stamps) < 2 or (offsets is not None and offsets.view(np.int64).any()):
-        return None
-    times = set(stamps[:50].view(np.int64) % 86400)
-    if len(times) > 2 or any(time % 1800 for time in times):
-        return None
-    index, before = pd.DatetimeIndex(stamps, tz="UTC"), np.mean(~np.is_busday(stamps.astype("M8[D]")))
-    for zone in _MARKET_ZONES:
-        if index[0].tz_convert(zone).hour == 0:
-            days = _coarsest(index.tz_convert(zone).tz_localize(None).to_numpy())
-            if days.dtype == "M8[D]":
-                gain, seasonal = before - np.mean(~np.is_busday(days)), np.ptp(stamps - days) > np.timedelta64(0, "s")
-                same = (days <= stamps).all()
-                if gain > -0.05 if seasonal else offsets is not None and (gain > 0.1 or same):
-                    return days, zone
-    return None
 
 
 def _coarsest(stamps: np.ndarray) -> np.ndarray:
@@ -178,17 +142,6 @@ def _coarsest(stamps: np.ndarray) -> np.ndarray:
         if size > 1 and not (ticks[:100] % size).any() and ((whole := ticks // size) * size == ticks).all():
             return whole.view(f"M8[{unit}]")
     return stamps
-
-
-def _without_clock_changes(dates: Dates) -> np.ndarray | None:
-    """The times at the least UTC offset, if two different moments are written alike but for their offsets."""
-    if dates.offsets is None:
-        return None
-    order = np.argsort(dates.stamps, kind="stable")
-    stamps, offsets = dates.stamps[order], dates.offsets[order]
-    clash = (stamps[1:] == stamps[:-1]) & (offsets[1:] != offsets[:-1])
-    intraday = _coarsest(stamps).dtype != "M8[D]"
-    return dates.stamps - (dates.offsets - offsets.min()) if intraday and clash.any() else None
 
 
 def _once_each(stamps: np.ndarray, values: np.ndarray, place: Callable[[int], str]) -> np.ndarray:
