@@ -53,10 +53,10 @@ def test_monthly_closes_are_matched_by_month_whatever_their_stamps(tmp_path):
 def test_one_series_gap_is_no_return_and_a_sparse_series_is_left_out():
     table = prices(f"S{number}" for number in range(20))
     table.iloc[300:400, 0] = np.nan
-    table.loc[DAYS.day != 15, "S1"] = np.nan
+    table.iloc[np.random.default_rng(0).random(900) < 0.7, 1] = np.nan
     basket = basket_of(dj.load(table))
     assert "S1" not in basket.names and "too few of the shared dates: S1." in basket.notes[0]
-    assert (basket.returns[0] == 0).sum() == 101
+    assert np.isnan(basket.returns[0]).sum() == 101
 
 
 def test_a_tables_returns_share_one_unit(tmp_path):
