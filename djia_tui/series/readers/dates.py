@@ -96,7 +96,7 @@ def with_clock(dates: Dates, cells: np.ndarray, formats: Formats) -> Dates:
 def _times_of_day(cells: np.ndarray, clock: re.Match[str]) -> np.ndarray:
     """The time since midnight in cells of one shape, NaT where there is no such time."""
     pattern, end = "", clock.start("H")
-    for directive in filter(clock.groupdict().get, "HMSf"):
+    for directive in filter(clock.groupdict().get, "HMS"):
         pattern += f"{clock.string[end : clock.start(directive)]}%{directive}"
         end = clock.end(directive)
     codes, texts = distinct(part(cells, clock.string, clock.start("H"), end))
@@ -111,7 +111,11 @@ def _times_of_day(cells: np.ndarray, clock: re.Match[str]) -> np.ndarray:
         times[times >= noon] -= noon
         if clock["half"] in "Pp":
             times += noon
-    return times[codes]
+    if not clock["f"]:
+        return times[codes]
+    # Kept apart so that pandas sees at most 86,400 distinct times.
+    microseconds = part(cells, clock.string, *clock.span("f")).astype(int) * 10 ** (6 - len(clock["f"]))
+    return times[codes] + microseconds.astype("m8[us]")
 
 
 def _offset(text: str) -> np.timedelta64:

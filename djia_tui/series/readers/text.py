@@ -129,7 +129,7 @@ class TextTable:
             raise InputError(f"Its rows cannot be told apart ({error}). Check its quotation marks.") from None
         if start + len(frame) != len(self._extents):
             raise InputError(f"From {self.place(len(self._extents) - 1)}, its rows cannot be told apart. Correct it.")
-        return {column: np.asarray(frame.pop(str(column)), f"S{size}") for column in wanted}
+        return {column: np.asarray(frame[str(column)], f"S{size}") for column in wanted}
 
 
 def _stripped(cells: np.ndarray) -> np.ndarray:
