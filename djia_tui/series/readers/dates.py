@@ -111,7 +111,7 @@ def _times_of_day(cells: np.ndarray, clock: re.Match[str]) -> np.ndarray:
         times[times >= noon] -= noon
         if clock["half"] in "Pp":
             times += noon
-    if not clock["f"]:
+    if not clock.groupdict().get("f"):
         return times[codes]
     # Kept apart so that pandas sees at most 86,400 distinct times.
     microseconds = part(cells, clock.string, *clock.span("f")).astype(int) * 10 ** (6 - len(clock["f"]))
