@@ -17,7 +17,7 @@ class DatedNote(str):
     date: Any
 
 
-class Summary(str):
+class SummaryNote(str):
     """One sentence that stands for many dated notes, such as those on each of 40 zeros."""
 
     parts: Sequence[DatedNote]
@@ -34,7 +34,9 @@ def summarised(notes: Sequence[DatedNote], plural: str) -> list[str]:
     """A few notes as they are, or else the first of them with a count. They are in order of date."""
     if len(notes) <= _MOST_ALIKE:
         return list(notes)
-    summary = Summary(f"{notes[0]} There are {len(notes):,} {plural} in all, from {notes[0].date} to {notes[-1].date}.")
+    summary = SummaryNote(
+        f"{notes[0]} There are {len(notes):,} {plural} in all, from {notes[0].date} to {notes[-1].date}."
+    )
     summary.parts, summary.plural = notes, plural
     return [summary]
 
@@ -49,7 +51,7 @@ def notes_between(data: Dataset, first: Any, last: Any) -> tuple[str, ...]:
 
     kept: list[str] = []
     for note in data.notes:
-        if isinstance(note, Summary):
+        if isinstance(note, SummaryNote):
             kept += summarised([*filter(inside, note.parts)], note.plural)
         elif not isinstance(note, DatedNote) or inside(note):
             kept.append(note)

@@ -163,3 +163,13 @@ def test_the_first_of_several_tables_is_read_and_the_rest_are_named(tmp_path):
     series = dj.load(path, column="B")
     assert series.values == pytest.approx(prices("AB").B.to_numpy())
     assert "'Equal weighted' at line 905, 'Firms' at line 1808" in series.notes[0]
+
+
+@pytest.mark.parametrize("slip", ["Gold.", "GOLD", "Go ld"])
+def test_a_slip_in_a_name_makes_no_new_series(tmp_path, slip):
+    long = prices(["Gold", "Tin"]).rename_axis(columns="Ticker").stack().rename("Close").reset_index("Ticker")
+    long.iloc[0, 0] = slip
+    panel = dj.load(saved(long, tmp_path), column="all")
+    assert [(member.name, len(member.values)) for member in panel.members] == [("Gold", 900), ("Tin", 900)]
+    long.iloc[0, 0] = "Glod"
+    assert dj.load(saved(long, tmp_path), column="all").notes[0].startswith("Glod: Only line 2 has this name.")

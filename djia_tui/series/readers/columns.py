@@ -124,7 +124,7 @@ def _likeliest(candidates: list[Candidate]) -> list[Candidate]:
 def _candidates(layout: TableLayout, several_tables: bool, every: bool) -> list[Candidate]:
     ranks, series = _ranks(layout, every)
     bar_close = None if layout.header or not layout.dated else _bar_close(layout, list(ranks))
-    label_rows, table = layout.label_rows(), [layout.table.name] * several_tables
+    label_rows, table = layout.label_rows(), [layout.table.name] if several_tables else []
     # A row that says the same of every column, such as a unit, tells none apart.
     telling = [row for row in label_rows if len({cell(row, column) for column in ranks}) > 1]
     tickers = [row for row in label_rows if words.names_series(row[0])]

@@ -161,6 +161,9 @@ class Contents:
             dates = dates[own] if layout.dated else replace(dates, stamps=np.arange(1, len(cells) + 1))
             if len(rows.stack.names) > 1:
                 facts["series"] = f"{name}, one of {len(rows.stack.names):,}"
+            if len(cells) == 1 and len(rows.positions) > 10 * len(rows.stack.names):
+                where = layout.table.place(layout.start + int(rows.positions[own][0]))
+                notes += (dated(f"Only {where} has this name. If it is misspelt, correct it.", dates.stamps[0]),)
         elif names := rows.stack.succession(dates.stamps):
             name = names[-1]
             if len(names) > 1:

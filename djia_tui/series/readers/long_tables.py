@@ -124,10 +124,13 @@ def _by_keys(layout: TableLayout, keys: dict[int, np.ndarray], stamps: np.ndarra
         splits = remaining - left > (0 if named else len(stamps) / 5) and not is_row_id
         if splits or (_is_named(layout, column) and not stack.names and 2 * len(names) <= len(stamps)):
             stack, remaining = Stack(joined.names, joined.codes, repeats > left or not layout.dated), left
-    # A name in another case or Unicode form is the same name, unless the two share a date.
-    alike, folded = pd.factorize(np.array([words.fold(name) for name in stack.names], object))
+    # A name in another case or Unicode form, or with a stray point or space, is the same, unless the two share a date.
+    alike, folded = pd.factorize(
+        np.array(["".join(words.fold(name).split()).rstrip(".") for name in stack.names], object)
+    )
     if len(folded) < len(stack.names) and _repeats(stamps, alike[stack.codes]) == remaining:
-        names = [stack.names[first] for first in np.unique(alike, return_index=True)[1]]
+        commonest = np.argsort(-np.bincount(stack.codes), kind="stable")
+        names = [stack.names[commonest[first]] for first in np.unique(alike[commonest], return_index=True)[1]]
         return Stack(names, alike[stack.codes], stack.overlapping and len(names) > 1)
     return stack
 

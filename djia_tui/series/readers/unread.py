@@ -33,6 +33,7 @@ def unread_columns(
             if column not in used and (cell(layout.header, column) or layout.cells(column)):
                 title = layout.title(column)
                 shown = printable(layout.table.name + JOIN + title if len(layouts) > 1 else title)
+                shown += "" if layout.cells(column) else " (blank)"
                 titles[shown] = every or (not asked and column in values and not words.names_field(title))
     expected = [title for title, noted in titles.items() if noted]
     note = f"Not read: {', '.join(expected)}. To read a column, name it with --column." if expected else ""
