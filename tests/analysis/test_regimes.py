@@ -34,7 +34,8 @@ def test_adding_rows_changes_no_earlier_label(kind):
     for rows in (*edges, *random.integers(first + 1, len(frame), 4)):
         then = dj.regimes(first_rows(series, rows), states)
         pd.testing.assert_frame_equal(then.to_frame(), frame.iloc[:rows], check_exact=True)
-    assert then.to_dict() == whole.until(rows - 1).to_dict() == dj.regimes(series, states, then.date).to_dict()
+    known = str(then.date)[:7] if kind == "monthly" else then.date  # a month's row is known at its end
+    assert then.to_dict() == whole.until(rows - 1).to_dict() == dj.regimes(series, states, known).to_dict()
 
 
 def test_nor_where_each_fit_starts_from_the_last(monkeypatch):
