@@ -67,3 +67,9 @@ def test_hours_keep_their_spacing_after_the_clocks_go_back(tmp_path):
     series = read(tmp_path, closes(times).to_csv())
     assert series.dates[0] == np.datetime64("2023-10-01T00") and set(np.diff(series.dates).astype(int)) == {3600}
     assert "2023-11-05" in series.facts["clock"]
+
+
+def test_each_column_of_a_wide_table_has_its_own_zone(tmp_path):
+    columns = {name: closes(daily(zone, 0)) for name, zone in zip("ABCDE", ZONES, strict=False)}
+    for member in read(tmp_path, pd.DataFrame(columns).to_csv(), column="all").members:
+        assert member.dates.tolist() == list(DAYS.date)

@@ -21,15 +21,17 @@ _YEAR = np.timedelta64(366, "D")  # long enough to show summer time
 _FEWEST_DAYS = 20  # rows at midnight that show a series to be daily
 
 
-def settled(dates: Dates) -> tuple[Dates, str]:
-    """The dates of one series, in any order, and a sentence on what was done to them, if anything was."""
+def settled(dates: Dates, keep_times: bool) -> tuple[Dates, str]:
+    """The dates of one series, in any order, and a sentence on what was done to them, if anything was.
+
+    With `keep_times`, midnights saved in UTC stay as they are unless their days are wrong.
+    """
     if dates.stamps.dtype.kind != "M" or dates.stamps.dtype == "M8[D]" or len(dates.stamps) < 2:
         return dates, ""
     done = []
     if zone := _zone_of_midnights(dates):
         local = _in_zone(dates.stamps, zone)
-        # Where no day changes, `tidy` drops the times, unless a stored view needs them to know its series.
-        if not _at_midnight(local).all() or (local > dates.stamps).any():
+        if not keep_times or not _at_midnight(local).all() or (local > dates.stamps).any():
             dates = Dates(local, dates.description, local - dates.stamps)
             done.append(f"midnight in {zone} saved in UTC, so dated by the local day")
     if _ends_in_a_live_row(dates.stamps):
@@ -39,20 +41,6 @@ def settled(dates: Dates) -> tuple[Dates, str]:
         dates, since = held
         done.append(f"kept on summer time from {since}, since an hour repeats when the clocks go back")
     return dates, "; ".join(done)
-
-
-def settled_each(dates: Dates, series: list[np.ndarray]) -> tuple[Dates, str]:
-    """`settled` for a long table, whose series may be in different zones. `series` holds the rows of each."""
-    stamps, done = dates.stamps.copy(), set()
-    offsets = None if dates.offsets is None else dates.offsets.copy()
-    for rows in series:
-        own, sentence = settled(dates[rows])
-        stamps[rows] = own.stamps
-        done.add(sentence)
-        if offsets is not None and own.offsets is not None:
-            offsets[rows] = own.offsets
-    summary = done.pop() if len(done) == 1 else "settled for each series by its own time zone"
-    return Dates(stamps, dates.description, offsets), summary
 
 
 def _at_midnight(stamps: np.ndarray) -> np.ndarray:

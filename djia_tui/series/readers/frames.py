@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from djia_tui.errors import InputError
-from djia_tui.series.readers import clocks, sources, words
+from djia_tui.series.readers import sources, words
 from djia_tui.series.readers.blanks import is_missing
 from djia_tui.series.readers.dates import Dates, are_epoch_times, from_counts
 from djia_tui.series.readers.numbers import is_number
@@ -119,9 +119,7 @@ def _observations(series: pd.Series, dates: Dates) -> Observations:
     for wrong, problem in ((undated, "has no date"), (np.isinf(values), "is infinite")):
         if wrong.any():
             raise InputError(f"The value at position {wrong.argmax()} of {name} {problem}. Correct it, or drop it.")
-    dates, clock = clocks.settled(dates) if not np.isnan(dates.stamps).any() else (dates, "")
-    facts = {"source": "data in memory"} | ({"clock": clock} if clock else {})
-    return Observations(name, name, dates, values, "position {}".format, facts)
+    return Observations(name, name, dates, values, "position {}".format, {"source": "data in memory"})
 
 
 def _axis(index: pd.Index) -> Dates:

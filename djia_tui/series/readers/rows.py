@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from djia_tui.series.readers import clocks, dates, numbers, words
+from djia_tui.series.readers import dates, numbers, words
 from djia_tui.series.readers.blanks import is_missing
 from djia_tui.series.readers.date_column import DateStyle, is_written_date
 from djia_tui.series.readers.date_formats import has_date, has_time
@@ -100,14 +100,10 @@ def read_rows(layout: TableLayout, values: Sequence[int], date_order: str | None
     except BadCell as fault:
         raise fault.at(table.place(layout.start + int(positions[fault.position]))) from None
     stack = unstack(layout, {key: columns[key] for key in keys}, found.stamps)
-    several = len(stack.names) > 1 and not stack.succession(found.stamps)
-    found, clock = clocks.settled_each(found, stack.rows) if several else clocks.settled(found)
     facts = table.facts | _skipped_facts(layout, skipped)
     if when:
         facts["date column"] = " and ".join(layout.title(column) for column in (*when, time) if column is not None)
         facts["dates"] = f"{found.description}, like {quoted(cell(layout.sample[0], date))}"
-    if clock:
-        facts["clock"] = clock
     unread = (
         [f"Another table starts at {table.place(layout.start + end)}, and was not read."] if end < len(dated) else []
     )

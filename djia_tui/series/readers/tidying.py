@@ -8,8 +8,7 @@ import numpy as np
 from djia_tui.errors import InputError
 from djia_tui.series.dates import is_dated
 from djia_tui.series.notes import dated
-from djia_tui.series.readers import kinds
-from djia_tui.series.readers.clocks import _zone_of_midnights
+from djia_tui.series.readers import clocks, kinds
 from djia_tui.series.readers.dates import Dates
 from djia_tui.series.readers.oddities import calendar_notes, jump_notes, zero_notes
 from djia_tui.series.series import Kind, Origin, Series
@@ -65,18 +64,16 @@ def cleaned(found: Observations, kind: str | None) -> Cleaned:
         raise InputError(f"There are no values to read: every one is blank. {remedy}")
     if blank.any():
         rows, dates, values = rows[~blank], dates[~blank], values[~blank]
+    # Stored views are read as prices and know a series by its fingerprint, so their times must stay.
+    dates, clock = clocks.settled(dates, keep_times=kind == Kind.PRICES)
+    if clock:
+        facts["clock"] = clock
     stamps, instants = dates.stamps, None
     if is_dated(stamps):
         stamps, order = _in_order(dates, values, lambda position: found.place(int(rows[position])), facts)
         values = values[order]
         if dates.offsets is not None and not np.diff(stamps.astype("M8[D]").view(np.int64)).all():
             instants = (dates.stamps - dates.offsets)[order].astype(stamps.dtype)
-        # Stored views are read as prices and know a series by its fingerprint, so their times must stay.
-        if kind != Kind.PRICES and stamps.dtype != "M8[D]" and (zone := _zone_of_midnights(dates)):
-            stamps, facts["clock"] = (
-                stamps.astype("M8[D]"),
-                f"midnight in {zone} saved in UTC, so dated by the local day",
-            )
     else:
         facts["dates"] = "none, so the rows are numbered in their order"
     return Cleaned(found.name, kinds.Evidence(found.heading, stamps, values), instants, facts, found.notes)
