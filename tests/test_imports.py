@@ -15,7 +15,7 @@ BELOW = {
     "runtime": set(),
     "series": {"runtime"},
     "windows": {"runtime", "series"},
-    "distances": {"runtime", "windows"},
+    "distances": {"runtime", "series", "windows"},
     "embedding": {"runtime", "distances"},
     "hierarchy": {"runtime", "distances"},
 }

@@ -13,6 +13,7 @@ from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 from djia_tui.series.as_of import as_of
 from djia_tui.series.calendar import Grid, grid_of
 from djia_tui.series.dates import days_between, rows_between, shown
+from djia_tui.series.notes import notes_between
 from djia_tui.series.panel import Dataset, Panel
 from djia_tui.series.series import Kind
 from djia_tui.series.summary import change_between
@@ -156,7 +157,9 @@ def similar_stretches(
     horizon = window if horizon is None else _at_least_one("horizon", horizon)
     count = _at_least_one("count", count)
 
-    others, warnings = _others(data, query, grid, settings.start, callback) if isinstance(data, Panel) else ({}, [])
+    others, warnings = dict[str, Grid](), list[str]()
+    if isinstance(data, Panel):
+        others, warnings = _others(as_of(data, date, settings.end), query, grid, settings.start, callback)
     grids, begins = {query: grid} | others, grid.dates[max(0, len(grid) - window)]
     # A match and its horizon end before the query begins, in whichever series.
     eligible = [max(0, int(np.searchsorted(each.dates, begins)) - window - horizon + 1) for each in grids.values()]
@@ -189,7 +192,7 @@ def similar_stretches(
         return Match(first, start, end, *figures, names[member])
 
     matches = tuple(map(match, best))
-    notes = tuple(dict.fromkeys((*data.notes, *series.notes, *grid.notes)))
+    notes = tuple(dict.fromkeys((*notes_between(data, None, series.dates[-1]), *series.notes, *grid.notes)))
     warnings += _warnings(grids, grid, distances, matches, window, count)
     outcomes = Outcomes.of(changes[best], volatilities[best]), Outcomes.of(changes, volatilities)
     used = settings.changed(window=window)
@@ -208,11 +211,11 @@ def _others(
     def nature(grid: Grid) -> tuple[bool, bool]:
         return grid.kind is Kind.LEVELS, grid.positive
 
-    grids, unlike = {}, []
-    for index, member in enumerate(members := as_of(panel, shown(own.dates[-1])).members):
+    grids, unlike, last = {}, [], shown(own.dates[-1])
+    for index, member in enumerate(members := panel.members):
         callback(Progress("Reading the other series", index / len(members)))
-        if member.name != query and len(member.dates[rows_between(member.dates, start, None)]) > 1:
-            grid = grid_of(member, start)
+        if member.name != query and len(member.dates[rows_between(member.dates, start, last)]) > 1:
+            grid = grid_of(member, start, last)
             if nature(grid) == nature(own) and 0.5 < step(grid) / step(own) < 2:
                 grids[member.name] = grid
             else:

@@ -16,7 +16,7 @@ from djia_tui.series.series import Kind, Series
 from djia_tui.series.summary import summarise
 from djia_tui.settings import Settings
 from djia_tui.windows.normalise import NORMALISATIONS
-from tests.walks import on_weekdays, walk
+from tests.walks import on_weekdays, walk, written
 
 
 def slow_window(values, first, window, normalise):
@@ -219,3 +219,11 @@ def test_a_million_rows_take_little_memory_and_can_be_cancelled(asked):
     finally:
         tracemalloc.stop()
     assert len(found.matches) == 10 and peak < 16 * series.values.nbytes  # the windows would take 60
+
+
+def test_a_note_tells_of_nothing_after_the_date(tmp_path):
+    series = walk(900)
+    series.values[800:] /= 4
+    path = written(series, tmp_path / "stock.csv")
+    assert "split" in " ".join(dj.similar(path).notes)
+    assert "split" not in " ".join(dj.similar(path, date=str(series.dates[700])).notes)
