@@ -3,7 +3,7 @@
 import math
 
 from djia_tui.distances.dense import MOST_DENSE, matrix_dtype
-from djia_tui.distances.registry import DISTANCES, GENERALIZED_PARTS
+from djia_tui.distances.registry import DISTANCES
 from djia_tui.errors import InputError
 from djia_tui.methods import METHODS, TREES
 from djia_tui.runtime.memory import available_memory
@@ -17,14 +17,14 @@ MATRIX_PAYS = 5000
 """Above this many windows, maps work without the matrix."""
 MATRIX_CACHE = 1_000_000_000
 """The bytes of distance matrices that are kept for reuse."""
-ALWAYS_FITS = 100_000_000
+ALWAYS_FITS = 100_000_000  # bytes below which free memory is not checked
 HEADROOM = 400_000_000  # for the libraries and kernels that are still to load
-OWN_PROCESS = 300_000_000
+OWN_PROCESS = 300_000_000  # bytes for a method that runs in a child process
 MOST_FOR_STATES = 1_500_000_000
-"""A state has a number for every pair of series, so a few can take a shared machine's memory. This keeps under 2 GB."""
+"""Keeps the process under 2 GB. A state holds a number for every pair of series, so states can fill a machine."""
 _OWN_COPIES: dict[str, float] = {Objects.WINDOWS: 2, Objects.SERIES: 1.15, Objects.STATES: 1.15}
-_SEARCH_BYTES = 1000  # a window, for the neighbour search's graphs
-_TRIFLE = 10_000_000
+_SEARCH_BYTES = 1000  # for each window, in the neighbour search's graphs
+_TRIFLE = 10_000_000  # bytes that a suggestion may need even when no memory seems free
 _MARGIN = 0.9  # so that a suggestion still fits when a little less is free
 
 
@@ -39,7 +39,7 @@ def needs_matrix(count: int, settings: Settings) -> bool:
 def memory_needed(count: int, width: int, settings: Settings, have_matrix: bool = False) -> int:
     """The peak, in bytes, of making the distances and then the picture."""
     method, matrix = METHODS[settings.method], count**2 * matrix_dtype(count).itemsize
-    # A setting of `count` or more is for the method to refuse, in its own words.
+    # A setting of `count` or more is left out, so that the method refuses it with its own, clearer message.
     per_window = sum(
         size * value for name, size in method.bytes_per.items() if (value := getattr(settings, name) or 5) < count
     )
@@ -49,9 +49,10 @@ def memory_needed(count: int, width: int, settings: Settings, have_matrix: bool 
     features = int(8 * count * width * (_OWN_COPIES[settings.objects] + DISTANCES[settings.distance].copies))
     if not needs_matrix(count, settings):
         return working + features + _SEARCH_BYTES * count
-    if settings.applies("weights"):  # the cache keeps what parts it can; any others are held one at a time
-        kept = min(len(GENERALIZED_PARTS), MATRIX_CACHE // max(matrix, 1))
-        working = kept * matrix + max(working, matrix if kept < len(GENERALIZED_PARTS) else 0)
+    if parts := len(DISTANCES[settings.distance].parts):
+        # The cache keeps as many of a blend's parts as fit. The others are held one at a time.
+        kept = min(parts, MATRIX_CACHE // max(matrix, 1))
+        working = kept * matrix + max(working, matrix if kept < parts else 0)
     return matrix + working + features
 
 
@@ -72,11 +73,13 @@ def require_memory(window_set: WindowSet, settings: Settings, have_matrix: bool 
 
 
 def _room(settings: Settings) -> int:
-    free = max(0, available_memory() - HEADROOM - OWN_PROCESS * METHODS[settings.method].own_process)
+    reserved = HEADROOM + (OWN_PROCESS if METHODS[settings.method].own_process else 0)
+    free = max(0, available_memory() - reserved)
     return min(free, MOST_FOR_STATES) if settings.objects == Objects.STATES else free
 
 
 def _refusal(problem: str, window_set: WindowSet, settings: Settings, room: int) -> InputError:
+    """The error for `problem`, suggesting the nearest overlap and window length that would fit in `room` bytes."""
     length, window = len(window_set.grid), window_set.window
 
     def fits(window: int, overlap: float) -> bool:

@@ -12,7 +12,7 @@ from djia_tui.distances.knn import nearest
 from djia_tui.distances.matrices import checked, largest, numbers, outlier_ceiling, read_only
 from djia_tui.distances.missing import with_missing
 from djia_tui.distances.protocol import Distances, NeighbourGraph
-from djia_tui.distances.registry import DISTANCES, GENERALIZED_PARTS, scaled_weights
+from djia_tui.distances.registry import DISTANCES, weighted_parts
 from djia_tui.distances.tiles import Pairwise, Tile, lower_strips, lower_tiles
 from djia_tui.errors import InputError, require_one_of
 from djia_tui.runtime.blocks import BLOCK_WORK, each_block, row_blocks, threads
@@ -82,33 +82,30 @@ def distance_matrix(
 def matrix_of(
     windows: np.ndarray, name: str, weights: Sequence[float] | None = None, callback: ProgressCallback = no_callback
 ) -> np.ndarray:
-    """`distance_matrix` of our own features, in which NaN is a missing element."""
-    if name == "generalized":
-        return generalized(lambda part: _matrix(windows, part, callback), weights, callback)
-    return _matrix(windows, name, callback)
+    """`distance_matrix` without the checks on its input. NaN marks a missing element."""
+    return measure_distance(name, weights, lambda plain: _matrix(windows, plain, callback), callback)
 
 
-def distances_from(query: ArrayLike, rows: ArrayLike, name: str, weights: Sequence[float] | None = None) -> np.ndarray:
-    """The distances from one window to each of many. The generalized distance takes its maxima over these pairs."""
-    require_one_of("distance", name, DISTANCES)
-    windows, window = _checked_windows(rows), _checked_windows(numbers(query, "The query")[None])
-    if window.shape[1] != windows.shape[1]:
-        raise InputError(f"The query has {window.shape[1]} values and the rows have {windows.shape[1]}. Match them.")
-    if name == "generalized":
-        return generalized(lambda part: _row(window, windows, part)[None], weights)[0]
-    return _row(window, windows, name)
+def measure_distance(
+    name: str,
+    weights: Sequence[float] | None,
+    measure_plain: Callable[[str], np.ndarray],
+    callback: ProgressCallback = no_callback,
+) -> np.ndarray:
+    """Measures any distance, given a function from a plain distance's name to a 2-D array of its values.
+
+    A blend is the weighted sum of its parts, each divided by its own maximum. Only one part is held at a time.
+    """
+    blend = None
+    for part, share in weighted_parts(name, weights).items():
+        blend = _with_part(blend, measure_plain(part), share, callback)
+    return measure_plain(name) if blend is None else blend
 
 
 def generalized(
     part: Callable[[str], np.ndarray], weights: Sequence[float] | None = None, callback: ProgressCallback = no_callback
 ) -> np.ndarray:
-    """The weighted sum of the nine distances, each over its maximum. It holds one part at a time."""
-    blend = None
-    for name, weight in zip(GENERALIZED_PARTS, scaled_weights(weights), strict=True):
-        if weight:
-            blend = _with_part(blend, part(name), weight, callback)
-    assert blend is not None
-    return blend
+    return measure_distance("generalized", weights, part, callback)
 
 
 def distance_notes(matrix: np.ndarray) -> list[str]:
@@ -135,6 +132,7 @@ def _checked_windows(rows: ArrayLike) -> np.ndarray:
 
 
 def metric(name: str) -> Callable[[np.ndarray], Pairwise]:
+    """A plain distance's formula, extended to windows with missing elements."""
     formula = resolve_name(f"{__package__}.metrics:{name}")
     return lambda windows: with_missing(name, formula, windows) if np.isnan(windows.max()) else formula(windows)
 
@@ -162,25 +160,21 @@ def _matrix(windows: np.ndarray, name: str, callback: ProgressCallback) -> np.nd
         np.fill_diagonal(matrix, 0)
     elif not 1e-15 < max(windows.max(), -windows.min()) < 1e15:
         # One row in double precision shows distances that single precision has rounded to 0.
-        most = np.maximum(largest(matrix, callback), _row(windows[:1], windows, name).max())
+        most = np.maximum(largest(matrix, callback), distances_from_first(windows, name).max())
         require_in_range(most, matrix.dtype, name, n)
     return matrix
 
 
-def _row(window: np.ndarray, windows: np.ndarray, name: str) -> np.ndarray:
-    formula = metric(name)
-
-    def fill(rows: slice) -> np.ndarray:
-        stack = np.concatenate([window, windows[rows]])
-        with np.errstate(over="ignore", invalid="ignore"):
-            return formula(stack)(Tile(slice(0, 1), slice(1, len(stack))))[0]
-
-    row = np.concatenate([fill(rows) for rows in row_blocks(len(windows), windows.shape[1], BLOCK_WORK // 32)])
+def distances_from_first(windows: np.ndarray, name: str) -> np.ndarray:
+    """A plain distance from the first window to every window, itself included."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        row = metric(name)(windows)(Tile(np.array([0]), np.arange(len(windows))[None]))[0]
     require_in_range(row.max(), row.dtype, name, len(row))
     return row
 
 
 def require_in_range(most: float, dtype: np.dtype, name: str, n: int) -> None:
+    """Refuses distances whose largest, `most`, would overflow `dtype` or lose its digits in it."""
     limits = np.finfo(dtype)
     least = float(limits.tiny / limits.eps) if dtype == np.float32 else 0.0
     if most != 0 and not least <= most <= float(limits.max):
@@ -193,6 +187,7 @@ def require_in_range(most: float, dtype: np.dtype, name: str, n: int) -> None:
 
 
 def _with_part(blend: np.ndarray | None, part: np.ndarray, weight: float, callback: ProgressCallback) -> np.ndarray:
+    """Adds `weight * part / part.max()` to the blend in place, or starts a blend with it."""
     total = np.zeros(part.shape, part.dtype) if blend is None else blend
     most = largest(part, callback)
 

@@ -1,4 +1,4 @@
-"""What every distance matrix must be, and small things to know about one."""
+"""Checking a distance matrix, and small helpers for reading one."""
 
 import math
 from typing import Any
@@ -24,24 +24,21 @@ def numbers(values: ArrayLike, what: str) -> np.ndarray:
 
 
 def read_only(array: Any) -> np.ndarray:
-    """A C-contiguous view that cannot be written to, which is the one kind of array that the kernels compile for."""
+    """A C-contiguous, read-only view. Numba compiles a kernel for each kind of array, so all inputs take this one."""
     view = np.ascontiguousarray(array).view()
     view.flags.writeable = False
     return view
 
 
 def checked(matrix: ArrayLike, callback: ProgressCallback = no_callback) -> np.ndarray:
-    """A read-only view of a distance matrix, which may differ from its transpose by rounding only."""
+    """A read-only view of a valid distance matrix, or InputError. Asymmetry from rounding is allowed."""
     square = numbers(matrix, "The distances")
     if square.ndim != 2 or square.shape[0] != square.shape[1] or not square.size:
         raise InputError(
             f"The distances must be a square matrix with at least one row, not of shape {square.shape}. "
             "distance_matrix makes one from rows."
         )
-    from djia_tui.distances.screening import flawless  # it brings numba
-
-    if flawless(square := read_only(square), callback):
-        return square
+    square = read_only(square)
     blocks = row_blocks(len(square), 1, _TILE)
     ranges = np.array(each_block(lambda rows: _survey(square, rows), blocks, "Checking distances", callback))
     least, most, asymmetry = ranges[:, 0].min(), ranges[:, 1].max(), ranges[:, 2].max()
@@ -74,7 +71,7 @@ def largest(matrix: np.ndarray, callback: ProgressCallback = no_callback) -> flo
 
 
 def outlier_ceiling(matrix: np.ndarray, most: float) -> float:
-    """`most`, the largest distance, unless it dwarfs the rest; then what nine in ten of a sample stay within."""
+    """The largest distance, `most`; or a sample's 90th percentile, if `most` is over 1,000 times that."""
     sample = matrix[sample_pairs(len(matrix), 5000)]
     sample = np.sort(sample[sample > 0])
     usual = float(sample[len(sample) * 9 // 10]) if len(sample) else most

@@ -10,7 +10,7 @@ from djia_tui.distances.dense import MOST_DENSE, distance_notes, matrix_of, metr
 from djia_tui.distances.knn import only_themselves, require_neighbours
 from djia_tui.distances.matrices import read_only
 from djia_tui.distances.protocol import Distances, NeighbourGraph
-from djia_tui.distances.registry import GENERALIZED_PARTS, scaled_weights
+from djia_tui.distances.registry import weighted_parts
 from djia_tui.distances.tiles import Pairwise, Tile
 from djia_tui.errors import InputError
 from djia_tui.runtime.blocks import each_block, row_blocks
@@ -33,8 +33,7 @@ class MatrixFreeDistances:
     ) -> None:
         callback(Progress("Distances"))
         self._windows, self._name, self._weights = windows, name, weights
-        shares = dict(zip(GENERALIZED_PARTS, scaled_weights(weights), strict=True))
-        self._shares = {part: share for part, share in shares.items() if share and name == "generalized"}
+        self._shares = weighted_parts(name, weights)
         self._between = self._blend(callback) if self._shares else _quiet(metric(name)(windows))
         require_in_range(self.row(0).max(), np.dtype(float), name, len(self))
         self._graphs = Cache(3 * 16 * 16 * len(self))
@@ -46,9 +45,16 @@ class MatrixFreeDistances:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        maxima = "The generalized distance scales each part by the largest that a search found, not that of all pairs."
-        recall = f"Nearest windows come from an approximate search, which found {self._recall:.0%} of a sample's."
-        return *self._sample_notes, *[maxima] * bool(self._shares), *[recall] * (self._recall < 1)
+        notes = list(self._sample_notes)
+        if self._shares:
+            notes.append(
+                f"The {self._name} distance scales each part by the largest that a search found, not that of all pairs."
+            )
+        if self._recall < 1:
+            notes.append(
+                f"Nearest windows come from an approximate search, which found {self._recall:.0%} of a sample's."
+            )
+        return tuple(notes)
 
     def row(self, i: int) -> np.ndarray:
         return self._between(Tile(np.array([i]), np.arange(len(self))[None]))[0]
@@ -98,7 +104,7 @@ class MatrixFreeDistances:
         return distance_notes(block) if block.any() or not self.row(0).any() else []
 
     def _block(self, some: np.ndarray, others: np.ndarray) -> np.ndarray:
-        """In tiles that stay in the processor's cache."""
+        """The distances from each of `some` to each of `others`, in tiles that fit the processor's cache."""
         block = np.empty((len(some), len(others)))
         for rows in row_blocks(len(some), 1, _COLUMNS):
             for columns in row_blocks(len(others), 1, max(_COLUMNS, 2**15 // len(some))):
@@ -106,6 +112,7 @@ class MatrixFreeDistances:
         return block
 
     def _blend(self, callback: ProgressCallback) -> Pairwise:
+        """Like `measure_distance` for a blend, but with each part's maximum estimated, as no matrix holds it."""
         parts = []
         for name, share in self._shares.items():
             between = _quiet(metric(name)(self._windows))
@@ -117,17 +124,19 @@ class MatrixFreeDistances:
 
 
 class _Found:
+    """A neighbour graph with the `nbytes` that `Cache` needs."""
+
     def __init__(self, graph: NeighbourGraph) -> None:
         self.graph, self.nbytes = graph, graph.indices.nbytes + graph.distances.nbytes
 
 
 def _quiet(between: Pairwise) -> Pairwise:
-    """Overflow is refused afterwards, in words."""
+    """Silences NumPy's overflow warnings, because `require_in_range` reports overflow to the user."""
     return np.errstate(over="ignore", invalid="ignore")(between)
 
 
 def _diameter(between: Pairwise, n: int, callback: ProgressCallback) -> float:
-    """A lower bound on the largest distance: from some seeded windows to the farthest from each, and on again."""
+    """Estimates the largest distance from below, by hopping three times from random windows to their farthest."""
     random, most = np.random.default_rng(0), 0.0
     some = random.choice(n, min(n, max(16, 4_000_000 // n)), replace=False)
     for _ in range(3):

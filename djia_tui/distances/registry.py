@@ -7,20 +7,37 @@ import numpy as np
 
 from djia_tui.errors import InputError
 
+GENERALIZED_PARTS = (
+    "arccosine",
+    "canberra",
+    "dice",
+    "divergence",
+    "euclidean",
+    "jaccard",
+    "lorentzian",
+    "manhattan",
+    "sorensen",
+)
+"""The paper's nine distances, in the order of the generalized distance's weights."""
+
 
 @dataclass(frozen=True)
 class Metric:
-    """Its formula is the function of the same name in `metrics`, which loads on first use because it brings numba."""
+    """A plain distance, or a blend of plain ones.
+
+    A plain distance's formula is the function of the same name in `metrics`, which loads late because it imports numba.
+    """
 
     title: str
     help: str
-    in_generalized: bool = True
+    parts: tuple[str, ...] = ()
+    """The distances that it blends, in the order of its weights. Empty for a plain distance."""
     copies: int = 2
     """How many copies of the windows it makes, at most."""
     relative: bool = False
     """Whether it divides by the values' size, and so grows where they are near 0."""
     growth: float = 0.0
-    """It grows as the number of elements to this power, which is how it is scaled up for missing ones."""
+    """The distance grows as (number of elements) ** growth. Pairs with missing elements are scaled up by this rule."""
 
 
 DISTANCES = {
@@ -45,26 +62,31 @@ DISTANCES = {
     "manhattan": Metric("Manhattan", "Adds up each day's gap.", copies=0, growth=1),
     "sorensen": Metric("Sørensen", "The sum of the gaps as a share of the two windows' sizes.", relative=True),
     "generalized": Metric(
-        "Generalized", "A weighted blend of nine distances, each scaled to at most 1.", False, copies=6
+        "Generalized",
+        "A weighted blend of nine distances, each scaled to at most 1.",
+        parts=GENERALIZED_PARTS,
+        copies=6,
     ),
-    "correlation": Metric(
-        "Correlation", "Small when two windows rise and fall together, whatever their levels.", False
-    ),
+    "correlation": Metric("Correlation", "Small when two windows rise and fall together, whatever their levels."),
 }
-GENERALIZED_PARTS = tuple(name for name, metric in DISTANCES.items() if metric.in_generalized)
-"""The parts of the generalized distance, in the order of its weights."""
 
 
-def scaled_weights(weights: Sequence[float] | None) -> tuple[float, ...]:
-    """The generalized distance's weights, summing to 1; equal if none are given."""
+def weighted_parts(name: str, weights: Sequence[float] | None) -> dict[str, float]:
+    """The share of each part of a blend, leaving out those with no weight. Empty for a plain distance."""
+    parts = DISTANCES[name].parts
+    if not parts:
+        return {}
+    return {part: share for part, share in zip(parts, scaled_weights(weights, parts), strict=True) if share}
+
+
+def scaled_weights(weights: Sequence[float] | None, parts: Sequence[str] = GENERALIZED_PARTS) -> tuple[float, ...]:
+    """A blend's weights, checked and scaled to sum to 1. They are equal if none are given."""
     try:
-        given = np.ones(len(GENERALIZED_PARTS)) if weights is None else np.array(weights, float)
+        given = np.ones(len(parts)) if weights is None else np.array(weights, float)
     except (TypeError, ValueError):
         given = np.empty(0)
-    if given.shape != (len(GENERALIZED_PARTS),):
-        raise InputError(
-            f"weights must be {len(GENERALIZED_PARTS)} numbers, one each for {', '.join(GENERALIZED_PARTS)}.", "weights"
-        )
+    if given.shape != (len(parts),):
+        raise InputError(f"weights must be {len(parts)} numbers, one each for {', '.join(parts)}.", "weights")
     if not (np.isfinite(given).all() and given.min() >= 0 and given.any()):
         raise InputError("weights must be finite and not negative, with at least one above 0.", "weights")
     given /= given.max()

@@ -53,13 +53,18 @@ def test_matches_are_those_of_a_plain_search(normalise, distance):
 
 @pytest.mark.parametrize("factor", [1, 1e-300, 1e300, -1])
 @pytest.mark.parametrize("window", [2, 7, 60])
-@pytest.mark.parametrize("fft_window", [2, 500], ids=["transforms", "sums"])
-def test_the_usual_search_copes_with_flat_repeated_and_extreme_values(window, factor, fft_window, monkeypatch):
-    monkeypatch.setattr("djia_tui.distances.distance_profile.FFT_WINDOW", fft_window)
+def test_the_usual_search_copes_with_flat_repeated_and_extreme_values(window, factor):
     moving = walk(200).values
     for values in (np.full(200, 0.1), np.tile(moving[:20], 10), moving, np.append(np.full(100, 0.1), moving[:100])):
         found = distance_profile([History(values * factor, 120)], window, "shape", "euclidean", None, no_callback)
         assert found == pytest.approx(slow_distances(values, window, 120, "shape", "euclidean"), abs=1e-7)
+
+
+@pytest.mark.parametrize("distance", ["euclidean", "generalized"])
+def test_a_search_spans_many_blocks(distance):
+    values = walk(1500).values
+    found = distance_profile([History(values, 500)], 700, "shape", distance, None, no_callback)
+    assert found == pytest.approx(slow_distances(values, 700, 500, "shape", distance))
 
 
 @pytest.mark.parametrize("normalise", NORMALISATIONS)

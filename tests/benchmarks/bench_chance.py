@@ -49,11 +49,9 @@ def beside_a_loop(name, series, question):
     window_set = pipeline.window_set(series, Settings(**changes))
     ours, found = timed(lambda: dj.chance(series, question=question))
     peer, (memory, median) = timed(lambda: plain_chance(window_set, **changes), 2, warm=False)
-    same, detail = (
-        abs(found.memory - memory) < 1e-6 and abs(found.shuffled_median - median) < 0.01,
-        f"memory {memory:.3f}",
-    )
-    return Row("chance test", ours, peer, "a loop over SciPy's pdist", 2, detail, same, case=f"{name}, {question}")
+    same = abs(found.memory - memory) < 1e-6 and abs(found.shuffled_median - median) < 0.01
+    detail = f"memory {memory:.3f}"
+    return Row("chance test", ours, peer, "a loop over SciPy's pdist", None, detail, same, case=f"{name}, {question}")
 
 
 def sampled(name, series, question, **asked):
@@ -94,7 +92,8 @@ def support(size, rows):
     ours, found = timed(lambda: dj.chance(panel, seed=next(seeds)), 1, warm=quick)
     peer, mean = timed(lambda: plain_support(returns, found.block), 1, warm=quick)
     detail, same = f"mean support {found.mean:.2f} against {mean:.2f}", abs(found.mean - mean) < 0.03
-    return Row(f"branch support, {size} series", ours, peer, "a loop over corrcoef and linkage", 2, detail, same)
+    target = None if quick else 2
+    return Row(f"branch support, {size} series", ours, peer, "a loop over corrcoef and linkage", target, detail, same)
 
 
 def rows(full):

@@ -76,7 +76,8 @@ def lanczos(case):
 
     (peer, expected), (ours, points) = timed(by_arpack), timed(partial(principal_coordinates, matrix, 2))
     same = np.allclose(pdist(points), pdist(expected), atol=1e-6 * matrix.max())
-    return Row("Lanczos, N ≈ 2,000", ours, peer, "SciPy's eigsh", None, "the same map" * same, same, case=case.label)
+    detail = "the same map" if same else ""
+    return Row("Lanczos, N ≈ 2,000", ours, peer, "SciPy's eigsh", None, detail, same, case=case.label)
 
 
 def solver_imports():

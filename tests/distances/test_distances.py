@@ -10,8 +10,8 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from scipy.spatial.distance import cdist
 
 from djia_tui.distances import dense as distances
-from djia_tui.distances.dense import distance_matrix, distance_notes, distances_from, generalized
-from djia_tui.distances.registry import DISTANCES, GENERALIZED_PARTS, scaled_weights
+from djia_tui.distances.dense import distance_matrix, distance_notes, distances_from_first, measure_distance
+from djia_tui.distances.registry import DISTANCES, GENERALIZED_PARTS, scaled_weights, weighted_parts
 from djia_tui.errors import InputError
 from djia_tui.runtime.progress import Cancelled
 
@@ -64,7 +64,8 @@ def slow(some, others, name, weights=(1,) * 9):
 def test_matrix_and_search_follow_the_formula(name, sample):
     rows = SAMPLES[sample]
     np.testing.assert_allclose(distance_matrix(rows, name), slow(rows, rows, name), rtol=1e-9, atol=1e-7)
-    np.testing.assert_allclose(distances_from(rows[-1], rows, name), slow(rows[-1:], rows, name)[0], 1e-9, 1e-7)
+    first_row = measure_distance(name, None, lambda plain: distances_from_first(rows, plain)[None])
+    np.testing.assert_allclose(first_row, slow(rows[:1], rows, name), 1e-9, 1e-7)
 
 
 @settings(max_examples=60, derandomize=True, deadline=None, database=None)
@@ -105,9 +106,12 @@ def test_tiles_and_threads_cover_a_large_matrix(monkeypatch, dtype):
     assert distance_matrix(rows, "generalized").dtype == dtype
 
 
-def test_a_search_spans_many_blocks():
-    rows = np.random.default_rng(4).normal(size=(5000, 30))
-    np.testing.assert_allclose(distances_from(rows[7], rows, "canberra"), cdist(rows[7:8], rows, "canberra")[0])
+def test_a_blend_has_only_the_parts_that_it_lists():
+    assert {name: metric.parts for name, metric in DISTANCES.items() if metric.parts} == {
+        "generalized": GENERALIZED_PARTS
+    }
+    assert weighted_parts("generalized", (0, 3, 0, 0, 1, 0, 0, 0, 0)) == {"canberra": 0.75, "euclidean": 0.25}
+    assert weighted_parts("euclidean", (1,) * 9) == {}
 
 
 def test_large_matrices_are_single_precision():
@@ -136,7 +140,9 @@ def test_generalized_asks_only_for_the_parts_that_count():
         matrix.flags.writeable = False
         return matrix
 
-    np.testing.assert_allclose(generalized(part, weights), slow(RANDOM, RANDOM, "generalized", weights))
+    np.testing.assert_allclose(
+        measure_distance("generalized", weights, part), slow(RANDOM, RANDOM, "generalized", weights)
+    )
     assert asked == ["canberra", "euclidean"]
 
 
@@ -165,11 +171,6 @@ def test_weights_of_any_size_sum_to_one():
 def test_bad_input_is_explained(rows, name, message):
     with pytest.raises(InputError, match=message):
         distance_matrix(rows, name)
-
-
-def test_a_query_must_be_as_long_as_the_rows():
-    with pytest.raises(InputError, match="2 values"):
-        distances_from([1, 2], RANDOM, "dice")
 
 
 def test_notes_name_dominant_pairs_and_empty_matrices():

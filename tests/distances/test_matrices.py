@@ -43,6 +43,25 @@ def test_one_bad_entry_is_found(place, value, message):
         checked(matrix)
 
 
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_exactly_the_valid_matrices_are_accepted(dtype):
+    random, accepted = np.random.default_rng(0), 0
+    for _ in range(500):
+        size = random.integers(1, 40)
+        matrix = np.triu(random.integers(0, 3, (size, size)), 1).astype(dtype)
+        matrix += matrix.T
+        for i, j in random.integers(size, size=(random.integers(3), 2)):
+            matrix[i, j] = random.choice([np.nan, np.inf, -1, 1, 2])
+            matrix[j, i] = random.choice([matrix[i, j], matrix[j, i]])
+        if np.isfinite(matrix).all() and matrix.min() >= 0 and (matrix == matrix.T).all() and not matrix.trace():
+            np.testing.assert_array_equal(checked(matrix), matrix)
+            accepted += 1
+        else:
+            with pytest.raises(InputError):
+                checked(matrix)
+    assert 100 < accepted < 400
+
+
 def test_asymmetry_from_rounding_is_accepted():
     assert checked([[0, 0.3], [0.1 + 0.2, 0]])[0, 1] == 0.3
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from djia_tui.distances.registry import GENERALIZED_PARTS
+from djia_tui.distances.registry import DISTANCES
 from djia_tui.runtime.blocks import BLOCK_WORK, each_block, row_blocks
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 from djia_tui.settings import Settings
@@ -18,13 +18,13 @@ _LARGE = 24 * _BATCH
 
 def passes(settings: Settings) -> int:
     """How many times the distance reads each pair."""
-    return len(GENERALIZED_PARTS) if settings.applies("weights") else 1
+    return len(DISTANCES[settings.distance].parts) or 1
 
 
 def each_copy(
     measure: Callable[[int, ProgressCallback], T], work: int, stage: str, callback: ProgressCallback
 ) -> list[T]:
-    """`measure` of each copy, numbered from 1. `work` is about how many elements one copy compares."""
+    """Calls `measure` with each copy's number, from 1. `work` is about how many elements one copy compares."""
 
     def batch(some: slice) -> list[T]:
         return [measure(index + 1, no_callback) for index in range(COPIES)[some]]
@@ -32,7 +32,7 @@ def each_copy(
     def alone(index: int) -> T:
         return measure(index + 1, lambda _: callback(Progress(stage, index / COPIES)))
 
-    # Threads only slow a tiny copy down, and a large one takes every core and much memory by itself.
+    # Only copies of middling size run side by side. Threads slow tiny ones, and a large one uses every core itself.
     if not BLOCK_WORK < work < _LARGE:
         return [alone(index) for index in range(COPIES)]
     batches = each_block(batch, row_blocks(COPIES, work + 4 * BLOCK_WORK, _BATCH), stage, callback)
