@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from types import SimpleNamespace
 
 from textual import events
+from textual.keys import _character_to_key
 
 import djia_tui as dj
 from djia_tui.render.terminal.ascii import to_ascii
@@ -30,7 +31,7 @@ def in_loop(test):
 
 
 def _event(key):
-    return events.Key({" ": "space", "?": "question_mark"}.get(key, key), key if len(key) == 1 else None)
+    return events.Key(_character_to_key(key), key) if len(key) == 1 else events.Key(key, None)
 
 
 class Driver:
@@ -67,7 +68,7 @@ class Driver:
     async def bunch(self, *keys):
         self.post(*keys)
         await self.pilot.pause(0)
-        await self.app.typed.join()
+        await self.app.type_ahead.queue.join()
         await self.settle()
 
     async def send(self, *keys):
@@ -76,7 +77,7 @@ class Driver:
             for key in keys:
                 if self.app.return_code is None:
                     await self.app.on_event(_event(key))
-                    await asyncio.wait_for(self.app.typed.join(), 120)
+                    await asyncio.wait_for(self.app.type_ahead.queue.join(), 120)
         await self.pilot.pause(0)
 
     async def press(self, *keys):

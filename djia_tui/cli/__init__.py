@@ -31,24 +31,15 @@ def main() -> NoReturn:
     leave(status)
 
 
-def _run(arguments: list[str]) -> None:
-    if arguments or "_DJIA_TUI_COMPLETE" in os.environ:
-        from djia_tui.cli.commands import app
-
-        app(arguments, prog_name="djia-tui")
-    else:  # Typer would spend a tenth of the launch on validators for flags that were not given
-        from djia_tui.cli.explore import explore
-
-        explore(None)
-
-
 def status_of(arguments: list[str]) -> int:
     """Runs a command, and reports what went wrong in one line."""
     from djia_tui.errors import Fault
 
     try:
         try:
-            _run(arguments)
+            from djia_tui.cli.commands import app
+
+            app(arguments, prog_name="djia-tui")
         finally:
             sys.stdout.flush()
     except SystemExit as stop:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from djia_tui.series.panel import Dataset
 
 QUIET_SECONDS = 0.7
-"""A reading that takes longer goes on with the explorer up, which says so."""
+"""How long to wait for the data before opening the explorer with a "Reading" box."""
 
 
 @flags.origin_flags
@@ -56,6 +56,8 @@ def explore(
 
     os.environ.setdefault("TEXTUAL_FPS", "240")  # a key that follows a repaint waits for the next turn to paint
     # The first picture is being computed while Textual loads.
+    import asyncio
+
     from djia_tui.cli.output import Output
     from djia_tui.tui.app import Explorer
     from djia_tui.tui.process import after_first_picture, exit_on_hang_up
@@ -64,8 +66,8 @@ def explore(
     exit_on_hang_up()
     read_keys_as(sys.stdin.encoding)
     app = Explorer(session, not light, Output(ascii).theme.ascii, after_first_picture)
-    problem = app.run()
-    raise_on_signals()  # the event loop took its handlers with it
+    problem = app.run(loop=asyncio.new_event_loop())  # asyncio.run would wait for thread workers on quitting
+    raise_on_signals()  # in place of the event loop's handlers
     session.jobs.clear()  # or the exit would wait for their threads
     if app.return_code == -signal.SIGHUP:
         raise Stopped(signal.SIGHUP)

@@ -1,16 +1,16 @@
-"""The Textual app: it passes keys and clicks to the key table and the views, and shows what they draw."""
+"""The Textual app: it binds the key table, passes clicks to the views, and shows what they draw."""
 
 import asyncio
 import os
 import signal
-import threading
 from collections.abc import Callable, Sequence
+from functools import partial
 from inspect import isawaitable
 from typing import ClassVar
 
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import BindingType
+from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
 from textual.message import Message
 from textual.widgets import Input
@@ -19,7 +19,8 @@ from djia_tui.errors import Problem
 from djia_tui.render.theme import Theme
 from djia_tui.runtime.stopping import leave_soon
 from djia_tui.tui.display import Display
-from djia_tui.tui.input.dispatch import dispatch
+from djia_tui.tui.input.binding import action_for
+from djia_tui.tui.input.dispatch import TypeAhead
 from djia_tui.tui.input.keymap import LIST_HINTS, TYPING_HINTS, AppActions, Keymap
 from djia_tui.tui.input.prompts import Prompts
 from djia_tui.tui.jobs import FRAME_SECONDS
@@ -32,7 +33,10 @@ from djia_tui.tui.widgets.dialogs import Answered
 from djia_tui.tui.widgets.form import Form
 from djia_tui.tui.widgets.pane import Pane
 
-TIME_TO_SEND = 0.02  # another thread writes to the terminal, and must not have to fight for the interpreter
+TIME_TO_SEND = 0.02
+"""Seconds left free after the first picture, so that Textual's writer thread can send it without delay."""
+URGENT_KEYS = ("ctrl+c", "ctrl+z")
+"""These act at once, ahead of any keys that are waiting."""
 
 
 class Finished(Message):
@@ -43,11 +47,14 @@ class Finished(Message):
 
 
 class Explorer(TrimmingApp[Problem]):
-    """Its result is what went wrong, if it had to give up."""
+    """`run` returns the problem that ended the app, or None if the user quit."""
 
     CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False  # `:` opens a Pick, which filters before the next key and not on a worker
-    BINDINGS: ClassVar[list[BindingType]] = []
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+c", "quit", priority=True),
+        Binding("ctrl+z", "suspend_process", priority=True),
+    ]
     AUTO_FOCUS = None
     ALLOW_SELECT = False
 
@@ -58,18 +65,20 @@ class Explorer(TrimmingApp[Problem]):
         ascii: bool = False,
         warm_up: Callable[[Callable[[str], None]], None] | None = None,
     ) -> None:
-        """`warm_up` runs on a thread once the first picture is up, and may say what it is doing."""
-        self._ascii_filters = [AsciiOnly()] * ascii
+        """`warm_up` runs in a worker once the first picture is up. It is given a function that sets the status line."""
+        self._ascii_filters = [AsciiOnly()] if ascii else []
         super().__init__(ansi_color="NO_COLOR" in os.environ or None)  # or Textual would draw in greys
         theme = Theme(dark, 0, ascii) if self.no_color else Theme.of(self.console, dark, ascii)
         self.session, self.display_state = session, Display(session, theme)
         self.prompts = Prompts(self, self.display_state)
         self._opener = Opener(self, self.display_state)
-        self.keymap = Keymap(self.prompts, AppActions(self.toggle_form, self._opener.pick_file, self.suspend_job))
+        actions = AppActions(self.toggle_form, self._opener.pick_file, self.action_suspend_process)
+        self.keymap = Keymap(self.prompts, actions)
+        self.type_ahead = TypeAhead(self, self._deliver)
+        self._bound = set(URGENT_KEYS)
         self.pane = Pane()
         self.form: Form | None = None
         self.animation_level = "none"
-        self.typed: asyncio.Queue[events.Key | events.Paste] = asyncio.Queue()
         self._warm_up = warm_up
         self._form_due, self._mounting = False, asyncio.Lock()
         self._theme: Theme | None = None
@@ -85,14 +94,14 @@ class Explorer(TrimmingApp[Problem]):
 
     def on_mount(self) -> None:
         self.session.jobs.finished = self._wake
-        self.run_worker(dispatch(self.typed, self, self.keymap, self.perform))
+        self.run_worker(self.type_ahead.run())
         if not self.is_headless:
             # Textual's own handlers leave the screen blank, and stop a program that no shell could resume.
             loop = asyncio.get_running_loop()
             loop.add_signal_handler(signal.SIGTERM, self.exit)
             if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
                 loop.add_signal_handler(signal.SIGHUP, self._hang_up)
-            loop.add_signal_handler(signal.SIGTSTP, self.call_later, self.suspend_job, False)
+            loop.add_signal_handler(signal.SIGTSTP, self.call_later, self.action_suspend_process, False)
             loop.add_signal_handler(signal.SIGCONT, self.call_later, self._repaint)
         self._opener.follow()
         self.redraw()
@@ -106,18 +115,35 @@ class Explorer(TrimmingApp[Problem]):
         self.redraw(patient=False)
 
     async def on_event(self, event: events.Event) -> None:
-        if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
-            await super().on_event(event)
-        elif isinstance(event, events.Paste):
-            self.typed.put_nowait(event)
-        elif event.key == "ctrl+c":  # these two do not wait their turn
-            self.exit()
-        elif event.key == "ctrl+z":
-            self.suspend_job()
+        urgent = isinstance(event, events.Key) and event.key in URGENT_KEYS
+        if isinstance(event, events.Key | events.Paste) and not (urgent or event.is_forwarded):
+            self.type_ahead.queue.put_nowait(event)
         else:
-            self.typed.put_nowait(event)
+            await super().on_event(event)
 
-    def suspend_job(self, whole_group: bool = True) -> None:
+    async def _deliver(self, event: events.Key | events.Paste) -> None:
+        """Binds any keys that the current view has added to the table, and lets Textual route the event."""
+        for row in self.keymap.rows:
+            for action in row.actions:
+                for binding in action.bindings:
+                    if binding.key not in self._bound:
+                        self._bound.add(binding.key)
+                        self.bind(binding.key, binding.action, show=False)
+        await super().on_event(event)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "focus_next":  # with nothing focused, tab is the key table's
+            return self.focused is not None
+        if action == "run_key":
+            return not isinstance(self.focused, Input)
+        return True
+
+    async def action_run_key(self, name: str) -> None:
+        """Does what the key means in the current view. A held key is drawn only after its last repeat."""
+        if action := action_for(name, self.keymap.rows):
+            await self.perform(action.run, draw=not self.type_ahead.repeating)
+
+    def action_suspend_process(self, whole_group: bool = True) -> None:
         if not self.is_headless:
             with self.suspend():
                 stop_until_resumed(whole_group)
@@ -213,7 +239,7 @@ class Explorer(TrimmingApp[Problem]):
             self.theme = for_widgets.name
 
     def painted(self) -> None:
-        """What would delay the first picture waits until it is up."""
+        """Mounts the form and starts the warm-up once the first picture is up, as both would delay it."""
         display = self.display_state
         if not (display.picture or display.problem or display.slow):
             return
@@ -222,8 +248,8 @@ class Explorer(TrimmingApp[Problem]):
             later(self, TIME_TO_SEND, self.mounted_form)
         if warm_up := self._warm_up:
             self._warm_up = None
-            thread = threading.Thread(target=warm_up, args=(self._set_activity,), name="warm-up", daemon=True)
-            later(self, TIME_TO_SEND, thread.start)
+            work = partial(warm_up, self._set_activity)
+            later(self, TIME_TO_SEND, partial(self.run_worker, work, thread=True, exit_on_error=False))
 
     def _set_activity(self, words: str) -> None:
         self.display_state.activity = words

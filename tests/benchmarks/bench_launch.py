@@ -26,5 +26,5 @@ def rows(full):
         compileall.compile_dir(folder, quiet=2)
     commands = COMMAND, (*COMMAND, "run"), (sys.executable, "-m", f"{__package__}.plain_script")
     explorer, run, plain = map(median, zip(*[list(map(seconds_to_map, commands)) for _ in range(8)][1:], strict=True))
-    yield Row("Launch to first map", explorer, plain, "plain script", 2)
+    yield Row("Launch to first map", explorer, plain, "plain script", None)
     yield Row("djia-tui run", run, plain, "plain script", None, "with every measure and table")

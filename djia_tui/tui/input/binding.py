@@ -1,8 +1,10 @@
-"""A row of the key table. The dispatcher, the footer, the help and the palette all read these."""
+"""The rows of the key table, from which Textual's bindings, the footer, the help and the palette are all made."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
+
+from textual.binding import Binding
 
 from djia_tui.render.theme import Theme
 
@@ -23,6 +25,16 @@ class Action:
     @property
     def label(self) -> str:
         return _SHOWN.get(self.keys[0], self.keys[0])
+
+    @property
+    def bindings(self) -> list[Binding]:
+        return [_binding(name) for name in self.keys]
+
+
+@cache
+def _binding(name: str) -> Binding:
+    key = {",": "comma", " ": "space"}.get(name, name)  # Textual takes these two for separators
+    return next(iter(Binding.make_bindings([Binding(key, f"run_key({name!r})")])))
 
 
 @dataclass(frozen=True)
@@ -50,7 +62,11 @@ def key(keys: str | Sequence[str], help: str, run: Run, hint: str = "") -> KeyGr
 
 
 def pair(keys: str, titles: str, run: Callable[[int], object], hint: str = "", first: int = 1) -> KeyGroup:
-    """Two keys that step either way, such as `n N` with `Next/previous distance`. A key's spares follow a slash."""
+    """Two keys that step in opposite directions, such as `pair("j/down k/up", "Next/previous branch", step)`.
+
+    A slash in `keys` separates keys that do the same. `run` is given `first` for the first key, and `-first` for the
+    second.
+    """
     both, _, rest = titles.partition(" ")
     actions = [
         Action(names.split("/"), f"{word.capitalize()} {rest}".strip(), partial(run, direction))
@@ -60,14 +76,14 @@ def pair(keys: str, titles: str, run: Callable[[int], object], hint: str = "", f
 
 
 def ways(keys: str, help: str, run: Callable[[int, int], object], hint: str = "") -> KeyGroup:
-    """Four keys, for left, down, up and right."""
+    """Four keys, for left, down, up and right. `run` is given the step in x and in y."""
     named = zip(keys.split(), _WAYS.items(), strict=True)
     actions = [Action(names.split("/"), f"{help}: {way}", partial(run, *step)) for names, (way, step) in named]
     return KeyGroup(help, actions, hint)
 
 
 def spelt(label: str, theme: Theme) -> str:
-    """In ASCII an arrow would become a character that is another key."""
+    """Names the arrow keys in ASCII mode, where an arrow would be drawn as `<` or `v` and read as that key."""
     return (
         "/".join(_ARROWS[arrow] for arrow in label if arrow in _ARROWS)
         if theme.ascii and label[0] in _ARROWS

@@ -1,48 +1,49 @@
-"""Takes keys and pastes in turn, for the key table or else for Textual's widgets.
+"""Hands keys and pastes to Textual one at a time.
 
-Over a slow link keys come in bunches, and each must meet the screen that the last one left. Only the repeats of a held
-key are not drawn one by one.
+Over a slow link keys arrive in a bunch. Textual would send them all to the widget that has the focus now, even if the
+first opens a dialog for the rest. So each waits here until the one before has been handled.
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 
 from textual.app import App
 from textual.events import Key, Paste
-from textual.widgets import Input
+from textual.message_pump import MessagePump
 
 from djia_tui.errors import Problem
-from djia_tui.tui.input.binding import Run, action_for
-from djia_tui.tui.input.keymap import Keymap
 
-TURNS_FOR_WIDGETS = 100  # of the event loop: a key and its answer each bubble up one widget a turn
-TURNS_FOR_KEYS = 4  # to get from the input thread to the queue
-_FORM_KEYS = ("left", "right", "up", "down", "enter", " ", "tab", "escape")
+MESSAGES_IN_A_CHAIN = 3
+"""The longest chain that a key starts in a widget: escape causes a Blur, which causes an Input.Blurred."""
 
 
-async def dispatch(
-    typed: asyncio.Queue[Key | Paste],
-    app: App[Problem],
-    keymap: Keymap,
-    perform: Callable[[Run, bool], Awaitable[None]],
-) -> None:
-    """`perform` takes an action, and whether to draw afterwards."""
-    while True:
-        bunch = [await typed.get(), *(typed.get_nowait() for _ in range(typed.qsize()))]
-        for event, following in zip(bunch, [*bunch[1:], None], strict=True):
-            if isinstance(event, Key) and (run := _action(event, app, keymap)):
-                await perform(run, not (isinstance(following, Key) and following.key == event.key))
-            else:
-                await App.on_event(app, event)
-            for _ in range(TURNS_FOR_WIDGETS if app.focused else TURNS_FOR_KEYS):
-                await asyncio.sleep(0)
-            typed.task_done()
+class TypeAhead:
+    def __init__(self, app: App[Problem], deliver: Callable[[Key | Paste], Awaitable[None]]) -> None:
+        self._app, self._deliver = app, deliver
+        self.queue: asyncio.Queue[Key | Paste] = asyncio.Queue()
+        self.repeating = False
+        """Whether the next key in the queue is the same as the one being handled, as when a key is held."""
+
+    async def run(self) -> None:
+        while True:
+            bunch = [await self.queue.get(), *(self.queue.get_nowait() for _ in range(self.queue.qsize()))]
+            for event, following in zip(bunch, [*bunch[1:], None], strict=True):
+                self.repeating = isinstance(event, Key) and isinstance(following, Key) and following.key == event.key
+                await self._handle(event)
+                self.queue.task_done()
+
+    async def _handle(self, event: Key | Paste) -> None:
+        focused = self._app.focused
+        path = (focused or self._app.screen).ancestors_with_self
+        await self._deliver(event)
+        for _ in range(MESSAGES_IN_A_CHAIN if focused else 1):
+            await _drain(path)
+        await _drain([self._app.screen])  # a dialog that has just opened must take the focus first
 
 
-def _action(event: Key, app: App[Problem], keymap: Keymap) -> Run | None:
-    """What the key table does with a key, unless the key is a widget's."""
-    name = event.character if event.is_printable and event.character else event.key
-    if len(app.screen_stack) > 1 or isinstance(app.focused, Input) or (app.focused and name in _FORM_KEYS):
-        return None
-    action = action_for(name, keymap.rows)
-    return action.run if action else None
+async def _drain(nodes: Iterable[MessagePump]) -> None:
+    """Waits for each node in turn to handle the messages that it has now. This follows a message as it bubbles up."""
+    for node in nodes:
+        reached = asyncio.Event()
+        if node.call_later(reached.set):  # False if the node has been removed
+            await reached.wait()

@@ -39,6 +39,10 @@ class Chosen(Static, can_focus=True):
     """The current one of a field's choices."""
 
 
+class Rows(VerticalScroll, can_focus=False, inherit_bindings=False):
+    """It scrolls by following the focus, so home, end and the page keys still move the cursor."""
+
+
 class FieldRow(VerticalGroup):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left", "step(-1)"),
@@ -65,7 +69,7 @@ class FieldRow(VerticalGroup):
         yield self._error
 
     def follow(self, problem: Problem | None) -> None:
-        """Shows the current value, unless it has not changed: the user may be in the middle of typing another."""
+        """Shows the value and any error. The entry is rewritten only if the value changed, so typing is not lost."""
         if (value := self.field.value()) != self._shown:
             self._shown, self._refused = value, ""
             self._put(value)
@@ -160,7 +164,7 @@ class Form(Vertical):
         return _next_steps(self._display.session.view.settings.objects, len(self._display.session.series.names) > 1)
 
     def compose(self) -> ComposeResult:
-        yield VerticalScroll(*self._rows, can_focus=False)
+        yield Rows(*self._rows)
         yield self._help
 
     def follow(self, problem: Problem | None) -> None:
