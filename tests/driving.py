@@ -30,6 +30,19 @@ def in_loop(test):
     return functools.wraps(test)(lambda *arguments, **named: asyncio.run(test(*arguments, **named)))
 
 
+def panel_of(canvas, title):
+    """The inside of the frame whose top border has this title."""
+    lines = str(canvas).splitlines()
+    top = next(y for y, line in enumerate(lines) if "╭" in line.partition(title)[0] and title in line)
+    left = lines[top].rindex("╭", 0, lines[top].index(title))
+    right = lines[top].index("╮", left)
+    bottom = next(y for y in range(top, len(lines)) if lines[y][left] in "├╰")
+    inside = Canvas(right - left - 1, bottom - top - 1)
+    inside.characters[:] = canvas.characters[top + 1 : bottom, left + 1 : right]
+    inside.styles[:] = canvas.styles[top + 1 : bottom, left + 1 : right]
+    return inside
+
+
 def _event(key):
     return events.Key(_character_to_key(key), key) if len(key) == 1 else events.Key(key, None)
 
@@ -84,6 +97,12 @@ class Driver:
         await self.send(*keys)
         await self.settle()
 
+    async def export(self, folder):
+        """Exports with `e`, and gives the folder."""
+        await self.press("e", *str(folder), "enter")
+        assert "Wrote" in self.text, self.text
+        return folder
+
     async def settle(self):
         quiet = 0
         while quiet < 3 and self.app.return_code is None:
@@ -118,12 +137,12 @@ async def explorer(series=None, size=(160, 45), theme=None, view=None, origin=No
 class Bare:
     """The key table and the display with no Textual app, which is far quicker. It cannot open a dialog."""
 
-    def __init__(self, data, theme=None, **options):
-        self.session = Session(ViewState(Settings.of(data, **options)))
+    def __init__(self, data, theme=None, tab="map", size=(160, 45), **options):
+        self.session = Session(ViewState(Settings.of(data, **options), tab))
         self.session.open(data)
         self.view, self.display = self.session.view, Display(self.session, theme or Theme())
         self.keymap = Keymap(Prompts(SimpleNamespace(exit=None), self.display), AppActions(None, None, None))
-        self.resize(160, 45)
+        self.resize(*size)
 
     def __enter__(self):
         return self
@@ -137,16 +156,17 @@ class Bare:
 
     def resize(self, width, height):
         self.display.width, self.display.height = width, height
-        self._settle()
+        self.redraw()
 
     def press(self, *keys):
         for key in keys:
             self.display.note_key()
             if action := action_for(key, self.keymap.rows):
                 self.display.attempt(action.run)
-            self._settle()
+            self.redraw()
 
-    def _settle(self):
+    def redraw(self):
+        """Draws until the picture lacks nothing."""
         while True:
             self._screen = self.display.draw(self.keymap.hints, patient=True)
             if not self.session.jobs.lacking:

@@ -20,7 +20,7 @@ ALWAYS_HINTED = 2  # the last rows of the footer: help and quit
 
 
 def header(session: Session, current: str, windowed: bool, width: int, theme: Theme) -> Canvas:
-    """Over a view that is not `windowed`, the span and the windows would describe something else."""
+    """The title line and the tabs. The title describes the windows if the view is `windowed`, or else the data."""
     canvas = Canvas(width, 2)
     name = clipped(session.series.name, max(8, width // 5))
     x = canvas.line(1, 0, [("djia-tui  ", theme.accent | BOLD), (name, BOLD)])
@@ -31,7 +31,7 @@ def header(session: Session, current: str, windowed: bool, width: int, theme: Th
         if x + len(phrase) + 3 <= width:
             x = canvas.text(x, 0, (" · " if index else "  ") + phrase, theme.muted)
     tabs = tabs_of(current, width)
-    pad = " " * (tabs[1].left - tabs[0].right > 1)
+    pad = " " if tabs[1].left - tabs[0].right > 1 else ""
     for tab, page in zip(tabs, PAGES, strict=True):
         if page == current:
             canvas.text(tab.left - len(pad), 1, f"{pad}{tab.key}{tab.name}{pad}", theme.accent | REVERSE | BOLD)
@@ -51,11 +51,11 @@ class Tab(NamedTuple):
 
 
 def tabs_of(current: str, width: int) -> list[Tab]:
-    """As room runs out, the gaps narrow, the digits close up to their names, and then the other views' names go."""
+    """Lays out the tabs in the roomiest style that fits. The tightest names only the current view."""
     keyed = list(zip(TAB_KEYS, PAGES, strict=True))
     spaced = [f" {page.title()}" for _, page in keyed]
-    tight = [" " * key.isalpha() + page.title() for key, page in keyed]
-    bare = [f" {page.title()}" * (page == current) for _, page in keyed]
+    tight = [f" {page.title()}" if key.isalpha() else page.title() for key, page in keyed]
+    bare = [f" {page.title()}" if page == current else "" for _, page in keyed]
     for names, left, gap in ((spaced, 1, 2), (spaced, 1, 1), (tight, 1, 1), (tight, 0, 1), (bare, 1, 1)):
         lefts = accumulate((1 + len(name) + gap for name in names), initial=left)
         tabs = list(map(Tab, lefts, TAB_KEYS, names))
@@ -65,16 +65,16 @@ def tabs_of(current: str, width: int) -> list[Tab]:
 
 
 def status(session: Session, page: Page, inspected: bool, activity: str, width: int, theme: Theme) -> Canvas:
-    """The latest message; else the cursor's window, if no inspector shows it; else how to read the view."""
+    """Shows the first that applies: a message, a prompt, the cursor's point (with no inspector), the caption."""
     canvas, selection = Canvas(width, 1), session.view.selection
     if session.message:
         canvas.line(1, 0, [(session.message, theme.warning if session.warns else PLAIN)])
         return canvas
     notes = [] if inspected else notes_of(session)
     asides = [
-        (f"  {activity}" * bool(activity), theme.muted),
+        (f"  {activity}" if activity else "", theme.muted),
         (f"  {selection.label} selected" if selection and not inspected else "", theme.accent),
-        (f"  {counted(len(notes), 'note')}: press I" * bool(notes), theme.warning),
+        (f"  {counted(len(notes), 'note')}: press I" if notes else "", theme.warning),
     ]
     line: Line = [("" if page.inapplicable else page.caption, theme.muted)]
     if page.prompt or session.anchor:

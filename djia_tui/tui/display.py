@@ -26,14 +26,16 @@ ROOM_FOR_INSPECTOR, ROOM_FOR_BOTH = 110, 136
 LEAST_WIDTH, LEAST_HEIGHT = 20, 6
 SLOW_SECONDS, HOLD_SECONDS = 1.5, 0.25
 STEP_PATIENCE = 0.08
-"""A step of the trailing window is a chain of short jobs. Waiting for them costs less than drawing after each."""
+"""Seconds that a drawing waits for its jobs after a trailing window moves. That is quicker than drawing after each."""
 
 
 class Deferred(NamedTuple):
+    """An action that waits for a result. `words` describe it in the status line."""
+
     words: str
     run: Callable[[], None]
     lasting: bool
-    """Whether it outlasts the next key."""
+    """If False, the next key cancels it."""
 
 
 class HeldFrame(NamedTuple):
@@ -46,14 +48,14 @@ class Display:
     def __init__(self, session: Session, theme: Theme) -> None:
         self.session, self.theme = session, theme
         self.pages: dict[str, Page] = {}
-        """Those that have been shown."""
+        """The views that have been shown so far, by name."""
         self.width = self.height = 0
         self.editing = self.playing = False
         self.picture: Canvas | None = None
         """The view as last drawn, if that was finished and current."""
         self.problem: Problem | None = None
         self.cramped = False
-        """Whether there was no room to draw the view, which its own keys rely on."""
+        """Whether the screen was too small to draw the view. The view's own keys are then off."""
         self.slow = False
         """Whether the view has kept its user waiting for a while."""
         self.activity = ""
@@ -90,13 +92,13 @@ class Display:
 
     @property
     def left(self) -> int:
-        return FORM_WIDTH * self.has_form
+        return FORM_WIDTH if self.has_form else 0
 
     def show(self, tab: str) -> None:
         self.session.view.tab = tab
 
     def toggle_panels(self) -> None:
-        """Both together where both fit; else each in turn."""
+        """On a wide screen, shows or hides both panels. On a narrow one, cycles: form, inspector, neither."""
         neither = not (self.has_form or self.has_inspector)
         if self.width >= ROOM_FOR_INSPECTOR:
             self._form = self._inspector = neither
@@ -115,7 +117,7 @@ class Display:
         self.playing = not self.playing
 
     def play_on(self) -> None:
-        """A trailing window waits for each picture, or none would ever be finished."""
+        """Plays one step. A trailing window moves only once its picture is finished, as moving cancels the work."""
         if self.problem:
             self.playing = False
         elif (self.picture or not self.session.trailing) and (timeline := if_ready(self.page.timeline)):
@@ -123,7 +125,7 @@ class Display:
             self.playing = not timeline.at_end
 
     def defer(self, words: str, run: Callable[[], None], lasting: bool = False) -> None:
-        """Tries it after each drawing of the view, until it no longer raises Waiting."""
+        """Calls `run` after each drawing of the view, until it no longer raises Waiting."""
         self.deferred.append(Deferred(words, run, lasting))
 
     def note_key(self) -> None:
@@ -140,7 +142,7 @@ class Display:
             return None
 
     def finished_picture(self) -> Canvas:
-        """For what is deferred. Raises Waiting while any part of the view is being worked out."""
+        """The view's picture, for a deferred action. Raises Waiting while any part of it is being computed."""
         if self._lacking:
             raise Waiting(self._lacking[0])
         if self.picture is None:
@@ -170,7 +172,8 @@ class Display:
         self.picture = self.problem = None
         if session.opened:
             session.cached.next_drawing()
-            with session.jobs.drawing(STEP_PATIENCE if self._stepped else PATIENCE * patient):
+            patience = PATIENCE if patient else 0
+            with session.jobs.drawing(STEP_PATIENCE if self._stepped else patience):
                 try:
                     self._draw_all(screen, theme, hints)
                 except Exception as error:
@@ -188,7 +191,7 @@ class Display:
         return bool(self._frame and self._frame.as_of != self.session.view.settings.as_of and not self._moved)
 
     def _steadied(self, screen: Canvas) -> Canvas:
-        """The next frame of a trailing window appears whole. For a moment, the last one stays up with its own dates."""
+        """While a trailing window's next picture is computed, keeps the last screen for up to HOLD_SECONDS."""
         settings, now = self.session.view.settings, time.monotonic()
         if not self.session.trailing:
             self._frame = None
@@ -230,7 +233,8 @@ class Display:
             and self.has_inspector
             and self.width - self.left > INSPECTOR_WIDTH + LEAST_WIDTH
         )
-        width, height = self.width - self.left - INSPECTOR_WIDTH * inspected, self.height - TOP - BOTTOM
+        width = self.width - self.left - (INSPECTOR_WIDTH if inspected else 0)
+        height = self.height - TOP - BOTTOM
         session.keep_working()
         screen.paste(chrome.header(session, self.tab, page.uses_settings, self.width, theme))
         screen.paste(chrome.footer(hints, self.width, theme), 0, self.height - 1)

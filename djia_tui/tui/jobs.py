@@ -27,10 +27,19 @@ NICENESS = 10
 
 
 class Job:
+    """Work on a thread of its own.
+
+    It is not a Textual worker, which starts only once the app is running and the current handler has returned. A job
+    starts at once: the first map computes while Textual loads, and a drawing can wait a moment for a cached result.
+    """
+
     def __init__(
         self, work: Callable[[ProgressCallback], Any], finished: Callable[[], None], awaited: bool, brief: bool
     ) -> None:
-        """`finished` is called if it is `awaited` by then. Unless it is `brief`, it gives way to the keys."""
+        """Starts `work` on a thread, at a low priority unless it is `brief`.
+
+        When it ends, `finished` is called, provided that `awaited` is true by then and it was not cancelled.
+        """
         self.lasting, self._brief = False, brief
         self.progress = Progress("Working")
         self.frame: np.ndarray | None = None
@@ -70,7 +79,7 @@ class Job:
 
 
 def _give_way() -> None:
-    """Lets keys be answered while every core is busy. Only on Linux does a thread have a priority of its own."""
+    """Lowers this thread's priority, so that keys stay quick. Only Linux has a priority for each thread."""
     if sys.platform == "linux":
         with suppress(OSError):
             os.nice(NICENESS)
@@ -98,23 +107,23 @@ def if_ready(get: Callable[[], T]) -> T | None:
 
 
 class Chore(NamedTuple):
-    """Work that no drawing asks for, and so none cancels."""
+    """Work that runs to its end whatever is drawn, such as an export. `then` is called with the finished job."""
 
     words: str
     then: Callable[[Job], None]
 
 
 class Jobs:
-    """Used from one thread. `finished` is called on another, when work that a drawing lacked is done."""
+    """The jobs, by key. Only the app's thread uses it, but `finished` is called on a job's thread."""
 
     def __init__(self) -> None:
         self.finished: Callable[[], None] = lambda: None
         self._jobs: dict[Hashable, Job] = {}
         self.brief = False
-        """Whether new jobs take only moments. At a low priority, a busy machine would hold those up for long."""
+        """Whether new jobs are short. They then keep the normal priority, so that a busy machine does not stall them."""
         self.chores: dict[Job, Chore] = {}
         self.lacking: list[Job] = []
-        """What this drawing has asked for so far, and had to do without."""
+        """The unfinished jobs that the current drawing has asked for."""
         self._wanted: set[Hashable] = set()
         self._patience = PATIENCE
         self._patient_until: float | None = None
@@ -125,7 +134,7 @@ class Jobs:
 
     @contextmanager
     def drawing(self, patience: float) -> Iterator[None]:
-        """In all, it waits `patience` seconds for the work that it starts."""
+        """Wraps a drawing, which waits up to `patience` seconds for new jobs. Cancels jobs it did not ask for."""
         self._wanted.clear()
         self.lacking.clear()
         self._patience, self._patient_until = patience, None
@@ -139,7 +148,7 @@ class Jobs:
                 self._jobs.pop(key).cancelled = True
 
     def need(self, key: Hashable, work: Callable[[ProgressCallback], T], lasting: bool = False) -> T:
-        """The work's value. A lasting one is small, and is kept after drawings stop asking for it."""
+        """The work's value, or raises Waiting. A `lasting` value is kept when no longer asked for, so must be small."""
         return self.job(key, work, lasting).result()
 
     def job(self, key: Hashable, work: Callable[[ProgressCallback], Any], lasting: bool = False) -> Job:
@@ -155,7 +164,7 @@ class Jobs:
         return job
 
     def start(self, work: Callable[[ProgressCallback], Any]) -> Job:
-        """A job that is the caller's to keep."""
+        """Starts a job that has no key, and that no drawing cancels."""
         return Job(work, lambda: self.finished(), awaited=True, brief=False)
 
     def start_chore(self, words: str, work: Callable[[ProgressCallback], Any], then: Callable[[Job], None]) -> None:

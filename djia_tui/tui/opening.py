@@ -1,4 +1,4 @@
-"""What follows a reading: the data goes on screen, the reader's question is asked, or its refusal is shown."""
+"""Opening a file in the explorer: shows its data, or else the reader's question or error."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -24,13 +24,16 @@ class ReaderQuestion(Pick[str]):
     def __init__(self, question: ChoiceNeeded) -> None:
         self._question, meanings = question, _MEANINGS.get(question.setting, {})
         items = [Item(f"{each:<11} {meanings[each]}" if each in meanings else each, each) for each in question.choices]
-        several = [Item("(all of them)", ALL)] * isinstance(question, SeriesChoice)
-        words = question.question + " For a few, type their names with commas." * len(several)
-        super().__init__(_HEADINGS.get(str(question.setting), "Which way?"), words, several + items, len(several))
+        words, current = question.question, 0
+        if isinstance(question, SeriesChoice):
+            items.insert(0, Item("(all of them)", ALL))
+            words, current = f"{words} For a few, type their names with commas.", 1
+        super().__init__(_HEADINGS.get(str(question.setting), "Which way?"), words, items, current)
 
     def items_for(self, typed: str) -> list[Item[str]]:
         may_type = self._question.setting == "encoding" or (isinstance(self._question, SeriesChoice) and "," in typed)
-        return list(super().items_for(typed)) or [Item(typed, typed.strip())] * may_type
+        found = list(super().items_for(typed))
+        return [Item(typed, typed.strip())] if may_type and not found else found
 
 
 class Opener:
@@ -47,7 +50,7 @@ class Opener:
         return self._app.push_screen(FilePicker().then(chosen))
 
     def follow(self) -> None:
-        """Acts on the latest reading, once it has ended."""
+        """If a file has finished being read, shows its data, question or error."""
         if (opening := self._session.opening) is None or not opening.job.done.is_set():
             return
         self._session.opening, error, asked = None, opening.job.error, self._asked

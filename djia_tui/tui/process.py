@@ -15,7 +15,7 @@ from djia_tui.runtime.stopping import leave
 
 
 def exit_on_hang_up() -> None:
-    """A terminal can close with no SIGHUP, and Textual's input thread would then spin for ever."""
+    """Exits when the terminal closes. That may send no SIGHUP, and Textual's input thread would spin for ever."""
 
     def wait() -> None:
         terminal = select.poll()
@@ -27,7 +27,7 @@ def exit_on_hang_up() -> None:
 
 
 def stop_until_resumed(whole_group: bool) -> None:
-    """As the terminal's own ctrl+z does: under `make`, the shell takes over only once the whole group has stopped."""
+    """Stops until `fg`. Ctrl+z must stop the whole process group, or under `make` the shell would not take over."""
     handler = signal.signal(signal.SIGTSTP, signal.SIG_DFL)
     os.kill(0 if whole_group else os.getpid(), signal.SIGTSTP)
     signal.signal(signal.SIGTSTP, handler)
@@ -49,7 +49,7 @@ def _favour_keys() -> None:
 
 
 def _warm_umap(say: Callable[[str], None]) -> None:
-    """Returns when it is ready. Only compiling is worth a word: a plain start takes a few seconds."""
+    """Starts umap-learn and waits for it. The status line says so only if it has to compile, which is slow."""
     from djia_tui.embedding.umap.process import driver
 
     driver.warm_up()

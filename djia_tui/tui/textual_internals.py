@@ -20,7 +20,7 @@ class TrimmingApp(App[T]):
     """Sends the terminal only the cells that changed. Textual would resend each line from its widget's left edge."""
 
     def painted(self) -> None:
-        """Something has just been sent."""
+        """Called after each update that is sent to the terminal."""
 
     def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
         super()._display(screen, _trimmed(renderable) if isinstance(renderable, ChopsUpdate) else renderable)
@@ -29,12 +29,12 @@ class TrimmingApp(App[T]):
 
 
 def later(pump: MessagePump, seconds: float, then: Callable[[], object]) -> asyncio.TimerHandle:
-    """Textual's one-off timers skip their only tick if the process is held up just as they start."""
+    """Like `set_timer`, which never fires if the process is held up just as the timer starts."""
     return asyncio.get_running_loop().call_later(seconds, pump.call_later, then)
 
 
 def read_keys_as(encoding: str) -> None:
-    """Textual takes keys for strict UTF-8, so that an accented letter in another locale would end the app."""
+    """Decodes keys in the terminal's encoding. Textual assumes UTF-8, and crashes on a Latin-1 accent."""
     from textual.drivers import linux_driver
 
     vars(linux_driver)["getincrementaldecoder"] = lambda _: partial(codecs.getincrementaldecoder(encoding), "replace")

@@ -26,7 +26,7 @@ def _progress_line(job: Job, width: int, theme: Theme) -> Line:
 
 
 def show_progress(canvas: Canvas, job: Job, title: str, theme: Theme) -> None:
-    """In place of the top border, so that an old title or measure never stands for the new picture's."""
+    """Draws the new title and a progress bar over the top border, hiding the old picture's title and measure."""
     slow = time.monotonic() - job.began > QUIET_SECONDS
     aside = _progress_line(job, max(canvas.width - 44, 2 * canvas.width // 3 - 6), theme) if slow else []
     top = Canvas(canvas.width - 2, 0).framed(theme, title, aside)
@@ -48,7 +48,7 @@ def explain(canvas: Canvas, error: Problem, theme: Theme, way_out: str = "") -> 
 
 
 def unfinished(job: Job | None, width: int, height: int, theme: Theme) -> Canvas:
-    """A panel's worth of words on a job that has failed, is running, or has yet to start."""
+    """Fills a panel with a job's error or progress, or with 'waiting' if there is no job yet."""
     if job is None or job.error:
         return remark(str(job.error) if job else "waiting", width, height, theme.bad if job else theme.faint)
     return remark("".join(words for words, _ in _progress_line(job, width - 2, theme)), width, height, theme.muted)

@@ -27,7 +27,7 @@ from tests.walks import walk
 
 def map_marks(ui):
     """The style of each cell in the map's panel that has something in it."""
-    canvas, panel = ui.app.pane.canvas, np.s_[5:34, 32:127]
+    canvas, panel = ui.canvas, np.s_[5:34, 32:127]
     return canvas.styles[panel][canvas.characters[panel] != ord(" ")].tolist()
 
 
@@ -163,7 +163,7 @@ async def test_frames_show_while_a_map_settles_unless_animation_is_off(monkeypat
     monkeypatch.setattr("djia_tui.tui.waiting.QUIET_SECONDS", 0)
     monkeypatch.setattr(pipeline, "compute", settling)
     async with explorer(method="classical") as ui:
-        await ui.send(*["V"] * (not animation), "d")
+        await ui.send(*("d" if animation else "Vd"))
         assert framed.wait(30)
         await ui.send("right")
         styles, text = set(map_marks(ui)), ui.text
@@ -176,7 +176,7 @@ def test_going_back_computes_nothing(monkeypatch):
     with Bare(dj.load(), method="sammon") as ui:
         before = ui.text.splitlines()[:-2]
         ui.press("d")
-        for stage in ("embed", "distance_matrix"):
+        for stage in ("embed", "matrix_of"):
             monkeypatch.setattr(pipeline, stage, None)
         ui.press("u")
         assert ui.text.splitlines()[:-2] == before
@@ -184,7 +184,7 @@ def test_going_back_computes_nothing(monkeypatch):
 
 def test_a_fault_of_our_own_is_shown_and_survived(monkeypatch, fault_log):
     with Bare(walk(900, 71), method="classical") as ui:
-        monkeypatch.setattr(pipeline, "distance_matrix", lambda *_, **__: 1 / 0)
+        monkeypatch.setattr(pipeline, "matrix_of", lambda *_, **__: 1 / 0)
         ui.press("d")
         assert "ZeroDivisionError" in ui.text
         ui.press("u")
@@ -232,6 +232,37 @@ async def test_the_palette_may_be_closed_in_the_middle_of_a_word():
         assert len(ui.app.screen_stack) == 1 and ui.view.tab == "tree"
 
 
+@pytest.mark.parametrize(
+    "keys",
+    [
+        ["g", *"2008-10", "enter", "d"],
+        ["s", "down", *"45", "escape", "left", "s", "enter", "down", "enter", "tab", "tab", "escape", "."],
+        [":", *"Set window", "enter", *"90", "enter", "?", "j", "q", "s", "home", "s", ","],
+        ["g", *"1930", "enter", "enter", "2"],
+    ],
+)
+@in_loop
+async def test_keys_in_a_bunch_do_what_they_do_one_by_one(keys):
+    async with explorer(method="classical", size=SMALL) as ui:
+        first = ui.text
+        for key in keys:
+            await ui.press(key)
+        one_by_one = ui.text
+    async with explorer(method="classical", size=SMALL) as ui:
+        await ui.bunch(*keys)
+        assert ui.text == one_by_one != first
+
+
+@in_loop
+async def test_every_shared_key_reaches_its_action_through_textual(monkeypatch):
+    async with explorer(method="classical", size=SMALL) as ui:
+        keys = [key for row in ui.keymap.rows for action in row.actions for key in action.keys]
+        keys, asked = [key for key in keys if key not in ("ctrl+c", "ctrl+z")], []
+        monkeypatch.setattr("djia_tui.tui.app.action_for", lambda name, _: asked.append(name))
+        await ui.bunch(*keys)
+        assert asked == keys
+
+
 @in_loop
 async def test_a_held_key_is_drawn_once_and_ctrl_c_skips_the_queue(monkeypatch):
     async with explorer(method="classical", size=SMALL) as ui:
@@ -253,7 +284,7 @@ def test_the_first_screen_says_what_to_press_and_every_view_is_named_in_80_colum
             page.title in lines[1] for page in (make(ui.session) for make in PAGES.values())
         )
         ui.press("E")
-        assert ui.display.page.title == "Regimes" and "g date" in ui.text
+        assert ui.view.tab == "regimes" and "g date" in ui.text
 
 
 @in_loop

@@ -13,58 +13,68 @@ from djia_tui.analysis import diagnostics, lazy_result, pipeline
 from djia_tui.analysis.chance.bootstrap import branch_support
 from djia_tui.errors import Fault
 from djia_tui.methods import METHODS
-from djia_tui.render.figures.output import figure_files
 from djia_tui.render.numbers import measure
 from djia_tui.render.theme import Theme
 from djia_tui.render.view_state import Mark, ViewState
 from djia_tui.series.panel import Panel
 from djia_tui.series.series import Kind, Series
 from djia_tui.settings import Settings
-from djia_tui.tui.input.binding import action_for
-from djia_tui.tui.jobs import Waiting
-from djia_tui.tui.pages import PAGES, quality
-from djia_tui.tui.session import Session
+from djia_tui.tui.display import BOTTOM, TOP
+from djia_tui.tui.pages import quality
+from tests.driving import Bare, explorer, in_loop, panel_of
 from tests.walks import on_weekdays, walk
 
 DARK = Theme()
+CLASSICAL = {"method": "classical"}
 
 
-class Viewer:
-    """One page without the app around it, which is much quicker to drive."""
+class Viewer(Bare):
+    """One view with no side panels. `size`, `canvas` and `text` are those of the view alone."""
 
     def __init__(self, tab, data=None, size=(98, 41), theme=DARK, **settings):
-        data = data or dj.load()
-        self.session = Session(ViewState(Settings.of(data, **{"method": "classical"} | settings), tab))
-        self.session.open(data)
-        self.page, self.view, self.size, self.theme = PAGES[tab](self.session), self.session.view, size, theme
-        self.press()
+        super().__init__(data or dj.load(), theme, tab, (size[0], size[1] + TOP + BOTTOM), **CLASSICAL | settings)
+        if self.display.has_form or self.display.has_inspector:
+            self.press("b")
 
-    def ready(self, get):
-        while True:
-            self.session.cached.next_drawing()
-            with self.session.jobs.drawing(False):
-                try:
-                    value = get()
-                    if not self.session.jobs.running and value is not None and str(value) == str(get()):
-                        return value
-                except Waiting:
-                    pass
-            for job in self.session.jobs.running:
-                assert job.done.wait(120)
+    @property
+    def canvas(self):
+        if self.display.problem:
+            raise self.display.problem
+        return self.display.picture
+
+    @property
+    def text(self):
+        return str(self.canvas)
+
+    @property
+    def cursor_row(self):
+        return next(line for line in self.text.splitlines() if "◉" in line)
 
     def press(self, *keys):
-        for key in (None, *keys):
-            if key:
-                action_for(key, self.page.key_groups()).run()
-            self.canvas = self.ready(lambda: self.page.draw(*self.size, self.theme))
-        self.text = str(self.canvas)
+        super().press(*keys)
+        self.redraw()
         return self.text
 
-    def figure_text(self):
-        specs = []
-        self.ready(lambda: specs.append(self.page.figure()) or True)
-        drawn = ElementTree.fromstring(figure_files(specs[-1], formats=["svg"])["figure.svg"])
-        return [node.text for node in drawn.iter() if node.tag.endswith("text")]
+    def branches(self):
+        """Goes down a tree from its top. At each branch, it selects it and yields the indices of its points."""
+        for key in "kj":
+            last = None
+            while last != (last := (self.view.cursor, self.view.cursor_series)):
+                if key == "j":
+                    self.press("S")
+                    yield np.flatnonzero(self.session.selected)
+                    self.press("z")
+                self.press(key)
+
+
+async def figure_text(folder, tab, data=None, keys=(), colour=ViewState.colour, **settings):
+    """The pieces of text in the figure that `e` exports."""
+    data = data or dj.load()
+    view = ViewState(Settings.of(data, **CLASSICAL | settings), tab, colour=colour)
+    async with explorer(data, (98, 45), view=view) as ui:
+        await ui.press(*keys)
+        await ui.export(folder)
+    return [node.text for node in ElementTree.parse(folder / "figure.svg").iter() if node.tag.endswith("text")]
 
 
 @pytest.fixture(autouse=True)
@@ -84,9 +94,8 @@ def basket(count=6, rows=700):
 
 def test_only_an_unbroken_branch_has_an_arrow_between_its_dates():
     tree = Viewer("tree", question="regime", method="complete")
-    scene, lines = tree.page._scene, tree.text.splitlines()[2:]
-    for tip, line in zip(scene.tips, lines, strict=False):
-        episodes = 1 + np.count_nonzero(np.diff(np.sort(scene.tree.leaves(tip))) > 1)
+    for points in tree.branches():
+        line, episodes = tree.cursor_row, 1 + np.count_nonzero(np.diff(points) > 1)
         assert ("→" in line) == (episodes == 1) and (f" {episodes} episodes" in line) == (episodes > 1)
     assert "hindsight" in tree.text and "hindsight" in tree.press("t")
 
@@ -94,10 +103,10 @@ def test_only_an_unbroken_branch_has_an_arrow_between_its_dates():
 @pytest.mark.parametrize("method", ["average", "single", "nj", "divisive"])
 @pytest.mark.parametrize("height", [8, 36, 400])
 def test_a_dendrogram_holds_every_window_once(method, height):
-    scene = Viewer("tree", walk(3000), (100, height), method=method).page._scene
-    assert len(scene.tips) == min(max(height - 6, scene.clusters), 50)
-    for row, tip in enumerate(scene.tips):
-        assert sorted(scene.tree.leaves(tip)) == np.flatnonzero(scene.row_of == row).tolist()
+    tree = Viewer("tree", walk(3000), (100, height), method=method)
+    clusters, branches = int(re.search(r"(\d+) clusters? ·", tree.text)[1]), list(tree.branches())
+    assert len(branches) == min(max(height - 6, clusters), 50)
+    assert sorted(np.concatenate(branches)) == list(range(50))
 
 
 @pytest.mark.parametrize("tab", ["tree", "series"])
@@ -112,32 +121,39 @@ def test_the_chosen_colouring_colours_the_view(tab):
     assert "stressed" in viewer.press() and ranks <= colours()
 
 
-def test_a_tree_of_series_has_their_names_and_each_branchs_support():
+@in_loop
+async def test_a_tree_of_series_has_their_names_and_each_branchs_support(tmp_path):
     data = basket(12)
     tree = Viewer("tree", data)
     support = branch_support(tree.session.window_set, tree.view.settings).support
     drawn = [int(number) for line in tree.text.splitlines()[2:14] for number in re.findall(r"\d+", line.split("$")[0])]
     assert sorted(drawn) == sorted(round(100 * share) for share in support[np.isfinite(support)])
-    assert all(name in tree.text for name in data.names) and {"100", "a · A$0"} <= set(tree.figure_text())
+    assert all(name in tree.text for name in data.names)
+    assert {"100", "a · A$0"} <= set(await figure_text(tmp_path, "tree", data))
     assert "A$0, A$1" in tree.press("t")
 
 
 def test_support_waits_until_the_trailing_window_rests(monkeypatch):
     tree, rested = Viewer("tree", basket(), window=100), threading.Event()
     monkeypatch.setattr("djia_tui.tui.pages.tree.time", SimpleNamespace(sleep=lambda _: rested.wait(120)))
-    tree.page.timeline().step(-1)
-    assert "100" not in tree.press() and "A$0" in tree.text
+    assert "100" not in tree.press("left") and "A$0" in tree.text
+    woken = threading.Semaphore(0)
+    tree.session.jobs.finished = woken.release
     rested.set()
-    assert tree.page._resting.done.wait(120) and "100" in tree.press()
+    while "100" not in tree.press():
+        assert woken.acquire(timeout=120)
 
 
 def test_many_series_fold_into_named_branches():
-    tree = Viewer("tree", basket(120, 60), (80, 30))
-    scene, branches = tree.page._scene, [line.split("$")[0] for line in tree.text.splitlines()[2:26]]
-    shares = (scene.support_of(node) for node in scene.tips + scene.joins)
-    expected = sorted(f"{100 * share:.0f}" for share in shares if share is not None)
-    assert sorted(re.findall(r"\d+", " ".join(branches))) == expected
-    assert re.search(r"[A-Z]\$\d+, .* and \d+ more", tree.text)
+    viewer = Viewer("tree", basket(120, 60), (80, 30))
+    text, tree = viewer.text, viewer.session.lazy.tree
+    support = branch_support(viewer.session.window_set, viewer.view.settings).support
+    folded = [set(points) for points in viewer.branches()]
+    # A join is drawn unless it lies inside a folded branch.
+    shown = [share for node, share in enumerate(support) if not any(set(tree.leaves(node)) < f for f in folded)]
+    drawn = re.findall(r"\d+", " ".join(line.split("$")[0] for line in text.splitlines()[2:26]))
+    assert sorted(drawn) == sorted(f"{100 * share:.0f}" for share in shown if np.isfinite(share))
+    assert re.search(r"[A-Z]\$\d+, .* and \d+ more", text)
 
 
 @pytest.mark.parametrize("tab", ["tree", "series", "matrix"])
@@ -153,10 +169,9 @@ def test_prices_open_on_a_log_scale():
     assert "price, log scale" in series.text and "price, linear" in series.press("l")
 
 
-def test_the_figure_of_the_prices_names_each_period_once():
-    series = Viewer("series")
-    series.view.colour = "period"
-    assert [text.strip() for text in series.figure_text()].count("K") == 1
+@in_loop
+async def test_the_figure_of_the_prices_names_each_period_once(tmp_path):
+    assert [text.strip() for text in await figure_text(tmp_path, "series", colour="period")].count("K") == 1
 
 
 def test_the_matrix_explains_two_blocks_only_where_there_are_two():
@@ -168,9 +183,8 @@ def test_the_matrix_explains_two_blocks_only_where_there_are_two():
 def test_the_matrix_of_series_shows_their_correlations_in_tree_order_and_follows_the_window():
     data = basket()
     matrix, returns = Viewer("matrix", data, window=100), np.diff(np.log([each.values for each in data.members]))
-    for steps in (0, -3):
-        matrix.page.timeline().step(steps)
-        rows = re.findall(r"│([A-Z])\$(\d) (.*)", matrix.press())
+    for steps in (0, 3):
+        rows = re.findall(r"│([A-Z])\$(\d) (.*)", matrix.press(*["left"] * steps))
         order, last = [int(number) for _, number, _ in rows], matrix.session.window_set.lasts[0]
         assert order == matrix.session.lazy.tree.order.tolist() and (last < 699) == bool(steps)
         shown = [[float(value) for value in re.findall(r"-?\.\d\d", cells)] for _, _, cells in rows]
@@ -183,16 +197,20 @@ def test_each_cluster_of_states_has_its_mean_matrix_and_episodes():
     matrix.view.clusters = 2
     assert "Cluster b" in matrix.press("enter") and "hindsight" in matrix.text
     result = dj.analyse(basket(), objects="states", method="average")
-    for label, scene in enumerate(matrix.page._states[1:]):
-        mean = result.windows[result.tree.cut(2) == label].mean(axis=0)
-        assert np.sort(scene.values[np.triu_indices(6, 1)]) == pytest.approx(np.sort(mean))
-        assert scene.episodes[0] in matrix.text
+    for label, letter in enumerate("ab"):
+        members = result.tree.cut(2) == label
+        shown = re.findall(r"-?\.\d\d", str(panel_of(matrix.canvas, f"Cluster {letter}")))
+        expected = result.windows[members].mean(axis=0).repeat(2)
+        assert sorted(map(float, shown)) == pytest.approx(np.sort(expected), abs=0.0051)
+        episodes = 1 + np.count_nonzero(np.diff(np.flatnonzero(members)) > 1)
+        assert f"{members.sum()} states in {episodes} episodes" in matrix.text
+        assert re.search(r"\d{4}-\d\d → \d{4}-\d\d", str(panel_of(matrix.canvas, f"Cluster {letter}")))
 
 
 def test_the_chance_view_of_series_lists_groups_and_selects_one():
     chance = Viewer("chance", basket())
     assert "More than chance" in chance.text and len(re.findall(r"100% ━+ +2 ", chance.press("j"))) == 3
-    chance.page.select_here()
+    chance.press("S")
     assert chance.session.selected.sum() == 2
 
 
@@ -212,7 +230,7 @@ EVERY_PAGE = [*PICTURES, ("tree", "t"), ("periods", "")]
 def test_levels_get_neutral_words_and_undated_rows_get_no_years(tab, keys):
     values = 10 + np.random.default_rng(0).normal(size=900).cumsum() / 10
     viewer = Viewer(tab, Series("x", np.arange(1, 901), values, kind=Kind.LEVELS))
-    text = viewer.press(*keys).replace("Price level", "").replace("Volatility regime", "") + viewer.page.caption
+    text = viewer.press(*keys).replace("Price level", "").replace("Volatility regime", "") + viewer.display.page.caption
     assert not re.search(r"(?i)\bprice\b|drawdown|volatility|return|a year|19\d\d-", text)
     assert tab == "chance" or "%" not in text
 
@@ -222,10 +240,11 @@ def test_levels_get_neutral_words_and_undated_rows_get_no_years(tab, keys):
 def test_every_page_fills_its_area_for_every_kind_of_point(objects, tab, keys):
     viewer = Viewer(tab, basket(), objects=objects)
     viewer.press(*keys)
-    for viewer.size, viewer.theme in (((80, 20), Theme(False, 16)), ((20, 6), Theme(colours=0, ascii=True))):
-        viewer.press()
-        assert (viewer.canvas.width, viewer.canvas.height) == viewer.size
-        viewer.page.click(12, 4)
+    for (width, height), theme in (((80, 20), Theme(False, 16)), ((20, 6), Theme(colours=0, ascii=True))):
+        viewer.display.theme = theme
+        viewer.resize(width, height + TOP + BOTTOM)
+        assert (viewer.canvas.width, viewer.canvas.height) == (width, height)
+        viewer.display.click(12, 4 + TOP)
 
 
 @pytest.mark.parametrize(
@@ -242,10 +261,9 @@ def test_every_page_fills_its_area_for_every_kind_of_point(objects, tab, keys):
         ("chance", "", "series", "A$0, A$1"),
     ],
 )
-def test_each_picture_has_a_figure_whose_text_is_text(tab, keys, objects, words):
-    viewer = Viewer(tab, basket(), objects=objects)
-    viewer.press(*keys)
-    assert any(words in text for text in viewer.figure_text())
+@in_loop
+async def test_each_picture_has_a_figure_whose_text_is_text(tab, keys, objects, words, tmp_path):
+    assert any(words in text for text in await figure_text(tmp_path, tab, basket(), keys, objects=objects))
 
 
 def test_above_the_trees_limit_views_show_a_sample_and_keep_the_cursor(monkeypatch):
@@ -254,9 +272,8 @@ def test_above_the_trees_limit_views_show_a_sample_and_keep_the_cursor(monkeypat
     options = {"data": walk(1019), "window": 20, "overlap": 0.95}
     tree = Viewer("tree", **options)
     assert "An even sample of 100 of 1,000 windows" in tree.text and "hindsight" in tree.text
-    tree.press("k", "k")
-    tree.page.select_here()
-    branch = tree.page._scene.tree.counts[tree.page._marked]
+    tree.press("k", "k", "S")
+    branch = int(re.search(r" (\d+) \D*$", tree.cursor_row)[1])
     assert tree.session.selected[tree.session.window] and abs(tree.session.selected.sum() - 10 * branch) < 10
     assert "sample of 100 of 1,000" in tree.press("t")
     matrix = Viewer("matrix", **options)
@@ -283,5 +300,5 @@ def test_a_bug_in_a_quality_cell_is_a_fault(monkeypatch, fault_log):
     text = Viewer("quality", walk(900), (200, 20)).text
     assert re.search(r"NJ tree +fault", text) and "ZeroDivisionError" in text and "planted" in fault_log.read_text()
     monkeypatch.setattr(diagnostics, "embed", broken)
-    with pytest.raises(Fault):
-        Viewer("quality", walk(900))
+    with Bare(walk(900), tab="quality", size=(98, 45), **CLASSICAL) as ui:
+        assert isinstance(ui.display.problem, Fault) and "Cannot draw this" in ui.text

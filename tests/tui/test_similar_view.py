@@ -26,14 +26,16 @@ async def test_it_ends_on_a_typed_day_and_otherwise_with_the_cursors_window():
 
 
 @in_loop
-async def test_it_follows_the_question_but_for_the_price_level():
+async def test_it_follows_the_question_but_for_the_price_level(tmp_path):
     async with explorer(series := walk(3000), method="classical") as ui:
         for keys, question in (("8", "pattern"), ("aa", "regime"), ("t", "pattern"), ("t", "regime"), ("a", "pattern")):
             await ui.press(*keys)
             assert shows(ui, dj.similar(series, question=question)), keys
         await ui.press("t")
         assert shows(ui, dj.similar(series, question="level"))
-        assert ui.display.page.tables()["matches.csv"].count("\n") == 11 and "walk" in ui.display.page.figure().caption
+        await ui.export(tmp_path)
+        assert (tmp_path / "matches.csv").read_text().count("\n") == 11
+        assert "walk" in (tmp_path / "caption.txt").read_text()
 
 
 @in_loop

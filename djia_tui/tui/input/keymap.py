@@ -10,13 +10,13 @@ from djia_tui.tui.pages import PAGES, TAB_KEYS
 from djia_tui.tui.widgets.dialogs import Item, Pick
 from djia_tui.windows.objects import Objects
 
-# The footer's shared hints; the last give way first.
+# The footer's hints for views that use the settings. On a narrow screen, the last are dropped first.
 _OF_SETTINGS = ("unusual", "method", "distance", "window", "colour", "panels", "mark", "form", "back", "export")
-_FIRST_ON_MAP = 7
+_FIRST_ON_MAP = 7  # how many shared hints come before the map's own
 
 
 def _hints(hints: dict[str, str]) -> list[KeyGroup]:
-    """For keys that the form's widgets handle themselves."""
+    """Footer rows with no action, for keys that the form's widgets bind themselves."""
     return [
         KeyGroup(hint, [Action([name], hint, lambda: None) for name in keys.split()], hint)
         for keys, hint in hints.items()
@@ -53,17 +53,17 @@ class Keymap:
 
     @property
     def hints(self) -> list[KeyGroup]:
-        """For the footer. A view's own keys matter most, except on the map, which is where a new user starts."""
+        """The footer's rows, in order. A view's own come first, except on the map, where a new user starts."""
         session, own = self._display.session, [row for row in self._display.page_keys if row.hint]
         if not session.opened:
             return [self._by_hint["quit"]]
         several, objects = len(session.series.names) > 1, session.view.settings.objects
         if not self._display.page.uses_settings:
-            names, first = ["time", "date", *["series"] * several, "play", "export"], 2
+            names, first = ["time", "date", *(["series"] if several else []), "play", "export"], 2
         else:
             names = ["question"] * (objects == Objects.WINDOWS) + ["time"] + ["points"] * several
             names += ["series"] * (several and objects != Objects.STATES) + ["play" if session.trailing else "date"]
-            names, first = [*names, *_OF_SETTINGS], _FIRST_ON_MAP * (self._display.tab == "map")
+            names, first = [*names, *_OF_SETTINGS], _FIRST_ON_MAP if self._display.tab == "map" else 0
         shared = [self._by_hint[name] for name in (*names, "help", "quit")]
         return [*shared[:first], *own, *shared[first:]]
 

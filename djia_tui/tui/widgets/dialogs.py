@@ -68,7 +68,7 @@ class Dialog(ModalScreen[None], Generic[T]):
 
 
 class Ask(Dialog[str]):
-    """Stays open until `answer` takes the text without an InputError."""
+    """Asks for a line of text and passes it to `answer`. If that raises, it shows the error and stays open."""
 
     def __init__(self, heading: str, explanation: str, answer: Callable[[str], object], value: str = "") -> None:
         super().__init__(heading, "enter: done · empty or esc: cancel")
@@ -97,7 +97,7 @@ class Item(Generic[T]):
 
 
 def matching(items: Sequence[Item[T]], typed: str) -> list[Item[T]]:
-    """Those that hold every typed word. The best are first: the title itself, its start, its words, then its help."""
+    """The items that contain every typed word, best first: an exact title, then matches in the title, then help."""
     words = typed.casefold().split()
 
     def rank(item: Item[T]) -> tuple[bool, ...]:
@@ -109,7 +109,7 @@ def matching(items: Sequence[Item[T]], typed: str) -> list[Item[T]]:
 
 
 class Pick(Dialog[T]):
-    """A list that filters as you type. A first q closes it, unless a word in the list begins with one."""
+    """A list that filters as you type. Typing q first closes it, unless a listed word begins with q."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding(key, f"move({rows})") for key, rows in (("down", 1), ("up", -1), ("pagedown", 12), ("pageup", -12))

@@ -22,7 +22,7 @@ class Pane(Widget):
         self._ascii = False
 
     def show(self, canvas: Canvas, theme: Theme) -> None:
-        """Takes the canvas over."""
+        """Repaints the cells that differ from the last canvas. The caller must not change `canvas` afterwards."""
         canvas.styles, self._ascii = theme.filled(canvas.styles), theme.ascii
         old, self.canvas = self.canvas, canvas
         if old.styles.shape != canvas.styles.shape:

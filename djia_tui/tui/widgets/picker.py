@@ -19,7 +19,7 @@ SAMPLES: list[Item[Origin | str]] = [
 
 
 def listing(folder: str, typed: str) -> list[str]:
-    """A folder's data files, then its folders, which end in a slash: those that hold `typed`, or match it with a *."""
+    """The names in a folder that contain `typed`, or match it as a pattern: data files, then folders with a slash."""
     part = typed.lower()
 
     def wanted(name: str) -> bool:
@@ -28,9 +28,8 @@ def listing(folder: str, typed: str) -> list[str]:
 
     try:
         with os.scandir(os.path.expanduser(folder) or ".") as entries:
-            names = [
-                each.name + "/" * each.is_dir() for each in islice(entries, MOST_SCANNED) if wanted(each.name.lower())
-            ]
+            found = [each for each in islice(entries, MOST_SCANNED) if wanted(each.name.lower())]
+            names = [f"{each.name}/" if each.is_dir() else each.name for each in found]
     except (OSError, ValueError):
         return []
     offered = [name for name in names if name == typed or name.lower().endswith(("/", *SUFFIXES))]
@@ -40,7 +39,7 @@ def listing(folder: str, typed: str) -> list[str]:
 
 
 class FilePicker(Pick[Origin | str]):
-    """Closes with an Origin. A folder's item holds its path, which choosing it types."""
+    """Choosing a file closes it with an Origin. Choosing a folder puts that folder's path in the input."""
 
     placeholder = "a path, or a pattern such as prices/*.csv"
 
@@ -53,7 +52,7 @@ class FilePicker(Pick[Origin | str]):
         names = listing(folder, start)
         items: list[Item[Origin | str]] = []
         files = [os.path.join(folder, name) for name in names if not name.endswith("/")]
-        for name in names + ["../"] * (not start):
+        for name in names if start else [*names, "../"]:
             path = os.path.join(folder, name)
             items.append(Item(name, path if name.endswith("/") else Origin(_whole(path))))
         if len(files) > 1 and start not in names:
