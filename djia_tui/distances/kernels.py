@@ -16,15 +16,18 @@ Step = Callable[[float, float, float, float, float], float]
 _GROUP = 10  # the elements that are held in registers together
 _CHUNK = 30 * _GROUP  # the elements that are transposed together, and stay in the cache
 _WORTH_A_COPY = 50_000_000  # bytes of windows, above which each tile transposes its own
-_LINE = 8
-_POLE = 1e-8
+_LINE = 8  # the float64 values in a cache line
+_POLE = 1e-8  # keeps Divergence finite where two values are equal and opposite
 
 
 class PairSum:
-    """Turns a step into a function of the windows that gives its totals, tile by tile."""
+    """Compiles a `Step` into kernels. Called with the windows, it returns a `Pairwise` of the step's totals.
+
+    A step is `additive` if it only adds a term to the total.
+    """
 
     def __init__(self, step: Step, additive: bool = True) -> None:
-        # Numba's cache knows `fill` by its name and the pickle of `step`, which must be found by name too.
+        # Numba's cache key includes the pickle of `step`, and pickle must be able to find it by its qualified name.
         name, step.__qualname__ = step.__name__, f"{step.__name__}.step"
         self.step = step = register_jitable(fastmath={"contract"}, error_model="numpy")(step)
 
@@ -40,14 +43,14 @@ class PairSum:
                         own[k] = elements[start + k, top + i]
                     for j in range(width):
                         total = row[j] if start or resume else 0.0
-                        other = np.uint64(left + j)  # unsigned never wraps round
+                        other = np.uint64(left + j)  # an unsigned index spares numba's test for a negative one
                         for k in range(0, _GROUP, 2):
                             v, y = elements[start + k, other], elements[start + k + 1, other]
                             total = step(total, own[k], v, own[k + 1], y)
                         row[j] = total
 
         def gather(windows: np.ndarray, some: np.ndarray, others: np.ndarray) -> np.ndarray:
-            # The inner loop runs along one pair, so an additive step starts from 0 to leave its sum free to vectorise.
+            # The inner loop runs along one pair. Adding each term outside `step` lets the compiler vectorise the sum.
             totals, half = np.empty(others.shape), np.uint64(windows.shape[1] // 2)
             for place in range(len(some)):
                 for partner in range(others.shape[1]):
@@ -65,7 +68,7 @@ class PairSum:
         windows = read_only(windows)
 
         def transposed(chosen: np.ndarray) -> Iterator[np.ndarray]:
-            """A chunk of elements at a time, padded to whole groups with equal ones, which add nothing."""
+            """The chosen windows as columns, a chunk of rows at a time. Rows of 1 pad a group, and add nothing."""
             for start in range(0, windows.shape[1], _CHUNK):
                 length = min(_CHUNK, windows.shape[1] - start)
                 elements = np.empty((length + -length % _GROUP, len(chosen)))
@@ -82,7 +85,7 @@ class PairSum:
             if isinstance(tile.some, slice) and windows.nbytes < _WORTH_A_COPY:
                 chunks, top, left = iter(all_transposed()), int(some[0]), int(others[0])
             else:
-                top, left = 0, len(some) * (some is not others)
+                top, left = 0, 0 if some is others else len(some)
                 chunks = transposed(np.concatenate([some[:left], others]))
             rows, offset = (np.empty((len(some), len(others))), 0) if tile.rows is None else (tile.rows, int(others[0]))
             for number, elements in enumerate(chunks):
@@ -131,14 +134,14 @@ def squared_gaps(total: float, u: float, v: float, x: float, y: float) -> float:
 
 @PairSum
 def relative_gaps(total: float, u: float, v: float, x: float, y: float) -> float:
-    """Over a common denominator, as division is the slow part. No element may be 0."""
+    """Canberra's terms, two over one denominator because division is slow. No element may be 0."""
     first, second = abs(u) + abs(v), abs(x) + abs(y)
     return total + (abs(u - v) * second + abs(x - y) * first) / (first * second)
 
 
 @PairSum
 def squared_relative_gaps(total: float, u: float, v: float, x: float, y: float) -> float:
-    """No element may be 0."""
+    """Divergence's terms. No element may be 0."""
     first = (u - v) / max(abs(u + v), _POLE * (abs(u) + abs(v)))
     second = (x - y) / max(abs(x + y), _POLE * (abs(x) + abs(y)))
     return total + first * first + second * second

@@ -8,7 +8,7 @@ from djia_tui.errors import InputError
 from djia_tui.runtime.blocks import BLOCK_WORK, each_block, row_blocks
 from djia_tui.runtime.progress import ProgressCallback, no_callback
 
-_MOST_BY_INSERTION = 250  # its time grows as the square of the number kept
+_MOST_BY_INSERTION = 250  # insertion takes time in k², so more neighbours than this are found by partitioning
 
 
 def only_themselves(windows: np.ndarray) -> np.ndarray:
@@ -24,7 +24,7 @@ def require_neighbours(k: int, n: int) -> None:
 def nearest(
     matrix: np.ndarray, k: int, callback: ProgressCallback = no_callback, excluded: np.ndarray | None = None
 ) -> NeighbourGraph:
-    """Ties go to the earlier."""
+    """Each window's k nearest. Ties go to the earlier window."""
     n = len(matrix)
     require_neighbours(k, n)
     ranges = only_themselves(np.arange(n)) if excluded is None else excluded
@@ -34,7 +34,7 @@ def nearest(
 
 
 def nearest_in(rows: np.ndarray, excluded: np.ndarray, k: int) -> NeighbourGraph:
-    """For some rows of a matrix, each with the range of columns that it may not choose."""
+    """The k nearest in each of some rows of a matrix. Row i may not choose from `range(*excluded[i])`."""
     from djia_tui.distances.selection import select_nearest
 
     indices, kept = np.full((len(rows), k), -1), np.full((len(rows), k), np.inf, rows.dtype)

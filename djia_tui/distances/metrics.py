@@ -1,4 +1,7 @@
-"""The metrics' formulas. Each takes the windows, prepares what it needs once, and gives distances tile by tile."""
+"""The formulas of the plain distances.
+
+Each takes the windows, prepares them once, and returns a function from a `Tile` of pairs to their distances.
+"""
 
 import math
 from functools import reduce
@@ -10,12 +13,13 @@ from djia_tui.distances.matrices import unit_scale
 from djia_tui.distances.tiles import Pairwise, Tile
 
 _FLAT = 1e-13
-"""A window whose range is a smaller share of its level than this is flat but for rounding."""
+"""A window counts as flat if its range is below this share of its largest absolute value."""
 _SAFE_SIZES = (1e-30, 1e100)
+"""Values between these sizes can be squared and summed without underflow or overflow."""
 
 
 def arccosine(windows: np.ndarray) -> Pairwise:
-    # From the chord, because the arccosine of a dot product loses half the digits of a small angle.
+    # The angle comes from the chord between unit vectors: arccos of a dot product loses half a small angle's digits.
     chords = _squared_chords(windows, _each_to_unit_size(windows))
     return lambda tile: 2 * np.arcsin(np.sqrt(np.minimum(chords(tile) / 4, 1)))
 
@@ -65,7 +69,7 @@ def jaccard(windows: np.ndarray) -> Pairwise:
 
 
 def lorentzian(windows: np.ndarray) -> Pairwise:
-    # One logarithm serves as many elements as can be multiplied without overflow.
+    # Σ log(1 + gap) = log Π (1 + gap). Logarithms are slow, so take one for each run that is too short to overflow.
     run = max(1, int(700 / (1 + math.log1p(np.abs(windows).max()))))
     products = [compounded_gaps(windows[:, start : start + run]) for start in range(0, windows.shape[1], run)]
     return lambda tile: reduce(np.add, (np.log1p(product(tile)) for product in products))
@@ -81,7 +85,7 @@ def sorensen(windows: np.ndarray) -> Pairwise:
 
 
 def _safely_sized(windows: np.ndarray) -> tuple[np.ndarray, float]:
-    """The windows at a size whose squares neither overflow nor vanish, and the factor that took them there."""
+    """Rescales the windows if their squares would overflow or underflow. Returns them and the factor used."""
     size = max(windows.max(), -windows.min())
     if _SAFE_SIZES[0] < size < _SAFE_SIZES[1]:
         return windows, 1.0
@@ -90,31 +94,38 @@ def _safely_sized(windows: np.ndarray) -> tuple[np.ndarray, float]:
 
 
 def _without_zeros(windows: np.ndarray) -> np.ndarray:
-    """For terms that are ratios: 0/0 comes out as 0, and the product of two elements stays in range."""
+    """Rescales the windows and replaces zeros by a tiny number, for distances that add up ratios.
+
+    A term of 0/0 then comes out as 0, and the product of any two elements stays in range.
+    """
     sized = windows * unit_scale(max(windows.max(), -windows.min())) * 2.0**500
     sized[np.abs(sized) < 2.0**-510] = 2.0**-510
     return sized
 
 
 def _each_to_unit_size(windows: np.ndarray) -> np.ndarray:
+    """Divides each window by its largest absolute value."""
     sizes = np.maximum(windows.max(axis=1), -windows.min(axis=1))[:, None]
     return windows / np.where(sizes > 0, sizes, 1)
 
 
 def _as_shares(totals: Pairwise, sizes: np.ndarray) -> Pairwise:
-    """Each total over the sum of its two windows' sizes, with 0/0 as 0."""
+    """Divides each pair's total by the sum of its two windows' sizes. 0/0 gives 0."""
     sizes = np.where(sizes > 0, sizes, np.finfo(float).smallest_subnormal)
     return lambda tile: totals(tile) / (sizes[tile.some, None] + sizes[tile.others])
 
 
 def _squared_chords(windows: np.ndarray, vectors: np.ndarray) -> Pairwise:
-    """2 − 2 cos between the vectors, which it rescales. A zero one is at right angles, but to its window's equal."""
+    """Squared distances between the windows' `vectors`, which are scaled to length 1 in place: 2 − 2 cos(angle).
+
+    A zero vector has no direction. It counts as at right angles to all others, except those of identical windows.
+    """
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-    aimless = lengths == 0
-    vectors /= np.where(aimless, 1, lengths)[:, None]
+    is_zero = lengths == 0
+    vectors /= np.where(is_zero, 1, lengths)[:, None]
     totals = squared_gaps(vectors)
-    if not aimless.any():
+    if not is_zero.any():
         return totals
     kinds = np.full(len(windows), -1)
-    kinds[aimless] = np.unique(windows[aimless], axis=0, return_inverse=True)[1]
+    kinds[is_zero] = np.unique(windows[is_zero], axis=0, return_inverse=True)[1]
     return lambda tile: np.where(kinds[tile.some, None] == kinds[tile.others], totals(tile), 2.0)

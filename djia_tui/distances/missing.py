@@ -15,7 +15,7 @@ def with_missing(name: str, formula: Callable[[np.ndarray], Pairwise], vectors: 
 
 
 def _correlation(vectors: np.ndarray) -> Pairwise:
-    """A pair with no r is as far apart as an unrelated one."""
+    """The correlation distance over shared elements. Where the correlation is undefined, it counts as 0."""
     correlate = pairwise_complete(z_scores(vectors))
 
     def distances(tile: Tile) -> np.ndarray:
@@ -29,7 +29,10 @@ def _correlation(vectors: np.ndarray) -> Pairwise:
 
 
 def _scaled_up(formula: Callable[[np.ndarray], Pairwise], growth: float, vectors: np.ndarray) -> Pairwise:
-    """Zeros on both sides add nothing to any formula, so a pair's unshared elements are set to 0."""
+    """Measures each pair on its shared elements, then scales the distance up to the full length by `growth`.
+
+    Unshared elements are set to 0 in both vectors, which adds nothing to any formula.
+    """
     seen, filled = ~np.isnan(vectors), np.nan_to_num(vectors)
     complete, as_filled, every = seen.all(axis=1), formula(filled), np.arange(len(vectors))
 

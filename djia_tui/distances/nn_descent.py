@@ -22,7 +22,8 @@ LINKS = 15
 _STAGE = "Nearest windows"
 _LEAF, _MOST_PIVOTS, _SAMPLE, _MOST_ROUNDS = 768, 64, 300, 10
 _ROWS, _COLUMNS = 256, 512
-# In units of one element of one pair. A core does some 1e10 a second.
+# Work is counted in elements compared, of which a core does about 1e10 a second. An exact search is used below
+# _QUICK_WORK. Up to _BEARABLE_WORK, it is the fallback when the approximate search misses its recall.
 _QUICK_WORK, _BEARABLE_WORK = 4e9, 1.5e12
 
 
@@ -34,7 +35,7 @@ class NeighbourSearch:
         self.random, self.recall = np.random.default_rng(0), 0.0
 
     def run(self) -> NeighbourGraph:
-        """Sets `recall` too, which is 1 where the search was exhaustive."""
+        """Finds the graph and sets `recall`, which is 1 if the search was exact."""
         everyone, work = np.arange(self.n), self.n**2 * self.cost
         if work > _QUICK_WORK and self.n > 100 * self.k:
             graph = self._approximate(_MOST_ROUNDS if work > _BEARABLE_WORK else 3 + int(work**0.5 / 3e5))
@@ -68,7 +69,7 @@ class NeighbourSearch:
 
     def _approximate(self, rounds: int) -> NeighbourGraph:
         sample = self.random.choice(self.n, _SAMPLE, replace=False)
-        # By distance, so that ties count as found. The two kernels round differently.
+        # Recall is judged by distance, so that ties count as found. The margin allows for the kernels' rounding.
         reach = self.exact(sample).distances[:, -1:] * (1 + 1e-9)
         graph, joined = self._empty(self.n), np.full((self.n, 1), -1, np.int32)
 
@@ -90,7 +91,7 @@ class NeighbourSearch:
         return graph
 
     def _search_leaves(self, graph: NeighbourGraph) -> np.ndarray:
-        """Compares all pairs within each leaf of a new partition. Gives the windows leaf by leaf."""
+        """Compares all pairs within each leaf of a new partition. Returns the windows in leaf order."""
         leaves = self._partition()
 
         def search(some: slice) -> None:

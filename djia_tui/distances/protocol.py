@@ -28,18 +28,18 @@ class Distances(Protocol):
         """Warnings about what a picture of these distances can show."""
 
     def row(self, i: int) -> np.ndarray:
-        """From one object to each."""
+        """The distances from object i to every object."""
 
     def pairs(self, i: np.ndarray, j: np.ndarray) -> np.ndarray:
-        """Between objects i and j, which broadcast: `pairs(i[:, None], j)` is a block."""
+        """The distances between objects i and j. The indices broadcast: `pairs(i[:, None], j)` is a block."""
 
     def neighbours(
         self, k: int, callback: ProgressCallback = no_callback, excluded: np.ndarray | None = None
     ) -> NeighbourGraph:
-        """Object i may not choose from `range(*excluded[i])`, which by default holds only itself."""
+        """Each object's k nearest. Object i may not choose from `range(*excluded[i])`, by default just itself."""
 
     def subset(self, indices: np.ndarray) -> "Distances":
-        """Among some of the objects only."""
+        """The distances among the chosen objects."""
 
     def dense(self, callback: ProgressCallback = no_callback) -> np.ndarray:
         """The read-only N×N matrix. Raises InputError where that would be too large."""

@@ -9,7 +9,7 @@ _RUN = 64
 
 @kernel(inline="always")
 def _insert(indices: np.ndarray, kept: np.ndarray, row: int, other: int, distance: float) -> None:
-    """Into a sorted list, unless it is too far. Ties go to the earlier window, and -1 is an empty place."""
+    """Inserts `other` into a row's sorted neighbours, if near enough. Ties go to the earlier; -1 is an empty place."""
     last = kept.shape[1] - 1
     place = last + 1
     while place and (
@@ -32,11 +32,11 @@ def _holds(table: np.ndarray, row: int, other: int) -> bool:
 
 @kernel()
 def select_nearest(rows: np.ndarray, excluded: np.ndarray, indices: np.ndarray, kept: np.ndarray) -> None:
-    """Fills empty lists from whole rows of distances."""
+    """Fills the empty neighbour lists, `indices` and `kept`, from whole rows of distances."""
     runs, last = (rows.shape[1] + _RUN - 1) // _RUN, kept.shape[1] - 1
     for i in range(len(rows)):
         first, stop = excluded[i, 0], excluded[i, 1]
-        # Outwards from the window itself: those near in time are often near, and then most runs can be passed over.
+        # Search outwards from the window itself. Neighbours in time are often close, so most later runs are skipped.
         for turn in range(runs):
             away = (turn + 1) // 2
             start = (first // _RUN + (away if turn % 2 else runs - away)) % runs * _RUN
@@ -97,7 +97,10 @@ def offer_pairs(
 
 @kernel()
 def both_ways(forward: np.ndarray, joined: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each window's k links and then those that point to it, in CSR form, with whether each is new since `joined`."""
+    """Each window's k outgoing links, then its incoming ones, in CSR form.
+
+    Returns the row starts, the links, and whether each link is new, meaning absent from `joined`.
+    """
     n, k = forward.shape
     sizes, one_way = np.full(n + 1, k), np.zeros((n, k), np.bool_)
     for i in range(n):
@@ -121,9 +124,10 @@ def both_ways(forward: np.ndarray, joined: np.ndarray) -> tuple[np.ndarray, np.n
 def local_join(
     some: np.ndarray, k: int, starts: np.ndarray, links: np.ndarray, fresh: np.ndarray, excluded: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The pairs among each window's links of which either is new. An incoming link meets only k other such.
+    """The pairs to compare next: two windows linked to the same one, where at least one of the links is new.
 
-    Also, as in SCRIMP (Zhu et al., 2018): where windows overlap and j is like i, j + 1 may be like i + 1.
+    To bound the work, an incoming link is paired with at most k other incoming links. Where windows overlap, a link
+    (i, j) also proposes (i − 1, j − 1) and (i + 1, j + 1), as in SCRIMP (Zhu et al., 2018).
     """
     firsts = np.empty((starts[some + 1] - starts[some]).sum() * (2 * k + 2), np.int64)
     seconds, count = np.empty_like(firsts), 0
@@ -164,6 +168,6 @@ def count_ranks(rows: np.ndarray, own: np.ndarray, chosen: np.ndarray) -> np.nda
                 ahead += earlier[j] <= distance
             for j in range(len(later)):
                 ahead += later[j] < distance
-            # The window itself was counted, and so stands in for the 1, unless it tied and came later.
+            # Ranks start at 1 because `ahead` counts the window itself. It is missed only if it ties and comes later.
             ranks[i, place] = ahead + (distance == 0 and own[i] > other)
     return ranks

@@ -18,7 +18,7 @@ class Tile(NamedTuple):
     some: slice | np.ndarray
     others: slice | np.ndarray
     rows: np.ndarray | None = None
-    """A float64 matrix's rows `some`, where the tile's own entries may be worked on in place to save a copy."""
+    """Optionally, the rows `some` of a float64 matrix. The tile is then computed in place there, which saves a copy."""
 
 
 Pairwise = Callable[[Tile], np.ndarray]

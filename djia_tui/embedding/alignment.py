@@ -1,4 +1,4 @@
-"""The one way round that every map is drawn."""
+"""Gives every map the same orientation, whatever its method."""
 
 import numpy as np
 

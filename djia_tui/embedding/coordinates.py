@@ -8,7 +8,7 @@ import numpy as np
 @dataclass(frozen=True, eq=False)
 class Coordinates:
     points: np.ndarray
-    """One row a window."""
+    """One row for each window."""
     forks: np.ndarray | None = None
     """A tree's inner nodes, numbered on from the windows."""
     parents: np.ndarray | None = None

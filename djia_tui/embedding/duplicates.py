@@ -17,7 +17,7 @@ def duplicate_groups(
         return _by_sorting(distances, within)
     matrix, n = distances if isinstance(distances, np.ndarray) else distances.dense(), len(distances)
     blocks = row_blocks(n, n, 2 * BLOCK_WORK)
-    close = np.concatenate(each_block(lambda rows: _have_company(matrix[rows] <= within), blocks, _STAGE, callback))
+    close = np.concatenate(each_block(lambda rows: _has_duplicate(matrix[rows] <= within), blocks, _STAGE, callback))
     leaders = np.arange(n)
     for first in np.flatnonzero(close):
         reached = [first] if leaders[first] == first else []
@@ -39,7 +39,8 @@ def _by_sorting(distances: Distances, within: float) -> tuple[np.ndarray, np.nda
     return np.unique(leaders, return_inverse=True)
 
 
-def _have_company(close: np.ndarray) -> np.ndarray:
+def _has_duplicate(close: np.ndarray) -> np.ndarray:
+    """Whether each row is close to any window but itself. Usually none is, which one quick count shows."""
     if np.count_nonzero(close) == len(close):
         return np.zeros(len(close), bool)
     return np.count_nonzero(close, axis=1) > 1

@@ -29,7 +29,7 @@ _SAMPLED = "Stress, trustworthiness and continuity are estimated from seeded sam
 
 @dataclass(frozen=True)
 class EmbeddingRecord:
-    """All of an embedding but its distances, so that many can be kept."""
+    """An embedding without its distances, which makes it small enough to cache."""
 
     fit: Fit
     known: dict[Hashable, Any] = field(default_factory=dict)
@@ -42,14 +42,14 @@ class EmbeddingRecord:
 
 
 class Embedding:
-    """A map. `points` has one row a window, and `quality` its measures."""
+    """A map. `points` has one row for each window, and `quality` holds its measures."""
 
     def __init__(self, distances: Distances | np.ndarray, record: EmbeddingRecord) -> None:
         self._distances = as_distances(distances)
         self.record = record
         self.points = record.fit.points
         self.losses = tuple(record.fit.losses)
-        self.notes = (*record.fit.notes, *[_SAMPLED] * (not self._distances.has_matrix))
+        self.notes = tuple(record.fit.notes) if self._distances.has_matrix else (*record.fit.notes, _SAMPLED)
         self.measure_names = (*_STRESSES, *record.fit.measures, *_RANK_MEASURES)
 
     @property

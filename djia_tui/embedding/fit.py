@@ -1,6 +1,6 @@
 """What a map method returns.
 
-A method is `function(distances, *, dims, watch, **its other registry parameters) -> Fit`. It is given `Distances`
+A method is `function(distances, *, dims, callback, **its other registry parameters) -> Fit`. It is given `Distances`
 and checked parameters. While it optimises, it reports `Progress(stage, done, frame=lambda: points_so_far)`.
 """
 

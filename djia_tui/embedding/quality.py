@@ -23,7 +23,7 @@ _KD_TREE_PAYS = 5000  # below this, importing SciPy takes longer than comparing 
 def stress(
     distances: Distances, points: np.ndarray, sammon: bool, free_scale: bool, callback: ProgressCallback
 ) -> tuple[float, float | None]:
-    """The root of the weighted squared error, and that error as a share of the most it need be (None if that is 0)."""
+    """The root of the weighted squared error, and that error divided by Σ w d² (None if that sum is 0)."""
     some = _sample(distances, _STRESS_SAMPLE)
     matrix = read_only(distances.dense() if distances.has_matrix else distances.pairs(some[:, None], some))
     scale = unit_scale(largest(matrix, callback))
@@ -46,9 +46,10 @@ def map_neighbours(points: np.ndarray, k: int, callback: ProgressCallback) -> np
 
 
 def rank_errors(distances: Distances, points: np.ndarray, k: int, callback: ProgressCallback) -> np.ndarray:
-    """How far each point's k map neighbours rank beyond k in truth, and the reverse, as two rows of shares.
+    """Each point's rank errors, as shares of the worst possible, in two rows. Needs k < N / 2.
 
-    Their means are 1 − trustworthiness and 1 − continuity (Venna and Kaski, 2001). It takes k < N / 2.
+    Row 0 is how far its k neighbours on the map rank beyond k by true distance, and row 1 is the reverse. The rows'
+    means are 1 − trustworthiness and 1 − continuity (Venna and Kaski, 2001).
     """
     n, squares = len(points), _squared_distances(points)
     judged, everyone = _sample(distances, min(2000, max(200, _RANKED_PAIRS // n))), np.arange(n)

@@ -1,4 +1,4 @@
-"""What the tree builders share: a quick minimum, their pace of reports, and the step from merges to a record."""
+"""What the tree builders share: a fast minimum, progress reports, and turning merges into a `TreeRecord`."""
 
 from collections.abc import Iterator
 
@@ -48,13 +48,15 @@ def assemble(
     size = len(children) + 1
     _raise_parents(children, heights)
     ranked = heights[size:].argsort(kind="stable")
-    table, pairs, tops = np.empty((6, len(heights)), np.int64), np.empty_like(children), heights.copy()
-    _lay_out(children, heights, ranked, table, pairs, tops)
-    for array in (table, pairs, tops):
+    parents, counts, starts, renamed, time_sums = (np.empty(len(heights), np.int64) for _ in range(5))
+    order, pairs, tops = np.empty(size, np.int64), np.empty_like(children), heights.copy()
+    _renumber(children, heights, ranked, pairs, tops, parents, counts, renamed, time_sums)
+    _order_leaves(pairs, counts, starts, order)
+    for array in (pairs, parents, tops, counts, order, starts):
         array.setflags(write=False)
     if branches is not None:
         branches = read_only(np.concatenate([branches[:size], branches[size + ranked]]))
-    return TreeRecord(pairs, table[0], tops, table[1], table[2, :size], table[3], branches, notes)
+    return TreeRecord(pairs, parents, tops, counts, order, starts, branches, notes)
 
 
 @kernel()
@@ -65,17 +67,22 @@ def _raise_parents(children: np.ndarray, heights: np.ndarray) -> None:
 
 
 @kernel()
-def _lay_out(
+def _renumber(
     children: np.ndarray,
     heights: np.ndarray,
     ranked: np.ndarray,
-    table: np.ndarray,
     pairs: np.ndarray,
     tops: np.ndarray,
+    parents: np.ndarray,
+    counts: np.ndarray,
+    renamed: np.ndarray,
+    time_sums: np.ndarray,
 ) -> None:
-    """Numbers the inner nodes as `ranked`, and puts first the child whose windows are earlier on average."""
+    """Numbers the inner nodes in the order of `ranked`, and puts first the child whose windows are earlier on average.
+
+    Fills `pairs` and `tops`, the new children and heights, and `parents` and `counts`. The last two arrays are scratch.
+    """
     size = len(children) + 1
-    parents, counts, order, starts, renamed, time_sums = table[0], table[1], table[2], table[3], table[4], table[5]
     for leaf in range(size):
         renamed[leaf], counts[leaf], time_sums[leaf] = leaf, 1, leaf
     for row in range(size - 1):
@@ -86,7 +93,14 @@ def _lay_out(
         pairs[row, 0], pairs[row, 1], parents[a], parents[b] = a, b, node, node
         renamed[size + old], tops[node] = node, heights[size + old]
         counts[node], time_sums[node] = counts[a] + counts[b], time_sums[a] + time_sums[b]
-    parents[-1], starts[-1] = -1, 0
+    parents[-1] = -1
+
+
+@kernel()
+def _order_leaves(pairs: np.ndarray, counts: np.ndarray, starts: np.ndarray, order: np.ndarray) -> None:
+    """Fills `order` with the leaves as a dendrogram lists them, and `starts` with where each node's leaves begin."""
+    size = len(order)
+    starts[-1] = 0
     for row in range(size - 2, -1, -1):
         a, b = pairs[row, 0], pairs[row, 1]
         starts[a], starts[b] = starts[size + row], starts[size + row] + counts[a]

@@ -84,7 +84,7 @@ def correlation(paths: LeafPaths, distances: np.ndarray, callback: ProgressCallb
 
 
 def nearest_leaves(paths: LeafPaths, count: int, callback: ProgressCallback = no_callback) -> np.ndarray:
-    """Each leaf's `count` nearest, nearest first. Ties, which most of a tree's distances are, fall by seeded draw."""
+    """Each leaf's `count` nearest, nearest first. Ties are common in a tree, and a seeded draw breaks them."""
     size = len(paths.order)
     found = np.empty((size, count), np.int64)
     random = np.random.default_rng(0)

@@ -16,7 +16,7 @@ from djia_tui.runtime.jit import kernel
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 
 STALE = 2.0**-4
-"""A total that subtraction has brought below this share of itself has lost digits, and is summed again."""
+"""A total that subtraction has cut below this share of its last full sum has lost digits, and is summed again."""
 ROUNDING = 1e-9
 """A gain below this share of a window's mean distances is a tie, and moves nothing."""
 
@@ -64,7 +64,11 @@ def divisive(distances: np.ndarray, *, callback: ProgressCallback = no_callback)
 def _split_some(
     distances: np.ndarray, scale: float, state: _SplitState, splits: int, known: int, moved: int, mover: int
 ) -> tuple[int, int, int, int]:
-    """Goes on from split number `splits`, whose splinter has `moved` windows and takes place `mover` next."""
+    """Splits groups for a while, and returns the four counters with which to resume.
+
+    `splits` groups are done, of `known` found so far. The current group's splinter has `moved` windows, and the
+    window at place `mover` joins it next.
+    """
     totals, cost = state.totals, 0
     while splits < known and cost < CELLS_PER_REPORT:
         start, stop = state.groups[splits, 0], state.groups[splits, 1]
@@ -137,7 +141,7 @@ def _part(state: _SplitState, split: int, known: int) -> int:
 def _raise_to_diameters(
     distances: np.ndarray, members: np.ndarray, joints: np.ndarray, start: int, stop: int, heights: np.ndarray
 ) -> None:
-    """Raises each node to the largest distance within it from any window at the places `start` to `stop` onwards."""
+    """Raises each node's height towards its diameter, using the pairs whose first place is in `start:stop`."""
     for place in range(start, stop):
         row, node, widest = distances[members[place]], joints[place], 0.0
         for other in range(place + 1, len(members)):

@@ -3,6 +3,8 @@
 Single linkage comes from Prim's minimum spanning tree, and complete and average from the nearest-neighbour chain.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from djia_tui.hierarchy.building import CELLS_PER_REPORT, assemble, least_difference
@@ -13,13 +15,28 @@ from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 _STAGE = "Joining groups"
 
 
+class _ChainState(NamedTuple):
+    """A cluster lives in the slot of its last window. Only clusters of two or more windows have one of the `rows`."""
+
+    rows: np.ndarray  # by row: its cluster's distance to each slot
+    slot_of: np.ndarray  # by row: its cluster's slot
+    in_use: np.ndarray  # the row numbers, with those in use first
+    counts: np.ndarray  # by slot: its cluster's size, or 0 once merged away
+    node_of: np.ndarray  # by slot: its cluster's node in the tree
+    row_of: np.ndarray  # by slot: its cluster's row
+    joined: np.ndarray  # by slot: 0 for a lone window, else −∞
+    links: np.ndarray  # by slot: its distance to its predecessor in the chain, or -1 if it is not in the chain
+    chain: np.ndarray  # slots, each the nearest neighbour of the one before
+
+
 def single(distances: np.ndarray, *, callback: ProgressCallback = no_callback) -> TreeRecord:
     size = len(distances)
-    order, table, steps = np.zeros(size, np.int64), np.zeros((3, size)), CELLS_PER_REPORT // size + 1
+    gaps, nearest, taken = np.zeros(size - 1), np.zeros(size), np.zeros(size)
+    order, steps = np.zeros(size, np.int64), CELLS_PER_REPORT // size + 1
     for start in range(0, size - 1, steps):
         callback(Progress(_STAGE, start / size))
-        _prim(distances, order, table, start, min(start + steps, size - 1))
-    children, heights, gaps = np.empty((size - 1, 2), np.int64), np.zeros(2 * size - 1), table[0, :-1]
+        _prim(distances, order, gaps, nearest, taken, start, min(start + steps, size - 1))
+    children, heights = np.empty((size - 1, 2), np.int64), np.zeros(2 * size - 1)
     _join_runs(order, gaps, gaps.argsort(kind="stable"), np.empty(size, np.int64), children, heights)
     return assemble(children, heights)
 
@@ -34,21 +51,28 @@ def average(distances: np.ndarray, *, callback: ProgressCallback = no_callback) 
 
 def _by_chain(distances: np.ndarray, mean: bool, callback: ProgressCallback) -> TreeRecord:
     size = len(distances)
-    rows = np.empty((size // 2 + 1, size))  # room for every cluster of two or more; few are ever touched
-    whole, real = np.empty((6, size), np.int64), np.zeros((2, size))
+    state = _ChainState(
+        rows=np.empty((size // 2 + 1, size)),  # room for the worst case; untouched rows take no memory
+        slot_of=np.empty(size, np.int64),
+        in_use=np.arange(size),
+        counts=np.ones(size, np.int64),
+        node_of=np.arange(size),
+        row_of=np.empty(size, np.int64),
+        joined=np.zeros(size),
+        links=np.full(size, -1.0),
+        chain=np.empty(size, np.int64),
+    )
     children, heights = np.empty((size - 1, 2), np.int64), np.zeros(2 * size - 1)
     merges = length = clusters = 0
     while merges < size - 1:
         callback(Progress(_STAGE, merges / size))
-        merges, length, clusters = _follow_chain(
-            distances, mean, rows, whole, real, children, heights, merges, length, clusters
-        )
+        merges, length, clusters = _follow_chain(distances, mean, state, children, heights, merges, length, clusters)
     return assemble(children, heights)
 
 
 @kernel()
 def _first_least(row: np.ndarray, barred: np.ndarray) -> tuple[int, float]:
-    """The first place and the value of the least entry where `barred` is 0, not −∞."""
+    """The index and value of the row's first least entry. `barred` is −∞ at the entries to skip, and 0 elsewhere."""
     least, first = least_difference(row, barred), len(row)
     for j in range(len(row)):  # with no early exit, so that it vectorises
         first = min(first, j if row[j] - barred[j] == least else len(row))
@@ -56,9 +80,19 @@ def _first_least(row: np.ndarray, barred: np.ndarray) -> tuple[int, float]:
 
 
 @kernel()
-def _prim(distances: np.ndarray, order: np.ndarray, table: np.ndarray, start: int, stop: int) -> None:
-    """Adds windows to `order`, nearest first, and records in `gaps` how far each was from those before it."""
-    gaps, nearest, taken = table[0], table[1], table[2]
+def _prim(
+    distances: np.ndarray,
+    order: np.ndarray,
+    gaps: np.ndarray,
+    nearest: np.ndarray,
+    taken: np.ndarray,
+    start: int,
+    stop: int,
+) -> None:
+    """Adds windows to `order`, nearest first, and records in `gaps` how far each was from those before it.
+
+    `nearest` holds each window's distance to the tree so far, and `taken` is −∞ for the windows already in it.
+    """
     for step in range(start, stop):
         row, taken[order[step]] = distances[order[step]], -np.inf
         for j in range(len(row)):
@@ -70,7 +104,10 @@ def _prim(distances: np.ndarray, order: np.ndarray, table: np.ndarray, start: in
 def _join_runs(
     nodes: np.ndarray, gaps: np.ndarray, ranked: np.ndarray, ends: np.ndarray, children: np.ndarray, heights: np.ndarray
 ) -> None:
-    """Each cluster is a run of Prim's order. At both of a run's ends, `nodes` has its node and `ends` the other end."""
+    """Turns Prim's order into merges, by closing its gaps from the smallest up.
+
+    Each cluster is a run of that order. At either end of a run, `nodes` holds its node and `ends` its other end.
+    """
     size = len(nodes)
     for place in range(size):
         ends[place] = place
@@ -91,26 +128,19 @@ def _lance_williams(given_up: float, kept: float, share: float, mean: bool) -> f
 def _follow_chain(
     distances: np.ndarray,
     mean: bool,
-    rows: np.ndarray,
-    whole: np.ndarray,
-    real: np.ndarray,
+    state: _ChainState,
     children: np.ndarray,
     heights: np.ndarray,
     merges: int,
     length: int,
     clusters: int,
 ) -> tuple[int, int, int]:
-    """A cluster lives in the slot of its last window. Only those of two or more windows have one of the `rows`.
+    """Follows the chain for a while, and returns the new counts of merges, slots in the chain, and rows in use.
 
-    A distance to such a cluster is read from its row, so a merge writes one row, and one entry in each of the others.
+    A distance to a cluster is read from that cluster's row, so a merge writes one row and one entry in each other row.
     """
     size = len(distances)
-    counts, node_of, row_of = whole[0], whole[1], whole[2]  # by slot; a count is 0 once merged away
-    slot_of, in_use, chain = whole[3], whole[4], whole[5]  # by row; the rows, with the `clusters` in use first
-    joined, links = real[0], real[1]  # by slot: −∞ unless a lone window; its distance to its predecessor, or -1
-    if merges == length == 0:
-        for slot in range(size):
-            counts[slot], node_of[slot], in_use[slot], links[slot] = 1, slot, slot, -1.0
+    rows, slot_of, in_use, counts, node_of, row_of, joined, links, chain = state
     for _ in range(2 * CELLS_PER_REPORT // size + 1):
         if merges == size - 1:
             break

@@ -57,7 +57,7 @@ def neighbour_joining(distances: np.ndarray, *, callback: ProgressCallback = no_
         left = _join_some(state, left)
     last = state.node_of[state.live[:2]]
     state.children[-1], state.branches[last] = last, triangle[_cell(*state.live[:2])] / 2
-    state.branches[(state.branches < 0) & (state.branches > -rounding)] = 0.0  # negative only by accident
+    state.branches[(state.branches < 0) & (state.branches > -rounding)] = 0.0  # negative only through rounding
     callback(Progress("Rooting the tree"))
     return rooted_at_midpoint(state.children, state.branches / scale)
 
@@ -116,13 +116,8 @@ def _best_pair(state: _JoinState, left: int) -> tuple[int, int, int]:
 
 @kernel()
 def _join_some(state: _JoinState, left: int) -> int:
-    triangle, live, totals, means, lower_bounds = (
-        state.triangle,
-        state.live,
-        state.totals,
-        state.means,
-        state.lower_bounds,
-    )
+    triangle, live, totals = state.triangle, state.live, state.totals
+    means, lower_bounds = state.means, state.lower_bounds
     size, cost = len(live), 0
     while left > 2 and cost < 8 * CELLS_PER_REPORT:
         low, high, read = _best_pair(state, left)

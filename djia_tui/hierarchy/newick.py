@@ -44,7 +44,10 @@ def newick(record: TreeRecord, labels: Sequence[object], support: np.ndarray | N
 
 
 def _quoted(label: str) -> str:
-    """Readers turn a bare underscore into a space, and the format has no way to write a control character."""
+    """Quotes all but the plainest labels, since readers turn an unquoted underscore into a space.
+
+    Control characters become spaces, because Newick cannot write them.
+    """
     if re.fullmatch(r"[A-Za-z0-9.-]+", label):
         return label
     printable = "".join(character if character.isprintable() else " " for character in label)

@@ -12,7 +12,7 @@ STAGE = "Scoring cuts"
 
 
 def mean_silhouettes(distances: np.ndarray, cuts: Sequence[np.ndarray], callback: ProgressCallback) -> list[float]:
-    """`cuts` are labellings, each of whose clusters is a union of the last one's."""
+    """One score for each labelling in `cuts`. The last must be the finest: the others only merge its clusters."""
     size, finest = len(distances), cuts[-1]
     scale = np.float64(unit_scale(largest(distances, callback)))
     sums = np.zeros((finest.max() + 1, size))

@@ -38,7 +38,7 @@ def cluster(
 class Tree:
     """Nodes are numbered as in SciPy: the leaves are 0…N-1, children come before parents, and the root is 2N-2.
 
-    Methods import `cophenetic` and `silhouette` late, because those bring numba.
+    Methods import `cophenetic` and `silhouette` late, because those import numba.
     """
 
     measure_names = ("cophenetic",)
@@ -46,7 +46,7 @@ class Tree:
     def __init__(self, distances: np.ndarray, record: TreeRecord) -> None:
         self._distances = read_only(distances)
         self.record = record
-        """Everything but the distances, measures included."""
+        """The tree and its computed measures, without the distances."""
         self.size = len(record.order)
         self.root = 2 * self.size - 2
         self.children = record.children
@@ -84,7 +84,7 @@ class Tree:
         return float(kept + (self.heights[min(lowest_undone, self.root)] - kept) / 2)
 
     def suggested_cut(self, callback: ProgressCallback = no_callback) -> tuple[int, float] | None:
-        """The number of clusters with the best mean silhouette, and that score; None if no cut is better than none."""
+        """The number of clusters with the best mean silhouette, and that score; None if no cut scores above zero."""
         from djia_tui.hierarchy.silhouette import mean_silhouettes
 
         measured = self.record.measured
@@ -111,7 +111,7 @@ class Tree:
         )
 
     def neighbours(self, k: int = 5, callback: ProgressCallback = no_callback) -> np.ndarray:
-        """Each leaf's min(k, N - 1) nearest by tree distance. Ties favour neither time order nor the distances."""
+        """Each leaf's min(k, N - 1) nearest by tree distance. Ties are broken by a seeded draw."""
         from djia_tui.hierarchy import cophenetic
 
         measured, key = self.record.measured, f"{k} neighbours"
@@ -135,7 +135,7 @@ class Tree:
         return {name: self.measure(name) for name in self.measure_names}
 
     def newick(self, labels: Sequence[object], support: np.ndarray | None = None) -> str:
-        """The tree as Newick text, with a label for each leaf. `support`, a share a node, is written in percent."""
+        """The tree as Newick text, with a label for each leaf. `support`, one share per node, is shown in percent."""
         return newick(self.record, labels, support)
 
     def unrooted(self) -> np.ndarray:

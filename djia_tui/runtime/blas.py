@@ -9,9 +9,9 @@ _lock, _limits, _users = threading.Lock(), ExitStack(), 0
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
-    """BLAS's threads spin while they wait for each other, which on a busy machine makes small products 50 times slower.
+    """Limits BLAS to one thread. Its threads spin while waiting, which slows small products 50-fold on a busy machine.
 
-    The limit is the whole process's, so the last thread to leave lifts it.
+    The limit applies to the whole process, so it is lifted only when the last thread leaves.
     """
     from threadpoolctl import threadpool_limits
 

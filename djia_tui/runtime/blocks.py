@@ -23,7 +23,10 @@ _own = threading.local()
 
 
 def row_blocks(rows: int, width: int | None = None, work: int = BLOCK_WORK) -> list[slice]:
-    """Blocks of about `work` entries, of rows `width` long; with no width, of a square matrix's upper triangle."""
+    """Splits `rows` rows, each `width` long, into slices of about `work` entries.
+
+    With no width, the rows are those of a square matrix's upper triangle, and so get shorter.
+    """
     blocks, start = [], 0
     while start < rows:
         stop = min(rows, start + max(1, work // max(1, rows - start if width is None else width)))
@@ -49,7 +52,7 @@ def each_block(
 
 
 def _pool() -> ThreadPoolExecutor:
-    """One for each calling thread, so its workers inherit that thread's priority and nested calls cannot deadlock."""
+    """The calling thread's own pool, so that workers inherit its priority and nested calls cannot deadlock."""
     if getattr(_own, "made_for", None) != (now := (os.getpid(), threads())):  # a fork leaves the workers behind
         _own.pool, _own.made_for = ThreadPoolExecutor(threads(), "blocks"), now
     return _own.pool

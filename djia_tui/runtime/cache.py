@@ -23,7 +23,10 @@ class _UnderWay:
 
 
 class Cache:
-    """Keeps the most recently used values, by their fixed `nbytes`. Values dropped but still in use are found too."""
+    """Keeps the most recently used values whose `nbytes`, which must not change, fit the budget.
+
+    An evicted value can still be found while something else holds a reference to it.
+    """
 
     def __init__(self, budget: int) -> None:
         self.budget, self.nbytes = budget, 0

@@ -12,9 +12,9 @@ from djia_tui.errors import OUT_OF_MEMORY, Fault, InputError, Problem
 from djia_tui.text import printable
 
 _SHORTAGES = errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EMFILE, errno.ENFILE, errno.ENOMEM
-"""The machine's troubles, which can strike anywhere, such as a full disk behind standard output."""
+"""Errors of the machine, such as a full disk. They can occur anywhere, and are not bugs."""
 LOG_BYTES = 250_000
-"""A log that has outgrown this replaces the one before it."""
+"""A log larger than this is renamed to faults.log.1, replacing the previous one."""
 
 
 def explained(error: BaseException) -> Problem:

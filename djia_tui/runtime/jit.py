@@ -27,7 +27,7 @@ def kernel(**options: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]
     """Compiles at first call, and runs without the GIL.
 
     `blocks` shares the work among cores, because two of numba's parallel kernels at once can abort the process.
-    Those behind the first map allocate nothing: loading one that does imports numba's array library.
+    Kernels that the first map needs must not allocate: loading one that does imports numba's slow array library.
     """
     options["no_cfunc_wrapper"] = True  # no C code calls a kernel, so that entry need not be compiled
 
@@ -53,7 +53,10 @@ def configure_numba(**variables: str) -> None:
 
 @cache
 def temporary_cache() -> str:
-    """A folder that lasts between runs, unless someone else could write to it: numba runs what it finds there."""
+    """The user's cache folder in the temporary directory. Numba runs what it finds there, so it must be private.
+
+    If others could write to the usual folder, a new one is made for this run.
+    """
     folder = Path(tempfile.gettempdir(), f"djia-tui-numba-{os.getuid()}")
     with suppress(FileExistsError):
         folder.mkdir(mode=0o700)
@@ -63,7 +66,7 @@ def temporary_cache() -> str:
 
 
 class _Compilations(event.Listener):
-    """Numba compiles one function at a time, and those that it calls within that."""
+    """Sets `compiling` while numba compiles. A function's callees are compiled within it, which `depth` counts."""
 
     def __init__(self) -> None:
         self.depth = 0
@@ -87,7 +90,7 @@ event.register("numba:compile", _compilations)
 
 
 class _CheckedFiles(IndexDataCacheFile):
-    """One file a signature, under a checksum of its contents and its sources. A stale or damaged one is a miss.
+    """One file for each signature, with a checksum of contents and sources. A stale or damaged one is a miss.
 
     Numba's own files watch only the kernel's source file, though the machine code includes all that it calls.
     """
@@ -95,7 +98,7 @@ class _CheckedFiles(IndexDataCacheFile):
     def __init__(self, folder: str, stem: str, function: Callable[..., Any]) -> None:
         super().__init__(folder, stem, None)
         self._stem, self._function = Path(folder, stem), function
-        _file_digest(inspect.getfile(function))  # as it was imported, which an update may change before the first call
+        _file_digest(inspect.getfile(function))  # hash it now: an update may change the file before the first call
 
     def load(self, key: Any) -> Any:
         stored = self._path(key).read_bytes()
@@ -123,7 +126,7 @@ class _CheckedFiles(IndexDataCacheFile):
 
 
 class _KernelCache(FunctionCache):
-    """Numba's cache, less its loading of the whole compiler and scipy.linalg, which takes a third of the launch."""
+    """Numba's cache, but a hit does not load the whole compiler and scipy.linalg, which takes a third of the launch."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)

@@ -37,7 +37,7 @@ def available_memory() -> int:
 
 
 def cgroup_room(membership: str, mount: Path) -> Iterator[int]:
-    """What each limit leaves."""
+    """The bytes left under each memory limit of the process's cgroups."""
     for version, group in cgroups.groups("memory", membership, mount):
         controller = _CGROUP_V1 if version == 1 else _CGROUP_V2
         for limit in controller.limits:

@@ -7,13 +7,13 @@ from collections.abc import Callable
 from typing import NoReturn
 
 GRACE_SECONDS = 5
-"""How long a tidy ending may take, and then how long a write that is under way may."""
+"""The time allowed for tidying up after a signal, and again for finishing a write that is under way."""
 _SIGNALS = signal.SIGTERM, signal.SIGHUP
 _writing = threading.Lock()
 
 
 class Stopped(BaseException):
-    """As KeyboardInterrupt, for SIGTERM and SIGHUP."""
+    """Raised on SIGTERM and SIGHUP, as KeyboardInterrupt is on SIGINT."""
 
     def __init__(self, number: int) -> None:
         self.number = number

@@ -15,7 +15,10 @@ _NO_MORE = object()
 def side_by_side(
     jobs: Sequence[Callable[[ProgressCallback], Iterable[T]]], threads: int, waiting: Callable[[int], None]
 ) -> Iterator[T]:
-    """All that the jobs yield. `waiting` is told often how many results there have been; leaving stops the jobs."""
+    """Runs the jobs on `threads` threads, and yields their results as they come. Closing the iterator stops the jobs.
+
+    `waiting` is called often, with the number of results so far.
+    """
     finished: SimpleQueue[Any] = SimpleQueue()
     stopped, to_do = threading.Event(), iter(jobs)
 

@@ -28,8 +28,11 @@ def classical(distances: Distances, *, dims: int, callback: ProgressCallback) ->
         landmarks = Landmarks(distances, _LANDMARKS, callback)
         points, notes = _triangulated(landmarks, dims, callback), [landmarks.note]
     used = int(points.any(axis=0).sum())
-    note = f"These distances fill only {used} of the {dims} axes; an axis with no positive eigenvalue is zero."
-    return Fit(points, notes=notes + [note] * (used < dims))
+    if used < dims:
+        notes.append(
+            f"These distances fill only {used} of the {dims} axes; an axis with no positive eigenvalue is zero."
+        )
+    return Fit(points, notes=notes)
 
 
 def _triangulated(landmarks: Landmarks, dims: int, callback: ProgressCallback) -> np.ndarray:
@@ -115,9 +118,9 @@ def _lanczos(
 
 
 def _extended(basis: np.ndarray, direction: np.ndarray) -> np.ndarray:
-    """An orthonormal basis with one more row, unless it spans `direction` already."""
+    """Adds `direction` to an orthonormal basis as a new row, unless the basis already spans it."""
     before = np.square(direction).sum()
-    for _ in range(2):  # once leaves rounding errors that grow
+    for _ in range(2):  # a single pass of Gram-Schmidt leaves rounding errors that grow
         direction = direction - np.einsum("a,an->n", np.einsum("an,n->a", basis, direction), basis)
     after = np.square(direction).sum()
     return np.concatenate([basis, direction[None] / np.sqrt(after)]) if after > 1e-16 * before else basis

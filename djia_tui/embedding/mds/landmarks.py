@@ -13,7 +13,7 @@ _BLOCK_ROWS = 256
 
 
 def stratified_sample(n: int, size: int) -> np.ndarray:
-    """One seeded index from each of `size` equal runs: even over time, but in step with no cycle."""
+    """One seeded index from each of `size` equal runs: spread evenly over time, without following any cycle."""
     edges = np.linspace(0, n, min(n, size) + 1).astype(np.int64)
     return np.random.default_rng(0).integers(edges[:-1], edges[1:])
 
@@ -22,7 +22,7 @@ class Landmarks:
     def __init__(self, distances: Distances, count: int, callback: ProgressCallback) -> None:
         self._distances = distances
         sample = stratified_sample(len(distances), count)
-        # With the farthest window from one of them, they are not all alike unless every window is.
+        # Adding the window farthest from the first ensures that the landmarks differ, if any windows do.
         self.indices = np.union1d(sample, distances.row(sample[0]).argmax())
         blocks = row_blocks(len(self.indices), 1, _BLOCK_ROWS // 2)
         self.matrix = np.concatenate(
@@ -38,9 +38,8 @@ class Landmarks:
     ) -> np.ndarray:
         """Every window's point, given the landmarks' `places`. `place` turns rows of distances to them into points."""
         firsts, groups = duplicate_groups(self._distances, callback=callback)
-        points = places[
-            self.indices.searchsorted(firsts).clip(max=len(places) - 1)
-        ]  # for frames, until they are placed
+        # Until a window is placed, frames show it at the next landmark in time.
+        points = places[self.indices.searchsorted(firsts).clip(max=len(places) - 1)]
 
         def fill(rows: slice) -> None:
             points[rows] = place(self._to(firsts[rows]))

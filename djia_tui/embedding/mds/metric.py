@@ -20,13 +20,13 @@ from djia_tui.runtime.progress import Progress, ProgressCallback
 _MOST_STEPS, _MOST_PLACING_STEPS = 1000, 30
 _PATIENCE = 5
 _TOLERANCE = 2e-6
-"""It stops when `_PATIENCE` steps together lower the normalised stress by less than this."""
+"""The search stops when `_PATIENCE` steps together lower the normalised stress by less than this."""
 _PLACING_TOLERANCE = 3e-4
 """Placing stops when a step lowers the error by a smaller share than this."""
 _START_TOLERANCE = 1e-3
 _LANDMARKS = 1280
 _PERFECT = 1e-14
-"""An error that is a smaller share of the total than this is rounding."""
+"""An error below this share of the total is only rounding."""
 
 
 def mds(distances: Distances, *, dims: int, callback: ProgressCallback) -> Fit:
@@ -99,7 +99,7 @@ class _StressProblem:
         shares = [max(0.0, 1 + value / total) for value in values]
         losses = list(enumerate(shares if self.sammon else map(math.sqrt, shares)))
         note = f"The map was still improving slowly when it stopped, at its limit of {_MOST_STEPS:,} steps."
-        return Fit(self.points(position), losses, [note] * (len(values) > _MOST_STEPS))
+        return Fit(self.points(position), losses, [note] if len(values) > _MOST_STEPS else [])
 
     def report(self, _: Progress) -> None:
         self.callback(Progress(self.stage, self.done))
@@ -115,7 +115,10 @@ class _StressProblem:
         return found.variable_error, self.preconditioner.totals(found.gradient)
 
     def start(self, dims: int) -> tuple[np.ndarray, float]:
-        """The classical map at its best size, or that of capped distances if it fits better; and the constant part."""
+        """The starting position, and the stress's constant term Σ w d².
+
+        The start is the classical map at its best size, made with outlying distances capped if that fits better.
+        """
         candidates = []
         for ceiling in sorted({self.most, self.ceiling}):
             points = principal_coordinates(self.distances, dims, self.report, ceiling, _START_TOLERANCE)
@@ -124,7 +127,7 @@ class _StressProblem:
             candidates.append((found.cross * found.best_factor, position * found.best_factor))
         gain, position = max(candidates, key=lambda candidate: candidate[0])
         if gain < (1 - _PERFECT) * found.total:
-            # No gradient parts points that coincide, or leads out along an empty axis. Stiff variables move least.
+            # Add jitter, since the gradient cannot part coincident points or use an empty axis. Stiff ones get least.
             looseness = np.tile(self.preconditioner.step_scale / (self.preconditioner.step_scale.max() or 1), dims)
             position += np.random.default_rng(0).normal(0, 1e-6 * np.abs(position).max() * looseness)
         return position, found.total
@@ -137,6 +140,6 @@ def _share_done(values: list[float], total: float) -> float:
         return 1.0
     if len(values) <= _PATIENCE:
         return 0.0
-    # Where a few pairs dominate, the map explains next to nothing, and the gain is set against what it does explain.
+    # The gain is relative to what the map explains. Relative to the total, it would vanish when a few pairs dominate.
     gain = (values[-1 - _PATIENCE] - values[-1]) / (2 * abs(values[-1]) * math.sqrt(error / total))
     return 1.0 if gain <= _TOLERANCE else max(len(values) / (_MOST_STEPS + 1), math.log(gain) / math.log(_TOLERANCE))

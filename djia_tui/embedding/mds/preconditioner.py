@@ -13,7 +13,7 @@ from djia_tui.runtime.blocks import BLOCK_WORK, each_block, row_blocks
 from djia_tui.runtime.progress import ProgressCallback
 
 _STAGE = "Weighing distances"
-# Shares of the large distances.
+# Both are shares of the size of the large distances.
 _ZERO_BUT_FOR_ROUNDING = 1e-12
 _VERY_CLOSE = 1e-3
 
@@ -55,7 +55,7 @@ def sammon_weighted(distances: np.ndarray, large: float, scale: float, callback:
     n = len(distances)
     blocks = row_blocks(n, n, BLOCK_WORK // 4)
     firsts, groups = duplicate_groups(distances, _ZERO_BUT_FOR_ROUNDING * large, callback)
-    # The first window in range stands for a clump, so that a long chain of small steps makes many and not one.
+    # Each window joins the clump of the first window very close to it, so a chain of small steps is not one clump.
     leaders = each_block(lambda rows: (distances[rows] <= _VERY_CLOSE * large).argmax(axis=1), blocks, _STAGE, callback)
     clumps = np.unique(np.concatenate(leaders)[firsts], return_inverse=True)[1][groups]
     attached = np.array([groups, clumps + len(firsts)] if clumps.max() < groups.max() else [groups])

@@ -34,7 +34,7 @@ class StressTerms:
 
     @property
     def variable_error(self) -> float:
-        """The error less `total`, beside which a gain would be lost in rounding when a few pairs dominate."""
+        """The error minus the constant `total`, whose size would round small gains away when a few pairs dominate."""
         return self.spread - 2 * self.cross
 
     @property
@@ -63,7 +63,7 @@ def stress_terms(
 def anchored_terms(
     distances: np.ndarray, scale: float, axes: np.ndarray, anchors: np.ndarray, sammon: bool
 ) -> StressTerms:
-    """The same for each pair of a point, which has a row of `distances`, and a fixed anchor, which has a column."""
+    """`stress_terms` between movable points (the rows of `distances`) and fixed anchors (its columns)."""
     (error, cross, spread, total), gradient = _of_rows(
         distances, slice(0, len(distances)), scale, sammon, axes, anchors
     )
@@ -82,14 +82,17 @@ def _of_rows(
 
 @kernel(inline="always")
 def _first_column(row: int, columns: int, mutual: bool) -> tuple[int, int]:
-    """Where a row's pairs start, and how many have no weight, and only fill a vector: a remainder would cost more."""
+    """The column at which a row's loop starts, and how many of its first columns are padding with no weight.
+
+    Padding makes the loop a whole number of SIMD vectors, which is quicker than a remainder loop.
+    """
     start = max(0, row + 1 - (row + 1 - columns) % _LANES)
     return (start, row + 1 - start) if mutual else (0, 0)
 
 
 @kernel(inline="always")
 def _add_pair(sums: Sums, d: float, e: float, sammon: bool, padding: bool) -> tuple[Sums, float]:
-    """Also gives w (e − d) / e: half the error's gradient, per unit of the difference between the points."""
+    """Adds one pair to the sums. Also returns w (e − d) / e, which times the points' offset is half the gradient."""
     apart = max(e, NEGLIGIBLE)
     ratio = 1 / (apart * (max(d, NEGLIGIBLE) if sammon else 1.0))  # one division gives both w and w / e
     ratio = 0.0 if (sammon and d <= NEGLIGIBLE) | padding else ratio
@@ -110,7 +113,7 @@ def _planar(
     gradient: np.ndarray,
     reaction: np.ndarray,
 ) -> Sums:
-    """One pass over each row, which is nearly twice as fast as the several that `_any_dims` makes."""
+    """`_any_dims` for 2-D maps. It makes one pass over each row, not several, and is nearly twice as fast."""
     sums = (0.0, 0.0, 0.0, 0.0)
     for i in range(first, last):
         start, padding = _first_column(i, others.shape[1], mutual)

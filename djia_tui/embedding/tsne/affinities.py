@@ -11,8 +11,8 @@ from djia_tui.runtime.blocks import BLOCK_WORK, each_block, row_blocks
 from djia_tui.runtime.progress import Progress, ProgressCallback
 
 _WEAKEST_EDGE = 1e-3
-"""As a share of a typical neighbour's weight."""
-_SPARE = 15
+"""Edges below this share of a typical neighbour's weight are dropped."""
+_SPARE = 15  # neighbours weighed beyond the usual number
 _STAGE = "Neighbours' weights"
 
 
@@ -56,10 +56,10 @@ def _with_ties_redrawn(
     random: np.random.Generator,
     callback: ProgressCallback,
 ) -> np.ndarray:
-    """Tied windows all list the same first few of their equals, which would be drawn as hubs.
+    """Replaces tied neighbours by random ones that are equally near.
 
-    Each is offered random others, and takes those that are as near: first from the windows tied to the same crowd of
-    duplicates, then from all (a flat window's correlation with any other is 0).
+    Otherwise all tied windows would list the same earliest few, which the map would draw as hubs. Candidates come first
+    from the same crowd of duplicates, then from all windows (a flat window's correlation with any other is 0).
     """
     indices, k = indices.copy(), indices.shape[1]
     # Duplicates are equally far from any window, so two such distances tell the crowds apart.

@@ -14,7 +14,7 @@ from djia_tui.embedding.tsne.gradient import ONE, ZERO
 from djia_tui.runtime.jit import kernel
 
 _LEAF, _GROUP, _BLOCK = 16, 64, 512
-"""The most points in each."""
+"""The most points in a leaf, a group and a block."""
 _THETA, _TAYLOR_THETA = np.float32(0.5), np.float32(0.35)
 """A cell is far when its radius is under this share of √(_CORE + distance²)."""
 _CORE = np.float32(0.15)

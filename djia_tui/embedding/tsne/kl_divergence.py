@@ -15,9 +15,9 @@ from djia_tui.runtime.progress import ProgressCallback
 def kl_divergence(
     points: np.ndarray, perplexity: float, gaussians: np.ndarray, source: Distances, callback: ProgressCallback
 ) -> float:
-    """The Gaussians of the nearest windows are refitted to whole rows.
+    """The exact KL divergence. `gaussians` were fitted to the nearest windows only, and are refitted to whole rows.
 
-    Farther windows can only narrow a Gaussian, so nothing beyond its first reach matters to the refit.
+    More windows can only narrow a Gaussian, so the refit ignores those beyond its original reach.
     """
     n, distances, gaussians = len(source), read_only(source.dense()), gaussians.copy()
     axes, blocks = np.zeros((3, n)), row_blocks(n, n)
@@ -55,7 +55,7 @@ def _sums(distances: np.ndarray, first: int, last: int, gaussians: np.ndarray, a
         z += 2 * _row_z(axes, i)
         for j in range(n):
             if row[j] <= reach and j != i:
-                # The logarithm is symmetric, so each window can answer for its own half of p.
+                # The logarithm is symmetric, so each window adds only its own half of p.
                 given = conditional_p(gaussians, i, row[j])
                 if given > 0:
                     p = (given + conditional_p(gaussians, j, distances[j, i])) / (2 * n)

@@ -20,7 +20,7 @@ from djia_tui.runtime.progress import Progress, ProgressCallback
 STEPS_PER_LOSS = 10
 _STEPS, _MORE_STEPS, _MANY_POINTS = 301, 401, 5000
 _TERMS_PER_REPORT = 80_000_000
-"""About three hundredths of a second: long beside the wait for the GIL that follows each report."""
+"""About 0.03 s of work between reports, so that waiting for the GIL after each one costs little."""
 _REPORT_SECONDS = 0.03
 _POINTS_PER_TASK, _MOST_TASKS = 8000, 64
 """The tasks depend on N alone, so that z is the same to the last bit on any number of cores."""
@@ -64,7 +64,7 @@ def schedule(steps: int, exaggeration: float) -> np.ndarray:
     done = np.arange(steps) / steps
     strength = exaggeration ** np.interp(done, [0.1, 0.55], [1, 0])
     momentum = np.interp(done, [0.55, 0.9, 1], [0.99, 0.985, 0.7])
-    return np.stack([strength, momentum, _GROWTH * (done > 0.3)], axis=1)
+    return np.stack([strength, momentum, np.where(done > 0.3, _GROWTH, 0.0)], axis=1)
 
 
 def optimise(
@@ -88,7 +88,7 @@ def optimise(
 def _descend_exactly(
     state: OptimiserState, edges: Edges, plan: np.ndarray, losses: np.ndarray, report: Callable[[int], None]
 ) -> None:
-    """On one core, many steps at a time: a step is over before another thread could wake."""
+    """Runs on one core, many steps to a call, because a step takes less time than waking another thread."""
     terms = len(state.stiffness) ** 2 // 2 + 10 * len(edges.p)
     stride = min(math.ceil(_TERMS_PER_REPORT / terms), math.ceil(len(plan) / 3))
     for first in range(0, len(plan), stride):

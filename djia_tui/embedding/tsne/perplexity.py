@@ -20,7 +20,10 @@ _NEGLIGIBLE = 24.0
 def fit_gaussians(
     near: np.ndarray, perplexity: float, stage: str, callback: ProgressCallback
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The Gaussians for rows of ascending distances, each longer than the perplexity, and their weights there."""
+    """Fits a Gaussian to each row of ascending distances, and returns the Gaussians and each distance's weight.
+
+    A row must hold more distances than the perplexity.
+    """
     near = read_only(near.astype(float))
     (n, k), weights = near.shape, np.zeros(near.shape)
     gaussians = _unfitted(near[:, 0], near[:, int(perplexity)])
@@ -33,7 +36,7 @@ def fit_gaussians(
 
 
 def _unfitted(least: np.ndarray, edge: np.ndarray) -> np.ndarray:
-    """Gaussians whose exponent is the rate itself at `edge`, the first distance past the perplexity."""
+    """Starting Gaussians, in units that make the exponent 1 at `edge`, the first distance past the perplexity."""
     gaussians, tied = np.ones((len(least), len(_FIELDS))), least == edge
     edge = np.where(edge > 0, edge, 1)
     gaussians[:, _NEAREST] = least

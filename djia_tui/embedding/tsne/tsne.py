@@ -68,6 +68,6 @@ def _check_size(n: int, perplexity: float) -> None:
 
 
 def _all_equal(distances: Distances) -> bool:
-    """Judged by at most about a hundred rows."""
+    """Whether all windows are equally far apart, judged from about a hundred rows at most."""
     n, usual = len(distances), distances.row(0)[1]
     return all((np.delete(distances.row(i), i) == usual).all() for i in range(0, n, max(1, n // 64)))

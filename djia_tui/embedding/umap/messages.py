@@ -16,7 +16,7 @@ class UmapJob(NamedTuple):
     """Each window's own index, then those of its nearest others."""
     distances: np.ndarray
     coordinates: np.ndarray
-    """Where the points start; or, with `spectral`, rough ones that only place the components of a graph with many."""
+    """Where the points start. With `spectral`, they serve only to place the pieces of a disconnected graph."""
     spectral: bool
     dims: int
     min_dist: float

@@ -50,9 +50,12 @@ class Child:
         self.outbox: SimpleQueue[UmapRequest | None] = SimpleQueue()
         self.connection, theirs = Pipe()
         inherited = {"NUMBA_NUM_THREADS": str(threads()), "PYTHONPATH": os.pathsep.join(map(str, sys.path))}
+        command = [sys.executable, "-P", "-m", f"{__package__}.child"]
+        if in_background:
+            command.append("--background")
         with theirs:
             self.process = subprocess.Popen(
-                [sys.executable, "-P", "-m", f"{__package__}.child", *["--background"] * in_background],
+                command,
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
@@ -132,13 +135,13 @@ class Driver:
         child.process.wait()
 
     def disown(self) -> None:
-        """In a fork of this process: leaves the child to its own parent, whose end it must still be able to notice."""
+        """Run in a fork of this process. Closes its copy of the connection, so the child sees the real parent end."""
         if self.child:
             self.child.connection.close()
         self.child, self._changed = None, threading.Condition()
 
     def run(self, job: UmapJob, callback: ProgressCallback) -> UmapLayout:
-        """Tries once more if the child dies."""
+        """Has the child lay out the job, and tries once more if the child dies."""
         deaths = 0
         while True:
             child = self._living_child(in_background=False)

@@ -18,11 +18,11 @@ from djia_tui.runtime.jit import configure_numba, temporary_cache
 COMPILED_MODULES = ("umap.utils", "umap.layouts", "umap.umap_")
 """The parts whose kernels a fit runs, each after those that it imports."""
 REHEARSAL_SIZES = (64, 1025)
-"""umap-learn uses further kernels from each of these numbers of points."""
+"""Map sizes at which umap-learn starts to use further kernels."""
 _THREADS = int(os.environ.get("NUMBA_NUM_THREADS", "1"))
 _SMOOTHING_ROUNDS = 40
 _SMALL_MAP = {"negative_sample_rate": 9}
-"""With 9 samples for its 5, half of umap-learn's epochs give a map as trustworthy as its defaults do."""
+"""With 9 negative samples instead of umap-learn's 5, half its epochs give an equally trustworthy map."""
 _LARGE_MAP = {"gamma": 2.0, "good_initialization": True}
 """The multilevel start leaves only detail to settle. Stronger repulsion costs nothing, where more samples would."""
 
@@ -41,7 +41,10 @@ def load() -> None:
 
 
 def _import_umap() -> None:
-    """A plain import would also compile a neighbour search and a start that are never used, which doubles the wait."""
+    """Imports umap with numba off, then reloads with numba on only the modules that a fit runs.
+
+    A plain import would also compile an unused neighbour search and initialisation, which doubles the wait.
+    """
     configure_numba(NUMBA_DISABLE_JIT="1")
     importlib.import_module("umap")
     configure_numba(NUMBA_DISABLE_JIT="0")
