@@ -117,7 +117,7 @@ class Explorer(TrimmingApp[Problem]):
     async def on_event(self, event: events.Event) -> None:
         urgent = isinstance(event, events.Key) and event.key in URGENT_KEYS
         if isinstance(event, events.Key | events.Paste) and not (urgent or event.is_forwarded):
-            self.type_ahead.queue.put_nowait(event)
+            self.type_ahead.put(event)
         else:
             await super().on_event(event)
 

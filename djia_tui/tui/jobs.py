@@ -120,7 +120,7 @@ class Jobs:
         self.finished: Callable[[], None] = lambda: None
         self._jobs: dict[Hashable, Job] = {}
         self.brief = False
-        """Whether new jobs are short. They then keep the normal priority, so that a busy machine does not stall them."""
+        """Whether new jobs are short. They then keep the normal priority, or a busy machine would stall them."""
         self.chores: dict[Job, Chore] = {}
         self.lacking: list[Job] = []
         """The unfinished jobs that the current drawing has asked for."""

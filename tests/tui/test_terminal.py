@@ -65,6 +65,13 @@ def test_ctrl_z_and_sigtstp_hand_the_terminal_to_the_shell_and_fg_repaints_all()
             terminal.wait_for("ready> ")
 
 
+def test_escape_and_a_key_that_arrive_together_both_count():
+    with Terminal("--method", "classical", size=(80, 24)) as terminal:
+        terminal.wait_for("norm. stress")
+        terminal.press("g19\x1bd")
+        terminal.wait_for("Dice")
+
+
 def test_quitting_lets_an_export_finish(tmp_path):
     with Terminal("--method", "classical", size=(80, 24)) as terminal:
         terminal.wait_for("norm. stress")

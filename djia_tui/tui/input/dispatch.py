@@ -24,6 +24,13 @@ class TypeAhead:
         self.repeating = False
         """Whether the next key in the queue is the same as the one being handled, as when a key is held."""
 
+    def put(self, event: Key | Paste) -> None:
+        """Escape and a letter that arrive together are read as alt+letter. No key here uses alt, so they are split."""
+        if isinstance(event, Key) and event.key.startswith("alt+") and event.character and event.character.isalnum():
+            self.queue.put_nowait(Key("escape", None))
+            event = Key(event.character, event.character)
+        self.queue.put_nowait(event)
+
     async def run(self) -> None:
         while True:
             bunch = [await self.queue.get(), *(self.queue.get_nowait() for _ in range(self.queue.qsize()))]
