@@ -4,18 +4,17 @@ from collections.abc import Sequence
 from os import PathLike
 from typing import TYPE_CHECKING, TypeAlias, TypedDict, Unpack, overload
 
-from djia_tui.analysis.chance.permutation_test import ChanceResult, chance_test
+from djia_tui.analysis.chance.tests import ChanceResult, chance_test
 from djia_tui.analysis.pipeline import compute
 from djia_tui.analysis.regimes.pipeline import find_regimes
 from djia_tui.analysis.regimes.result import Regimes
 from djia_tui.analysis.regimes.several import PanelRegimes
 from djia_tui.analysis.result import Result
-from djia_tui.analysis.similar import DEFAULTS, Similar, similar_stretches
+from djia_tui.analysis.similar import BY_SHAPE, Similar, similar_stretches
 from djia_tui.distances.dense import distance_matrix as distance_matrix
 from djia_tui.embedding.embedding import embed as embed
 from djia_tui.errors import InputError as InputError
 from djia_tui.hierarchy.tree import cluster as cluster
-from djia_tui.presets import expanded
 from djia_tui.series.loading import as_dataset
 from djia_tui.series.loading import load as load
 from djia_tui.series.panel import Dataset
@@ -101,5 +100,5 @@ def similar(
 
     Of several series, the window is that of `query`, by default the first, and all their histories are searched.
     """
-    chosen = Settings().changed(**DEFAULTS | expanded(dict(settings)))
-    return similar_stretches(as_dataset(series), chosen, date, horizon, count, query=query)
+    data = as_dataset(series)
+    return similar_stretches(data, Settings.of(data, BY_SHAPE, **settings), date, horizon, count, query=query)

@@ -9,13 +9,14 @@ from typing import Any, Self
 
 from djia_tui.distances.registry import DISTANCES, scaled_weights
 from djia_tui.errors import InputError, require_one_of
-from djia_tui.methods import METHODS
+from djia_tui.methods import METHODS, TREES
 from djia_tui.presets import expanded
 from djia_tui.series.dates import ROW_NUMBER, after, typed_date
 from djia_tui.series.panel import Dataset
 from djia_tui.series.periods import LETTERS
 from djia_tui.windows.normalise import NORMALISATIONS
-from djia_tui.windows.objects import ALIGNMENTS, OBJECTS, Objects
+from djia_tui.windows.points import POINT_KINDS, PointKind
+from djia_tui.windows.slicing import ALIGNMENTS
 
 
 class ValueType(StrEnum):
@@ -119,7 +120,7 @@ class Settings:
         "Points",
         ValueType.CHOICE,
         "What a point is. For several series, series by default.",
-        choices=OBJECTS,
+        choices=POINT_KINDS,
     )
     align: str | None = _setting(
         None,
@@ -136,24 +137,39 @@ class Settings:
         for item in fields(self):
             value = getattr(self, item.name)
             object.__setattr__(self, item.name, item.default if value is None else converted(item.name, value))
-        object.__setattr__(self, "distance", self.distance or OBJECTS[self.objects].distance)
+        object.__setattr__(self, "distance", self.distance or self.kind.distance)
         if self.start and self.end and _is_after(self.start, self.end):
             raise InputError(f"start ({self.start}) is after end ({self.end}). Swap them.", "start")
 
     @classmethod
-    def of(cls, data: Dataset, **options: Any) -> Self:
-        """From settings and presets by name.
+    def of(cls, data: Dataset, base: Self | None = None, /, **options: Any) -> Self:
+        """A user's settings and presets, over `base` or else over the defaults that suit the data.
 
-        Three or more series are the points, unless a normalisation asks for windows. A map of two would say nothing.
+        Three or more series are the points by default. A map of two would say nothing.
         """
-        given = expanded(options)
-        by_series = len(data.names) > 2 and not any(ALIASES.get(name, name) == "normalise" for name in given)
-        settings = cls().changed(**{"objects": Objects.SERIES if by_series else None} | given)
-        if settings.as_of and not settings.applies("as_of"):
+        settings = (base or cls(objects="series" if len(data.names) > 2 else "windows")).with_options(options)
+        if options.get("as_of") and not settings.applies("as_of"):
             raise InputError("as_of serves only where points are series. To leave out later rows, give end.", "as_of")
         return settings
 
+    def with_options(self, options: Mapping[str, Any]) -> Self:
+        """The one way in for what a user gives by name. None was not given, and a normalisation asks for windows."""
+        given = {ALIASES.get(name, name): value for name, value in expanded(dict(options)).items()}
+        if "normalise" in given and not self.applies("normalise"):
+            given = {"objects": "windows"} | given
+        return self.changed(**given)
+
+    @property
+    def kind(self) -> PointKind:
+        return POINT_KINDS[self.objects]
+
+    @property
+    def as_tree(self) -> Self:
+        """With average linkage in place of a map."""
+        return self if self.method in TREES else self.changed(method="average")
+
     def changed(self, **changes: Any) -> Self:
+        """None puts a setting back to its default."""
         changes = {ALIASES.get(name, name): value for name, value in changes.items()}
         for name in changes:
             require_one_of("A setting", name, SPECS)
@@ -167,10 +183,10 @@ class Settings:
         return {name: getattr(self, name) for name in METHODS[self.method].parameters}
 
     def applies(self, name: str) -> bool:
-        if name in OBJECTS[self.objects].ignores:
+        if name in self.kind.ignores:
             return False
         if name == "weights":
-            return self.distance == "generalized"
+            return bool(DISTANCES[self.distance].parts)
         return name in self.parameters or not any(name in method.parameters for method in METHODS.values())
 
     def to_dict(self) -> dict[str, Any]:

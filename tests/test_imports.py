@@ -19,14 +19,14 @@ BELOW = {
     "embedding": {"runtime", "distances"},
     "hierarchy": {"runtime", "distances"},
 }
-for upper in ("analysis", "render", "storage", "tui", "cli"):
+for upper in ("analysis", "render", "storage", "reports", "tui", "cli"):
     BELOW[upper] = set(BELOW)
 HOMES = {
     "textual": {"tui"},
     "typer": {"cli"},
     "plotext": {"render"},
     "matplotlib": {"render"},
-    "rich": {"render", "tui", "cli"},
+    "rich": {"render", "reports", "tui", "cli"},
 }
 
 

@@ -18,7 +18,7 @@ from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 from djia_tui.runtime.threads import side_by_side
 from djia_tui.series.panel import Dataset
 from djia_tui.settings import SPECS, Settings
-from djia_tui.windows.window_set import WindowSet
+from djia_tui.windows.points import PointSet
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +26,7 @@ class RunSummary:
     """One analysis without its distance matrix, so that many can be held at once."""
 
     settings: Settings
-    window_set: WindowSet
+    window_set: PointSet
     coordinates: Coordinates
     neighbours: np.ndarray
     quality: dict[str, float | None] = field(default_factory=dict)
@@ -38,10 +38,7 @@ class RunSummary:
 
     def matches(self, other: "RunSummary") -> bool:
         """Whether their points can be paired: by time on the same kind of axis, or by name."""
-        ours, theirs = self.window_set, other.window_set
-        if ours.timed and theirs.timed:
-            return ours.grid.dated == theirs.grid.dated
-        return ours.timed == theirs.timed and set(ours.names) == set(theirs.names)
+        return self.window_set.pairs_with(other.window_set)
 
     def aligned_to(self, other: "RunSummary") -> Coordinates:
         if not self.matches(other):

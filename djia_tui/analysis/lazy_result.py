@@ -2,12 +2,16 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from functools import partial
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
 from djia_tui.analysis import pipeline
+from djia_tui.analysis.chance.bootstrap import FEWEST_RETURNS, branch_support
+from djia_tui.analysis.chance.tests import ChanceResult, chance_test, tested
 from djia_tui.analysis.result import Result
+from djia_tui.analysis.stretches import Jump, biggest_jumps
 from djia_tui.analysis.unusual import Unusual, unusual_of
 from djia_tui.distances.dense import MOST_DENSE
 from djia_tui.distances.protocol import Distances
@@ -19,17 +23,30 @@ from djia_tui.methods import TREES
 from djia_tui.runtime.progress import ProgressCallback, no_callback
 from djia_tui.series.panel import Dataset
 from djia_tui.settings import Settings
-from djia_tui.windows.window_set import WindowSet
+from djia_tui.windows.points import PointSet
 
 T = TypeVar("T")
 SAMPLE_SIZE = 5000
-Need = Callable[[Hashable, Callable[[ProgressCallback], Any]], Any]
-"""Gives the value of some work, known by a key. The explorer's raises while the work runs in the background."""
+
+
+class Need(Protocol):
+    """Gives the value of some work, known by a key. The explorer's raises while the work runs in the background.
+
+    A `lasting` value is small, and worth keeping when it is no longer on screen.
+    """
+
+    def __call__(self, key: Hashable, work: Callable[[ProgressCallback], T], lasting: bool = False) -> T: ...
 
 
 def on_the_spot(callback: ProgressCallback = no_callback) -> Need:
     known: dict[Hashable, Any] = {}
-    return lambda key, work: known[key] if key in known else known.setdefault(key, work(callback))
+
+    def need(key: Hashable, work: Callable[[ProgressCallback], T], lasting: bool = False) -> T:
+        if key not in known:
+            known[key] = work(callback)
+        return known[key]
+
+    return need
 
 
 @dataclass(frozen=True)
@@ -44,7 +61,7 @@ class LazyResult:
         return self.needs((self.series.key, self.settings, self.thinned, name), work)
 
     @property
-    def window_set(self) -> WindowSet:
+    def window_set(self) -> PointSet:
         if self.thinned:
             whole = replace(self, settings=self.settings.changed(method=None), thinned=False).window_set
             return self.need("windows", lambda _: whole.thinned(SAMPLE_SIZE))
@@ -68,6 +85,23 @@ class LazyResult:
         return self.need(
             "unusual", lambda callback: unusual_of(window_set, distances, self.settings.distance, callback)
         )
+
+    @property
+    def jumps(self) -> list[Jump]:
+        inputs = self.window_set, self.coordinates.points, self.distances
+        return self.need("jumps", lambda _: biggest_jumps(*inputs))
+
+    @property
+    def chance(self) -> ChanceResult:
+        return self.needs(tested(self.settings), partial(chance_test, self.series, self.settings), lasting=True)
+
+    @property
+    def support(self) -> np.ndarray | None:
+        """The bootstrap support of each node of `tree`, where points have any."""
+        points = self.window_set
+        if points.kind.chance_test != "support" or points.window < FEWEST_RETURNS:
+            return None
+        return self.need("support", partial(branch_support, points, self.settings)).support
 
     @property
     def coordinates(self) -> Coordinates:
@@ -103,7 +137,7 @@ class LazyResult:
         if self.settings.method in TREES:
             return self
         too_many = len(self.window_set) > MOST_DENSE
-        return replace(self, settings=self.settings.changed(method="average"), thinned=too_many)
+        return replace(self, settings=self.settings.as_tree, thinned=too_many)
 
     @property
     def tree(self) -> Tree:

@@ -8,9 +8,8 @@ from djia_tui.errors import InputError
 from djia_tui.methods import METHODS, TREES
 from djia_tui.runtime.memory import available_memory
 from djia_tui.settings import Settings
-from djia_tui.windows.objects import Objects
+from djia_tui.windows.points import PointSet
 from djia_tui.windows.slicing import step_for, window_count
-from djia_tui.windows.window_set import WindowSet
 
 MOST_WINDOWS = 1_000_000
 MATRIX_PAYS = 5000
@@ -20,9 +19,6 @@ MATRIX_CACHE = 1_000_000_000
 ALWAYS_FITS = 100_000_000  # bytes below which free memory is not checked
 HEADROOM = 400_000_000  # for the libraries and kernels that are still to load
 OWN_PROCESS = 300_000_000  # bytes for a method that runs in a child process
-MOST_FOR_STATES = 1_500_000_000
-"""Keeps the process under 2 GB. A state holds a number for every pair of series, so states can fill a machine."""
-_OWN_COPIES: dict[str, float] = {Objects.WINDOWS: 2, Objects.SERIES: 1.15, Objects.STATES: 1.15}
 _SEARCH_BYTES = 1000  # for each window, in the neighbour search's graphs
 _TRIFLE = 10_000_000  # bytes that a suggestion may need even when no memory seems free
 _MARGIN = 0.9  # so that a suggestion still fits when a little less is free
@@ -46,7 +42,7 @@ def memory_needed(count: int, width: int, settings: Settings, have_matrix: bool 
     working = int(method.copies * 4 * count**2 + per_window * count)
     if have_matrix:
         return working
-    features = int(8 * count * width * (_OWN_COPIES[settings.objects] + DISTANCES[settings.distance].copies))
+    features = int(8 * count * width * (settings.kind.feature_copies + DISTANCES[settings.distance].copies))
     if not needs_matrix(count, settings):
         return working + features + _SEARCH_BYTES * count
     if parts := len(DISTANCES[settings.distance].parts):
@@ -56,18 +52,18 @@ def memory_needed(count: int, width: int, settings: Settings, have_matrix: bool 
     return matrix + working + features
 
 
-def require_few_enough(window_set: WindowSet, settings: Settings) -> None:
+def require_few_enough(window_set: PointSet, settings: Settings) -> None:
     if len(window_set) > (most := most_windows(settings)):
         limit = "the limit for a tree" if settings.method in TREES else "the limit"
         problem = f"This gives {len(window_set):,} {window_set.kind.title}, and {limit} is {most:,}."
         raise _refusal(problem, window_set, settings, _room(settings))
 
 
-def require_memory(window_set: WindowSet, settings: Settings, have_matrix: bool = False) -> None:
+def require_memory(window_set: PointSet, settings: Settings, have_matrix: bool = False) -> None:
     needed = memory_needed(len(window_set), window_set.width, settings, have_matrix)
     if needed > ALWAYS_FITS and needed > (room := _room(settings)):
         many = f"{len(window_set):,} {window_set.kind.title}"
-        bound = "the limit for states" if room == MOST_FOR_STATES else "free"
+        bound = f"the limit for {settings.objects}" if room == settings.kind.most_bytes else "free"
         problem = f"{many} need {needed / 1e9:.2f} GB of memory, and {room / 1e9:.2f} GB is {bound}."
         raise _refusal(problem, window_set, settings, room)
 
@@ -75,16 +71,16 @@ def require_memory(window_set: WindowSet, settings: Settings, have_matrix: bool 
 def _room(settings: Settings) -> int:
     reserved = HEADROOM + (OWN_PROCESS if METHODS[settings.method].own_process else 0)
     free = max(0, available_memory() - reserved)
-    return min(free, MOST_FOR_STATES) if settings.objects == Objects.STATES else free
+    return int(min(free, settings.kind.most_bytes))
 
 
-def _refusal(problem: str, window_set: WindowSet, settings: Settings, room: int) -> InputError:
+def _refusal(problem: str, window_set: PointSet, settings: Settings, room: int) -> InputError:
     """The error for `problem`, suggesting the nearest overlap and window length that would fit in `room` bytes."""
     length, window = len(window_set.grid), window_set.window
 
     def fits(window: int, overlap: float) -> bool:
         count = len(window_set.names) * window_count(length, window, step_for(window, overlap))
-        width = window_set.width if window_set.objects is Objects.STATES else window
+        width = window_set.width_for(window)
         return 0 < count <= most_windows(settings) and memory_needed(count, width, settings) <= max(
             _MARGIN * room, _TRIFLE
         )

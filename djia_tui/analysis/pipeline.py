@@ -6,11 +6,11 @@ import numpy as np
 
 from djia_tui.analysis.limits import MATRIX_CACHE, needs_matrix, require_few_enough, require_memory
 from djia_tui.analysis.result import Result
-from djia_tui.analysis.windowing import resolved, window_set_of
-from djia_tui.distances.dense import DenseDistances, generalized, matrix_of
+from djia_tui.analysis.windowing import resolved
+from djia_tui.distances.dense import DenseDistances, matrix_of, measure_distance
 from djia_tui.distances.matrix_free import MatrixFreeDistances
 from djia_tui.distances.protocol import Distances
-from djia_tui.distances.registry import scaled_weights
+from djia_tui.distances.registry import weighted_parts
 from djia_tui.embedding.embedding import Embedding, EmbeddingRecord, embed
 from djia_tui.errors import InputError, TooFewPoints
 from djia_tui.hierarchy.record import TreeRecord
@@ -23,7 +23,7 @@ from djia_tui.series.calendar import Grid, grid_of, span_of
 from djia_tui.series.panel import Dataset, Panel
 from djia_tui.series.periods import periods_of
 from djia_tui.settings import Settings
-from djia_tui.windows.window_set import WindowSet
+from djia_tui.windows.points import POINT_SETS, PointSet
 
 # Apart, so that a few large matrices cannot push out the many small pictures that took longer to make.
 _matrices = Cache(MATRIX_CACHE)
@@ -44,7 +44,7 @@ def grid(data: Dataset, settings: Settings) -> Grid:
     return _grids.get((data.key, span), lambda _: grid_of(data, *span))
 
 
-def window_set(data: Dataset, settings: Settings) -> WindowSet:
+def window_set(data: Dataset, settings: Settings) -> PointSet:
     rows = grid(data, settings)
     choice = (settings.periods, settings.period_count)
     if settings.periods not in (None, "paper", "auto"):
@@ -52,12 +52,12 @@ def window_set(data: Dataset, settings: Settings) -> WindowSet:
     else:
         key = (data.key, settings.start, settings.end, data.bundled, choice)
         periods = _grids.get(key, lambda _: periods_of(data, rows, *choice))
-    windows = window_set_of(data, rows, periods, settings)
+    windows = POINT_SETS[settings.objects].cut(data, rows, periods, settings)
     require_few_enough(windows, settings)
     return windows
 
 
-def distances(windows: WindowSet, settings: Settings, callback: ProgressCallback = no_callback) -> Distances:
+def distances(windows: PointSet, settings: Settings, callback: ProgressCallback = no_callback) -> Distances:
     """The distances, unless they and the method's working copies would not fit in memory."""
     key = distances_key(windows, settings)
     try:
@@ -72,7 +72,7 @@ def compute(data: Dataset, settings: Settings, callback: ProgressCallback = no_c
     return result_of(window_set(data, settings), settings, callback)
 
 
-def result_of(windows: WindowSet, settings: Settings, callback: ProgressCallback = no_callback) -> Result:
+def result_of(windows: PointSet, settings: Settings, callback: ProgressCallback = no_callback) -> Result:
     settings = resolved(settings, windows)
     pairwise = distances(windows, settings, callback)
 
@@ -90,23 +90,23 @@ def result_of(windows: WindowSet, settings: Settings, callback: ProgressCallback
     return Result(settings, windows, pairwise, embedding)
 
 
-def distances_key(windows: WindowSet, settings: Settings) -> Hashable:
+def distances_key(windows: PointSet, settings: Settings) -> Hashable:
     """Equal for settings that share their distances."""
-    weights = scaled_weights(settings.weights) if settings.applies("weights") else None
-    return windows.key, settings.distance, weights, needs_matrix(len(windows), settings)
+    parts = tuple(weighted_parts(settings.distance, settings.weights).items())
+    return windows.key, settings.distance, parts, needs_matrix(len(windows), settings)
 
 
-def _distances(windows: WindowSet, settings: Settings, callback: ProgressCallback) -> Distances:
+def _distances(windows: PointSet, settings: Settings, callback: ProgressCallback) -> Distances:
     def measure(inner: ProgressCallback) -> Distances:
-        def part(name: str) -> np.ndarray:
+        def plain(name: str) -> np.ndarray:
+            """The parts of a blend are cached as distances in their own right."""
+            if name == settings.distance:
+                return matrix_of(windows.features, name, callback=inner)
             return _distances(windows, settings.changed(distance=name), inner).dense()
 
         if not needs_matrix(len(windows), settings):
             return MatrixFreeDistances(windows.features, settings.distance, settings.weights, inner)
-        if settings.applies("weights"):
-            matrix = generalized(part, settings.weights, inner)
-        else:
-            matrix = matrix_of(windows.features, settings.distance, callback=inner)
+        matrix = measure_distance(settings.distance, settings.weights, plain, inner)
         matrix.flags.writeable = False
         return DenseDistances(matrix)
 

@@ -16,8 +16,9 @@ from djia_tui.methods import METHODS
 from djia_tui.runtime.progress import ProgressCallback, no_callback
 from djia_tui.series.basket import Basket
 from djia_tui.series.dates import shown
+from djia_tui.series.events import events_by_period
 from djia_tui.settings import Settings
-from djia_tui.windows.window_set import WindowSet
+from djia_tui.windows.points import PointSet
 
 FORMAT = 1
 
@@ -25,7 +26,7 @@ FORMAT = 1
 @dataclass(frozen=True, eq=False)
 class Result:
     settings: Settings
-    window_set: WindowSet
+    window_set: PointSet
     pairwise: Distances
     embedding: Embedding | Tree
 
@@ -74,16 +75,14 @@ class Result:
     def measure(self, name: str, callback: ProgressCallback = no_callback) -> float | None:
         if name != "period_agreement":
             return self.embedding.measure(name, callback)
-        if len(self.window_set) < 2 or not self.window_set.timed:
+        if len(self.window_set) < 2 or name in self.window_set.kind.lacks:
             return None
         period = self.window_set.period_of
         return float((period[self.embedding.neighbours(NEIGHBOURS, callback)] == period[:, None]).mean())
 
     def measures(self, callback: ProgressCallback = no_callback) -> dict[str, float | None]:
-        return {
-            name: self.measure(name, callback)
-            for name in (*self.embedding.measure_names, *["period_agreement"] * self.window_set.timed)
-        }
+        names = *self.embedding.measure_names, "period_agreement"
+        return {name: self.measure(name, callback) for name in names if name not in self.window_set.kind.lacks}
 
     @cached_property
     def quality(self) -> dict[str, float | None]:
@@ -124,6 +123,17 @@ class Result:
             ],
             "unusual": [places[i] | {"score": float(unusual.scores[i])} for i in unusual.top],
             "quality": dict(self.quality),
-            "periods": window_set.period_records(),
+            "periods": period_records(window_set),
             "notes": list(self.notes),
         }
+
+
+def period_records(points: PointSet) -> list[dict[str, Any]]:
+    events = events_by_period(points.series, points.grid, points.periods)
+    rows = zip(points.periods.items, points.stats.period_sizes, points.stats.period_summaries, events, strict=True)
+    return [
+        {"name": period.name, "letter": period.letter, "windows": int(size)}
+        | summary.to_dict()
+        | {"events": [{"date": event.date, "event": event.name} for event in own]}
+        for period, size, summary, own in rows
+    ]

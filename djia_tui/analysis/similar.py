@@ -15,15 +15,16 @@ from djia_tui.series.calendar import Grid, grid_of
 from djia_tui.series.dates import days_between, rows_between, shown
 from djia_tui.series.notes import notes_between
 from djia_tui.series.panel import Dataset, Panel
-from djia_tui.series.series import Kind
+from djia_tui.series.quantity import Quantity
 from djia_tui.series.summary import change_between
 from djia_tui.settings import Settings
 from djia_tui.text import listed
 from djia_tui.windows.normalise import normalisation
+from djia_tui.windows.points.windows import require_windows
 from djia_tui.windows.slicing import default_window
-from djia_tui.windows.window_set import require_windows
 
-DEFAULTS = {"normalise": "shape", "distance": "euclidean"}
+BY_SHAPE = Settings(normalise="shape", distance="euclidean")
+"""The defaults of a search."""
 SETTINGS_USED = ("normalise", "window", "distance", "weights", "start", "end")
 CAVEAT = "This is history, not a forecast: look-alikes say little about what is next."
 
@@ -107,22 +108,22 @@ class Similar:
         return shown(self.grid.dates[-1])
 
     @property
-    def ratios(self) -> bool:
-        return self.grid.positive
+    def quantity(self) -> Quantity:
+        return self.grid.quantity
 
     def levels(self, match: Match) -> np.ndarray:
         """Over a match and its horizon."""
         return self.grids[match.series].levels[match.first : match.first + self.window + self.horizon]
 
     def to_dict(self) -> dict[str, Any]:
-        settings, change = self.settings.to_dict(), "next_return" if self.ratios else "next_change"
+        settings, change = self.settings.to_dict(), f"next_{self.quantity.keys.change}"
         return {
             "format": FORMAT,
             "settings": {name: settings[name] for name in SETTINGS_USED} | {"horizon": self.horizon},
             "series": {"name": self.name, "first": shown(self.grid.dates[0]), "last": self.end},
             "searched": list(self.grids),
             "query": {"start": self.start, "end": self.end},
-            "ratios": self.ratios,
+            "ratios": self.quantity.logarithmic,
             "matches": [
                 {"series": match.series, "start": match.start, "end": match.end, "distance": match.distance}
                 | {"next_return": None, change: match.next_return, "next_volatility": match.next_volatility}
@@ -151,7 +152,7 @@ def similar_stretches(
 
     query = data.names[0] if query is None else query
     require_one_of("query", query, data.names)
-    series = as_of(data.members[data.names.index(query)] if isinstance(data, Panel) else data, date, settings.end)
+    series = as_of(data.member(query), date, settings.end)
     grid = grid_of(series, settings.start)
     window = settings.window or default_window(len(grid))
     horizon = window if horizon is None else _at_least_one("horizon", horizon)
@@ -208,15 +209,12 @@ def _others(
         latest = grid.dates[-100:]
         return float(np.median(days_between(latest[:-1], latest[1:])))
 
-    def nature(grid: Grid) -> tuple[bool, bool]:
-        return grid.kind is Kind.LEVELS, grid.positive
-
     grids, unlike, last = {}, [], shown(own.dates[-1])
     for index, member in enumerate(members := panel.members):
         callback(Progress("Reading the other series", index / len(members)))
         if member.name != query and len(member.dates[rows_between(member.dates, start, last)]) > 1:
             grid = grid_of(member, start, last)
-            if nature(grid) == nature(own) and 0.5 < step(grid) / step(own) < 2:
+            if grid.quantity is own.quantity and 0.5 < step(grid) / step(own) < 2:
                 grids[member.name] = grid
             else:
                 unlike.append(member.name)
@@ -291,6 +289,6 @@ def _warnings(
         notes.append(
             f"Some matches share their dates, so these {len(matches)} are {len(matches) - repeats} cases in time."
         )
-    if not own.positive and own.kind is not Kind.LEVELS:
-        notes.append("Values reach 0 or below, so changes are in the series' own units.")
+    if own.quantity.caveat:
+        notes.append(own.quantity.caveat)
     return notes

@@ -8,14 +8,14 @@ import numpy as np
 from djia_tui.distances.protocol import Distances
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 from djia_tui.series.summary import volatility_of
-from djia_tui.windows.window_set import WindowSet
+from djia_tui.windows.points import PointSet
 
 LISTED = 5
 MOST_SAMPLED = 150
 _MOST_PAIRS, _FEWEST_SAMPLED = 3_000_000, 12
 
 
-def nearest_windows(window_set: WindowSet, distances: Distances, window: int) -> np.ndarray:
+def nearest_windows(window_set: PointSet, distances: Distances, window: int) -> np.ndarray:
     """The windows nearest to one by the true distance, leaving out those that overlap it."""
     first, stop = window_set.overlapping(window)
     others = np.r_[:first, stop : len(window_set)]
@@ -30,7 +30,7 @@ class Nearest(NamedTuple):
 
 
 def likest_windows(
-    window_set: WindowSet, distances: Distances, selected: np.ndarray, callback: ProgressCallback = no_callback
+    window_set: PointSet, distances: Distances, selected: np.ndarray, callback: ProgressCallback = no_callback
 ) -> Nearest:
     """The windows with the least mean distance to a selection. None overlaps the selection or another of them."""
     sample = _spaced(selected, min(MOST_SAMPLED, max(_FEWEST_SAMPLED, _MOST_PAIRS // len(window_set))))
@@ -53,7 +53,7 @@ def _spaced(chosen: np.ndarray, most: int = MOST_SAMPLED) -> np.ndarray:
     return indices[:: -(-len(indices) // most) or 1]
 
 
-def likest_periods(window_set: WindowSet, distances: Distances, selected: np.ndarray) -> list[int]:
+def likest_periods(window_set: PointSet, distances: Distances, selected: np.ndarray) -> list[int]:
     """The periods outside a selection, nearest first by energy distance, which compares two sets as wholes."""
 
     ours = _spaced(selected)
@@ -76,7 +76,7 @@ class Jump:
     """Its length on the map and by the true distance, each as a multiple of the median step."""
 
 
-def biggest_jumps(window_set: WindowSet, points: np.ndarray, distances: Distances) -> list[Jump]:
+def biggest_jumps(window_set: PointSet, points: np.ndarray, distances: Distances) -> list[Jump]:
     """The longest steps of the path through a map, by date."""
     before = window_set.followed
     if not len(before):
@@ -96,7 +96,7 @@ class Episode(NamedTuple):
     member: int
 
 
-def episodes_of(window_set: WindowSet, selected: np.ndarray) -> list[Episode]:
+def episodes_of(window_set: PointSet, selected: np.ndarray) -> list[Episode]:
     first, last = window_set.runs(selected).T
     columns = (*window_set.territory(first, last), window_set.members[first])
     return [Episode(*row) for row in np.column_stack(columns).tolist()]
@@ -113,11 +113,11 @@ class Cluster:
     volatility: float
 
     @classmethod
-    def of(cls, window_set: WindowSet, selected: np.ndarray) -> "Cluster":
+    def of(cls, window_set: PointSet, selected: np.ndarray) -> "Cluster":
         episodes = episodes_of(window_set, selected)
-        moves = [window_set.reported[member].annual_moves[first + 1 : last + 1] for first, last, member in episodes]
+        moves = [window_set.stats.grids[member].annual_moves[first + 1 : last + 1] for first, last, member in episodes]
         volatility = float(volatility_of(np.concatenate([[], *moves])))
-        return cls(np.flatnonzero(selected), episodes, float(window_set.changes[selected].mean()), volatility)
+        return cls(np.flatnonzero(selected), episodes, float(window_set.stats.changes[selected].mean()), volatility)
 
     def longest(self, count: int) -> list[Episode]:
         """Its longest episodes, series by series and by date."""
@@ -125,5 +125,5 @@ class Cluster:
         return sorted(chosen, key=lambda episode: (episode.member, episode.first))
 
 
-def clusters_of(window_set: WindowSet, labels: np.ndarray) -> list[Cluster]:
+def clusters_of(window_set: PointSet, labels: np.ndarray) -> list[Cluster]:
     return [Cluster.of(window_set, labels == label) for label in range(labels.max() + 1)]

@@ -8,7 +8,7 @@ from djia_tui.distances.knn import nearest_in
 from djia_tui.distances.protocol import Distances, NeighbourGraph
 from djia_tui.distances.registry import DISTANCES
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
-from djia_tui.windows.window_set import WindowSet
+from djia_tui.windows.points import PointSet
 
 NEIGHBOURS = LISTED = 5
 _CHECKED, _JUDGED = 15, 3
@@ -26,7 +26,7 @@ class Unusual:
 
 
 def unusual_of(
-    window_set: WindowSet, distances: Distances, metric: str, callback: ProgressCallback = no_callback
+    window_set: PointSet, distances: Distances, metric: str, callback: ProgressCallback = no_callback
 ) -> Unusual:
     count = len(window_set)
     excluded = window_set.overlapping(np.arange(count))
@@ -48,14 +48,12 @@ def unusual_of(
     return Unusual(scores, tuple(top), _caveat(window_set, metric, top[:_JUDGED]))
 
 
-def _caveat(window_set: WindowSet, metric: str, top: list[int]) -> str:
+def _caveat(window_set: PointSet, metric: str, top: list[int]) -> str:
     if window_set.normalise != "zscore" or not DISTANCES[metric].relative or not top:
         return ""
     members, places = np.divmod(top, window_set.per_series)
-    nearest_to_zero = [
-        np.abs(window_set.features_of(window_set.grids[member].values, member, places[[rank]])).min()
-        for rank, member in enumerate(members)
-    ]
+    features = window_set.features_from(window_set.source, [places[members == m] for m in range(len(window_set.names))])
+    nearest_to_zero = np.abs(features).min(axis=1)
     if np.median(nearest_to_zero) > _NEAR_ZERO:
         return ""
     return (

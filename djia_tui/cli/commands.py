@@ -1,18 +1,15 @@
 """The table of commands."""
 
+from pkgutil import resolve_name
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
 from djia_tui import __version__
-from djia_tui.cli.explore import explore
-from djia_tui.cli.info import info
-from djia_tui.cli.paper import paper
-from djia_tui.cli.regimes import regimes
-from djia_tui.cli.run import run
-from djia_tui.cli.similar import similar
-from djia_tui.cli.sweep import sweep
+
+COMMANDS = ("explore", "run", "info", "paper", "similar", "regimes", "sweep")
+"""The command `run` is the function of that name in run.py."""
 
 
 class ExploreByDefault(TyperGroup):
@@ -29,8 +26,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for command in (explore, run, info, paper, similar, regimes, sweep):
-    app.command()(command)
+for name in COMMANDS:
+    app.command()(resolve_name(f"{__package__}.{name}:{name}"))
 
 
 def _print_version(wanted: bool) -> None:

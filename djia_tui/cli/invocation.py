@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from djia_tui.errors import InputError, require_one_of
-from djia_tui.presets import expanded
 from djia_tui.render.colouring import COLOURINGS
 from djia_tui.render.view_state import ViewState
 from djia_tui.series.dates import typed_time
@@ -16,7 +15,6 @@ from djia_tui.series.panel import Dataset
 from djia_tui.series.series import Origin
 from djia_tui.settings import Settings
 from djia_tui.storage.view_json import read_view
-from djia_tui.windows.objects import Objects
 
 
 class Invocation:
@@ -34,10 +32,7 @@ class Invocation:
         self.origin = replace(origin, **{name: value for name, value in asdict(given).items() if value is not None})
         if colour is not None:
             require_one_of("colour", colour, COLOURINGS)
-        changes = expanded(options)
-        if "normalise" in changes and not view.settings.applies("normalise"):  # as without a view, it asks for windows
-            changes = {"objects": Objects.WINDOWS} | changes
-        settings = view.settings.changed(**changes)
+        settings = view.settings.with_options(options)
         if options.get("weights") is not None and not settings.applies("weights"):
             raise InputError("--weights serves only the generalized distance. Add --distance generalized.", "weights")
         self.view = replace(view, settings=settings, colour=colour or view.colour, clusters=clusters or view.clusters)

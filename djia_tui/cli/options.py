@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
+from djia_tui.cli.delivery import Delivery
 from djia_tui.presets import PRESETS
 from djia_tui.render.colouring import COLOURINGS
 from djia_tui.series.series import Kind, Origin
@@ -44,45 +45,69 @@ _READING = {
 }
 
 
+_DELIVERY: dict[str, Any] = {"json": Json, "out": Out, "overwrite": Overwrite, "ascii": Ascii, "light": Light}
+
+
 def origin_flags(command: Command) -> Command:
-    """Replaces a command's first parameter, an Origin, with the files and the flags that say how to read them."""
-
-    @wraps(command)
-    def with_origin(files: list[str] | None, **options: Any) -> None:
-        path = tuple(files) if files and len(files) > 1 else files[0] if files else None
-        command(Origin(path, **{name: options.pop(name, None) for name in _READING}), **options)
-
-    kind, signature = inspect.Parameter.KEYWORD_ONLY, inspect.signature(command)
+    """Gives a command's `origin` from the files and the flags that say how to read them."""
     types: dict[str, Any] = {"files": _FILES}
     for name, (metavar, help) in _READING.items():
         types[name] = Annotated[str | None, typer.Option(flag(name), metavar=metavar, help=help)]
-    flags = [inspect.Parameter(name, kind, default=None, annotation=annotation) for name, annotation in types.items()]
-    own = [parameter.replace(kind=kind) for parameter in list(signature.parameters.values())[1:]]
-    vars(with_origin)["__signature__"] = signature.replace(parameters=flags + own)
-    return with_origin
+
+    def origin(files: list[str] | None = None, **reading: Any) -> Origin:
+        return Origin(tuple(files) if files and len(files) > 1 else files[0] if files else None, **reading)
+
+    return _gathered(command, "origin", origin, [_flag(name, annotation) for name, annotation in types.items()])
 
 
-def setting_flags(names: Iterable[str] = (*SPECS, *PRESETS), **defaults: str) -> Callable[[Command], Command]:
+def delivery_flags(*without: str) -> Callable[[Command], Command]:
+    """Gives a command's `delivery` from --json, --out and their like."""
+    flags = [_flag(name, each, getattr(Delivery, name)) for name, each in _DELIVERY.items() if name not in without]
+    return lambda command: _gathered(command, "delivery", Delivery, flags)
+
+
+def _flag(name: str, annotation: Any, default: object = None) -> inspect.Parameter:
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+
+
+def _gathered(command: Command, name: str, build: Callable[..., Any], flags: list[inspect.Parameter]) -> Command:
+    """Typer sees `flags` in place of the parameter `name`, and the command gets what `build` makes of them."""
+
+    @wraps(command)
+    def gathering(**options: Any) -> None:
+        built = build(**{each.name: options.pop(each.name) for each in flags if each.name in options})
+        command(**{name: built}, **options)
+
+    signature, parameters = inspect.signature(command), []
+    for parameter in signature.parameters.values():
+        parameters += flags if parameter.name == name else [parameter.replace(kind=parameter.KEYWORD_ONLY)]
+    vars(gathering)["__signature__"] = signature.replace(parameters=parameters)
+    return gathering
+
+
+def setting_flags(
+    names: Iterable[str] = (*SPECS, *PRESETS), base: Settings | None = None
+) -> Callable[[Command], Command]:
     """Gives a command that takes `**options` one flag for each named setting or preset; values come as typed."""
 
     def decorate(command: Command) -> Command:
         signature = inspect.signature(command)
         own = [parameter for parameter in signature.parameters.values() if parameter.kind != parameter.VAR_KEYWORD]
-        flags = [_parameter(name, defaults.get(name)) for name in names]
+        flags = [_parameter(name, base) for name in names]
         vars(command)["__signature__"] = signature.replace(parameters=own + flags)
         return command
 
     return decorate
 
 
-def _parameter(name: str, default: str | None) -> inspect.Parameter:
+def _parameter(name: str, base: Settings | None) -> inspect.Parameter:
     if name in PRESETS:
-        choices, metavar, help = tuple(PRESETS[name]), "NAME", "Preset settings."
+        choices, metavar, help, default = tuple(PRESETS[name]), "NAME", "Preset settings.", ""
     else:
         spec = SPECS[name]
         choices, help = tuple(spec.choices), spec.help
         metavar = _METAVARS.get(spec.kind, spec.kind.upper())
-        default = default or as_text(getattr(Settings, name))
+        default = as_text(getattr(base or Settings, name))
 
     def completions(incomplete: str) -> list[str]:
         return [choice for choice in choices if choice.startswith(incomplete)]
@@ -93,5 +118,4 @@ def _parameter(name: str, default: str | None) -> inspect.Parameter:
         help=help + f" One of {', '.join(choices)}." * bool(choices) + f" [default: {default}]" * bool(default),
         autocompletion=completions if choices else None,
     )
-    kind = inspect.Parameter.KEYWORD_ONLY
-    return inspect.Parameter(name, kind, default=None, annotation=Annotated[str | None, option])
+    return _flag(name, Annotated[str | None, option])

@@ -1,23 +1,20 @@
 """Standard output for results, standard error for progress."""
 
-import json
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
+    from djia_tui.reports.report import Sheet
+
 PIPED_WIDTH = 120
 QUIET_SECONDS = 0.4
-
-
-def print_json(data: Any) -> None:
-    print(json.dumps(data, allow_nan=False))
 
 
 class Output:
@@ -32,7 +29,14 @@ class Output:
         if not self.console.is_terminal and self.console.width == 80:
             self.console.width = PIPED_WIDTH
         self.theme = Theme.of(self.console, dark=not light, ascii=ascii or self.console.options.ascii_only)
-        self.width = self.console.width
+
+    @property
+    def sheet(self) -> "Sheet":
+        from djia_tui.reports.report import Sheet
+
+        console = self.console
+        height = min(max(console.height - 4, 20), max(20, console.width // 3)) if console.is_terminal else 32
+        return Sheet(console.width, height, self.theme)
 
     def show(self, *renderables: "RenderableType") -> None:
         from djia_tui.render.terminal.ascii import to_ascii

@@ -5,16 +5,20 @@ from typing import Annotated, Any
 
 import typer
 
-from djia_tui.analysis.similar import DEFAULTS, SETTINGS_USED
+from djia_tui.analysis.similar import BY_SHAPE, SETTINGS_USED, similar_stretches
 from djia_tui.cli import options as flags
-from djia_tui.cli.output import Output, print_json, progress_bar
+from djia_tui.cli.delivery import Delivery
+from djia_tui.runtime.progress import ProgressCallback
 from djia_tui.series.series import Origin
+from djia_tui.settings import Settings
 
 
 @flags.origin_flags
-@flags.setting_flags((*SETTINGS_USED, "question"), **DEFAULTS)
+@flags.delivery_flags("out", "overwrite")
+@flags.setting_flags((*SETTINGS_USED, "question"), BY_SHAPE)
 def similar(
     origin: Origin,
+    delivery: Delivery,
     date: Annotated[
         str | None, typer.Option(metavar="DATE", help="The query's last day; by default the latest.")
     ] = None,
@@ -24,31 +28,15 @@ def similar(
     query: Annotated[
         str | None, typer.Option(metavar="NAME", help="Of several series, the one to match; by default the first.")
     ] = None,
-    json: flags.Json = False,
-    ascii: flags.Ascii = False,
-    light: flags.Light = False,
     **options: Any,
 ) -> None:
     """Find earlier stretches like a given one, and what followed them."""
-    from djia_tui.analysis.similar import similar_stretches
-    from djia_tui.presets import expanded
+    from djia_tui.reports.similar import SimilarReport
     from djia_tui.series.loading import load
-    from djia_tui.settings import Settings
 
-    settings = Settings().changed(**DEFAULTS | expanded(options))
-    data = load(**asdict(origin))
-    with progress_bar() as callback:
-        found = similar_stretches(data, settings, date, horizon, callback=callback, query=query)
-    if json:
-        print_json(found.to_dict())
-        return
+    def report(callback: ProgressCallback) -> SimilarReport:
+        data = load(**asdict(origin))
+        settings = Settings.of(data, BY_SHAPE, **options)
+        return SimilarReport(data, similar_stretches(data, settings, date, horizon, callback=callback, query=query))
 
-    from djia_tui.render.terminal.report import notes
-    from djia_tui.render.terminal.similar import matches_table, outcomes, similar_panel
-
-    output = Output(ascii, light)
-    width, theme = min(output.width, 120), output.theme
-    output.show(
-        similar_panel(found, width, 20, theme), matches_table(found, width, theme), "", outcomes(found, width, theme)
-    )
-    output.show(*notes(found.data_notes, theme))
+    delivery.deliver(report)

@@ -1,11 +1,12 @@
 """`djia-tui sweep`."""
 
+from dataclasses import replace
 from typing import Annotated, Any
 
 import typer
 
-from djia_tui.cli.options import Ascii, Json, Light, Out, Overwrite, origin_flags, setting_flags
-from djia_tui.cli.output import Output, print_json, progress_bar
+from djia_tui.cli.delivery import Delivery
+from djia_tui.cli.options import delivery_flags, origin_flags, setting_flags
 from djia_tui.errors import InputError
 from djia_tui.measures import MEASURES
 from djia_tui.series.series import Origin
@@ -24,18 +25,15 @@ Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on t
 
 
 @origin_flags
+@delivery_flags()
 @setting_flags()
 def sweep(
     origin: Origin,
+    delivery: Delivery,
     chance: Chance = False,
     sort: Sort = None,
-    json: Json = False,
-    out: Out = None,
     resume: Resume = False,
-    overwrite: Overwrite = False,
     scheduler: Scheduler = None,
-    ascii: Ascii = False,
-    light: Light = False,
     **options: Any,
 ) -> None:
     """Rank a grid of settings.
@@ -47,18 +45,13 @@ def sweep(
 
     Several series are swept one by one, unless --objects takes them together.
     """
-    from djia_tui.render.terminal.sweep import sweep_report
+    from djia_tui.reports.sweep import SweepReport
     from djia_tui.storage.resumable_sweep import sweep as run_sweep
 
     options |= {name: value for name, value in vars(origin).items() if name != "path"}
-    options |= {"chance": chance, "sort": sort, "out": out, "resume": resume, "overwrite": overwrite}
-    with progress_bar() as callback:
-        done = run_sweep(origin.paths, scheduler=scheduler, callback=callback, **options)
-    worked = any(row.quality for row in done.rows)
-    if json:
-        print_json(done.to_dict())
-    elif worked or len({row.error for row in done.rows}) > 1:
-        output = Output(ascii, light)
-        output.show(*sweep_report(done, output.theme, output.width))
-    if not worked:
-        raise InputError(f"Every row failed. {done.rows[0].error}")
+    options |= {"chance": chance, "sort": sort, "resume": resume, "scheduler": scheduler}
+    options |= {"out": delivery.out, "overwrite": delivery.overwrite}
+    printing = replace(delivery, out=None)  # the sweep writes its own file as it goes
+    report = printing.deliver(lambda callback: SweepReport(run_sweep(origin.paths, callback=callback, **options)))
+    if not report.worked:
+        raise InputError(f"Every row failed. {report.sweep.rows[0].error}")

@@ -102,12 +102,6 @@ def measure_distance(
     return measure_plain(name) if blend is None else blend
 
 
-def generalized(
-    part: Callable[[str], np.ndarray], weights: Sequence[float] | None = None, callback: ProgressCallback = no_callback
-) -> np.ndarray:
-    return measure_distance("generalized", weights, part, callback)
-
-
 def distance_notes(matrix: np.ndarray) -> list[str]:
     """Warnings about what a picture of these distances can show."""
     most = largest(matrix)

@@ -8,14 +8,16 @@ from typing import Any
 import numpy as np
 
 from djia_tui.analysis.lazy_result import LazyResult
-from djia_tui.analysis.regimes.labels import NAMES, UNLABELLED, window_labels
-from djia_tui.render.numbers import measure, move, wording_of
+from djia_tui.analysis.regimes.labels import NAMES
+from djia_tui.analysis.regimes.moves import UNLABELLED
+from djia_tui.analysis.regimes.of_points import window_labels
+from djia_tui.formatting import measure, plain_label
 from djia_tui.render.theme import SHADES, Scale, Theme
-from djia_tui.render.ticks import Ticks, date_ticks, log_ticks, percent_label, plain_label, round_ticks
-from djia_tui.series.dates import days_between, is_dated, shown
+from djia_tui.render.ticks import Ticks, date_ticks, log_ticks, round_ticks
+from djia_tui.series.clock import clock_of
+from djia_tui.series.dates import shown
 from djia_tui.series.periods import LETTERS
-from djia_tui.windows.objects import Objects
-from djia_tui.windows.window_set import WindowSet
+from djia_tui.windows.points import PointSet
 
 CLUSTER_LETTERS = LETTERS.swapcase()
 
@@ -81,11 +83,11 @@ class Colouring:
         return replace(self, values=self.values[windows])
 
 
-def time_colouring(window_set: WindowSet, axis: np.ndarray | None = None) -> Colouring:
+def time_colouring(window_set: PointSet, axis: np.ndarray | None = None) -> Colouring:
     """Several pictures share a scale by sharing `axis`, a sorted array of times."""
     times = window_set.grid.dates if axis is None else axis
     last = max(1, len(times) - 1)
-    in_years = is_dated(times) and bool(days_between(times[0], times[-1]) > 3000)
+    in_years = (clock := clock_of(times)).in_years(times)
     first_time, last_time = (shown(time)[: 4 if in_years else 16] for time in times[[0, -1]])
     shares = np.minimum(np.searchsorted(times, window_set.dates[: window_set.per_series]) / last, 1)
 
@@ -93,10 +95,10 @@ def time_colouring(window_set: WindowSet, axis: np.ndarray | None = None) -> Col
         return {row / last: label for row, label in date_ticks(times, 64).items()}
 
     ramp = Ramp(Scale.TIME, (first_time, last_time), ticks, unit="year" * in_years)
-    return Colouring("time" if is_dated(times) else "row", np.tile(shares, len(window_set.names)), ramp)
+    return Colouring(clock.title, np.tile(shares, len(window_set.names)), ramp)
 
 
-def period_colouring(window_set: WindowSet) -> Colouring:
+def period_colouring(window_set: PointSet) -> Colouring:
     letters = tuple(period.letter for period in window_set.periods.items)
     return Colouring("period", window_set.period_of, Swatches(letters, periods=True))
 
@@ -105,7 +107,7 @@ def cluster_colouring(labels: np.ndarray) -> Colouring:
     return Colouring("cluster", labels, Swatches(tuple(CLUSTER_LETTERS[: labels.max() + 1])))
 
 
-def series_colouring(window_set: WindowSet) -> Colouring:
+def series_colouring(window_set: PointSet) -> Colouring:
     return Colouring("series", window_set.members, Swatches(window_set.names))
 
 
@@ -113,18 +115,17 @@ def regime_colouring(labels: np.ndarray) -> Colouring:
     return Colouring("regime", np.where(labels == UNLABELLED, np.nan, labels), Swatches(NAMES[3], ranked=True))
 
 
-def return_colouring(window_set: WindowSet) -> Colouring:
-    ratios, reach = window_set.grid.positive, float(np.quantile(np.abs(window_set.changes), 0.95))
-    title = wording_of(window_set.grid).change
-    return _ramped(title, window_set.changes, Scale.SIGNED, -reach, reach, lambda end: move(end, ratios), ratios)
+def return_colouring(window_set: PointSet) -> Colouring:
+    quantity, changes = window_set.grid.quantity, window_set.stats.changes
+    reach = float(np.quantile(np.abs(changes), 0.95))
+    return _ramped(quantity.change, changes, Scale.SIGNED, -reach, reach, quantity.signed, quantity.tick)
 
 
-def volatility_colouring(window_set: WindowSet) -> Colouring:
-    ratios, words = window_set.grid.positive, wording_of(window_set.grid)
-    values = window_set.volatilities
-    made = _by_size(words.volatility, values, lambda end: move(end, ratios, signed=False), ratios, top=0.98)
+def volatility_colouring(window_set: PointSet) -> Colouring:
+    grid, quantity = window_set.grid, window_set.grid.quantity
+    made = _by_size(quantity.volatility, window_set.stats.volatilities, quantity.unsigned, quantity.tick, top=0.98)
     assert isinstance(made.key, Ramp)
-    return replace(made, key=replace(made.key, unit=f"{words.volatility} {words.per}"))
+    return replace(made, key=replace(made.key, unit=f"{quantity.volatility} {grid.per}"))
 
 
 def unusual_colouring(scores: np.ndarray) -> Colouring:
@@ -135,18 +136,14 @@ def distortion_colouring(distortion: np.ndarray) -> Colouring:
     return _ramped("distortion", distortion, Scale.SIZE, 0, float(np.quantile(distortion, 0.98)), measure)
 
 
-def correlation_colouring(window_set: WindowSet) -> Colouring:
-    """A trailing window keeps one scale as it moves, so that a colour means the same on every date."""
+def correlation_colouring(window_set: PointSet) -> Colouring:
     values = window_set.mean_correlations
-    low, high = (
-        (0.0, 0.8)
-        if not window_set.timed and window_set.left_over
-        else (np.fmin.reduce(values), np.fmax.reduce(values))
-    )
+    assert values is not None
+    low, high = window_set.correlation_limits or (np.fmin.reduce(values), np.fmax.reduce(values))
     return _ramped("mean correlation", values, Scale.SIZE, low, high, "{:.2f}".format)
 
 
-def pending_colouring(window_set: WindowSet, name: str) -> Colouring:
+def pending_colouring(window_set: PointSet, name: str) -> Colouring:
     """Stands in for one that is still being worked out."""
     if name == "time":
         return time_colouring(window_set)
@@ -154,14 +151,18 @@ def pending_colouring(window_set: WindowSet, name: str) -> Colouring:
 
 
 def _by_size(
-    title: str, values: np.ndarray, words: Callable[[float], str], percent: bool = False, top: float = 1.0
+    title: str,
+    values: np.ndarray,
+    words: Callable[[float], str],
+    tick: Callable[[float], str] = plain_label,
+    top: float = 1.0,
 ) -> Colouring:
     """On a logarithmic scale, which has room for the crashes without flattening the rest."""
     positive = values[values > 0]
     if not len(positive):
-        return _ramped(title, values, Scale.SIZE, 0, 0, words, percent)
+        return _ramped(title, values, Scale.SIZE, 0, 0, words, tick)
     low, high = np.quantile(positive, [0.02, top])
-    return _ramped(title, values, Scale.SIZE, low, high, words, percent, log=True)
+    return _ramped(title, values, Scale.SIZE, low, high, words, tick, log=True)
 
 
 def _ramped(
@@ -171,17 +172,16 @@ def _ramped(
     low: float,
     high: float,
     words: Callable[[float], str],
-    percent: bool = False,
+    tick: Callable[[float], str] = plain_label,
     log: bool = False,
 ) -> Colouring:
     warp: Any = np.log if log else np.asarray
     start, stop = float(warp(low)), float(warp(high))
     shares = (warp(values.clip(low, high)) - start) / (stop - start) if stop > start else 0.5 + 0 * values
-    label = percent_label if percent else plain_label
 
     def ticks() -> Ticks:
         found = log_ticks(start, stop, 7) if log else round_ticks(start, stop, 6)
-        return {(at - start) / (stop - start or 1): label(float(np.exp(at)) if log else at) for at in found}
+        return {(at - start) / (stop - start or 1): tick(float(np.exp(at)) if log else at) for at in found}
 
     under, over = bool((values < low).any()), bool((values > high).any())
     ends = "≤" * under + words(float(low)), "≥" * over + words(float(high))
@@ -193,7 +193,7 @@ class Scheme:
     help: str
     build: Callable[[LazyResult, int | None], Colouring]
     """Takes the number of clusters asked for. In the explorer it raises Waiting until its inputs are ready."""
-    applies: Callable[[WindowSet], bool] = lambda points: True
+    applies: Callable[[PointSet], bool] = lambda points: True
 
 
 def _of(colour: Callable[[Any], Colouring], source: Callable[[LazyResult], Any] = lambda lazy: lazy.window_set) -> Any:
@@ -215,8 +215,8 @@ def _by_regime(lazy: LazyResult, clusters: int | None) -> Colouring:
 
 
 COLOURINGS = {
-    "time": Scheme("Early points are dark, late ones light.", _of(time_colouring), lambda points: points.timed),
-    "period": Scheme("Each period has a colour and a letter.", _of(period_colouring), lambda points: points.timed),
+    "time": Scheme("Early points are dark, late ones light.", _of(time_colouring)),
+    "period": Scheme("Each period has a colour and a letter.", _of(period_colouring)),
     "cluster": Scheme("The clusters of the tree's cut, which view 2 moves. They use hindsight.", _by_cluster),
     "return": Scheme("Each point's change from its first row to its last.", _of(return_colouring)),
     "volatility": Scheme("How turbulent each point was.", _of(volatility_colouring)),
@@ -231,7 +231,6 @@ COLOURINGS = {
     "correlation": Scheme(
         "How closely the series moved together.",
         _of(correlation_colouring),
-        lambda points: points.objects is not Objects.WINDOWS,
     ),
     "series": Scheme(
         "Each series has a colour.",
@@ -239,21 +238,18 @@ COLOURINGS = {
         lambda points: len(points.names) > 1,
     ),
 }
-_SHOWN_BY = {"shape": "return", "returns": "volatility", "distribution": "volatility"}
 
 
-def colourings_for(window_set: WindowSet) -> tuple[str, ...]:
+def colourings_for(window_set: PointSet) -> tuple[str, ...]:
     """The names of those that mean something for this kind of point."""
-    return tuple(name for name, scheme in COLOURINGS.items() if scheme.applies(window_set))
+    return tuple(
+        name for name, scheme in COLOURINGS.items() if name not in window_set.kind.lacks and scheme.applies(window_set)
+    )
 
 
-def colour_name(window_set: WindowSet, asked: str | None = None) -> str:
+def colour_name(window_set: PointSet, asked: str | None = None) -> str:
     """The colouring asked for, if it applies; else the one that shows what the settings compare."""
-    if asked is not None and COLOURINGS[asked].applies(window_set):
-        return asked
-    if window_set.objects is not Objects.WINDOWS:
-        return "correlation"
-    return "series" if len(window_set.names) > 1 else _SHOWN_BY.get(window_set.normalise, "time")
+    return asked if asked and asked in colourings_for(window_set) else window_set.usual_colouring
 
 
 def colouring_of(lazy: LazyResult, asked: str | None = None, clusters: int | None = None) -> Colouring:

@@ -9,8 +9,8 @@ from djia_tui.series.panel import Dataset
 from djia_tui.series.series import Origin
 from djia_tui.settings import SPECS, Settings, as_text, flag
 from djia_tui.text import printable
+from djia_tui.windows.points import PointSet
 from djia_tui.windows.selection import Selection
-from djia_tui.windows.window_set import WindowSet
 
 
 @dataclass(frozen=True)
@@ -67,13 +67,13 @@ class ViewState:
     match: int = 0
     """Which of Similar's matches is drawn, from 0 for the nearest."""
 
-    def window_in(self, window_set: WindowSet) -> int:
+    def window_in(self, window_set: PointSet) -> int:
         return window_set.locate(self.cursor, self.cursor_series)
 
-    def mark_in(self, window_set: WindowSet) -> int | None:
+    def mark_in(self, window_set: PointSet) -> int | None:
         return window_set.locate(self.mark.time, self.mark.series) if self.mark else None
 
-    def colour_for(self, window_set: WindowSet) -> str:
+    def colour_for(self, window_set: PointSet) -> str:
         """The name of the colouring in use."""
         return colour_name(window_set, self.colour)
 

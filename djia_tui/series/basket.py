@@ -62,6 +62,17 @@ class Basket(Grid):
             row[self.holes[1:] | ~(grid.observed[1:] & grid.observed[:-1])] = np.nan
         return returns
 
+    def names_or(self, name: str) -> tuple[str, ...]:
+        return self.names
+
+    def require_returns(self, count: int) -> None:
+        if count >= len(self):
+            raise InputError(
+                f"A window of {count:,} is longer than the shared span, which has {len(self) - 1:,} returns from "
+                f"{shown(self.dates[0])} to {shown(self.dates[-1])}. Choose a shorter window.",
+                "window",
+            )
+
     def only(self, kept: Sequence[int] | np.ndarray, reason: str = "") -> Self:
         """With some of its series, on the same dates. With a `reason`, a note names the others."""
         if len(kept) == len(self.names):

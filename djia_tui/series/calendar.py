@@ -7,14 +7,17 @@ from functools import cached_property
 import numpy as np
 
 from djia_tui.errors import InputError
+from djia_tui.formatting import counted
 from djia_tui.series.bundled import PAPER_END, PAPER_START
+from djia_tui.series.clock import YEAR, Clock, clock_of
 from djia_tui.series.dates import days_between, is_dated, rows_between, shown
+from djia_tui.series.quantity import Quantity, quantity_of
 from djia_tui.series.series import Kind, Series
 
 LONGEST_FILLED_GAP = 10
-YEAR = 365.25
 _SESSIONS_A_YEAR = 252
 _SHORTEST_HOLE = 16  # days; what more than LONGEST_FILLED_GAP missing weekdays come to
+_DAYS_A_ROW = {"day": (1, 1.1), "trading day": (1.1, 1.7), "week": (6.5, 7.5), "month": (28, 32), "quarter": (89, 93)}
 
 
 class RowUnit(StrEnum):
@@ -40,8 +43,50 @@ class Grid:
         return 4 * self.values.nbytes
 
     @property
-    def dated(self) -> bool:
-        return is_dated(self.dates)
+    def clock(self) -> Clock:
+        return clock_of(self.dates)
+
+    @cached_property
+    def quantity(self) -> Quantity:
+        return quantity_of(self.kind, self.values)
+
+    @property
+    def annualised(self) -> bool:
+        """Whether its volatilities and mean changes are scaled to a year."""
+        return self.clock.has_years
+
+    @property
+    def per(self) -> str:
+        return "a year" if self.annualised else "a row"
+
+    def brief(self, time: str) -> str:
+        return self.clock.brief(time, self.dates)
+
+    @property
+    def span_words(self) -> str:
+        return self.clock.many(f"{shown(self.dates[0])[:10]} → {shown(self.dates[-1])[:10]}")
+
+    @property
+    def size_words(self) -> str:
+        rows = counted(len(self), self.unit)
+        return f"{rows} ({self.filled:,} filled)" if self.filled else rows
+
+    @property
+    def row_noun(self) -> str:
+        """What a reader would call one row."""
+        if self.dates.dtype != "datetime64[D]":
+            return "row"
+        days = days_between(self.dates[0], self.dates[-1]) / (len(self) - 1)
+        return next((noun for noun, (least, most) in _DAYS_A_ROW.items() if least <= days <= most), "row")
+
+    def names_or(self, name: str) -> tuple[str, ...]:
+        """The names of `members`. A lone series' rows do not know its `name`."""
+        return (name,)
+
+    @property
+    def interpolated(self) -> "Grid":
+        """With a value for every row, as windows need."""
+        return self
 
     @property
     def members(self) -> tuple["Grid", ...]:
@@ -52,20 +97,20 @@ class Grid:
     def filled(self) -> int:
         return len(self) - int(self.observed.sum())
 
-    @cached_property
+    @property
     def positive(self) -> bool:
         """Whether ratios of values mean anything."""
-        return self.kind is not Kind.LEVELS and bool(self.values.min() > 0)
+        return self.quantity.logarithmic
 
     @cached_property
     def levels(self) -> np.ndarray:
         """The scale on which moves add up: logarithms where they exist."""
-        return np.log(self.values) if self.positive else self.values
+        return self.quantity.additive(self.values)
 
     @cached_property
     def holes(self) -> np.ndarray:
         """Whether each row follows a hole in the record, so that the move into it is not one row's."""
-        if not self.dated:
+        if not is_dated(self.dates):
             return np.zeros(len(self), bool)
         weekdays, holes = self.unit is RowUnit.WEEKDAY, np.zeros(len(self), bool)
         rows = np.flatnonzero(self.observed | weekdays)  # a weekday grid fills only what is no hole
@@ -82,7 +127,7 @@ class Grid:
         rows = np.flatnonzero(self.observed)
         moves = np.full(len(self), np.nan)
         if len(rows) > 1:
-            rate = _rows_a_year(self.dates[rows], self.holes[rows[1:]]) if self.dated else 1
+            rate = _rows_a_year(self.dates[rows], self.holes[rows[1:]]) if self.annualised else 1
             with np.errstate(over="ignore"):
                 moves[rows[1:]] = np.diff(self.levels[rows]) * np.sqrt(rate)
         moves[self.holes] = np.nan

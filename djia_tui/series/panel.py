@@ -30,6 +30,10 @@ class Panel:
     def names(self) -> tuple[str, ...]:
         return tuple(member.name for member in self.members)
 
+    def member(self, name: str | None) -> Series:
+        """The first stands in for one that is not here."""
+        return self.members[self.names.index(name) if name in self.names else 0]
+
     @cached_property
     def dates(self) -> np.ndarray:
         """Every date on which any series has a value."""

@@ -25,6 +25,11 @@ class PeriodSource(StrEnum):
     AUTO = "auto"
     FILE = "file"
 
+    @property
+    def credit(self) -> str:
+        """Where they came from, for a caption."""
+        return {"paper": "those of the paper", "auto": "detected", "file": "from a file"}[self]
+
 
 @dataclass(frozen=True)
 class Period:
@@ -64,7 +69,7 @@ def periods_of(series: Dataset, grid: Grid, choice: str | None = None, count: in
         return rows_between(grid.dates, start, None).start
 
     if choice == PeriodSource.PAPER:
-        if not grid.dated:
+        if not grid.clock.has_years:
             raise InputError("This series has no dates, so the paper's periods do not apply. Use auto.", "periods")
         table = bundled.table("periods.csv")
         marks = [(row(start), name, name, title if series.bundled else "") for start, name, title in table]
@@ -72,13 +77,6 @@ def periods_of(series: Dataset, grid: Grid, choice: str | None = None, count: in
         return _from_marks(PeriodSource.PAPER, grid, marks)
     named = zip(_read_periods(Path(choice), grid.dates), LETTERS, strict=False)
     return _from_marks(PeriodSource.FILE, grid, [(row(start), letter, name, name) for (start, name), letter in named])
-
-
-def events_between(series: Dataset, first: np.datetime64, last: np.datetime64) -> list[tuple[str, str]]:
-    """The DJIA's events from `first` to `last`. Other series have none."""
-    if not series.bundled:
-        return []
-    return [(date, event) for date, event in bundled.table("events.csv") if str(first) <= date <= str(last)]
 
 
 def _from_marks(source: PeriodSource, grid: Grid, marks: list[tuple[int, str, str, str]]) -> Periods:

@@ -64,6 +64,14 @@ class Series:
         return (self.name,)
 
     @property
+    def members(self) -> tuple["Series", ...]:
+        return (self,)
+
+    def member(self, name: str | None) -> "Series":
+        """As for a panel."""
+        return self
+
+    @property
     def key(self) -> Hashable:
         """Equal for series that give equal results."""
         return self.fingerprint, self.kind is Kind.LEVELS

@@ -4,13 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from djia_tui.series.calendar import YEAR, Grid
+from djia_tui.series.calendar import Grid
+from djia_tui.series.clock import YEAR
 from djia_tui.series.dates import days_between, shown
-from djia_tui.series.series import Kind
-
-SHORTEST_ANNUALISED = 28  # days; compounding less than this to a year gives nonsense
-_RATIO_KEYS = ("return", "annual_return", "volatility", "max_drawdown")
-_UNIT_KEYS = ("change", "annual_change", "change_volatility", "max_fall")
+from djia_tui.series.quantity import PRICES, Quantity
 
 
 @dataclass(frozen=True)
@@ -22,22 +19,19 @@ class Summary:
     volatility: float | None
     """A year's; one row's, where there are no dates."""
     drawdown: float
-    ratios: bool
-    """False for levels, and where values reach 0 or below: the figures are then in the series' own units."""
+    quantity: Quantity
 
     def to_dict(self) -> dict[str, str | float | None]:
-        figures = (self.change, self.annual_change, self.volatility, self.drawdown)
-        return (
-            {"start": self.start, "end": self.end}
-            | dict.fromkeys(_RATIO_KEYS)
-            | dict(zip(_RATIO_KEYS if self.ratios else _UNIT_KEYS, figures, strict=True))
+        """The keys of prices are always there, so that a program need not look for them."""
+        figures = zip(
+            self.quantity.keys, (self.change, self.annual_change, self.volatility, self.drawdown), strict=True
         )
+        return {"start": self.start, "end": self.end} | dict.fromkeys(PRICES.keys) | dict(figures)
 
 
 def change_between(grid: Grid, first: int | np.ndarray, last: int | np.ndarray) -> np.ndarray:
     """The return from one row to another, or the difference where ratios mean nothing."""
-    before, after = grid.values[first], grid.values[last]
-    return after / before - 1 if grid.positive else after - before
+    return grid.quantity.change_between(grid.values[first], grid.values[last])
 
 
 def volatility_of(moves: np.ndarray) -> np.ndarray:
@@ -56,9 +50,9 @@ def summarise(grid: Grid, first: int, last: int) -> Summary:
     change = change_between(grid, first, last)
     days = float(days_between(grid.dates[first], grid.dates[last]))
     annual = np.nan
-    if grid.dated and days >= (YEAR if grid.kind is Kind.LEVELS else SHORTEST_ANNUALISED):
+    if grid.annualised and days >= grid.quantity.shortest_annualised:
         with np.errstate(over="ignore"):
-            annual = (1 + change) ** (YEAR / days) - 1 if grid.positive else change * YEAR / days
+            annual = grid.quantity.repeated(change, YEAR / days)
     volatility = volatility_of(grid.annual_moves[first + 1 : last + 1])
     return Summary(
         shown(grid.dates[first]),
@@ -66,6 +60,6 @@ def summarise(grid: Grid, first: int, last: int) -> Summary:
         float(change),
         float(annual) if np.isfinite(annual) else None,
         float(volatility) if np.isfinite(volatility) else None,
-        float((values / peaks - 1 if grid.positive else values - peaks).min()),
-        grid.positive,
+        float(grid.quantity.change_between(peaks, values).min()),
+        grid.quantity,
     )

@@ -28,7 +28,7 @@ from djia_tui.series.series import Kind, Series
 from djia_tui.settings import SPECS, Settings, as_text
 from djia_tui.storage.files import csv_text, replaced, write_files, writing_to
 from djia_tui.text import listed, printable
-from djia_tui.windows.objects import Align
+from djia_tui.windows.slicing import Align
 
 NAME = "sweep.csv"
 _TESTED = (*CHANCE_FIGURES, *SUPPORT_FIGURES)

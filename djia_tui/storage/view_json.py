@@ -19,8 +19,8 @@ from djia_tui.series.series import Kind, Origin
 from djia_tui.settings import Settings
 from djia_tui.storage.files import inputs_of
 from djia_tui.text import printable
-from djia_tui.windows.objects import Align
 from djia_tui.windows.selection import Selection
+from djia_tui.windows.slicing import Align
 
 FORMAT = 2
 LARGEST_FILE = 50_000_000  # a selection of scattered windows takes some 60 bytes for each

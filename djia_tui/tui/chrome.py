@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from djia_tui.render.numbers import counted
+from djia_tui.formatting import counted
 from djia_tui.render.terminal.canvas import Canvas, Line, clipped, width_of
 from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Theme
-from djia_tui.render.words import span_phrases
 from djia_tui.series.dates import shown
 from djia_tui.tui.input.binding import KeyGroup, spelt
 from djia_tui.tui.inspector import cursor_line, notes_of
@@ -26,7 +25,7 @@ def header(session: Session, current: str, windowed: bool, width: int, theme: Th
     x = canvas.line(1, 0, [("djia-tui  ", theme.accent | BOLD), (name, BOLD)])
     phrases = [" → ".join(map(shown, session.series.dates[[0, -1]]))]
     if windowed:
-        phrases = span_phrases(window_set) if (window_set := session.known_window_set) else []
+        phrases = window_set.span_phrases if (window_set := session.known_window_set) else []
     for index, phrase in enumerate(phrases):
         if x + len(phrase) + 3 <= width:
             x = canvas.text(x, 0, (" · " if index else "  ") + phrase, theme.muted)

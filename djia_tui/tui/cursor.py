@@ -1,7 +1,9 @@
 """The cursor, the mark and the selection, which all views share."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -9,8 +11,13 @@ from djia_tui.errors import InputError
 from djia_tui.render.view_state import Mark
 from djia_tui.series.dates import rows_between, shown, typed_time
 from djia_tui.tui.session import ONE_SERIES, Session
-from djia_tui.windows.objects import Objects
 from djia_tui.windows.selection import Selection
+
+
+def after(values: Sequence[Any], current: Any, direction: int) -> Any:
+    """The next or previous of some values, round and round; from the nearer end if `current` is not one of them."""
+    place = values.index(current) if current in values else -(direction > 0)
+    return values[(place + direction) % len(values)]
 
 
 def move_to(session: Session, window: int) -> None:
@@ -18,7 +25,7 @@ def move_to(session: Session, window: int) -> None:
     window = min(max(window, 0), len(window_set) - 1)
     if len(window_set.names) > 1:
         session.view.cursor_series = window_set.name(window)
-    if window_set.timed:
+    if not window_set.shared_rows:
         put_on(session, window_set.dates[window], exact=False)
 
 
@@ -40,8 +47,8 @@ def step_series(session: Session, direction: int) -> None:
     names, view = series_names(session), session.view
     place = names.index(view.cursor_series) if view.cursor_series in names else 0
     view.cursor_series = names[(place + direction) % len(names)]
-    if view.settings.objects == Objects.STATES:
-        session.say(f"{view.cursor_series}, in the views of one series. A state is of them all.")
+    if (points := session.known_window_set) and len(points.names) == 1:
+        session.say(f"{view.cursor_series}, in the views of one series. A {points.kind.noun} is of them all.")
 
 
 def toggle_mark(session: Session) -> None:
@@ -58,8 +65,6 @@ def swap_with_mark(session: Session) -> None:
 
 
 def mark_range(session: Session) -> None:
-    if session.trailing:
-        raise InputError("A range is of dates, and here a point is a series. S adds the cursor's to the selection.")
     if session.anchor:
         session.anchor = None
     else:
@@ -70,16 +75,14 @@ def mark_range(session: Session) -> None:
 def select_dates(session: Session, text: str) -> None:
     """One date, month, year or row number, or two of them."""
     window_set, grid = session.window_set, session.window_set.grid
-    times = re.findall(r"\d[\d-]*\d(?:[T ]\d\d:[\d:]+)?" if grid.dated else r"\d+", text.replace("..", " "))
+    times = re.findall(grid.clock.pattern, text.replace("..", " "))
     if not 1 <= len(times) <= 2:
-        raise InputError(
-            f"Write one or two {'dates, such as 2008, or 2007-10 2009-03' if grid.dated else 'row numbers'}."
-        )
+        raise InputError(f"Write one or two {grid.clock.noun}s. {grid.clock.span_example}")
     ends = sorted(times, key=lambda time: typed_time(time, grid.dates, "That"))
     seen = grid.dates[grid.observed]
     seen = seen[rows_between(seen, ends[0], ends[-1])]  # so that its return is from one real close to another
     whole = (shown(seen[0]), shown(seen[-1])) if len(seen) else None
-    selection = Selection("rows " * (not grid.dated) + " to ".join(ends), ((ends[0], ends[-1]),), whole)
+    selection = Selection(grid.clock.many(" to ".join(ends)), ((ends[0], ends[-1]),), whole)
     own = np.flatnonzero(selection.mask(window_set) & (window_set.members == window_set.members[session.window]))
     if not len(own):
         raise InputError(f"No {window_set.kind.noun} lies in {selection.label}.")
@@ -96,13 +99,10 @@ def select_names(session: Session, text: str) -> None:
     _select_series(session, {places[name] for name in typed})
 
 
-def select_period(session: Session) -> None:
-    """Where points are series, it adds the cursor's to the selection, or takes it out."""
-    if session.trailing:
-        chosen = session.selected
-        _select_series(session, set(() if chosen is None else np.flatnonzero(chosen).tolist()) ^ {session.window})
-    else:
-        select(session, Selection.of_period(session.window_set, session.window_set.period(session.window)))
+def toggle_series(session: Session) -> None:
+    """Adds the cursor's series to the selection, or takes it out."""
+    chosen = session.selected
+    _select_series(session, set(() if chosen is None else np.flatnonzero(chosen).tolist()) ^ {session.window})
 
 
 def select(session: Session, selection: Selection | None) -> None:

@@ -120,7 +120,7 @@ class Display:
         """Plays one step. A trailing window moves only once its picture is finished, as moving cancels the work."""
         if self.problem:
             self.playing = False
-        elif (self.picture or not self.session.trailing) and (timeline := if_ready(self.page.timeline)):
+        elif (self.picture or not self.page.mode.whole_frames) and (timeline := if_ready(self.page.timeline)):
             timeline.play_on()
             self.playing = not timeline.at_end
 
@@ -193,7 +193,7 @@ class Display:
     def _steadied(self, screen: Canvas) -> Canvas:
         """While a trailing window's next picture is computed, keeps the last screen for up to HOLD_SECONDS."""
         settings, now = self.session.view.settings, time.monotonic()
-        if not self.session.trailing:
+        if not self.page.mode.whole_frames:
             self._frame = None
             return screen
         subject = settings.changed(as_of=None), self.page, self.width, self.height, self.theme

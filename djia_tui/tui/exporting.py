@@ -8,10 +8,12 @@ from pathlib import Path
 
 from textual.app import App
 
-from djia_tui.analysis.lazy_result import LazyResult, on_the_spot
+from djia_tui.analysis.lazy_result import on_the_spot
 from djia_tui.errors import InputError, Problem
+from djia_tui.reports import report_of
+from djia_tui.reports.analysis import AnalysisReport
+from djia_tui.reports.study import Study
 from djia_tui.runtime.progress import ProgressCallback
-from djia_tui.storage.exports import NAMES, export_files
 from djia_tui.storage.files import replaced, require_free, write_files
 from djia_tui.storage.view_json import files_read
 from djia_tui.text import listed, printable
@@ -19,6 +21,8 @@ from djia_tui.tui.display import Display
 from djia_tui.tui.input.paths import typed_path
 from djia_tui.tui.jobs import Job
 from djia_tui.tui.widgets.dialogs import Ask, Item, Pick
+
+NAMES = AnalysisReport.file_names
 
 
 def ask_to_export(app: App[Problem], display: Display) -> object:
@@ -78,15 +82,12 @@ class Export:
             raise InputError("Nothing was exported, as the view changed before its picture was finished.")
         session, theme = self._session, self._display.theme
         picture, data, view = self._display.finished_picture(), session.series, replace(session.view)
-        page = self._display.page
-        figure, tables = page.figure(), page.tables()
-        caption = page.figure_caption(figure) if figure else None
-        self.check(names := list(dict.fromkeys([*NAMES, *tables])))
+        own = report_of(session.study).exhibit()
+        self.check(names := list(dict.fromkeys([*NAMES, *own.names])))
 
         def write(callback: ProgressCallback) -> None:
-            lazy = LazyResult(data, view.settings, on_the_spot(callback))
-            files = export_files(lazy, view, picture, theme, figure, tables, caption)
-            write_files(self._folder, files, bool(self._allowed), self._inputs)
+            report = AnalysisReport(Study(data, view, on_the_spot(callback)), theme, on_screen=(picture, own))
+            write_files(self._folder, report.exhibit().files(callback), bool(self._allowed), self._inputs)
 
         def written(job: Job) -> None:
             session.say(str(job.error or f"Wrote {len(names)} files to {self._shown}."), warns=bool(job.error))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from djia_tui.analysis.stretches import Cluster, Jump, biggest_jumps, likest_periods
+from djia_tui.analysis.stretches import Cluster, likest_periods
 from djia_tui.analysis.two_points import PointPair, compare_points, sampled_distances
 from djia_tui.render.terminal import inspector as boxes
 from djia_tui.render.terminal.canvas import Canvas, Line
@@ -10,7 +10,6 @@ from djia_tui.render.theme import Theme
 from djia_tui.tui.jobs import if_ready
 from djia_tui.tui.pages.page import Page
 from djia_tui.tui.session import Session
-from djia_tui.windows.objects import Objects
 
 ROOM_FOR_THREE = 27
 Part = Callable[[], Canvas | None]
@@ -25,12 +24,6 @@ def notes_of(session: Session) -> tuple[str, ...]:
         return lazy.need("notes", lambda _: result.notes)
 
     return if_ready(of_result) or if_ready(lambda: session.window_set.notes) or ()
-
-
-def jumps_of(session: Session) -> list[Jump]:
-    return session.worked_out(
-        biggest_jumps, session.window_set, session.lazy.coordinates.points, session.lazy.distances
-    )
 
 
 def cursor_line(session: Session, theme: Theme) -> Line:
@@ -84,15 +77,15 @@ class Inspector:
 
     def _point(self) -> Canvas:
         window_set, index = self._lazy.window_set, self._session.window
-        if window_set.objects is Objects.STATES:
+        self._lazy.need("facts", lambda _: window_set.facts(0))  # the first may take long, as it works out them all
+        heat = None
+        if (matrix := self._session.cached(window_set.own_matrix, index)) is not None:
             from djia_tui.render.scenes.matrix import series_order  # late, to spare the first map
+            from djia_tui.render.terminal.matrix import small_heat_map
 
             order = self._lazy.need(series_order, lambda _: series_order(window_set.basket))
-            return self._box(boxes.state_box, window_set, index, order)
-        if window_set.objects is Objects.SERIES:
-            means = self._lazy.need("mean correlations", lambda _: window_set.mean_correlations)
-            return self._box(boxes.series_box, window_set, index, float(means[index]))
-        return self._box(boxes.window_box, window_set, index)
+            heat = self._session.cached(small_heat_map, matrix, order, self._width - 4, self._theme)
+        return self._box(boxes.point_box, window_set, index, heat)
 
     def _pair(self) -> Canvas | None:
         pair = _marked_pair(self._session)
@@ -105,7 +98,7 @@ class Inspector:
         window_set, distances = self._lazy.window_set, self._lazy.distances
         if not mask.any():
             return self._words(f"Selected: {chosen.label}", "It lies outside this span.", self._theme.muted)()
-        if not window_set.timed:
+        if window_set.kind.groups == "members":
             return self._box(boxes.chosen_series_box, window_set, chosen, mask)
         group = session.worked_out(Cluster.of, window_set, mask)
         likest = session.worked_out(likest_periods, window_set, distances, mask)
@@ -114,17 +107,17 @@ class Inspector:
     def _nearest(self) -> Canvas:
         session = self._session
         title = "Most like the selection" if session.has_selected else "Nearest, by true distance"
-        as_r = self._view.settings.distance == "correlation" and session.trailing and not session.has_selected
-        return self._box(boxes.nearest_box, self._lazy.window_set, title, session.likest, as_r, True)
+        name = "" if session.has_selected else self._view.settings.distance  # a selection's are means of distances
+        return self._box(boxes.nearest_box, self._lazy.window_set, title, session.likest, name, True)
 
     def _farthest(self) -> Canvas | None:
-        if not self._session.trailing or not len((farthest := self._session.farthest).windows):
+        settings = self._view.settings
+        if not settings.kind.farthest or not len((farthest := self._session.farthest).windows):
             return None
-        as_r = self._view.settings.distance == "correlation"
-        return self._box(boxes.nearest_box, self._lazy.window_set, "Farthest", farthest, as_r, False)
+        return self._box(boxes.nearest_box, self._lazy.window_set, "Farthest", farthest, settings.distance, False)
 
     def _jumps(self) -> Canvas | None:
-        jumps = jumps_of(self._session) if self._view.path else ()
+        jumps = self._lazy.jumps if self._view.path else ()
         return self._box(boxes.jumps_box, self._lazy.window_set, jumps) if jumps else None
 
     def _unusual(self) -> Canvas | None:

@@ -1,22 +1,21 @@
 """The explorer's state: a series, a view of it, and what has been worked out. Nothing here needs Textual."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, replace
-from functools import lru_cache
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 import numpy as np
 
-from djia_tui.analysis.chance.permutation_test import ChanceResult, chance_test
-from djia_tui.analysis.comparison import essential
+from djia_tui.analysis.chance.tests import ChanceResult, chance_test, tested
 from djia_tui.analysis.lazy_result import LazyResult
 from djia_tui.analysis.stretches import LISTED, Nearest, likest_windows, nearest_windows
 from djia_tui.distances.protocol import Distances
 from djia_tui.errors import Fault, InputError
-from djia_tui.methods import TREES
 from djia_tui.render.view_state import Pin, Source, ViewState
+from djia_tui.reports.study import Study
 from djia_tui.series.calendar import Grid
+from djia_tui.series.clock import Clock, clock_of
 from djia_tui.series.dates import rows_between, shown
 from djia_tui.series.loading import load
 from djia_tui.series.panel import Dataset
@@ -24,9 +23,8 @@ from djia_tui.series.series import Origin
 from djia_tui.settings import Settings
 from djia_tui.tui.jobs import Job, Jobs, Waiting, if_ready
 from djia_tui.tui.memo import Memo, key_of
-from djia_tui.windows.objects import Objects
+from djia_tui.windows.points import PointSet
 from djia_tui.windows.selection import Selection
-from djia_tui.windows.window_set import WindowSet
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -93,19 +91,9 @@ class Session:
             cache.clear()
         self.keep_working()
 
-    def data_of(self, pin: Pin) -> Dataset:
-        """Raises Waiting while a reopened view's pin is being read, and InputError if it cannot be."""
-        if (source := pin.source) is None:
-            return self.series
-        if source not in self._pinned_data:
-            if (origin := source.origin) is None or "-" in origin.paths:
-                raise InputError(f"{source.name} was not read from a file, so it cannot be read again.")
-            self._pinned_data[source] = self.jobs.need(source, lambda _: load(**asdict(origin)))
-        return self._pinned_data[source]
-
     def keep_working(self) -> None:
         """On the main picture, which a look at another view must not cancel."""
-        self.jobs.brief = self.trailing and len(self.series.names) <= FEW_SERIES
+        self.jobs.brief = not self.view.settings.kind.in_time and len(self.series.names) <= FEW_SERIES
         with suppress(Waiting, InputError, Fault):
             self._fit_as_of(self.grid)
             self.lazy.result  # noqa: B018
@@ -155,13 +143,16 @@ class Session:
         return LazyResult(self.series, self.view.settings, self.jobs.need)
 
     @property
-    def window_set(self) -> WindowSet:
+    def window_set(self) -> PointSet:
         return self.lazy.window_set
 
     @property
-    def trailing(self) -> bool:
-        """Whether points are series, so that time moves their trailing window and not the cursor."""
-        return self.view.settings.objects == Objects.SERIES
+    def study(self) -> Study:
+        return Study(self.series, self.view, self.jobs.need, self.cached, self._pinned_data)
+
+    @property
+    def clock(self) -> Clock:
+        return clock_of(self.series.dates)
 
     @property
     def grid(self) -> Grid:
@@ -170,7 +161,7 @@ class Session:
         return LazyResult(self.series, settled, self.jobs.need).window_set.grid
 
     @property
-    def known_window_set(self) -> WindowSet | None:
+    def known_window_set(self) -> PointSet | None:
         """None while it is being made, or if it cannot be; the view then says why."""
         with suppress(Waiting, InputError, Fault):
             return self.window_set
@@ -214,18 +205,16 @@ class Session:
 
     @property
     def farthest(self) -> Nearest:
-        return self.cached(_farthest, self.lazy.distances, self.window)
+        return self.cached(_farthest, self.lazy.distances, self.window, self.view.settings.kind.farthest)
 
     def chance(self, settings: Settings) -> Job:
         series = self.series
-        return self.jobs.job(
-            chance_key(settings), lambda callback: chance_test(series, settings, callback), lasting=True
-        )
+        return self.jobs.job(tested(settings), lambda callback: chance_test(series, settings, callback), lasting=True)
 
     @property
     def known_chance(self) -> ChanceResult | None:
         settings = self.view.settings
-        return self.chance(settings).value if self.jobs.has_finished(chance_key(settings)) else None
+        return self.chance(settings).value if self.jobs.has_finished(tested(settings)) else None
 
     def _switch_to(self, settings: Settings) -> None:
         self._as_of_kept = settings.as_of == self.view.settings.as_of
@@ -239,15 +228,15 @@ class Session:
             self.say(f"The first whole window ends on {self.view.settings.as_of}, so it has moved on to there.")
 
 
-def _nearest(window_set: WindowSet, distances: Distances, index: int) -> Nearest:
+def _nearest(window_set: PointSet, distances: Distances, index: int) -> Nearest:
     near = nearest_windows(window_set, distances, index)
     return Nearest(near, distances.pairs(np.full(len(near), index), near))
 
 
-def _farthest(distances: Distances, index: int) -> Nearest:
+def _farthest(distances: Distances, index: int, count: int) -> Nearest:
     """None of them is among the nearest."""
     row = distances.row(index)
-    far = np.argsort(row, kind="stable")[LISTED + 1 :][::-1][:3]
+    far = np.argsort(row, kind="stable")[LISTED + 1 :][::-1][:count]
     return Nearest(far, row[far])
 
 
@@ -256,10 +245,3 @@ def _carried_over(settings: Settings, old: Dataset, new: Dataset) -> Settings:
     if len(new.names) == 1 or Settings.of(old).objects != Settings.of(new).objects:
         settings = settings.changed(objects=Settings.of(new).objects)
     return settings.changed(**dict.fromkeys(("window", "start", "end", "periods", "period_count", "align", "as_of")))
-
-
-@lru_cache(64)
-def chance_key(settings: Settings) -> Hashable:
-    """Equal for settings that differ only in what is not tested. Of series, the tree is tested."""
-    tree = settings.method if settings.objects == Objects.SERIES and settings.method in TREES else "average"
-    return "chance", essential(settings.changed(method=tree, periods=None, period_count=None)), settings.seed

@@ -1,38 +1,32 @@
 """One-key changes of the settings and the colours."""
 
-from collections.abc import Sequence
 from enum import StrEnum, auto
 from typing import Any
 
 from djia_tui.errors import InputError
+from djia_tui.formatting import counted
 from djia_tui.presets import PRESETS, Preset
 from djia_tui.render.colouring import COLOURINGS, colourings_for
-from djia_tui.render.numbers import counted
 from djia_tui.render.view_state import Pin
 from djia_tui.render.words import settings_title
 from djia_tui.series.bundled import PAPER_END, PAPER_START
-from djia_tui.series.dates import is_dated, shown
-from djia_tui.series.panel import Dataset, Panel
+from djia_tui.series.clock import clock_of
+from djia_tui.series.dates import shown
+from djia_tui.series.panel import Dataset
 from djia_tui.settings import SPECS, Settings, titled
 from djia_tui.text import listed
+from djia_tui.tui.cursor import after
+from djia_tui.tui.modes import mode_of
 from djia_tui.tui.session import ONE_SERIES, Session
 from djia_tui.tui.timeline import holds
-from djia_tui.windows.objects import OBJECTS, Objects
+from djia_tui.windows.points import POINT_KINDS
 from djia_tui.windows.slicing import USUAL_WINDOW
-
-TRAILING_WINDOWS = (None, 30, 60, 120, 250, 500)
 
 
 class Span(StrEnum):
     PAPER = auto()
     ALL = auto()
     TYPED = auto()
-
-
-def after(values: Sequence[Any], current: Any, direction: int) -> Any:
-    """The next or previous of some values, round and round; from the nearer end if `current` is not one of them."""
-    place = values.index(current) if current in values else -(direction > 0)
-    return values[(place + direction) % len(values)]
 
 
 def spans(data: Dataset) -> dict[str, Preset]:
@@ -43,7 +37,7 @@ def spans(data: Dataset) -> dict[str, Preset]:
 
     first, last = map(shown, data.dates[[0, -1]])
     paper, whole = ((), (first, last)) if data.bundled else ((PAPER_START, PAPER_END), ())
-    typed = (first[:4], last[:4]) if is_dated(data.dates) else (first, last)
+    typed = (first[:4], last[:4]) if clock_of(data.dates).has_years else (first, last)
     return {
         Span.PAPER: span("the paper's", f"{PAPER_START} to {PAPER_END}.", *paper),
         Span.ALL: span("everything", "All the rows there are.", *whole),
@@ -53,7 +47,7 @@ def spans(data: Dataset) -> dict[str, Preset]:
 
 def span_holding(data: Dataset, settings: Settings, time: str) -> Preset | None:
     """A wider span that holds a typed time, if the data has one. Several series share a span only by losing some."""
-    members = data.members if isinstance(data, Panel) else (data,)
+    members = data.members
     having = [member for member in members if holds(member.dates, time)]
     if len(having) < min(2, len(members)):
         return None
@@ -73,10 +67,7 @@ def choose_span(session: Session, name: str) -> None:
 
 def step_setting(session: Session, name: str, direction: int) -> None:
     spec, current = SPECS[name], getattr(session.view.settings, name)
-    if name == "window" and session.trailing:
-        length = after(TRAILING_WINDOWS, current, direction)
-        session.change(window=length, as_of=length and session.view.settings.as_of)
-        session.say(f"Each series' last {length} returns. ← and → move them." if length else "The whole span.")
+    if name == "window" and mode_of(session).step_window(direction):
         return
     if current is None:
         current = window_set.window if (window_set := session.known_window_set) else USUAL_WINDOW
@@ -91,8 +82,8 @@ def choose(session: Session, name: str, value: Any) -> None:
 
 
 def _change(session: Session, changes: dict[str, Any]) -> None:
-    kind = OBJECTS[session.view.settings.objects]
-    if changes.get("objects", Objects.WINDOWS) != Objects.WINDOWS and len(session.series.names) == 1:
+    kind = session.view.settings.kind
+    if "objects" in changes and len(session.series.names) < POINT_KINDS[changes["objects"]].fewest_series:
         raise InputError(ONE_SERIES)
     if ignored := [SPECS[name].title for name in changes if name in kind.ignores]:
         raise InputError(
@@ -135,7 +126,7 @@ def toggle_animation(session: Session) -> None:
 
 def toggle_pin(session: Session) -> None:
     view = session.view
-    pin = Pin(view.settings if session.trailing else view.settings.changed(window=session.window_set.window))
+    pin = Pin(view.settings.changed(window=session.window_set.window_setting(view.settings.window)))
     was_pinned = pin in view.pinned
     view.pinned = tuple(other for other in view.pinned if other != pin) + (pin,) * (not was_pinned)
     view.grid, view.panel = "pinned", 0

@@ -123,7 +123,3 @@ class Trailing(Timeline):
             self.session.say(f"The first window of {self._window} ends on {shown(time)}. W makes it shorter.")
         self.session.trail(self._window, None if time == self.axis[-1] else shown(time))
         self.session.view.cursor, self.session.view.cursor_exact = shown(time), True
-
-
-def timeline_of(session: Session) -> Timeline:
-    return Trailing(session) if session.trailing else ByWindow(session)

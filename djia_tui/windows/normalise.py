@@ -39,20 +39,43 @@ class Normalisation:
     of_series: Transform = unchanged
     of_windows: Transform = unchanged
     needs_positive: bool = False
+    alike: str = ""
+    """What near windows have in common, if that is not their level."""
+    colouring: str = "time"
+    """The one that shows what it compares."""
+
+    @property
+    def by_level(self) -> bool:
+        return not self.alike
 
 
 NORMALISATIONS = {
     "zscore": Normalisation("z-score", "Price level, scaled over the whole span, as in the paper.", standardised),
     "log": Normalisation("log", "Price level, in ratios.", np.log, needs_positive=True),
-    "returns": Normalisation("returns", "The moves from each row to the next.", log_returns, needs_positive=True),
+    "returns": Normalisation(
+        "returns",
+        "The moves from each row to the next.",
+        log_returns,
+        needs_positive=True,
+        alike="made similar moves, in order",
+        colouring="volatility",
+    ),
     "none": Normalisation("none", "The values as they are."),
-    "shape": Normalisation("shape", "Each window's pattern, whatever its level.", of_windows=standardised),
+    "shape": Normalisation(
+        "shape",
+        "Each window's pattern, whatever its level.",
+        of_windows=standardised,
+        alike="had a similar shape",
+        colouring="return",
+    ),
     "distribution": Normalisation(
         "distribution",
         "Each window's returns, sorted: calm and turbulent regimes.",
         log_returns,
         np.sort,
         needs_positive=True,
+        alike="were as calm, or as turbulent",
+        colouring="volatility",
     ),
 }
 

@@ -5,10 +5,10 @@ from itertools import zip_longest
 
 import numpy as np
 
-from djia_tui.series.dates import rows_between, shown
+from djia_tui.series.dates import is_dated, rows_between, shown
 from djia_tui.series.periods import Period
 from djia_tui.series.summary import Summary, summarise
-from djia_tui.windows.window_set import WindowSet
+from djia_tui.windows.points import PointSet
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Selection:
     """The series that each range is of. With none, every range holds for every series."""
 
     @classmethod
-    def of_windows(cls, label: str, window_set: WindowSet, windows: np.ndarray) -> "Selection":
+    def of_windows(cls, label: str, window_set: PointSet, windows: np.ndarray) -> "Selection":
         chosen = np.zeros(len(window_set), bool)
         chosen[windows] = True
         first, last = window_set.runs(chosen).T
@@ -31,17 +31,17 @@ class Selection:
         return cls(label, tuple((shown(start), shown(end)) for start, end in dates), series=names)
 
     @classmethod
-    def of_period(cls, window_set: WindowSet, period: Period) -> "Selection":
+    def of_period(cls, window_set: PointSet, period: Period) -> "Selection":
         first, before_last, last = map(
             shown, window_set.grid.dates[[period.first, max(period.first, period.last - 1), period.last]]
         )
         return cls(f"period {period.letter}", ((first, before_last),), (first, last))
 
-    def mask(self, window_set: WindowSet) -> np.ndarray:
+    def mask(self, window_set: PointSet) -> np.ndarray:
         """A range too short to hold a window's middle takes the nearest window."""
         chosen = np.zeros((len(window_set.names), window_set.per_series), bool)
         dates, middles = window_set.grid.dates, window_set.middles[: window_set.per_series]
-        axis = dates.astype("datetime64[s]") if window_set.grid.dated else dates  # converted once, not for each range
+        axis = dates.astype("datetime64[s]") if is_dated(dates) else dates  # converted once, not for each range
         named = self.series if len(window_set.names) > 1 else ()
         for (start, end), name in zip_longest(self.ranges, named):
             if name is None or name in window_set.names:
@@ -49,10 +49,10 @@ class Selection:
                 rows = rows_between(axis, start, end)
                 first, stop = np.searchsorted(middles, [rows.start, rows.stop])
                 chosen[member, first:stop] = True
-                if first == stop and (rows.start < rows.stop or not window_set.timed):
+                if first == stop and (rows.start < rows.stop or not window_set.kind.in_time):
                     chosen[member, window_set.windows_at(dates[min(rows.start, len(dates) - 1)])] = True
         return chosen.ravel()
 
-    def summary(self, window_set: WindowSet) -> Summary | None:
+    def summary(self, window_set: PointSet) -> Summary | None:
         rows = rows_between(window_set.grid.dates, *self.whole) if self.whole else slice(0, 0)
         return summarise(window_set.grid, rows.start, rows.stop - 1) if rows.stop - rows.start > 1 else None

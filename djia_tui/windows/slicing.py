@@ -1,13 +1,41 @@
 """How many windows some rows hold, and their feature vectors."""
 
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from djia_tui.series.bundled import PAPER_END, PAPER_START
+from djia_tui.series.calendar import Grid
+from djia_tui.series.panel import Dataset
 from djia_tui.windows.normalise import Normalisation
 
 EVERY = slice(None)
 USUAL_WINDOW = 60
 FEWEST_USEFUL, MOST_USEFUL = 30, 3000
+
+
+class Align(StrEnum):
+    START = auto()
+    END = auto()
+
+
+@dataclass(frozen=True)
+class Choice:
+    title: str
+    help: str
+
+
+ALIGNMENTS: dict[str, Choice] = {
+    Align.END.value: Choice("end", "The last window ends on the last row, so the latest days are on the map."),
+    Align.START.value: Choice("start", "The first window begins on the first row, as in the paper."),
+}
+
+
+def alignment(data: Dataset, grid: Grid, asked: str | None) -> Align:
+    as_in_paper = data.bundled and (str(grid.dates[0]), str(grid.dates[-1])) == (PAPER_START, PAPER_END)
+    return Align(asked or (Align.START if as_in_paper else Align.END))
 
 
 def default_window(length: int) -> int:

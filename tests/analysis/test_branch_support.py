@@ -7,8 +7,8 @@ import pytest
 import djia_tui as dj
 from djia_tui.analysis import pipeline
 from djia_tui.analysis.chance.bootstrap import resampled_rows
-from djia_tui.analysis.chance.permutation_test import chance_test
 from djia_tui.analysis.chance.replicates import COPIES
+from djia_tui.analysis.chance.tests import chance_test
 from djia_tui.methods import TREES
 from djia_tui.runtime.progress import Cancelled
 from djia_tui.settings import Settings

@@ -8,8 +8,9 @@ import pytest
 import djia_tui as dj
 from djia_tui.analysis import pipeline
 from djia_tui.analysis.chance import memory_statistic, permutation_test
-from djia_tui.analysis.chance.permutation_test import Chance, chance_test, shuffled_copy
+from djia_tui.analysis.chance.permutation_test import Chance, shuffled_copy
 from djia_tui.analysis.chance.replicates import COPIES
+from djia_tui.analysis.chance.tests import chance_test
 from djia_tui.distances.registry import DISTANCES
 from djia_tui.presets import QUESTIONS
 from djia_tui.runtime.progress import Cancelled

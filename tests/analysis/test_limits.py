@@ -176,4 +176,4 @@ def test_states_that_would_pass_2_gb_are_refused_with_what_would_not():
     peak, error = peak_of(lambda: refusal(panel, objects="states", overlap=0.99))
     assert "GB is the limit for states" in str(error) and peak < 2 * SMALL
     settings = Settings(objects="states", overlap=remedies(error)["overlap"])
-    assert 0.5e9 < 8 * 124_750 * len(pipeline.window_set(panel, settings)) < limits.MOST_FOR_STATES
+    assert 0.5e9 < 8 * 124_750 * len(pipeline.window_set(panel, settings)) < settings.kind.most_bytes

@@ -8,7 +8,7 @@ import pytest
 import djia_tui as dj
 from djia_tui.cli.paper import paper
 from djia_tui.render.figures.output import figure_files
-from djia_tui.storage.paper import FILES
+from djia_tui.reports.paper import PaperReport
 
 
 def test_the_paper_is_printed_and_written_with_measured_claims(tmp_path, monkeypatch, capsys):
@@ -18,10 +18,10 @@ def test_the_paper_is_printed_and_written_with_measured_claims(tmp_path, monkeyp
             return figure_files(spec, stem, formats)
         return {f"{stem}.{suffix}": b"" for suffix in formats}
 
-    monkeypatch.setattr("djia_tui.storage.paper.figure_files", a_few)
-    paper(tmp_path / "out")
+    monkeypatch.setattr("djia_tui.reports.report.figure_files", a_few)
+    paper(out=tmp_path / "out")
     printed, out = capsys.readouterr().out, tmp_path / "out"
-    assert {path.name for path in out.iterdir()} == set(FILES)
+    assert {path.name for path in out.iterdir()} == set(PaperReport.file_names)
     captions = (out / "caption.txt").read_text()
     assert all(f"Figure {number}. " in printed and f"Figure {number}. " in captions for number in range(1, 12))
     assert printed.count("E12 · W 10 · α 0.5") == 4

@@ -76,7 +76,7 @@ def test_awkward_series_give_strict_json_or_a_clear_error(method, values):
 def test_new_weights_reuse_the_nine_parts(monkeypatch):
     series = walk(600, 8)
     dj.analyse(series, distance="generalized", method="classical")
-    monkeypatch.setattr(pipeline, "distance_matrix", None)
+    monkeypatch.setattr(pipeline, "matrix_of", None)
     result = dj.analyse(series, distance="generalized", method="classical", weights=[0, 0, 0, 0, 2, 0, 0, 0, 0])
     euclidean = dj.distance_matrix(result.windows, "euclidean")
     np.testing.assert_allclose(result.distances, euclidean / euclidean.max())

@@ -8,7 +8,8 @@ import pytest
 import djia_tui as dj
 from djia_tui.analysis import pipeline
 from djia_tui.analysis.regimes import walk_forward
-from djia_tui.analysis.regimes.labels import forget, row_labels, window_labels
+from djia_tui.analysis.regimes.labels import forget
+from djia_tui.analysis.regimes.of_points import row_labels, window_labels
 from djia_tui.analysis.regimes.pipeline import find_regimes
 from djia_tui.runtime.progress import Cancelled
 from djia_tui.series.panel import Panel

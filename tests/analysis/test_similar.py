@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import djia_tui as dj
-from djia_tui.analysis.similar import DEFAULTS, similar_stretches
+from djia_tui.analysis.similar import similar_stretches
 from djia_tui.distances.distance_profile import History, distance_profile
 from djia_tui.distances.registry import DISTANCES, GENERALIZED_PARTS
 from djia_tui.runtime.progress import Cancelled, no_callback
@@ -17,6 +17,8 @@ from djia_tui.series.summary import summarise
 from djia_tui.settings import Settings
 from djia_tui.windows.normalise import NORMALISATIONS
 from tests.walks import on_weekdays, walk, written
+
+DEFAULTS = {"normalise": "shape", "distance": "euclidean"}
 
 
 def slow_window(values, first, window, normalise):
@@ -181,7 +183,7 @@ def test_changes_are_in_units_where_values_reach_zero():
     values = walk(400).values - 100
     found = dj.similar(on_weekdays(values), window=20)
     first, row = found.matches[0].first, found.to_dict()["matches"][0]
-    assert not found.ratios and row["next_return"] is None
+    assert not found.quantity.logarithmic and row["next_return"] is None
     assert row["next_change"] == values[first + 39] - values[first + 19]
 
 

@@ -20,7 +20,7 @@ GRID = {"distance": "dice,euclidean", "method": "classical,average", "window": 2
 def calls(monkeypatch):
     """Counts the matrices, analyses and chance tests that are computed."""
     pipeline.forget()
-    return counted(monkeypatch, (pipeline, "distance_matrix"), (pipeline, "result_of"), (sweep_tasks, "chance_test"))
+    return counted(monkeypatch, (pipeline, "matrix_of"), (pipeline, "result_of"), (sweep_tasks, "chance_test"))
 
 
 def counted(monkeypatch, *functions):
@@ -74,7 +74,7 @@ def test_a_mistyped_value_is_refused_before_any_work(asked, message, calls, tmp_
 def test_rows_agree_with_single_runs_and_share_their_work(calls):
     series = walk(600)
     rows = dj.sweep(series, distance="all", method="classical,average", window=20, chance=True).rows
-    assert Counter(calls) == {"distance_matrix": 10, "result_of": 22, "chance_test": 11}
+    assert Counter(calls) == {"matrix_of": 10, "result_of": 22, "chance_test": 11}
     pipeline.forget()
     for row in rows[::5]:
         assert row.quality == dj.analyse(series, **row.settings.to_dict()).quality
@@ -86,7 +86,7 @@ def test_a_matrix_too_large_for_the_cache_is_still_computed_once(calls, monkeypa
     monkeypatch.setattr(pipeline._matrices, "budget", 0)
     monkeypatch.setattr(sweep_tasks, "_LARGE", 0)
     rows = dj.sweep(walk(600), **GRID | {"method": "tsne,classical,average", "perplexity": 500}, chance=True).rows
-    assert calls.count("distance_matrix") == 2 and sum(not row.error for row in rows) == 4
+    assert calls.count("matrix_of") == 2 and sum(not row.error for row in rows) == 4
 
 
 @pytest.mark.parametrize(("sort", "sign"), [(None, -1), ("sammon-stress", 1)])

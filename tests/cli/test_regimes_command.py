@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 import djia_tui as dj
 from djia_tui.cli.commands import app
-from djia_tui.storage.regime_files import NAMES, regime_tables
+from djia_tui.reports.regimes import RegimesReport, regimes_report
 from tests.regime_series import seasons
 from tests.walks import written
 
@@ -21,7 +21,9 @@ def test_the_files_and_the_json_are_the_apis(tmp_path):
     assert (
         json.loads(command("regimes", path, "--states", 2, "--date", 2003, "--json", "--out", out)) == found.to_dict()
     )
-    assert {file.name for file in out.iterdir()} == set(NAMES) and dj.__version__ in (out / "caption.txt").read_text()
+    assert {file.name for file in out.iterdir()} == set(RegimesReport.file_names) and dj.__version__ in (
+        out / "caption.txt"
+    ).read_text()
     daily = pd.read_csv(out / "regimes.csv", index_col="date", parse_dates=True)
     pd.testing.assert_frame_equal(daily, found.to_frame(), check_index_type=False)
     assert pd.read_csv(out / "episodes.csv").start.tolist() == [each["start"] for each in found.to_dict()["episodes"]]
@@ -46,5 +48,5 @@ def test_several_files(tmp_path):
     files = [written(seasons(900, seed), tmp_path / f"{name}.csv") for seed, name in enumerate(("=a", "[b]"))]
     printed = command("regimes", *files)
     assert f"the same regime on {dj.regimes(files).agreement.means[0]:.0%}" in printed and "[b]" in printed
-    assert regime_tables(dj.regimes(files))["regimes.csv"].startswith("date,'=a,[b]\n")
+    assert regimes_report(dj.regimes(files)).tables()["regimes.csv"].startswith("date,'=a,[b]\n")
     assert "Like [b]," in command("similar", *files, "--query", "[b]")

@@ -10,7 +10,7 @@ import sys
 import pytest
 
 import djia_tui as dj
-from djia_tui.storage.exports import NAMES
+from djia_tui.reports.analysis import AnalysisReport
 from djia_tui.storage.files import write_files
 from djia_tui.storage.sweep_csv import SweepLog
 from tests.cli.commands import QUICK, printed
@@ -71,7 +71,7 @@ def test_a_signal_while_files_are_written_leaves_them_whole(tmp_path, exploring,
         if exploring and number == signal.SIGTERM:  # the first only quits, which lets an export finish
             terminal.wait_for("Finishing the export")
             terminal.process.send_signal(number)
-        assert terminal.status() == -number and sorted(os.listdir(tmp_path)) == sorted(NAMES)
+        assert terminal.status() == -number and sorted(os.listdir(tmp_path)) == sorted(AnalysisReport.file_names)
         assert not exploring or "\x1b[?1049l" in terminal.output
 
 
@@ -82,4 +82,6 @@ def test_a_terminal_that_closes_while_files_are_written_leaves_them_whole(tmp_pa
         terminal.wait_for("syncing")
         terminal.close()
         terminal.process.send_signal(signal.SIGHUP)
-        assert terminal.status() in (129, -signal.SIGHUP) and sorted(os.listdir(tmp_path)) == sorted(NAMES)
+        assert terminal.status() in (129, -signal.SIGHUP) and sorted(os.listdir(tmp_path)) == sorted(
+            AnalysisReport.file_names
+        )

@@ -9,7 +9,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import djia_tui as dj
-from djia_tui.render.caption import caption_text
+from djia_tui.render.caption import analysis_sentences, captioned
 from djia_tui.render.figures import map as figures
 from djia_tui.render.figures.map import map_figure
 from djia_tui.render.figures.output import figure_files
@@ -38,7 +38,7 @@ def test_every_point_is_at_its_coordinates_under_a_scale_of_years():
     assert bar.get_ylabel() == "Year" and "2000" in [label.get_text() for label in bar.get_yticklabels()]
     assert set("ABCDEFGHIJKLM") <= {text.get_text() for text in axes.texts}
     assert_apart(axes)
-    caption = " ".join(caption_text(spec, lazy.window_set, lazy.settings).split())
+    caption = " ".join([spec.caption, *analysis_sentences(lazy.window_set, lazy.settings), captioned()])
     facts = ("266", "1959-12-28", "window 60", "perplexity 5", "seed 0", "K 2007-11-23", dj.__version__, "e23050600")
     assert all(fact in caption for fact in facts) and "min. dist" not in caption
 

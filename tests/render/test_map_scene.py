@@ -20,7 +20,6 @@ from djia_tui.render.terminal.marks import QUADRANTS, Grain
 from djia_tui.render.terminal.scatter import Scatter
 from djia_tui.render.theme import REVERSE, Theme
 from djia_tui.render.view_state import ViewState
-from djia_tui.render.words import happening
 from djia_tui.series.panel import Panel
 from djia_tui.series.series import Kind
 from djia_tui.settings import Settings
@@ -171,7 +170,7 @@ def test_thirty_series_are_all_named_and_five_hundred_where_there_is_room():
 def test_undated_levels_are_drawn_in_neutral_words_and_row_numbers():
     series = walk(3000)
     lazy = lazy_of(replace(series, dates=np.arange(1, 3001), kind=Kind.LEVELS), method="classical")
-    assert happening(lazy.window_set, 1) == "row 91"
+    assert lazy.window_set.happening(1) == "row 91"
     for colour in colourings_for(lazy.window_set):
         drawn = str(report.picture(lazy, ViewState(lazy.settings, colour=colour), 110, 30, THEME))
         assert "60 rows" in drawn and "similar values" in drawn

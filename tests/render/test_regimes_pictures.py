@@ -7,16 +7,16 @@ import pytest
 from rich.console import Group
 
 import djia_tui as dj
+from djia_tui.reports.report import Sheet
 from djia_tui.render.figures.output import figure_files
-from djia_tui.render.figures.regimes import regimes_figure
 from djia_tui.render.figures.similar import similar_figure
 from djia_tui.render.scenes.regimes import RegimeScene, headline
 from djia_tui.render.scenes.similar import SimilarScene
 from djia_tui.render.terminal.canvas import Canvas
 from djia_tui.render.terminal.regime_charts import price_plot
-from djia_tui.render.terminal.regimes import report
 from djia_tui.render.terminal.similar import outcomes, similar_view
 from djia_tui.render.theme import Theme
+from djia_tui.reports.regimes import regimes_report
 from djia_tui.series.panel import Panel
 from tests.regime_series import awkward, seasons
 from tests.walks import walk
@@ -25,7 +25,7 @@ AWKWARD = awkward(1400)
 
 
 def printed(found, width=100):
-    return str(Canvas.of(Group(*report(found, width, Theme(), False)), width))
+    return str(Canvas.of(Group(*regimes_report(found).printed(Sheet(width, 30, Theme()))), width))
 
 
 @pytest.mark.parametrize("kind", AWKWARD)
@@ -80,5 +80,5 @@ def test_the_label_of_many_stretches_stands_apart():
 def test_figures_keep_names_as_text():
     name = "_$a$ <b>"
     panel = Panel("two", (seasons(900, 1, name), seasons(900, 2)))
-    for spec in (regimes_figure(dj.regimes(panel)), similar_figure(dj.similar(panel))):
+    for spec in (regimes_report(dj.regimes(panel)).figure(), similar_figure(dj.similar(panel))):
         assert b"_$a$ &lt;b&gt;" in figure_files(spec, formats=["svg"])["figure.svg"]

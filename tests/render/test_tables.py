@@ -66,5 +66,8 @@ def test_every_episode_is_listed_and_a_windows_return_has_its_own_column():
     labels = result.tree.cut(4)
     lines = printed(100, clusters_table(result.window_set, listings(result.window_set, labels), Theme())).splitlines()
     assert sum("→" in line for line in lines) == 1 + np.count_nonzero(np.diff(labels))
-    mean, end = f"{result.window_set.changes[labels == 0].mean():+.1%}", lines[1].index("a window") + len("a window")
+    mean, end = (
+        f"{result.window_set.stats.changes[labels == 0].mean():+.1%}",
+        lines[1].index("a window") + len("a window"),
+    )
     assert lines[3][:end].endswith(mean) and "hindsight" in lines[-1]

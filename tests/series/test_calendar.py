@@ -8,7 +8,8 @@ from djia_tui.errors import InputError
 from djia_tui.series.bundled import djia
 from djia_tui.series.calendar import grid_of
 from djia_tui.series.change_points import change_points
-from djia_tui.series.periods import events_between, periods_of
+from djia_tui.series.events import events_on
+from djia_tui.series.periods import periods_of
 from djia_tui.series.series import Series
 from djia_tui.series.summary import summarise
 from tests.walks import walk
@@ -78,4 +79,4 @@ def test_a_walk_and_a_given_count_get_all_their_pieces():
 def test_the_worst_days_have_an_event_within_a_month():
     series, month = djia(), np.timedelta64(31, "D")
     for day in series.dates[1:][np.argsort(np.diff(np.log(series.values)))[:5]]:
-        assert events_between(series, day - month, day + month)
+        assert events_on(series, grid_of(series), *grid_of(series).dates.searchsorted([day - month, day + month]))

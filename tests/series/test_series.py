@@ -7,6 +7,7 @@ import pytest
 
 import djia_tui as dj
 from djia_tui.analysis import pipeline
+from djia_tui.analysis.result import period_records
 from djia_tui.series.calendar import grid_of
 from djia_tui.series.change_points import change_points
 from djia_tui.series.series import Series
@@ -21,7 +22,7 @@ def dated(dates, values=None, unit="D"):
 
 
 def periods(series=None, **settings):
-    return pipeline.window_set(series or dj.load(), Settings(**settings)).period_records()
+    return period_records(pipeline.window_set(series or dj.load(), Settings(**settings)))
 
 
 def test_the_papers_span():

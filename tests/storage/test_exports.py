@@ -8,7 +8,7 @@ import pytest
 
 import djia_tui as dj
 from djia_tui.analysis import lazy_result
-from djia_tui.storage import exports
+from djia_tui.reports.analysis import AnalysisReport
 from tests.cli.commands import QUICK, printed, refusal
 from tests.walks import walk, written
 
@@ -16,18 +16,18 @@ from tests.walks import walk, written
 @pytest.fixture
 def export(tmp_path, monkeypatch):
     """Gives what was printed. Figures take most of an export's time, so only the first test draws them."""
-    monkeypatch.setattr(exports, "figure_files", lambda _: {})
+    monkeypatch.setattr("djia_tui.reports.report.figure_files", lambda *_: {})
     return lambda *flags: printed("run", *flags, *QUICK, "--out", tmp_path / "out")
 
 
 def test_an_export_reopens_and_is_not_overwritten(tmp_path):
     first = printed("run", "--out", tmp_path, "--distance", "dice", "--clusters", 3, *QUICK)
-    assert sorted(os.listdir(tmp_path)) == sorted(exports.NAMES)
+    assert sorted(os.listdir(tmp_path)) == sorted(AnalysisReport.file_names)
     assert (tmp_path / "figure.pdf").read_bytes().startswith(b"%PDF") and "Dice" in (
         tmp_path / "caption.txt"
     ).read_text()
     assert printed("run", "--view", tmp_path / "view.json") == first
-    assert all(name in refusal("run", "--out", tmp_path) for name in (*exports.NAMES, "--overwrite"))
+    assert all(name in refusal("run", "--out", tmp_path) for name in (*AnalysisReport.file_names, "--overwrite"))
 
 
 def test_windows_keep_their_first_columns_and_agree_with_the_api(export, tmp_path):

@@ -11,8 +11,8 @@ import pytest
 
 import djia_tui as dj
 from djia_tui.analysis import pipeline
+from djia_tui.reports.analysis import AnalysisReport
 from djia_tui.series.series import Origin
-from djia_tui.storage.exports import NAMES
 from djia_tui.storage.view_json import read_view
 from tests.driving import SMALL, explorer, in_loop
 from tests.walks import walk, written
@@ -73,7 +73,10 @@ async def test_an_export_reopens_exactly_and_is_never_overwritten_unasked(tmp_pa
     series, out = dj.load(written(walk(700), tmp_path / "a b.csv")), tmp_path / "djia-tui-1"
     async with explorer(series, method="mds") as ui:
         await ui.press(*"vdcpLL+", "left", "left", "S", "P", "e", "enter")
-        assert sorted(path.name for path in out.iterdir()) == sorted(NAMES) and f"Wrote {len(NAMES)} files" in ui.text
+        assert (
+            sorted(path.name for path in out.iterdir()) == sorted(AnalysisReport.file_names)
+            and f"Wrote {len(AnalysisReport.file_names)} files" in ui.text
+        )
         windows = list(csv.DictReader((out / "windows.csv").open()))
         assert [row["selected"] == "1" for row in windows] == ui.session.selected.tolist()
         assert [[float(row[axis]) for axis in "xyz"] for row in windows] == ui.session.lazy.result.points.tolist()

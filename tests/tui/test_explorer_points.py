@@ -9,7 +9,7 @@ from scipy.spatial.distance import squareform
 
 import djia_tui as dj
 from djia_tui.analysis import two_points
-from djia_tui.render.numbers import measure
+from djia_tui.formatting import measure
 from djia_tui.render.view_state import ViewState, command_line
 from djia_tui.series.series import Kind, Origin, Series
 from djia_tui.settings import Settings

@@ -10,7 +10,7 @@ import pytest
 
 import djia_tui as dj
 from djia_tui.analysis.result import Result
-from djia_tui.render.numbers import measure
+from djia_tui.formatting import measure
 from djia_tui.render.theme import Theme
 from djia_tui.series.panel import Panel
 from djia_tui.settings import Settings

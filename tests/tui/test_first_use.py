@@ -5,8 +5,8 @@ import threading
 import pytest
 
 from djia_tui.analysis.regimes.result import regimes_of
+from djia_tui.reports.comparisons import COMPARISONS
 from djia_tui.series.panel import Panel
-from djia_tui.tui.pages.comparisons import COMPARISONS
 from tests.driving import explorer, in_loop
 from tests.walks import walk
 
@@ -26,7 +26,7 @@ async def test_every_comparison_has_its_entries_for_every_kind_of_point(objects)
 @in_loop
 async def test_a_date_typed_before_the_regimes_are_known_is_gone_to_afterwards(monkeypatch):
     typed = threading.Event()
-    monkeypatch.setattr("djia_tui.tui.pages.regimes.regimes_of", lambda *given: typed.wait() and regimes_of(*given))
+    monkeypatch.setattr("djia_tui.reports.regimes.regimes_of", lambda *given: typed.wait() and regimes_of(*given))
     async with explorer(method="classical") as ui:
         await ui.send("E", "g", *"2020-03-16", "enter")
         typed.set()

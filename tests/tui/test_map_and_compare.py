@@ -52,7 +52,7 @@ async def test_a_compare_panel_resolves_its_windows_and_an_export_has_its_table(
 
 @in_loop
 async def test_a_bug_in_a_panel_is_shown_as_a_fault(monkeypatch, fault_log):
-    monkeypatch.setattr("djia_tui.tui.pages.comparisons.summarise_run", lambda *_: 1 / 0)
+    monkeypatch.setattr("djia_tui.reports.comparisons.summarise_run", lambda *_: 1 / 0)
     async with explorer(view=ViewState(Settings(method="classical"), "compare", grid="paper distances")) as ui:
         assert "fault in djia-tui" in ui.text and "ZeroDivisionError" in fault_log.read_text()
 

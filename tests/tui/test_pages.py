@@ -12,8 +12,8 @@ import djia_tui as dj
 from djia_tui.analysis import diagnostics, lazy_result, pipeline
 from djia_tui.analysis.chance.bootstrap import branch_support
 from djia_tui.errors import Fault
+from djia_tui.formatting import measure
 from djia_tui.methods import METHODS
-from djia_tui.render.numbers import measure
 from djia_tui.render.theme import Theme
 from djia_tui.render.view_state import Mark, ViewState
 from djia_tui.series.panel import Panel
@@ -80,7 +80,10 @@ async def figure_text(folder, tab, data=None, keys=(), colour=ViewState.colour, 
 @pytest.fixture(autouse=True)
 def _no_umap(monkeypatch):
     """It takes seconds to start, and has tests of its own."""
-    monkeypatch.setattr(quality, "METHODS", {name: method for name, method in METHODS.items() if name != "umap"})
+    for module in ("tui.pages", "reports"):
+        monkeypatch.setattr(
+            f"djia_tui.{module}.quality.METHODS", {name: method for name, method in METHODS.items() if name != "umap"}
+        )
 
 
 def basket(count=6, rows=700):

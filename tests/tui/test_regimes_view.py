@@ -6,7 +6,6 @@ from djia_tui.render.terminal.regimes_view import regimes_screen
 from djia_tui.render.theme import Theme
 from djia_tui.series.panel import Panel
 from djia_tui.tui.memo import Memo
-from djia_tui.tui.pages import regimes
 from tests.driving import explorer, in_loop
 from tests.regime_series import awkward, seasons
 from tests.walks import walk
@@ -46,7 +45,7 @@ async def test_the_cursor_moves_by_the_day_and_shows_what_was_known(tmp_path):
 
 @in_loop
 async def test_several_series_have_lanes_and_long_ones_are_summed_up_in_a_job(monkeypatch):
-    monkeypatch.setattr(regimes, "_AT_ONCE", 0)
+    monkeypatch.setattr("djia_tui.reports.regimes._AT_ONCE", 0)
     panel = Panel("three", (seasons(900, 1, "one"), seasons(900, 2, "other"), walk(200, name="short")))
     async with explorer(panel, method="average", objects="series") as ui:
         await ui.press("E", ")")

@@ -9,7 +9,7 @@ import sys
 import psutil
 import pytest
 
-from djia_tui.storage.exports import NAMES
+from djia_tui.reports.analysis import AnalysisReport
 from tests.terminal import COMMAND, Terminal
 
 LONG = ("--window", "10", "--overlap", "0.8")
@@ -78,7 +78,9 @@ def test_quitting_lets_an_export_finish(tmp_path):
         terminal.press(f"e{tmp_path}\r")
         terminal.wait_for("exporting")
         terminal.press("q")
-        assert terminal.status() == 0 and sorted(path.name for path in tmp_path.iterdir()) == sorted(NAMES)
+        assert terminal.status() == 0 and sorted(path.name for path in tmp_path.iterdir()) == sorted(
+            AnalysisReport.file_names
+        )
 
 
 def test_no_color_sends_no_colours():

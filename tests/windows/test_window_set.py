@@ -104,7 +104,7 @@ def test_windows_of_several_series_are_each_series_own_and_never_run_together():
     settings = Settings(window=20, overlap=0.5)
     together, alone = pipeline.window_set(PANEL, settings), pipeline.window_set(PANEL.members[1], settings)
     np.testing.assert_array_equal(together.features[together.members == 1], alone.features)
-    np.testing.assert_array_equal(together.volatilities[together.members == 1], alone.volatilities)
+    np.testing.assert_array_equal(together.stats.volatilities[together.members == 1], alone.stats.volatilities)
     assert together.overlapping(24).tolist() == [24, 26] and 23 not in together.followed
     assert alone.counterparts(together).tolist() == list(range(24, 48))
     assert together.runs(np.isin(np.arange(96), [22, 23, 24])).tolist() == [[22, 23], [24, 24]]

@@ -18,7 +18,7 @@ from djia_tui.runtime.cache import Cache
 from djia_tui.runtime.progress import ProgressCallback, no_callback
 from djia_tui.settings import Settings
 from djia_tui.windows.normalise import standardised
-from djia_tui.windows.window_set import WindowSet
+from djia_tui.windows.points import PointSet
 
 FIRM = 1 - SIGNIFICANT
 """The least support of a group that counts as more than chance."""
@@ -89,6 +89,10 @@ class BranchSupport:
         return f"{verdict}: {groups} {recur} in at least {FIRM:.0%} of {COPIES} resampled histories."
 
     @property
+    def brief(self) -> tuple[str, str]:
+        return "firm groups", f"{self.firm} of {len(self.groups)}"
+
+    @property
     def figures(self) -> dict[str, float]:
         """What a sweep compares: the mean support, and the share of the groups that are firm."""
         return {"support": self.mean, "firm": self.firm / max(1, len(self.groups))}
@@ -105,9 +109,7 @@ class BranchSupport:
         }
 
 
-def branch_support(
-    window_set: WindowSet, settings: Settings, callback: ProgressCallback = no_callback
-) -> BranchSupport:
+def branch_support(window_set: PointSet, settings: Settings, callback: ProgressCallback = no_callback) -> BranchSupport:
     """For the tree of `settings.method`, or of average linkage where that is a map."""
     if window_set.window < FEWEST_RETURNS:
         raise InputError(
@@ -115,7 +117,7 @@ def branch_support(
             "Choose a longer window or span.",
             "window",
         )
-    settings = settings if settings.method in TREES else settings.changed(method="average")
+    settings = settings.as_tree
     key = pipeline.distances_key(window_set, settings), settings.method, settings.seed
     return _known.get(key, lambda inner: _bootstrap(window_set, settings, inner), callback)
 
@@ -126,7 +128,7 @@ def resampled_rows(count: int, block: int, random: np.random.Generator) -> np.nd
     return (starts[:, None] + np.arange(block)).ravel()[:count] % count
 
 
-def _bootstrap(window_set: WindowSet, settings: Settings, callback: ProgressCallback) -> BranchSupport:
+def _bootstrap(window_set: PointSet, settings: Settings, callback: ProgressCallback) -> BranchSupport:
     tree, returns = pipeline.result_of(window_set, settings, callback).tree, window_set.features
     assert tree is not None
     (count, rows), build = returns.shape, TREES[settings.method].load()

@@ -10,13 +10,12 @@ from djia_tui.distances.dense import matrix_of
 from djia_tui.runtime.jit import kernel
 from djia_tui.runtime.progress import Progress, ProgressCallback
 from djia_tui.settings import Settings
-from djia_tui.windows.objects import Objects
-from djia_tui.windows.window_set import WindowSet
+from djia_tui.windows.points import PointSet
 
 _BATCH, _MOST_SAMPLED = 64, 4096
 """How many sampled windows are ranked together, and the most in all."""
-# In elements compared: the most that one copy's distances may cost, and the cost of one state's correlations.
-_MOST_WORK, _STATE_WORK = 320_000_000, 400_000
+_MOST_WORK = 320_000_000
+"""The most elements that one copy's distances may compare."""
 
 
 class Batch(NamedTuple):
@@ -36,10 +35,10 @@ class MemoryStatistic:
     A batch holds its anchors and their successors, so every sampled window is compared with equally often.
     """
 
-    def __init__(self, window_set: WindowSet, settings: Settings) -> None:
-        self._window_set, self._settings, self._of_states = window_set, settings, window_set.objects is Objects.STATES
+    def __init__(self, window_set: PointSet, settings: Settings) -> None:
+        self._window_set, self._settings = window_set, settings
         count, zone, per_series = len(window_set), window_set.exclusion_zone, window_set.per_series
-        per_pair, per_window = window_set.width + 20, _STATE_WORK * self._of_states
+        per_pair, per_window = window_set.width + 20, window_set.feature_work
         used = np.arange(count)
         anchors = used[used % per_series + zone < per_series]
         groups = [(used, anchors)]
@@ -69,14 +68,8 @@ class MemoryStatistic:
         """About how many elements `of` compares."""
 
     def of(self, series: Sequence[np.ndarray] | np.ndarray, callback: ProgressCallback) -> float:
-        """Takes each series' values or, for states, returns."""
-        window_set, total = self._window_set, 0.0
-        if self._of_states:
-            features = window_set.features_of_returns(np.asarray(series), self._of_each[0])
-        else:
-            features = np.concatenate(
-                [window_set.features_of(series[i], i, some) for i, some in enumerate(self._of_each)]
-            )
+        """Takes the points' `source`, or a surrogate of it."""
+        features, total = self._window_set.features_from(series, self._of_each), 0.0
         for rows, anchors, overlapping in self._batches:
             callback(Progress("Memory"))
             distances = matrix_of(features[rows], self._settings.distance, self._settings.weights, callback)

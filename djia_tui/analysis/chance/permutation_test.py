@@ -7,17 +7,14 @@ from typing import Any
 import numpy as np
 
 from djia_tui.analysis import pipeline
-from djia_tui.analysis.chance.bootstrap import BranchSupport, branch_support
 from djia_tui.analysis.chance.replicates import SIGNIFICANT, each_copy
 from djia_tui.errors import InputError
 from djia_tui.runtime.blas import one_blas_thread
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
-from djia_tui.series.basket import Basket
 from djia_tui.series.panel import Dataset, Panel
 from djia_tui.series.series import Series
 from djia_tui.settings import Settings
-from djia_tui.windows.objects import Objects
-from djia_tui.windows.window_set import WindowSet
+from djia_tui.windows.points import PointSet
 
 FEWEST_WINDOWS = 6
 
@@ -74,6 +71,11 @@ class Chance:
         )
 
     @property
+    def brief(self) -> tuple[str, str]:
+        """A label and a verdict, for one line."""
+        return "beats chance?", f"{'yes' if self.real else 'no'}, p {self.p:g}"
+
+    @property
     def figures(self) -> dict[str, float]:
         """What a sweep compares."""
         return {"memory": self.memory, "shuffled_median": self.shuffled_median, "p": self.p}
@@ -83,50 +85,42 @@ class Chance:
         return figures | {"copies": len(self.shuffled), "sentence": self.sentence, "notes": list(self.notes)}
 
 
-ChanceResult = Chance | BranchSupport
-
-
-def chance_test(data: Dataset, settings: Settings, callback: ProgressCallback = no_callback) -> ChanceResult:
-    """The test that suits what a point is."""
-    window_set = pipeline.window_set(data, settings.changed(method=None))  # no picture is made, so none needs room
-    if window_set.objects is Objects.SERIES:
-        return branch_support(window_set, settings, callback)
-    return memory_test(window_set, settings, callback)
-
-
 def shuffled_copy(data: Dataset, settings: Settings, number: int) -> Dataset:
     """A copy of the span with its moves in another order, numbered from 1 as in the test of memory."""
     from djia_tui.analysis.chance.surrogates import Surrogates
 
     grid, title = pipeline.window_set(data, settings.changed(method=None)).grid, f"shuffled {number}"
-    surrogates, names = Surrogates(grid, settings), grid.names if isinstance(grid, Basket) else [title]
+    surrogates, names = Surrogates(grid, settings), grid.names_or(title)
     members = tuple(
         Series(name, surrogates.dates, values, kind=member.kind)
         for name, values, member in zip(names, surrogates.observed(number), grid.members, strict=True)
     )
-    return Panel(title, members) if isinstance(grid, Basket) else members[0]
+    return Panel(title, members) if len(members) > 1 else members[0]
 
 
-def memory_test(whole: WindowSet, settings: Settings, callback: ProgressCallback = no_callback) -> Chance:
+def memory_test(whole: PointSet, settings: Settings, callback: ProgressCallback = no_callback) -> Chance:
     """The real series and every copy are measured on the same sample, so p is as true for a sample as for all."""
     from djia_tui.analysis.chance.memory_statistic import MemoryStatistic
     from djia_tui.analysis.chance.surrogates import Surrogates
 
     _require_enough(whole)
     callback(Progress(_STAGE, 0.0))
-    window_set, of_states = _few_series(whole, settings.seed), whole.objects is Objects.STATES
-    statistic, surrogates = MemoryStatistic(window_set, settings), Surrogates(window_set.grid, settings)
-    shuffle = surrogates.returns if of_states else surrogates.on_grid
-    real = window_set.basket.returns if of_states else [grid.values for grid in window_set.grids]
-    work = statistic.work + _ROW_WORK * len(window_set.grid) * len(real)
-    with one_blas_thread() if of_states else nullcontext():
-        memory = statistic.of(real, lambda _: callback(Progress(_STAGE, 0.0)))
-        shuffled = each_copy(lambda number, inner: statistic.of(shuffle(number), inner), work, _STAGE, callback)
-    notes = [f"The test is of a seeded sample of {_MOST_SERIES} of the {len(whole.grid.members):,} series."]
-    return Chance(memory, np.array(shuffled), whole.kind.title, (*notes * (window_set is not whole), *statistic.notes))
+    points = _few_series(whole, settings.seed)
+    statistic, surrogates = MemoryStatistic(points, settings), Surrogates(points.grid, settings)
+    work = statistic.work + _ROW_WORK * len(points.grid) * len(points.grid.members)
+
+    def of_copy(number: int, inner: ProgressCallback) -> float:
+        return statistic.of(points.surrogate(surrogates, number), inner)
+
+    with one_blas_thread() if points.feature_work else nullcontext():  # the copies share the cores already
+        memory = statistic.of(points.source, lambda _: callback(Progress(_STAGE, 0.0)))
+        shuffled = each_copy(of_copy, work, _STAGE, callback)
+    sample = f"The test is of a seeded sample of {_MOST_SERIES} of the {len(whole.grid.members):,} series."
+    notes = statistic.notes if points is whole else (sample, *statistic.notes)
+    return Chance(memory, np.array(shuffled), whole.kind.title, notes)
 
 
-def _few_series(window_set: WindowSet, seed: int) -> WindowSet:
+def _few_series(window_set: PointSet, seed: int) -> PointSet:
     if len(window_set.grid.members) <= _MOST_SERIES:
         return window_set
     basket = window_set.basket
@@ -134,7 +128,7 @@ def _few_series(window_set: WindowSet, seed: int) -> WindowSet:
     return replace(window_set, grid=basket.only(kept))
 
 
-def _require_enough(window_set: WindowSet) -> None:
+def _require_enough(window_set: PointSet) -> None:
     apart, several = -(-window_set.per_series // window_set.exclusion_zone), len(window_set.names) > 1
     if apart < (fewest := max(2, -(-FEWEST_WINDOWS // len(window_set.names)))):
         raise InputError(

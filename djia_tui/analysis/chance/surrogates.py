@@ -12,7 +12,6 @@ from djia_tui.series.dates import days_between
 from djia_tui.series.series import Kind
 from djia_tui.settings import Settings
 from djia_tui.windows.normalise import normalisation
-from djia_tui.windows.objects import Objects
 
 _ROUNDING = 1e-13
 _LARGEST_LOG = 708.0
@@ -26,7 +25,7 @@ class Surrogates:
     """
 
     def __init__(self, grid: Grid, settings: Settings) -> None:
-        self._seed, self._together = settings.seed, settings.objects != Objects.SERIES
+        self._seed, self._together = settings.seed, settings.kind.in_time
         self._members = [_on_scale_of(member, settings) for member in grid.members]
         self._seen = np.ones(len(grid), bool) if isinstance(grid, Basket) else grid.observed
         self.dates = grid.dates[self._seen]

@@ -32,7 +32,7 @@ def _agreement(runs: Sequence[RunSummary], name: str = "period_agreement") -> fl
 
 def _at_random(paper: Paper) -> float:
     """The period agreement of a picture that places windows at random."""
-    sizes, count = paper.window_set.period_sizes, len(paper.window_set)
+    sizes, count = paper.window_set.stats.period_sizes, len(paper.window_set)
     return float((sizes * (sizes - 1)).sum() / (count * (count - 1)))
 
 

@@ -11,7 +11,7 @@ from djia_tui.presets import EXPERIMENTS, PAPER_DISTANCES, PAPER_METHODS, QUESTI
 from djia_tui.runtime.progress import ProgressCallback, no_callback
 from djia_tui.series.bundled import djia
 from djia_tui.settings import Settings
-from djia_tui.windows.window_set import WindowSet
+from djia_tui.windows.points import PointSet
 
 BASE = Settings(window=60, dims=3)
 
@@ -36,7 +36,7 @@ FIGURES = {
 
 @dataclass(frozen=True)
 class Paper:
-    window_set: WindowSet
+    window_set: PointSet
     runs: dict[Settings, RunSummary]
     chances: dict[str, Chance]
     """By question."""

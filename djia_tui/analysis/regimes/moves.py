@@ -11,6 +11,10 @@ WARM_UP = 250
 """The moves in the first fit, and the fewest rows between fits."""
 PEGGED = 10
 """After this many rows with no change, a row is calm, and says nothing about the model."""
+LEAVE_BELOW = 0.2
+"""A label holds until its probability falls below this."""
+UNLABELLED = -1
+"""The label of a row in the warm-up."""
 _GROWTH = 8  # the history grows by one part in this between fits
 LONGEST_HOLIDAY = 15  # days from one row to the next
 _RECENT_MOVES = 20

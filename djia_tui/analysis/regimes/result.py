@@ -6,16 +6,18 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from djia_tui.analysis.regimes.labels import NAMES, UNLABELLED, USUAL_STATES, Labelling, labelling_of
-from djia_tui.analysis.regimes.moves import PEGGED, WARM_UP, rows_unchanged
+from djia_tui.analysis.regimes.labels import NAMES, USUAL_STATES, Labelling, labelling_of
+from djia_tui.analysis.regimes.moves import PEGGED, UNLABELLED, WARM_UP, rows_unchanged
 from djia_tui.analysis.regimes.skill import Skill, skill_of
 from djia_tui.analysis.result import FORMAT
 from djia_tui.errors import InputError
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
-from djia_tui.series.calendar import YEAR, Grid, grid_of
-from djia_tui.series.dates import days_between, is_dated, shown
-from djia_tui.series.series import Kind, Series
-from djia_tui.series.summary import SHORTEST_ANNUALISED, Summary, summarise, volatility_of
+from djia_tui.series.calendar import Grid, grid_of
+from djia_tui.series.clock import YEAR, clock_of
+from djia_tui.series.dates import days_between, shown
+from djia_tui.series.quantity import SHORTEST_ANNUALISED
+from djia_tui.series.series import Series
+from djia_tui.series.summary import Summary, summarise, volatility_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -140,12 +142,12 @@ class Regimes:
 
         def as_change(move: float) -> float | None:
             with np.errstate(over="ignore"):
-                return _finite(np.expm1(move) if grid.positive else move)
+                return _finite(grid.quantity.change_of(move))
 
         def regime(label: int, name: str) -> Regime:
             after, ended = self.labels[:-1] == label, order[:-1] == label
             following, time = np.bincount(order[1:][ended], minlength=len(self.names)), days[after].sum()
-            unit = YEAR if grid.dated else 1
+            unit = YEAR if grid.annualised else 1
             return Regime(
                 name,
                 float(np.mean(self.labels[self.starts[0] :] == label)),
@@ -174,7 +176,9 @@ class Regimes:
     @property
     def switches_a_year(self) -> float | None:
         days = float(days_between(*self.series.dates[[self.starts[0], -1]]))
-        return (len(self.starts) - 1) * YEAR / days if self.grid.dated and days >= SHORTEST_ANNUALISED else None
+        return (
+            (len(self.starts) - 1) * YEAR / days if self.grid.clock.has_years and days >= SHORTEST_ANNUALISED else None
+        )
 
     @property
     def verdict(self) -> str:
@@ -200,9 +204,8 @@ class Regimes:
             f"The value does not move from {self.time(last - rows)} to {self.time(last)} ({rows:,} rows), as under a "
             f"peg or with stale prices. After {PEGGED} such rows the label is calm."
         )
-        dips = not self.grid.positive and self.grid.kind is not Kind.LEVELS
-        in_units = "The price reaches 0 or below, so the figures are in its own units."
-        return (*self.series.notes, *self.grid.notes, *[still] * (rows >= PEGGED), *[in_units] * dips)
+        own = still if rows >= PEGGED else "", self.grid.quantity.caveat
+        return (*self.series.notes, *self.grid.notes, *filter(None, own))
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -216,7 +219,7 @@ class Regimes:
     def to_dict(self) -> dict[str, Any]:
         """What `djia-tui regimes --json` prints."""
         ratios, probabilities = self.grid.positive, self.labelling.probabilities[-1].tolist()
-        change = ("annual_" if self.grid.dated else "mean_") + ("return" if ratios else "change")
+        change = ("annual_" if self.grid.annualised else "mean_") + self.grid.quantity.keys.change
         return {
             "format": FORMAT,
             "series": {"name": self.series.name, "first": self.time(0), "last": self.date},
@@ -245,7 +248,7 @@ class Regimes:
             "start": self.time(episode.first),
             "end": self.time(episode.last),
             "rows": episode.rows,
-            "return" if summary.ratios else "change": _finite(summary.change),
+            summary.quantity.keys.change: _finite(summary.change),
             "volatility": summary.volatility,
             "worst_fall": _finite(summary.drawdown),
         }
@@ -261,7 +264,7 @@ def dated_frame(dates: np.ndarray, columns: dict[str, np.ndarray], names: tuple[
 
     words = pd.array(names, dtype="str")
     named = {column: words.take(labels, allow_fill=True) for column, labels in columns.items()}
-    return pd.DataFrame(named, pd.Index(dates, name="date" if is_dated(dates) else "row"))
+    return pd.DataFrame(named, pd.Index(dates, name=clock_of(dates).noun))
 
 
 def _labelled(series: Series, labelling: Labelling) -> Regimes:

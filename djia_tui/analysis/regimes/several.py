@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from djia_tui.analysis.regimes.labels import UNLABELLED, USUAL_STATES, share_of
-from djia_tui.analysis.regimes.moves import LONGEST_HOLIDAY
+from djia_tui.analysis.regimes.labels import USUAL_STATES, share_of
+from djia_tui.analysis.regimes.moves import LONGEST_HOLIDAY, UNLABELLED
 from djia_tui.analysis.regimes.result import Regimes, dated_frame, regimes_of
 from djia_tui.analysis.result import FORMAT
 from djia_tui.errors import InputError
@@ -105,6 +105,9 @@ class PanelRegimes:
         """One row for each date of any series, and one column of regimes a series."""
         columns = {member.series.name: labels for member, labels in zip(self.members, self.labels, strict=True)}
         return dated_frame(self.panel.dates, columns, self.names)
+
+    def episode_records(self) -> list[dict[str, Any]]:
+        return [{"series": one.series.name} | record for one in self.members for record in one.episode_records()]
 
     def to_dict(self) -> dict[str, Any]:
         """What `djia-tui regimes --json` prints for several series."""

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from djia_tui.analysis.regimes.labels import UNLABELLED, Labelling
-from djia_tui.analysis.regimes.moves import refits
+from djia_tui.analysis.regimes.labels import Labelling
+from djia_tui.analysis.regimes.moves import UNLABELLED, refits
 
 AHEAD, TRAILING = 20, 60
 """The rows of the volatility that is foretold, and of the baseline's."""

@@ -3,8 +3,7 @@
 import numpy as np
 
 from djia_tui.analysis.regimes.hmm import StudentHMM
-from djia_tui.analysis.regimes.labels import LEAVE_BELOW, UNLABELLED
-from djia_tui.analysis.regimes.moves import refits
+from djia_tui.analysis.regimes.moves import LEAVE_BELOW, UNLABELLED, refits
 from djia_tui.runtime.jit import kernel
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 

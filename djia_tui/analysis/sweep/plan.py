@@ -16,7 +16,7 @@ from djia_tui.presets import PRESETS
 from djia_tui.series.choices import ALL
 from djia_tui.series.dates import is_dated
 from djia_tui.series.loading import load
-from djia_tui.series.panel import Dataset, Panel
+from djia_tui.series.panel import Dataset
 from djia_tui.series.periods import periods_of
 from djia_tui.series.series import Kind
 from djia_tui.settings import ALIASES, SPECS, Settings
@@ -52,7 +52,7 @@ class Plan:
 
     def _key(self, data: Dataset, settings: Settings) -> str:
         """Stored sweeps are resumed by it, so it must stay the same from one version to the next."""
-        levels = [series.kind is Kind.LEVELS for series in (data.members if isinstance(data, Panel) else [data])]
+        levels = [series.kind is Kind.LEVELS for series in data.members]
         periods = self.periods_files.get(settings.periods or "")
         return key_of(data.fingerprint, data.bundled, levels, self.chance, periods)
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from djia_tui import __version__
+from djia_tui.analysis.chance.tests import TESTS
 from djia_tui.errors import InputError, require_one_of
 from djia_tui.measures import MEASURES
 from djia_tui.methods import MAPS, METHODS
 from djia_tui.settings import Settings
-from djia_tui.windows.objects import Objects
+from djia_tui.windows.points import POINT_KINDS, PointKind
 
 CHANCE_FIGURES = ("memory", "shuffled_median", "low", "high", "p")
 SUPPORT_FIGURES = ("support", "firm")
@@ -52,9 +53,8 @@ class SweepRow:
 def sort_for(grid: Sequence[Settings], chance: bool, sort: str | None) -> str:
     """What to rank by, refusing a figure that no row would have. Trustworthiness compares maps of any method."""
     methods = {settings.method for settings in grid}
-    timed = {settings.objects != Objects.SERIES for settings in grid}
     if sort is None and chance:
-        return "p" if True in timed else "support"
+        return next(test.figures[0] for name, test in TESTS.items() if any(s.kind.chance_test == name for s in grid))
     if sort is None:
         return "trustworthiness" if methods & MAPS.keys() else "cophenetic"
     sort = str(sort).strip().lower().replace("-", "_")
@@ -62,14 +62,18 @@ def sort_for(grid: Sequence[Settings], chance: bool, sort: str | None) -> str:
     if sort not in MEASURES and not chance:
         raise InputError(f"Sorting by {sort} needs the chance test. Ask for it (--chance).", "sort")
     if sort not in MEASURES or sort == "period_agreement":
-        if (sort not in SUPPORT_FIGURES) not in timed:
-            kinds = "series" if sort in SUPPORT_FIGURES else "windows or states"
-            raise InputError(f"Rows have {sort} only where points are {kinds} (--objects).", "sort")
+        kinds = [name for name, kind in reversed(POINT_KINDS.items()) if _has(kind, sort)]
+        if not any(settings.objects in kinds for settings in grid):
+            raise InputError(f"Rows have {sort} only where points are {' or '.join(kinds)} (--objects).", "sort")
     else:
         owners = [name for name, method in METHODS.items() if method.measure == sort and "stress" not in sort]
         if not methods.intersection(owners := owners or list(MAPS)):
             raise InputError(f"No method in this sweep has {sort}. These do: {', '.join(owners)}.", "sort")
     return sort
+
+
+def _has(kind: PointKind, figure: str) -> bool:
+    return figure not in kind.lacks if figure in MEASURES else figure in TESTS[kind.chance_test].figures
 
 
 def ranked(rows: Sequence[SweepRow], sort: str) -> list[SweepRow]:

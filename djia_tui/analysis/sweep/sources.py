@@ -67,10 +67,7 @@ def _in_item(item: Any, origin: Origin) -> Iterator[SweepSource]:
         path = fsdecode(item)
         return (_source(reading, path) for reading in readings(replace(origin, path=path)))
     data = as_dataset(item)
-    return (
-        SweepSource(series.name, series.name, series)
-        for series in (data.members if isinstance(data, Panel) else [data])
-    )
+    return (SweepSource(series.name, series.name, series) for series in data.members)
 
 
 def _source(reading: Reading, given: str) -> SweepSource:

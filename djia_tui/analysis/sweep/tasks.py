@@ -9,18 +9,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from djia_tui.analysis import pipeline
-from djia_tui.analysis.chance.permutation_test import chance_test
-from djia_tui.analysis.sweep.rows import CHANCE_FIGURES, SUPPORT_FIGURES, SweepRow
+from djia_tui.analysis.chance.tests import chance_test, chance_test_for, tested
+from djia_tui.analysis.sweep.rows import SweepRow
 from djia_tui.analysis.windowing import resolved
 from djia_tui.distances.protocol import Distances
-from djia_tui.methods import METHODS, TREES
 from djia_tui.runtime.blocks import threads
 from djia_tui.runtime.faults import explained
 from djia_tui.runtime.progress import Cancelled, Progress, ProgressCallback
 from djia_tui.runtime.threads import side_by_side
 from djia_tui.series.panel import Dataset
 from djia_tui.settings import Settings
-from djia_tui.windows.objects import Objects
 from djia_tui.windows.slicing import step_for
 
 _MOST_THREADS = 4
@@ -73,9 +71,9 @@ def rows_of(data: Dataset, task: SweepTask, callback: ProgressCallback) -> Itera
     """Each row as it finishes, with its figures or its error."""
 
     @cache
-    def tested(settings: Settings) -> dict[str, float]:
-        found = chance_test(data, settings, callback).to_dict()
-        return {name: found[name] for name in (*CHANCE_FIGURES, *SUPPORT_FIGURES) if name in found}
+    def chance_figures(settings: Settings) -> dict[str, float]:
+        found, kept = chance_test(data, settings, callback).to_dict(), chance_test_for(settings).figures
+        return {name: value for name, value in found.items() if name in kept}
 
     with ExitStack() as stack:
         copies = {name: _written(text, stack) for name, text in task.periods_files.items()}
@@ -94,19 +92,12 @@ def rows_of(data: Dataset, task: SweepTask, callback: ProgressCallback) -> Itera
                 result = pipeline.result_of(window_set, settings, callback)
                 row = replace(row, quality=result.measures(callback), notes=result.notes)
                 if task.chance:
-                    row = replace(row, chance=tested(_for_chance(asked)))
+                    row = replace(row, chance=chance_figures(tested(asked)))
             except Cancelled:
                 raise
             except Exception as error:
                 row = replace(row, error=str(explained(error)))
             yield number, row
-
-
-def _for_chance(settings: Settings) -> Settings:
-    """Equal for rows that share a chance test. Only that of series depends on the method, and then on a tree's."""
-    own_tree = settings.objects == Objects.SERIES and settings.method in TREES
-    drawing = {name: None for method in METHODS.values() for name in method.parameters if name != "seed"}
-    return settings.changed(**drawing, method=settings.method if own_tree else None, periods=None, period_count=None)
 
 
 def _written(contents: bytes, stack: ExitStack) -> str:

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from djia_tui.analysis.chance.bootstrap import FIRM, BranchSupport, Group
-from djia_tui.analysis.chance.permutation_test import Chance, ChanceResult
+from djia_tui.analysis.chance.permutation_test import Chance
+from djia_tui.analysis.chance.tests import ChanceResult
 from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.figures.style import FAINT, INK, PAPER, colour
 from djia_tui.render.scenes.chance import memory_axis, memory_counts, shuffled_words
 from djia_tui.render.scenes.dendrogram import names_within
-from djia_tui.render.terminal.canvas import clipped
+from djia_tui.render.words import clipped
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

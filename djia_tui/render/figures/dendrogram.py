@@ -7,32 +7,32 @@ import numpy as np
 
 from djia_tui.analysis.chance.bootstrap import FIRM
 from djia_tui.analysis.lazy_result import LazyResult
+from djia_tui.formatting import counted
 from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.figures.style import FAINT, INK, MUTED, add_key, colours_of, time_axis
-from djia_tui.render.numbers import counted
 from djia_tui.render.scenes.dendrogram import HINDSIGHT, TreeScene, tree_scene
-from djia_tui.render.terminal.canvas import clipped
 from djia_tui.render.view_state import ViewState
+from djia_tui.render.words import clipped
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-ROWS, MOST_NAMES = 40, 60
+ROWS = 40
 _ROW_INCHES, _FOLD = 0.14, 0.3
 _TICK_GAP = 0.08  # as a share of the axis
 
 
 def dendrogram_figure(lazy: LazyResult, view: ViewState) -> FigureSpec:
-    scene = tree_scene(lazy, view, ROWS if lazy.window_set.timed else MOST_NAMES)
+    scene = tree_scene(lazy, view, ROWS)
     points, folded = scene.window_set, not all(map(scene.is_leaf, scene.tips))
     sentences = [
         f"Dendrogram of {scene.sample or f'{len(points):,} {points.kind.title}'}.",
         "A triangle is a folded branch, with its size in brackets." * folded,
         f"The dashed line cuts it into {counted(scene.clusters, 'cluster')}, which are lettered."
         * (scene.clusters > 1),
-        HINDSIGHT * (points.timed and scene.clusters > 1),
-        f"The right panel shows when each branch's {points.kind.title} fall." * points.timed,
+        HINDSIGHT * (scene.timeline and scene.clusters > 1),
+        f"The right panel shows when each branch's {points.kind.title} fall." * scene.timeline,
         "Numbers are each branch's support: the percentage of block-resampled histories whose tree has that group."
         * (scene.support is not None),
     ]
@@ -41,11 +41,11 @@ def dendrogram_figure(lazy: LazyResult, view: ViewState) -> FigureSpec:
 
 
 def _draw(scene: TreeScene, figure: "Figure") -> None:
-    timed = scene.window_set.timed
-    panels = figure.subplots(1, 1 + timed, squeeze=False, width_ratios=(3, 2)[: 1 + timed])[0]
+    widths = (3, 2) if scene.timeline else (1,)
+    panels = figure.subplots(1, len(widths), squeeze=False, width_ratios=widths)[0]
     colours = colours_of(scene.colouring) if scene.colouring else np.tile((0, 0, 0, 1.0), (scene.tree.size, 1))
     _draw_branches(panels[0], scene, colours)
-    if timed:
+    if scene.timeline:
         _draw_times(panels[1], scene, colours)
     for axes in panels:
         axes.set_ylim(len(scene.tips) - 0.3, -0.7)

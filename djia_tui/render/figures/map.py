@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from djia_tui.analysis.lazy_result import LazyResult
+from djia_tui.formatting import measure
 from djia_tui.measures import MEASURES
 from djia_tui.methods import METHODS
 from djia_tui.render.camera import Camera, filling_turn, turned
@@ -15,7 +16,6 @@ from djia_tui.render.colouring import Ramp
 from djia_tui.render.figures.labels import draw_labels
 from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.figures.style import FAINT, INK, MUTED, PAPER, add_key, colour, colours_of
-from djia_tui.render.numbers import measure
 from djia_tui.render.scenes.grid import Facet
 from djia_tui.render.scenes.map import MOST_STEPS, MapScene, Role, lettered, scene_of
 from djia_tui.render.ticks import round_ticks

@@ -12,8 +12,8 @@ from djia_tui.render.figures.prices import mark_periods
 from djia_tui.render.figures.style import INK, colour_map
 from djia_tui.render.scenes.dendrogram import HINDSIGHT
 from djia_tui.render.scenes.matrix import CorrelationScene, DistanceScene
-from djia_tui.render.terminal.canvas import clipped
 from djia_tui.render.theme import Scale
+from djia_tui.render.words import clipped
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -69,7 +69,7 @@ def _draw_distances(scene: DistanceScene, quantity: str, figure: "Figure") -> No
     axes.set_yticks(places, labels)
     if scene.is_one_history:
         mark_periods(axes, scene.window_set, 0.024)
-        axes.set_xlabel("" if scene.window_set.grid.dated else "Row")
+        axes.set_xlabel(scene.window_set.grid.clock.axis_title)
     else:
         groups, names = scene.groups
         edges = np.flatnonzero(np.diff(groups, prepend=-1, append=-1))

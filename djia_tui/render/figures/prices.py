@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from djia_tui.formatting import measure
 from djia_tui.render.colouring import Swatches
 from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.figures.style import FAINT, INK, MUTED, PAPER, add_key, colour, colour_map, colours_of, time_axis
-from djia_tui.render.numbers import measure, wording_of
-from djia_tui.render.scenes.prices import PriceScene, Trace, distribution_scene, move_axis, name_of
-from djia_tui.render.terminal.canvas import clipped
+from djia_tui.render.scenes.prices import PriceScene, Trace, distribution_scene, move_axis
 from djia_tui.render.theme import Scale
 from djia_tui.render.ticks import Ticks, log_ticks, round_ticks
-from djia_tui.windows.window_set import WindowSet
+from djia_tui.render.words import clipped
+from djia_tui.windows.points import PointSet
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -31,17 +31,17 @@ def price_figure(scene: PriceScene) -> FigureSpec:
     return FigureSpec(partial(_draw_prices, scene), caption, (7.0, 5.6 if scene.behind else 4.6))
 
 
-def distribution_figure(window_set: WindowSet, member: int = 0) -> FigureSpec:
+def distribution_figure(window_set: PointSet, member: int = 0) -> FigureSpec:
     caption = (
-        f"Histograms of the {wording_of(window_set.grids[member]).moves} of "
-        f"{name_of(window_set, member)}. Left: through time, a column for each window or run "
+        f"Histograms of the {window_set.grids[member].quantity.moves} of "
+        f"{window_set.series_title(member)}. Left: through time, a column for each window or run "
         "of windows; the top and bottom bins hold all larger moves. Right: all moves, against the normal curve of the "
         "same mean and standard deviation."
     )
     return FigureSpec(partial(_draw_distribution, window_set, member), caption, (7.0, 3.2))
 
 
-def mark_periods(axes: "Axes", window_set: WindowSet, gap: float = _LETTER_GAP) -> None:
+def mark_periods(axes: "Axes", window_set: PointSet, gap: float = _LETTER_GAP) -> None:
     """The periods' letters along the top of an axis of rows, moved apart where periods are short."""
     periods, rows = window_set.periods.items, len(window_set.grid)
     places = _apart(np.array([(period.first + period.last) / 2 / rows for period in periods]), gap)
@@ -132,12 +132,12 @@ def _draw_trace(axes: "Axes", trace: Trace, width: float, opacity: float) -> Non
         axes.plot(trace.rows[part], trace.heights[part], color=colours[(start + stop) // 2], lw=width, alpha=opacity)
 
 
-def _draw_distribution(window_set: WindowSet, member: int, figure: "Figure") -> None:
+def _draw_distribution(window_set: PointSet, member: int, figure: "Figure") -> None:
     from matplotlib.colors import LogNorm
 
     scene = distribution_scene(window_set, 266, 61, 80, member)
     left, right = figure.subplots(1, 2, width_ratios=(3, 2))
-    name, reach = wording_of(scene.grid).moves.capitalize(), scene.reach or 1
+    name, reach = scene.grid.quantity.moves.capitalize(), scene.reach or 1
     extent, scale = (0, len(scene.grid), -reach, reach), LogNorm(0.6, max(2, scene.counts.max()))
     counts = np.ma.masked_equal(scene.counts, 0)
     shades = colour_map(Scale.HEAT).with_extremes(bad="white")

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from djia_tui.analysis.regimes.labels import UNLABELLED
+from djia_tui.analysis.regimes.moves import UNLABELLED
 from djia_tui.analysis.regimes.result import Regimes
 from djia_tui.analysis.regimes.several import PanelRegimes
+from djia_tui.formatting import plain_label
 from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.figures.style import FAINT, PAPER, colour, time_axis
-from djia_tui.render.numbers import move, wording_of
 from djia_tui.render.scenes.prices import outline
 from djia_tui.render.scenes.regimes import (
     LaneScene,
@@ -21,7 +21,6 @@ from djia_tui.render.scenes.regimes import (
     headline,
     method_sentence,
 )
-from djia_tui.render.ticks import plain_label
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -30,25 +29,25 @@ _COLUMNS = 2000  # finer than print resolves
 _MOST_NAMED = 60
 
 
-def regimes_figure(found: Regimes | PanelRegimes) -> FigureSpec:
-    if isinstance(found, PanelRegimes):
-        sentences = "Each series' volatility regime.", found.verdict, census(found), agreement_sentence(found)
-        inches = 7.0, min(9.0, 1.0 + 0.16 * len(found.members))
-        draw = partial(_draw_lanes, LaneScene.of(found))
-    else:
-        words = wording_of(found.grid)
-        shows = (
-            f"The {words.value} of {found.series.name} coloured by volatility regime, over the regimes' probabilities."
-        )
-        sentences = (
-            shows,
-            f"The key gives the {words.volatility} {words.per} that followed each label.",
-            "".join(headline(found)),
-            found.verdict,
-        )
-        key = [f"{each.name} ({move(each.volatility, found.grid.positive, signed=False)})" for each in found.regimes]
-        draw, inches = partial(_draw_price, RegimeScene.of(found), key), (7.0, 4.0)
-    return FigureSpec(draw, " ".join(filter(None, [*sentences, method_sentence(found)])), inches)
+def regimes_figure(found: Regimes) -> FigureSpec:
+    words = found.grid.quantity
+    sentences = (
+        f"The {words.value} of {found.series.name} coloured by volatility regime, over the regimes' probabilities.",
+        f"The key gives the {words.volatility} {found.grid.per} that followed each label.",
+        "".join(headline(found)),
+        found.verdict,
+        method_sentence(found),
+    )
+    key = [f"{each.name} ({words.unsigned(each.volatility)})" for each in found.regimes]
+    return FigureSpec(partial(_draw_price, RegimeScene.of(found), key), " ".join(sentences), (7.0, 4.0))
+
+
+def lanes_figure(found: PanelRegimes) -> FigureSpec:
+    sentences = "Each series' volatility regime.", found.verdict, census(found), agreement_sentence(found)
+    caption = " ".join(filter(None, [*sentences, method_sentence(found)]))
+    return FigureSpec(
+        partial(_draw_lanes, LaneScene.of(found)), caption, (7.0, min(9.0, 1.0 + 0.16 * len(found.members)))
+    )
 
 
 def _colours(states: int) -> list[str]:

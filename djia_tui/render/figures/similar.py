@@ -6,9 +6,7 @@ from typing import TYPE_CHECKING
 from djia_tui.analysis.similar import CAVEAT, Outcomes, Similar
 from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.figures.style import FAINT, INK, MUTED, PAPER, colour
-from djia_tui.render.numbers import move, wording_of
 from djia_tui.render.scenes.similar import SimilarScene
-from djia_tui.render.ticks import percent_label
 from djia_tui.settings import as_text, titled
 
 if TYPE_CHECKING:
@@ -18,11 +16,13 @@ _COLUMNS = 1000
 
 
 def similar_figure(found: Similar, marked: int = 0) -> FigureSpec:
-    scene, words, settings = SimilarScene.of(found, _COLUMNS), wording_of(found.grid), found.settings
+    scene, words, settings = SimilarScene.of(found, _COLUMNS), found.grid.quantity, found.settings
 
     def followed(after: Outcomes) -> str:
-        volatility = move(after.volatility, found.ratios, signed=False)
-        return f"a median {words.change} of {move(after.median, found.ratios)} and {words.volatility} of {volatility}"
+        volatility = found.quantity.unsigned(after.volatility)
+        return (
+            f"a median {words.change} of {found.quantity.signed(after.median)} and {words.volatility} of {volatility}"
+        )
 
     sentences = (
         f"The {len(found.matches)} earlier stretches of {found.window:,} rows most like {found.name} from "
@@ -50,12 +50,11 @@ def _draw(found: Similar, scene: SimilarScene, marked: int, figure: "Figure") ->
         axes.plot(before.x, before.y, color=shade, linewidth=1.2 if chosen else 0.5, alpha=1 if chosen else 0.45)
         lines += axes.plot(after.x, after.y, color=shade, linewidth=1.4 if chosen else 0.7)
         name = f"{match.series} " * found.several
-        labels.append(f"{index + 1}. {name}{match.end}, then {move(match.next_return, found.ratios)}")
+        labels.append(f"{index + 1}. {name}{match.end}, then {found.quantity.signed(match.next_return)}")
     query = axes.plot(scene.query.x, scene.query.y, color=INK, linewidth=1.6)
     ticks = scene.ticks(8)
     axes.set_xticks(list(ticks), list(ticks.values()))
     axes.set(xlim=scene.ends, xlabel=f"{found.grid.unit.capitalize()}s from the stretch's end")
-    axes.set_ylabel(f"{wording_of(found.grid).change.capitalize()} from the stretch's end")
-    if found.ratios:
-        axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: percent_label(value)))
+    axes.set_ylabel(f"{found.grid.quantity.change.capitalize()} from the stretch's end")
+    axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: found.quantity.tick(value)))
     figure.legend([*query, *lines], [f"Query: {found.name} to {found.end}", *labels], loc="outside right upper")

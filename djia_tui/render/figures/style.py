@@ -7,7 +7,7 @@ import numpy as np
 from djia_tui.render.colouring import Colouring, Ramp
 from djia_tui.render.theme import Scale, Theme
 from djia_tui.render.ticks import date_ticks
-from djia_tui.series.dates import is_dated
+from djia_tui.series.clock import clock_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -87,4 +87,4 @@ def time_axis(axes: "Axes", dates: np.ndarray, characters: int = 90) -> None:
     ticks = date_ticks(dates, characters)
     axes.set_xlim(0, max(1, len(dates) - 1))
     axes.set_xticks(list(ticks), list(ticks.values()))
-    axes.set_xlabel("" if is_dated(dates) else "Row")
+    axes.set_xlabel(clock_of(dates).axis_title)

@@ -4,21 +4,18 @@ from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass
 
 import numpy as np
-from rich.cells import cell_len
 
-from djia_tui.analysis.chance.bootstrap import FEWEST_RETURNS, branch_support
 from djia_tui.analysis.lazy_result import LazyResult
 from djia_tui.hierarchy.tree import Tree
 from djia_tui.render.colouring import CLUSTER_LETTERS, Colouring, Ramp, colouring_of
 from djia_tui.render.ticks import Ticks, log_ticks, round_ticks
 from djia_tui.render.view_state import ViewState
-from djia_tui.render.words import brief_date
-from djia_tui.series.dates import days_between
+from djia_tui.render.words import first_fitting
 from djia_tui.text import listed
-from djia_tui.windows.window_set import WindowSet
+from djia_tui.windows.points import PointSet
 
 HINDSIGHT = "Clusters use hindsight: later rows shape them."
-_IN_YEARS = 3000  # days
+MOST_NAMES = 60
 
 
 @dataclass(frozen=True)
@@ -37,8 +34,8 @@ class TreeScene:
     def __init__(
         self,
         tree: Tree,
-        window_set: WindowSet,
-        whole: WindowSet,
+        window_set: PointSet,
+        whole: PointSet,
         clusters: int,
         rows: int,
         refolded: Set[int] = frozenset(),
@@ -48,6 +45,8 @@ class TreeScene:
     ) -> None:
         self.tree, self.window_set, self.clusters = tree, window_set, clusters
         self.support, self.selected = support, selected
+        self.timeline = window_set.kind.in_time
+        """Whether to show when each branch's points fall. If not, each leaf has a name worth a row of its own."""
         self.sample = sample_words(len(window_set), whole)
         self.stands_for = window_set.counterparts(whole) if self.sample else np.arange(len(whole))
         """Each leaf's index in `whole`."""
@@ -104,49 +103,28 @@ class TreeScene:
         return None if mixed else int(leaves[middle])
 
     def words(self, node: int, width: int) -> str:
-        """Its names, or its dates. Only an unbroken run gets an arrow from its first date to its last."""
-        points, leaves = self.window_set, np.sort(self.tree.leaves(node))
-        if not points.timed:
-            return names_within([points.name(leaf) for leaf in self.tree.leaves(node)], width)
-        members = np.unique(points.members[leaves])
-        start = points.start(leaves[points.firsts[leaves].argmin()])
-        end = points.end(leaves[points.lasts[leaves].argmax()])
-        if len(members) > 1:
-            return f"{len(members):,} series {_within(points, start, end)}"
-        name = f"{points.name(leaves[0])} " * (len(points.names) > 1)
-        if (episodes := 1 + np.count_nonzero(np.diff(leaves) > 1)) > 1:
-            return f"{name}{episodes:,} episodes {_within(points, start, end)}"
-        if points.grid.dated and len(f"{name}{start} → {end}") > width:
-            start, end = brief_date(points, start), brief_date(points, end)
-        return f"{name}{start} → {end}"
+        return first_fitting(self.window_set.branch_phrases(self.tree.leaves(node), width), width)
 
 
-def sample_words(count: int, whole: WindowSet) -> str:
+def sample_words(count: int, whole: PointSet) -> str:
     """Nothing, if `count` is all of them."""
     return f"an even sample of {count:,} of {len(whole):,} {whole.kind.title}" * (count < len(whole))
 
 
 def names_within(names: Sequence[str], width: int) -> str:
     """As many as fit, and a count of the rest."""
-    fitting = (listed(names, most) for most in range(min(len(names), width // 3), 1, -1))
-    return next((words for words in fitting if cell_len(words) <= width), listed(names, 1))
+    return first_fitting((listed(names, most) for most in range(max(1, min(len(names), width // 3)), 0, -1)), width)
 
 
 def tree_scene(lazy: LazyResult, view: ViewState, rows: int) -> TreeScene:
-    """Waits for every part, as a printed tree must."""
+    """Waits for every part, as a printed tree must. It grows past `rows` to give a few dozen names a row each."""
+    rows = max(rows, min(len(lazy.window_set.map_names), MOST_NAMES))
     sample = lazy.of_tree.window_set
     selected = view.selection.mask(sample) if view.selection else None
     colouring, clusters = colouring_of(lazy, view.colour, view.clusters), lazy.cluster_count(view.clusters)
     return TreeScene(
-        lazy.tree, sample, lazy.window_set, clusters, rows, view.refolded, colouring, support_of(lazy), selected
+        lazy.tree, sample, lazy.window_set, clusters, rows, view.refolded, colouring, lazy.support, selected
     )
-
-
-def support_of(lazy: LazyResult) -> np.ndarray | None:
-    """Each node's bootstrap support. Only a tree of series has any."""
-    if (window_set := lazy.window_set).timed or window_set.window < FEWEST_RETURNS:
-        return None
-    return lazy.need("support", lambda callback: branch_support(window_set, lazy.settings, callback)).support
 
 
 def open_joins(tree: Tree, clusters: int, rows: int, refolded: Set[int] = frozenset()) -> frozenset[int]:
@@ -165,14 +143,6 @@ def open_joins(tree: Tree, clusters: int, rows: int, refolded: Set[int] = frozen
         chosen.add(join)
         folded ^= {join, *(child for child in tree.children[join - tree.size].tolist() if child >= tree.size)}
     return frozenset(join for join in chosen | refolded if join >= tree.size and -join not in refolded)
-
-
-def _within(window_set: WindowSet, start: str, end: str) -> str:
-    if not window_set.grid.dated:
-        return f"from row {start}"
-    if days_between(*window_set.grid.dates[[0, -1]]) < _IN_YEARS:
-        return f"from {brief_date(window_set, start)}"
-    return "in " + "–".join(dict.fromkeys((start[:4], end[:4])))
 
 
 def _height_scale(tree: Tree, joins: list[int], tips: list[int]) -> HeightScale:

@@ -8,10 +8,8 @@ import numpy as np
 from djia_tui.analysis.stretches import Cluster, clusters_of
 from djia_tui.render.colouring import CLUSTER_LETTERS
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
-from djia_tui.series.correlation import mean_correlation, mean_of_known
 from djia_tui.series.summary import Summary, summarise
-from djia_tui.windows.objects import Objects
-from djia_tui.windows.window_set import WindowSet
+from djia_tui.windows.points import PointSet
 
 _FEWEST_LISTED = 3
 
@@ -27,24 +25,15 @@ class Listing:
 
 
 def listings(
-    window_set: WindowSet, labels: np.ndarray, rows: int | None = None, callback: ProgressCallback = no_callback
+    window_set: PointSet, labels: np.ndarray, rows: int | None = None, callback: ProgressCallback = no_callback
 ) -> list[Listing]:
     """With `rows`, each cluster keeps only as many of its longest episodes as let all fit in that many lines."""
     clusters = clusters_of(window_set, labels)
     counts = np.array([len(cluster.episodes) for cluster in clusters])
     most = int(counts.max())
-    if rows is not None and window_set.timed:
+    if rows is not None and window_set.kind.groups == "episodes":
         fitting = (n for n in range(rows, _FEWEST_LISTED, -1) if (1 + np.minimum(counts, n + 1)).sum() <= rows)
         most = next(fitting, _FEWEST_LISTED)
-    between = window_set.correlations(0) if window_set.objects is Objects.SERIES else None
-
-    def correlation(windows: np.ndarray) -> float | None:
-        if window_set.objects is Objects.STATES:
-            return float(mean_of_known(window_set.mean_correlations[windows]))
-        if between is None or len(windows) < 2:
-            return None
-        return mean_correlation(between[np.ix_(windows, windows)])
-
     found: list[Listing] = []
     for letter, cluster in zip(CLUSTER_LETTERS, clusters, strict=False):
         # One more takes no more room than the line that would count it.
@@ -53,11 +42,11 @@ def listings(
         for first, last, member in longest:
             callback(Progress("Summarising episodes", len(found) / len(clusters)))
             episodes.append((window_set.names[member], summarise(window_set.grids[member], first, last)))
-        found.append(Listing(letter, cluster, episodes, correlation(cluster.windows)))
+        found.append(Listing(letter, cluster, episodes, window_set.correlation_within(cluster.windows)))
     return found
 
 
-def episode_records(window_set: WindowSet, labels: np.ndarray) -> list[dict[str, Any]]:
+def episode_records(window_set: PointSet, labels: np.ndarray) -> list[dict[str, Any]]:
     return [
         {"cluster": listing.letter, "series": name} | summary.to_dict()
         for listing in listings(window_set, labels)

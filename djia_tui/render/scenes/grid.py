@@ -8,9 +8,9 @@ from djia_tui.analysis.comparison import RunSummary
 from djia_tui.methods import METHODS
 from djia_tui.render.colouring import Colouring, Swatches, time_colouring
 from djia_tui.render.scenes.map import MapScene, map_scene
-from djia_tui.series.dates import is_dated
+from djia_tui.series.clock import clock_of
+from djia_tui.windows.points import PointSet
 from djia_tui.windows.selection import Selection
-from djia_tui.windows.window_set import WindowSet
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,20 +34,20 @@ def facet_of(
     return Facet(title, run, map_scene(run.window_set, coordinates, colouring, selection))
 
 
-def borrowed(colouring: Colouring, owner: WindowSet, window_set: WindowSet) -> Colouring:
+def borrowed(colouring: Colouring, owner: PointSet, window_set: PointSet) -> Colouring:
     """The colours of one picture's points, for their counterparts in another of the same data."""
     return colouring.of_windows(window_set.counterparts(owner))
 
 
-def shared_axis(*window_sets: WindowSet) -> np.ndarray:
+def shared_axis(*window_sets: PointSet) -> np.ndarray:
     """All the times of the first, and of those whose axis is of its kind."""
-    dated = window_sets[0].grid.dated
-    axes = {id(each.grid): each.grid.dates for each in window_sets if each.grid.dated == dated}
+    clock = window_sets[0].grid.clock
+    axes = {id(each.grid): each.grid.dates for each in window_sets if each.grid.clock is clock}
     return np.unique(np.concatenate(list(axes.values())))
 
 
-def by_shared_time(window_set: WindowSet, axis: np.ndarray) -> Colouring:
+def by_shared_time(window_set: PointSet, axis: np.ndarray) -> Colouring:
     """For pictures of different data, which have only time in common. Points with no place on it are all alike."""
-    if window_set.timed and window_set.grid.dated == is_dated(axis):
+    if "time" not in window_set.kind.lacks and window_set.grid.clock is clock_of(axis):
         return time_colouring(window_set, axis)
     return Colouring("series", np.zeros(len(window_set)), Swatches(("",)))

@@ -7,27 +7,25 @@ from enum import Enum, auto
 import numpy as np
 
 from djia_tui.analysis.lazy_result import LazyResult
-from djia_tui.analysis.stretches import biggest_jumps
+from djia_tui.analysis.stretches import Jump
 from djia_tui.embedding.coordinates import Coordinates
 from djia_tui.render.colouring import Colouring, Swatches, colouring_of
-from djia_tui.render.numbers import wording_of
 from djia_tui.render.ticks import date_ticks
 from djia_tui.render.view_state import ViewState
-from djia_tui.render.words import event_in, happening, when
+from djia_tui.windows.points import PointSet
 from djia_tui.windows.selection import Selection
-from djia_tui.windows.window_set import WindowSet
 
 MOST_STEPS = 20_000
-"""Of the path. Beyond that, its points already form a line."""
+"""The most steps of the path that are drawn. With more, its points already form a line."""
 NEIGHBOURLY = 0.25
 """The median step of a path that is worth drawing, over the median distance between any two points."""
 FEWEST_STEPS = 100
 """In a span of fewer windows than this, end to end, even the path of overlapping ones is short enough to draw."""
 PATH_INK, SHORT_STEP = 10.0, 0.07
-"""In widths of the map."""
+"""The most that the default path may add up to, and the longest step that counts as short, in widths of the map."""
 DISTRICTS = 6
-"""Across the map."""
-UNUSUAL, TURBULENT = 3, 3
+"""`_untangled` cuts the map into this many districts each way: enough that each island has its own."""
+TURBULENT = 3
 TURBULENCE = 2.0
 """The least volatility that earns a label, in medians."""
 _NO_STEPS = np.empty(0, np.intp)
@@ -54,7 +52,7 @@ class Label:
 
 @dataclass(frozen=True, eq=False)
 class MapScene:
-    window_set: WindowSet
+    window_set: PointSet
     coordinates: Coordinates
     colouring: Colouring
     selected: np.ndarray | None
@@ -72,13 +70,13 @@ class MapScene:
 
 
 def map_scene(
-    window_set: WindowSet,
+    window_set: PointSet,
     coordinates: Coordinates,
     colouring: Colouring,
     selection: Selection | None = None,
     path: bool | None = None,
     landmarks: Sequence[Label] = (),
-    jumps: Sequence[int] = (),
+    jumps: Sequence[Jump] = (),
 ) -> MapScene:
     """With `path` None, the path is drawn where it is no tangle, which is also where dates help to read the map."""
     points, followed = coordinates.points, window_set.followed
@@ -90,19 +88,20 @@ def map_scene(
     elif path is None and in_order and coordinates.parents is None and len(sample) == len(followed):
         steps = _untangled(points, followed)
     labels = list(landmarks)
-    if not window_set.timed:
-        labels += _names(window_set, points, {label.point for label in landmarks})
+    if window_set.map_names:
+        labels += _names(window_set.map_names, points, {label.point for label in landmarks})
     elif alone and isinstance(key, Swatches) and not key.ranked:
         labels += _group_labels(points, colouring.codes, key.names)
     elif in_order:
         labels += _dates(window_set, points, steps if path is None else _NO_STEPS)
     selected = selection.mask(window_set) if selection else None
-    return MapScene(window_set, coordinates, colouring, selected, steps, np.array(jumps, np.intp), tuple(labels))
+    before_jumps = np.array([jump.window for jump in jumps], np.intp)
+    return MapScene(window_set, coordinates, colouring, selected, steps, before_jumps, tuple(labels))
 
 
 def scene_of(lazy: LazyResult, view: ViewState) -> MapScene:
     """The whole scene, with nothing left to arrive later."""
-    colouring, jumps = colouring_of(lazy, view.colour, view.clusters), jumps_of(lazy) if view.path else ()
+    colouring, jumps = colouring_of(lazy, view.colour, view.clusters), lazy.jumps if view.path else ()
     return map_scene(lazy.window_set, lazy.coordinates, colouring, view.selection, view.path, landmarks_of(lazy), jumps)
 
 
@@ -115,28 +114,23 @@ def lettered(scene: MapScene) -> MapScene:
     return replace(scene, labels=(*others, *(replace(label, role=Role.PERIOD) for label in letters)))
 
 
-def jumps_of(lazy: LazyResult) -> tuple[int, ...]:
-    inputs = lazy.window_set, lazy.coordinates.points, lazy.distances
-    return lazy.need(jumps_of, lambda _: tuple(jump.window for jump in biggest_jumps(*inputs)))
-
-
 def landmarks_of(lazy: LazyResult) -> tuple[Label, ...]:
     """The most unusual points, and the most turbulent, by which a reader finds the crashes on any map."""
     window_set, found = lazy.window_set, lazy.unusual
     # A star on an artefact of the distance would be read as an event.
-    unusual = () if found.caveat else found.top[: UNUSUAL if window_set.timed else 1]
+    unusual = () if found.caveat else found.top[: window_set.kind.starred]
 
     def label(point: int, role: Role) -> Label:
-        brief, event = when(window_set, point), event_in(window_set, point)
+        brief, event = window_set.when(point), window_set.event_in(point)
         if event:
-            return Label(point, (happening(window_set, point), f"{event[0][:4]} {event[1]}", brief), role)
-        why = f" high {wording_of(window_set.grid).volatility}" * (role is Role.TURBULENT)
+            return Label(point, (window_set.happening(point), f"{event.date[:4]} {event.name}", brief), role)
+        why = f" high {window_set.grid.quantity.volatility}" * (role is Role.TURBULENT)
         return Label(point, (brief + why, brief), role)
 
     def labels(_: object) -> tuple[Label, ...]:
-        turbulent = _turbulent(window_set, unusual) if window_set.timed and len(window_set.names) == 1 else ()
+        turbulent = _turbulent(window_set, unusual) if len(window_set.names) == 1 else ()
         made = *(label(i, Role.UNUSUAL) for i in unusual), *(label(i, Role.TURBULENT) for i in turbulent)
-        return tuple(sorted(made, key=lambda each: event_in(window_set, each.point) is None))
+        return tuple(sorted(made, key=lambda each: window_set.event_in(each.point) is None))
 
     return lazy.need(landmarks_of, labels)
 
@@ -152,7 +146,7 @@ def _group_labels(points: np.ndarray, groups: np.ndarray, names: Sequence[str]) 
             yield Label(int(members[spread.argmin()]), (name,), Role.GROUP)
 
 
-def _in_order(window_set: WindowSet, points: np.ndarray, steps: np.ndarray) -> bool:
+def _in_order(window_set: PointSet, points: np.ndarray, steps: np.ndarray) -> bool:
     """Whether a point is mostly near the next one that does not overlap it. Those that overlap always are."""
     gap = min(window_set.exclusion_zone, max(1, len(points) // FEWEST_STEPS))
     steps = steps[steps + gap < len(points)]
@@ -177,9 +171,9 @@ def _untangled(points: np.ndarray, steps: np.ndarray) -> np.ndarray:
     return np.sort(steps[order[np.cumsum(lengths[order]) <= PATH_INK]])
 
 
-def _turbulent(window_set: WindowSet, labelled: Sequence[int]) -> Iterator[int]:
+def _turbulent(window_set: PointSet, labelled: Sequence[int]) -> Iterator[int]:
     """The peaks of volatility, well apart in time, less those that are labelled already."""
-    left = np.nan_to_num(window_set.volatilities)
+    left = np.nan_to_num(window_set.stats.volatilities)
     least, apart = TURBULENCE * np.median(left), max(window_set.exclusion_zone, len(left) // 50)
     for _ in range(TURBULENT):
         if left[peak := int(left.argmax())] <= least:
@@ -189,22 +183,27 @@ def _turbulent(window_set: WindowSet, labelled: Sequence[int]) -> Iterator[int]:
         left[max(0, peak - apart) : peak + apart + 1] = 0
 
 
-def _dates(window_set: WindowSet, points: np.ndarray, steps: np.ndarray) -> Iterator[Label]:
+def _dates(window_set: PointSet, points: np.ndarray, steps: np.ndarray) -> Iterator[Label]:
     """Round dates, the roundest first; then the dates on which the path reaches somewhere far."""
     times = window_set.grid.dates
     ticks = date_ticks(times, 60) | date_ticks(times, 120)
     dated = {text: int(window_set.windows_at(times[int(row)])) for row, text in ticks.items()}
-    if len(steps) and dated and window_set.grid.dated and (digits := len(next(reversed(dated)))) <= len("2008-10"):
+    if (
+        len(steps)
+        and dated
+        and window_set.grid.clock.has_years
+        and (digits := len(next(reversed(dated)))) <= len("2008-10")
+    ):
         lengths = np.abs(points[steps + 1] - points[steps]).max(1) / np.ptp(points, axis=0).max()
         for point in steps[lengths > 3 * SHORT_STEP].tolist():
             dated.setdefault(str(window_set.dates[point + 1])[:digits], point + 1)
     return (Label(point, (text,), Role.DATE) for text, point in dated.items())
 
 
-def _names(window_set: WindowSet, points: np.ndarray, labelled: set[int]) -> Iterator[Label]:
+def _names(names: Sequence[str], points: np.ndarray, labelled: set[int]) -> Iterator[Label]:
     """From the outside in, so that where not all fit, those that stand apart are named."""
     centred = points - points.mean(0)
     for point in np.argsort(-np.abs(centred).sum(1), kind="stable").tolist():
         if point not in labelled:
-            name = window_set.name(point)
+            name = names[point]
             yield Label(point, (name, name[:7] + "…") if len(name) > 10 else (name,), Role.NAME)

@@ -7,26 +7,25 @@ import numpy as np
 from djia_tui.analysis.diagnostics import block_of
 from djia_tui.analysis.stretches import Episode, episodes_of
 from djia_tui.distances.protocol import Distances
+from djia_tui.formatting import counted, measure
 from djia_tui.hierarchy.tree import cluster
 from djia_tui.render.colouring import CLUSTER_LETTERS
-from djia_tui.render.numbers import counted, measure, wording_of
 from djia_tui.render.scenes.dendrogram import sample_words
 from djia_tui.render.ticks import Ticks, date_ticks
-from djia_tui.render.words import brief_date
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 from djia_tui.series.basket import Basket
 from djia_tui.series.correlation import correlation_matrix, mean_correlation
 from djia_tui.series.dates import shown
-from djia_tui.windows.window_set import WindowSet
+from djia_tui.windows.normalise import NORMALISATIONS
+from djia_tui.windows.points import PointSet
 
 MOST_POINTS = 600
-_BY_LEVEL = ("zscore", "log", "none")
 _SURVEYED, _BLOCKS_APART, _NEARLY_ALL = 200, 2.5, 0.9
 
 
 @dataclass(frozen=True, eq=False)
 class DistanceScene:
-    window_set: WindowSet
+    window_set: PointSet
     order: np.ndarray
     """The points along both axes."""
     clusters: np.ndarray | None
@@ -61,7 +60,7 @@ class DistanceScene:
             every = -(-len(points.names) // max(1, most))
             return {(index + 0.5) * points.per_series: name for index, name in list(enumerate(points.names))[::every]}
         places = np.unique(spread(len(points), most)).tolist()
-        return {place: brief_date(points, points.start(self.order[place])) for place in places}
+        return {place: points.grid.brief(points.start(self.order[place])) for place in places}
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,11 +98,11 @@ def pooled(values: np.ndarray, rows: int, columns: int) -> np.ndarray:
 
 
 def distance_scene(
-    window_set: WindowSet,
+    window_set: PointSet,
     distances: Distances,
     order: np.ndarray | None = None,
     clusters: np.ndarray | None = None,
-    whole: WindowSet | None = None,
+    whole: PointSet | None = None,
     callback: ProgressCallback = no_callback,
 ) -> DistanceScene:
     """`window_set` may be a sample of `whole`."""
@@ -118,7 +117,7 @@ def distance_scene(
     return DistanceScene(window_set, order, clusters, np.minimum(block, far) / far, far, sample, explanation)
 
 
-def _two_blocks(window_set: WindowSet, windows: np.ndarray, block: np.ndarray, far: float) -> str:
+def _two_blocks(window_set: PointSet, windows: np.ndarray, block: np.ndarray, far: float) -> str:
     """Says so, and why, if one date splits the points into two groups that lie far apart."""
     if (count := len(windows)) < 20:
         return ""
@@ -130,11 +129,11 @@ def _two_blocks(window_set: WindowSet, windows: np.ndarray, block: np.ndarray, f
     if not _BLOCKS_APART <= ratios.max() < 1e6:
         return ""
     split, grid = splits[ratios.argmax()], window_set.grid
-    when = "row " * (not grid.dated) + brief_date(window_set, shown(window_set.dates[windows[split]]))
+    when = grid.clock.one(grid.brief(shown(window_set.dates[windows[split]])))
     words = f"Two blocks, split at {when}: pairs across it are {ratios.max():.1f} times as far apart."
-    if window_set.normalise not in _BY_LEVEL:
+    if not (window_set.normalise and NORMALISATIONS[window_set.normalise].by_level):
         return words
-    value, (before, after) = wording_of(grid).value, np.split(grid.values[window_set.middles[windows]], [split])
+    value, (before, after) = grid.quantity.value, np.split(grid.values[window_set.middles[windows]], [split])
     sides = [float(np.mean(part > grid.values.mean())) for part in (before, after)]
     if window_set.normalise == "zscore" and min(sides) < 1 - _NEARLY_ALL and max(sides) > _NEARLY_ALL:
         way = "rises above" if sides[1] > sides[0] else "falls below"
@@ -142,7 +141,7 @@ def _two_blocks(window_set: WindowSet, windows: np.ndarray, block: np.ndarray, f
     return f"{words} The {value} averages {measure(before.mean())} before it and {measure(after.mean())} after."
 
 
-def series_scene(window_set: WindowSet, order: np.ndarray) -> CorrelationScene:
+def series_scene(window_set: PointSet, order: np.ndarray) -> CorrelationScene:
     """Where points are series. Over the whole span the scale suits the values; a trailing window keeps one scale."""
     scene = state_scene(window_set, 0, order)
     between = scene.values[~np.eye(len(order), dtype=bool)]
@@ -157,13 +156,13 @@ def series_order(basket: Basket) -> np.ndarray:
     return cluster(distances, "average").order
 
 
-def state_scene(window_set: WindowSet, state: int, order: np.ndarray) -> CorrelationScene:
+def state_scene(window_set: PointSet, state: int, order: np.ndarray) -> CorrelationScene:
     dates = f"{window_set.start(state)} → {window_set.end(state)}"
     return _correlations(dates, window_set, window_set.correlations(state), order)
 
 
 def typical_scenes(
-    window_set: WindowSet, labels: np.ndarray, order: np.ndarray, callback: ProgressCallback = no_callback
+    window_set: PointSet, labels: np.ndarray, order: np.ndarray, callback: ProgressCallback = no_callback
 ) -> list[CorrelationScene]:
     """Each cluster's mean matrix, with its episodes."""
     sums, counts = np.zeros((2, labels.max() + 1, len(order), len(order)))
@@ -175,7 +174,7 @@ def typical_scenes(
     means = sums / np.where(counts > 0, counts, np.nan)
 
     def dates(episode: Episode) -> str:
-        ends = (brief_date(window_set, shown(window_set.grid.dates[row])) for row in (episode.first, episode.last))
+        ends = (window_set.grid.brief(shown(window_set.grid.dates[row])) for row in (episode.first, episode.last))
         return " → ".join(ends)
 
     scenes = []
@@ -189,7 +188,7 @@ def typical_scenes(
 
 def _correlations(
     title: str,
-    window_set: WindowSet,
+    window_set: PointSet,
     values: np.ndarray,
     order: np.ndarray,
     remark: str = "",

@@ -9,13 +9,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from djia_tui.render.colouring import Colouring, period_colouring
-from djia_tui.render.numbers import wording_of
-from djia_tui.render.ticks import Axis, percent_label, plain_label, round_ticks
+from djia_tui.render.ticks import Axis, round_ticks
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
-from djia_tui.series.basket import Basket
 from djia_tui.series.calendar import Grid
-from djia_tui.windows.objects import Objects
-from djia_tui.windows.window_set import WindowSet
+from djia_tui.windows.points import PointSet
 
 COLUMNS, COLUMNS_BEHIND = 2000, 400
 MOST_BEHIND = 40
@@ -34,7 +31,7 @@ class Trace:
 
 @dataclass(frozen=True, eq=False)
 class PriceScene:
-    window_set: WindowSet
+    window_set: PointSet
     member: int
     log: bool
     quantity: str
@@ -51,7 +48,7 @@ class PriceScene:
     @property
     def of_index(self) -> bool:
         """Whether the main trace is all the others together."""
-        return self.window_set.objects is Objects.STATES
+        return len(self.window_set.names) < len(self.window_set.grid.members)
 
     @property
     def limits(self) -> tuple[float, float]:
@@ -69,7 +66,7 @@ class PriceScene:
 
 @dataclass(frozen=True, eq=False)
 class DistributionScene:
-    window_set: WindowSet
+    window_set: PointSet
     member: int
     reach: float
     counts: np.ndarray
@@ -86,14 +83,8 @@ class DistributionScene:
         return self.window_set.grids[self.member]
 
 
-def name_of(window_set: WindowSet, member: int) -> str:
-    if window_set.objects is not Objects.STATES:
-        return window_set.names[member]
-    return "the equal-weighted index" if window_set.grid.positive else "the mean"
-
-
 def price_scene(
-    window_set: WindowSet,
+    window_set: PointSet,
     colouring: Colouring | None = None,
     log: bool = True,
     member: int = 0,
@@ -101,8 +92,8 @@ def price_scene(
     callback: ProgressCallback = no_callback,
 ) -> PriceScene:
     """By period, without a colouring. `row_classes` has the main series' swatch on each row, where rows have one."""
-    basket, grid, log = window_set.grid, window_set.grids[member], log and window_set.grid.positive
-    rebased = isinstance(basket, Basket) and basket.positive
+    basket, grid, log = window_set.grid, window_set.grids[member], log and window_set.grid.quantity.logarithmic
+    rebased = len(basket.members) > 1 and basket.quantity.logarithmic
     if colouring is None:
         colouring, row_classes = period_colouring(window_set), window_set.periods.holding(np.arange(len(grid)))
 
@@ -113,21 +104,21 @@ def price_scene(
         colours = None if coloured is None else colouring.of_windows(window_set.windows_at(of.dates[rows], coloured))
         return Trace(name, rows, np.log(values) if log else values, colours)
 
-    main, behind = trace(name_of(window_set, member), grid, COLUMNS, member), []
+    main, behind = trace(window_set.series_title(member), grid, COLUMNS, member), []
     if row_classes is not None:
         main = replace(main, colouring=replace(colouring, values=row_classes[main.rows]))
-    if isinstance(basket, Basket):
-        others = [index for index, other in enumerate(basket.members) if other is not grid]
-        for index in others[:: -(-len(others) // MOST_BEHIND)]:
-            coloured = None if window_set.objects is Objects.STATES else index
-            behind.append(trace(basket.names[index], basket.members[index], COLUMNS_BEHIND, coloured))
-    quantity = wording_of(basket).value + ", from 100" * rebased
-    moves = Trace(wording_of(grid).moves, *outline(_moves(grid), COLUMNS))
+    names = basket.names_or(main.name)
+    others = [index for index, other in enumerate(basket.members) if other is not grid]
+    for index in others[:: -(-len(others) // MOST_BEHIND) or 1]:
+        coloured = index if names == window_set.names else None
+        behind.append(trace(names[index], basket.members[index], COLUMNS_BEHIND, coloured))
+    quantity = basket.quantity.value + ", from 100" * rebased
+    moves = Trace(grid.quantity.moves, *outline(_moves(grid), COLUMNS))
     return PriceScene(window_set, member, log, quantity, main, behind, moves)
 
 
 def distribution_scene(
-    window_set: WindowSet, columns: int, bins: int, tail_bins: int, member: int = 0
+    window_set: PointSet, columns: int, bins: int, tail_bins: int, member: int = 0
 ) -> DistributionScene:
     """Windows that share a column are pooled."""
     grid = window_set.grids[member]
@@ -135,7 +126,7 @@ def distribution_scene(
     rows = np.flatnonzero(np.isfinite(moves))
     moves = moves[rows] if len(rows) else np.zeros(1)
     reach = float(np.quantile(np.abs(moves), _INSIDE))
-    middles = window_set.middles[: window_set.per_series] if window_set.timed else np.arange(len(grid))
+    middles = np.arange(len(grid)) if window_set.shared_rows else window_set.middles[: window_set.per_series]
     under = np.searchsorted((middles[1:] + middles[:-1]) / 2, (np.arange(columns) + 0.5) * len(grid) / columns)
     windows, of_column = np.unique(under, return_inverse=True)
     pool = np.searchsorted((middles[windows[1:]] + middles[windows[:-1]]) / 2, rows)
@@ -158,7 +149,7 @@ def distribution_scene(
 
 def move_axis(grid: Grid, limits: Iterable[float], most: int) -> Axis:
     low, high = map(float, limits)
-    return Axis(low, high, round_ticks(low, high, most, percent_label if grid.positive else plain_label))
+    return Axis(low, high, round_ticks(low, high, most, grid.quantity.tick))
 
 
 def outline(values: np.ndarray, columns: int) -> tuple[np.ndarray, np.ndarray]:

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from djia_tui.analysis.regimes.labels import LEAVE_BELOW, UNLABELLED
-from djia_tui.analysis.regimes.moves import WARM_UP
+from djia_tui.analysis.regimes.moves import LEAVE_BELOW, UNLABELLED, WARM_UP
 from djia_tui.analysis.regimes.result import Regimes
 from djia_tui.analysis.regimes.several import PanelRegimes
-from djia_tui.render.numbers import counted, move, wording_of
-from djia_tui.series.dates import is_dated, shown
-from djia_tui.series.series import Kind
+from djia_tui.formatting import counted
+from djia_tui.series.clock import clock_of
+from djia_tui.series.quantity import quantity_of
 from djia_tui.text import listed
 
 RECENT = 250
@@ -35,7 +34,7 @@ class RegimeScene:
     def of(cls, found: Regimes, rows: slice = slice(None)) -> "RegimeScene":
         series, labelling = found.series, found.labelling
         values = series.values[rows]
-        log = series.kind is not Kind.LEVELS and bool(values.min() > 0)
+        log = quantity_of(series.kind, values).logarithmic
         heights, probabilities = np.log(values) if log else values, labelling.probabilities[rows]
         return cls(series.name, found.names, series.dates[rows], heights, log, found.labels[rows], probabilities)
 
@@ -78,14 +77,14 @@ def certainty(probability: float) -> str:
 
 
 def when(time: np.datetime64) -> str:
-    return "row " * (not is_dated(time)) + shown(time)
+    return clock_of(time).at(time)
 
 
 def headline(found: Regimes) -> tuple[str, str, str]:
     """The opening sentence: what comes before the regime's name, the name, and the rest."""
-    now, label, words = found.current, found.labels[-1], wording_of(found.grid)
+    now, label, words = found.current, found.labels[-1], found.grid.quantity
     volatility, probabilities = found.regimes[label].volatility, found.labelling.probabilities[-1]
-    usual = f" (usual {words.volatility} {move(volatility, found.grid.positive, signed=False)} {words.per})"
+    usual = f" (usual {words.volatility} {found.grid.quantity.unsigned(volatility)} {found.grid.per})"
     likeliest, dates = int(probabilities.argmax()), found.series.dates
     rival = f"; {found.names[likeliest]} is now likelier, at {certainty(probabilities[likeliest])}"
     rival += f", but a label holds until it falls under {LEAVE_BELOW:.0%}"
@@ -116,8 +115,7 @@ def agreement_sentence(found: PanelRegimes) -> str:
 
 
 def method_sentence(found: Regimes | PanelRegimes) -> str:
-    from djia_tui.analysis.regimes.hmm import DEGREES_OF_FREEDOM  # these two load numba
-    from djia_tui.analysis.regimes.walk_forward import LEAVE_BELOW
+    from djia_tui.analysis.regimes.hmm import DEGREES_OF_FREEDOM  # late, as it loads numba
 
     return (
         f"Regimes are the {counted(len(found.names), 'state')} of a hidden Markov model of zero-mean Student-t moves "

@@ -44,7 +44,8 @@ class SimilarScene:
             rows, heights = outline(levels, columns)
             x = np.concatenate([[0], rows, [len(levels) - 1]])
             y = (np.concatenate([levels[:1], heights, levels[-1:]]) - levels[origin]) * up
-            return Path((x - origin) * across, np.expm1(np.minimum(y, 700)) if found.ratios else y)
+            with np.errstate(over="ignore"):
+                return Path((x - origin) * across, np.nan_to_num(found.quantity.change_of(y)))
 
         query, before, after = found.grid.levels[found.query :], [], []
         size = _spread(query)
@@ -75,5 +76,5 @@ def _spread(values: np.ndarray) -> float:
 
 
 def query_title(found: Similar) -> str:
-    rows = "rows " * (not found.grid.dated)
-    return f"Like {f'{found.name}, ' * found.several}{rows}{found.start} → {found.end}"
+    dates = found.grid.clock.many(f"{found.start} → {found.end}")
+    return f"Like {found.name}, {dates}" if found.several else f"Like {dates}"

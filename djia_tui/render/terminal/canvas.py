@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 import numpy as np
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, RenderableType
 from rich.segment import Segment
 
 from djia_tui.render.theme import BOLD, PLAIN, Theme, from_rich, to_rich
+from djia_tui.render.words import clipped
 
 SPACE = ord(" ")
 BRAILLE = 0x2800
@@ -18,10 +19,6 @@ _console = Console(file=io.StringIO(), color_system="truecolor", markup=False, h
 
 Line = Iterable[tuple[str, int]]
 """Pieces of text, each with its style."""
-
-
-def clipped(text: str, width: int) -> str:
-    return text if cell_len(text) <= width else set_cell_size(text, max(0, width - 1)) + "…" * (width > 0)
 
 
 def width_of(line: Line) -> int:

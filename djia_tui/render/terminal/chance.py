@@ -6,14 +6,15 @@ import numpy as np
 from rich.table import Table
 
 from djia_tui.analysis.chance.bootstrap import FIRM, BranchSupport
-from djia_tui.analysis.chance.permutation_test import Chance, ChanceResult
+from djia_tui.analysis.chance.permutation_test import Chance
+from djia_tui.analysis.chance.tests import ChanceResult
 from djia_tui.presets import QUESTIONS
-from djia_tui.render.numbers import bar
 from djia_tui.render.scenes.chance import memory_axis, memory_counts, shuffled_words
 from djia_tui.render.scenes.dendrogram import names_within
 from djia_tui.render.terminal.canvas import Canvas, stacked
 from djia_tui.render.terminal.chart import chart
 from djia_tui.render.terminal.dendrogram import support_style
+from djia_tui.render.terminal.sparklines import bar
 from djia_tui.render.terminal.tables import table, text
 from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Theme
 from djia_tui.render.ticks import Axis

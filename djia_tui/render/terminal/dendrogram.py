@@ -5,18 +5,17 @@ from rich.cells import cell_len, set_cell_size
 
 from djia_tui.analysis.chance.bootstrap import FIRM
 from djia_tui.analysis.lazy_result import LazyResult
-from djia_tui.render.numbers import counted, measure
+from djia_tui.formatting import counted, measure
 from djia_tui.render.scenes.dendrogram import HINDSIGHT, TreeScene, tree_scene
 from djia_tui.render.terminal.canvas import Canvas, Line, clipped
-from djia_tui.render.terminal.legend import glyphs, legend
+from djia_tui.render.terminal.legend import glyphs, legend, measure_line
 from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Theme
 from djia_tui.render.view_state import ViewState
-from djia_tui.render.words import letters_of, measure_line
+from djia_tui.render.words import letters_of
 
 _UP, _DOWN, _LEFT, _RIGHT = 1, 2, 4, 8
 _JUNCTIONS = np.array([ord(character) for character in " │││─╯╮┤─╰╭├─┴┬┼"], np.uint32)
 MARGIN_ROWS = 4  # the heading, the axis and the key
-MOST_NAMES_PRINTED = 60
 _FAIR = 0.7
 _HINDSIGHT = "Clusters use hindsight"
 _SUPPORT = "Numbers: the % of resampled trees with that group", "Numbers are % support"
@@ -32,9 +31,7 @@ def support_style(share: float, theme: Theme) -> int:
 
 
 def dendrogram_panel(lazy: LazyResult, view: ViewState, width: int, height: int, theme: Theme) -> Canvas:
-    """For printing. It grows past `height` to give a few dozen series a row each."""
-    names = 0 if lazy.window_set.timed else min(len(lazy.window_set), MOST_NAMES_PRINTED)
-    scene = tree_scene(lazy, view, max(names, height - 2 - MARGIN_ROWS))
+    scene = tree_scene(lazy, view, height - 2 - MARGIN_ROWS)
     page = TreePicture(scene, width - 2, theme).page(0, len(scene.tips) + MARGIN_ROWS)
     own = measure_line("cophenetic", lazy.of_tree.measure("cophenetic"), theme)
     return page.framed(theme, "Dendrogram", own, cut_line(scene.clusters, lazy.suggested_cut, theme))
@@ -45,21 +42,19 @@ class TreePicture:
 
     def __init__(self, scene: TreeScene, width: int, theme: Theme) -> None:
         self.scene, self.width, self.theme = scene, width, theme
-        timed = scene.window_set.timed
         self.rows = {tip: row for row, tip in enumerate(scene.tips)}
         for join in reversed(scene.joins):
             middle = sum(self.rows[child] for child in scene.children(join)) // 2
-            self.rows[join] = middle if timed else scene.seam(join)
+            self.rows[join] = middle if scene.timeline else scene.seam(join)
         self._styles = scene.colouring.styles(theme)[scene.colouring.codes] if scene.colouring else None
         self._heading, *labels = self._labels()
-        self._timeline = width // 6 if timed and width >= 70 else 0
+        self._timeline = width // 6 if scene.timeline and width >= 70 else 0
         self._right = max(4, width - cell_len(self._heading) - 5 - self._timeline)
         """The column after the branches."""
         self.body = self._branches()
         for row, label in enumerate(labels):
             self._write_label(row, label)
-        if not timed:
-            self._write_support()
+        self._write_support()
         self._foot = self._axis_and_key()
 
     def page(self, top: int, height: int, marked: int | None = None, mark: int | None = None) -> Canvas:
@@ -85,15 +80,15 @@ class TreePicture:
     def _labels(self) -> list[str]:
         """The heading and each tip's label, all of one width."""
         scene, points = self.scene, self.scene.window_set
-        words = ["series" if not points.timed else "dates" if points.grid.dated else "rows"]
+        words = [points.branch_heading]
         most = max(23, 2 * self.width // 5)
         words += [scene.words(tip, most) for tip in scene.tips]
         wide = min(max(map(cell_len, words)), most)
         columns = [[set_cell_size(clipped(each, wide), wide) for each in words]]
-        if points.timed or not all(map(scene.is_leaf, scene.tips)):
+        if scene.timeline or not all(map(scene.is_leaf, scene.tips)):
             sizes = ["size", *(f"{count:,}" for count in scene.tree.counts[scene.tips])]
             columns.append([size.rjust(max(map(len, sizes))) for size in sizes])
-        if points.timed and self.width - wide >= 66:
+        if scene.timeline and self.width - wide >= 66:
             periods = ["periods", *(letters_of(points, scene.tree.leaves(tip)) for tip in scene.tips)]
             columns.append([f"{clipped(letters, 8):8}" for letters in periods])
         return [" ".join(cells) for cells in zip(*columns, strict=True)]
@@ -174,7 +169,7 @@ class TreePicture:
         foot.text(self._at(scene.cut_height), 0, "▲" * bool(scene.above_cut), theme.warning)
         if scene.sample:
             foot.line(self._right + 4, 1, [(_HINDSIGHT, theme.muted)])
-        long, short = (HINDSIGHT, _HINDSIGHT) if scene.window_set.timed else _SUPPORT
+        long, short = (HINDSIGHT, _HINDSIGHT) if scene.timeline else _SUPPORT
         remark = scene.sample.capitalize() or (long if len(long) < self.width - 44 else short)
         room = self.width - len(remark) - 1
         foot.line(0, 2, legend(scene.colouring, theme, room - 2) if scene.colouring else [], room - 2)

@@ -5,23 +5,22 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from djia_tui.analysis.chance.permutation_test import Chance, ChanceResult
+from djia_tui.analysis.chance.tests import ChanceResult
 from djia_tui.analysis.stretches import Cluster, Jump, Nearest
 from djia_tui.analysis.two_points import PointPair
 from djia_tui.analysis.unusual import Unusual
+from djia_tui.formatting import counted, measure
 from djia_tui.measures import MEASURES
-from djia_tui.render.numbers import counted, measure, move, sparkline, wording_of
 from djia_tui.render.terminal.canvas import Canvas, Line, width_of
+from djia_tui.render.terminal.sparklines import sparkline
 from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Theme
-from djia_tui.render.words import brief_date, happening, letters_of
+from djia_tui.render.words import letters_of
 from djia_tui.series.calendar import Grid
-from djia_tui.series.correlation import correlation_matrix, mean_correlation
 from djia_tui.series.dates import shown
-from djia_tui.series.series import Kind
+from djia_tui.series.events import events_on
 from djia_tui.text import listed
-from djia_tui.windows.objects import Objects
+from djia_tui.windows.points import PointSet
 from djia_tui.windows.selection import Selection
-from djia_tui.windows.window_set import WindowSet
 
 PAIR_ROWS = 5
 _VERDICTS = {5: "very alike", 25: "alike", 75: "no more alike than most", 100: "far apart in truth"}
@@ -55,103 +54,70 @@ def _figure(label: str, value: str, theme: Theme, style: int = BOLD) -> BoxRow:
 
 def _change(grid: Grid, value: float, theme: Theme) -> tuple[str, int]:
     """Only a price's rise is good news."""
-    tint = PLAIN if grid.kind is Kind.LEVELS else theme.good if value >= 0 else theme.bad
-    return move(value, grid.positive), tint | BOLD
+    tint = PLAIN if not grid.quantity.rise_is_good else theme.good if value >= 0 else theme.bad
+    return grid.quantity.signed(value), tint | BOLD
 
 
 def _change_rows(grid: Grid, change: float, volatility: float | None, theme: Theme, per: str = "") -> list[BoxRow]:
-    words = wording_of(grid)
+    words = grid.quantity
     return [
         ([(words.change + per, theme.muted)], [_change(grid, change, theme)]),
-        _figure(f"{words.volatility}, {words.per}", move(volatility, grid.positive, signed=False), theme),
+        _figure(f"{words.volatility}, {grid.per}", grid.quantity.unsigned(volatility), theme),
     ]
 
 
-def _letter(window_set: WindowSet, period: int, theme: Theme) -> tuple[str, int]:
+def _letter(window_set: PointSet, period: int, theme: Theme) -> tuple[str, int]:
     return window_set.periods.items[period].letter, theme.group(period) | BOLD
 
 
-def _period(window_set: WindowSet, index: int, theme: Theme) -> list[tuple[str, int]]:
-    return [
-        _letter(window_set, window_set.period_of[index], theme),
-        (f" {window_set.period(index).title}".rstrip(), PLAIN),
-    ]
+def _period(window_set: PointSet, index: int, theme: Theme) -> list[tuple[str, int]]:
+    if (period := window_set.period_at(index)) is None:
+        return []
+    return [_letter(window_set, period, theme), (f" {window_set.periods.items[period].title}".rstrip(), PLAIN)]
 
 
-def _grid_and_path(window_set: WindowSet, index: int) -> tuple[Grid, np.ndarray]:
+def _grid_and_path(window_set: PointSet, index: int) -> tuple[Grid, np.ndarray]:
     grid = window_set.grids[window_set.members[index]]
     return grid, grid.values[window_set.firsts[index] : window_set.lasts[index] + 1]
 
 
-def window_dates(window_set: WindowSet, window: int) -> str:
-    start, end = window_set.start(window), window_set.end(window)
-    end = end[11:] if len(end) > 10 and start[:10] == end[:10] else end
-    return "rows " * (not window_set.grid.dated) + f"{start} → {end}"
-
-
-def point_title(window_set: WindowSet, index: int) -> str:
-    """A point's series, where there are several, and its dates, where they tell it from the others."""
-    named = [window_set.name(index)] * (len(window_set.names) > 1)
-    return " ".join(named + [window_dates(window_set, index)] * window_set.timed)
-
-
-def window_line(window_set: WindowSet, index: int, theme: Theme) -> Line:
+def window_line(window_set: PointSet, index: int, theme: Theme) -> Line:
     """The box of the cursor's point in one line."""
-    grid, title = window_set.grids[window_set.members[index]], (f"◉ {point_title(window_set, index)} ", BOLD)
-    change = _change(grid, window_set.summary(index).change, theme)
-    if not window_set.timed:
-        return [title, change, (f"  {window_dates(window_set, index)}", theme.muted)]
-    if window_set.objects is Objects.STATES:
-        change = f"mean r {mean_correlation(window_set.correlations(index)):.2f}", BOLD
-    return [title, change, ("  ", PLAIN), *_period(window_set, index, theme)]
+    grid, fact = window_set.grids[window_set.members[index]], window_set.main_fact(index)
+    figure = (fact, BOLD) if fact else _change(grid, window_set.stats.summary(index).change, theme)
+    when = _period(window_set, index, theme) or [(window_set.dates_of(index), theme.muted)]
+    return [(f"◉ {window_set.title(index)} ", BOLD), figure, ("  ", PLAIN), *when]
 
 
-def _path_rows(window_set: WindowSet, index: int, width: int, theme: Theme) -> list[BoxRow]:
-    (grid, values), summary = _grid_and_path(window_set, index), window_set.summary(index)
-    return [
-        ([(sparkline(values, width - 4, 7), theme.accent)], []),
-        ([(measure(values[0], 5), theme.muted)], [(measure(values[-1], 5), theme.muted)]),
-        *_change_rows(grid, summary.change, summary.volatility, theme),
-    ]
-
-
-def window_box(window_set: WindowSet, index: int, width: int, theme: Theme) -> Canvas:
-    rows: list[BoxRow] = [([(window_set.name(index), BOLD)], [])] * (len(window_set.names) > 1)
-    rows += [
-        *_path_rows(window_set, index, width, theme),
-        ([("period ", theme.muted), *_period(window_set, index, theme)], []),
-    ]
+def point_box(window_set: PointSet, index: int, matrix: Canvas | None, width: int, theme: Theme) -> Canvas:
+    """`matrix` is the picture of its `own_matrix`, if it has one."""
+    (grid, values), summary = _grid_and_path(window_set, index), window_set.stats.summary(index)
+    (title, subtitle), period = window_set.headings(index), _period(window_set, index, theme)
+    facts = [_figure(label, fact, theme) for label, fact in window_set.facts(index).items()]
+    moves = _change_rows(grid, summary.change, summary.volatility, theme, window_set.whose_figures)
+    rows: list[BoxRow] = [([(subtitle, BOLD if period else PLAIN)], [])] if subtitle else []
+    if matrix:
+        rows += [*_blank(matrix.height), *facts, *moves]
+    else:
+        ends = [(measure(values[0], 5), theme.muted)], [(measure(values[-1], 5), theme.muted)]
+        rows += [([(sparkline(values, width - 4, 7), theme.accent)], []), ends, *moves, *facts]
+    if period:
+        rows.append(([("period ", theme.muted), *period], []))
     if window_set.series.bundled:
         # Always two rows, so that the boxes below hold still as the cursor moves.
-        events = [event for _, event in window_set.events(int(window_set.firsts[index]), int(window_set.lasts[index]))]
+        rows_of_point = int(window_set.firsts[index]), int(window_set.lasts[index])
+        events = [event.name for event in events_on(window_set.series, grid, *rows_of_point)]
         events = events if len(events) <= 2 else [events[0], f"and {len(events) - 1} more events"]
         rows += [([(event, theme.warning)], []) for event in [*events, "", ""][:2]]
-    return box(window_dates(window_set, index), rows, width, theme)
+    drawn = box(title, rows, width, theme)
+    return drawn.paste(matrix, (width - matrix.width) // 2, 1) if matrix else drawn
 
 
-def series_box(window_set: WindowSet, index: int, mean_r: float, width: int, theme: Theme) -> Canvas:
-    rows: list[BoxRow] = [
-        ([(window_dates(window_set, index), PLAIN)], []),
-        *_path_rows(window_set, index, width, theme),
-    ]
-    rows.append(_figure("mean r with the others", f"{mean_r:.2f}", theme))
-    return box(window_set.name(index), rows, width, theme)
+def _blank(count: int) -> list[BoxRow]:
+    return [([], []) for _ in range(count)]
 
 
-def state_box(window_set: WindowSet, index: int, order: np.ndarray, width: int, theme: Theme) -> Canvas:
-    from djia_tui.render.scenes.matrix import state_scene  # late, to spare the first map
-    from djia_tui.render.terminal.matrix import small_heat_map
-
-    correlations, summary = window_set.correlations(index), window_set.summary(index)
-    heat = small_heat_map(state_scene(window_set, index, order).values, width - 4, theme)
-    rows: list[BoxRow] = [([], [])] * heat.height
-    rows.append(_figure("mean correlation", f"{mean_correlation(correlations):.2f}", theme))
-    rows += _change_rows(window_set.grid, summary.change, summary.volatility, theme, ", the basket")
-    rows.append(([("period ", theme.muted), *_period(window_set, index, theme)], []))
-    return box(window_dates(window_set, index), rows, width, theme).paste(heat, (width - heat.width) // 2, 1)
-
-
-def pair_line(window_set: WindowSet, pair: PointPair, theme: Theme) -> Line:
+def pair_line(window_set: PointSet, pair: PointPair, theme: Theme) -> Line:
     return [
         (f"◆ {window_set.label(pair.first)}", theme.warning | BOLD),
         (f"  ◉ {window_set.label(pair.second)}", BOLD),
@@ -165,22 +131,22 @@ def _share(pair: PointPair) -> str:
     return f"{pair.percentile:.{0 if 1 <= pair.percentile <= 99 or not pair.percentile else 1}f}%"
 
 
-def pair_box(window_set: WindowSet, pair: PointPair, width: int, theme: Theme) -> Canvas:
+def pair_box(window_set: PointSet, pair: PointPair, width: int, theme: Theme) -> Canvas:
     """Both paths from a common start, on one scale."""
     chart, rows, paths = Canvas(width - 4, PAIR_ROWS), list[BoxRow](), []
     styles = theme.warning, PLAIN
     for index, sign, style in zip(pair[:2], "◆◉", styles, strict=True):
         grid, values = _grid_and_path(window_set, int(index))
         values = values[np.linspace(0, len(values) - 1, min(len(values), 2 * chart.width)).round().astype(int)]
-        paths.append(np.log(values / values[0]) if grid.positive else values - values[0])
-        change = _change(grid, window_set.summary(int(index)).change, theme)
+        paths.append(grid.quantity.additive(values) - grid.quantity.additive(values[:1]))
+        change = _change(grid, window_set.stats.summary(int(index)).change, theme)
         rows.append(([(f"{sign} {window_set.label(int(index))}", style | BOLD)], [change]))
     low, high = np.min(paths), np.max(paths)
     for path, style in zip(paths, styles, strict=True):
         x = np.linspace(0, 2 * chart.width - 1, len(path))
         dots = np.column_stack([x, (4 * chart.height - 1) * (high - path) / (high - low or 1)]) + 0.5
         chart.strokes(dots[:-1], dots[1:], style)
-    rows += [([], [])] * PAIR_ROWS
+    rows += _blank(PAIR_ROWS)
     rows += [
         _figure("true distance", measure(pair.distance), theme),
         _figure("pairs that are nearer", _share(pair), theme),
@@ -190,29 +156,29 @@ def pair_box(window_set: WindowSet, pair: PointPair, width: int, theme: Theme) -
 
 
 def nearest_box(
-    window_set: WindowSet, title: str, near: Nearest, as_r: bool, ranked: bool, width: int, theme: Theme
+    window_set: PointSet, title: str, near: Nearest, name: str, ranked: bool, width: int, theme: Theme
 ) -> Canvas:
-    """`as_r` shows a correlation distance, √(1 − r), as r."""
+    """`name` is the distance's."""
     rows: list[BoxRow] = []
     for rank, (index, distance) in enumerate(zip(near.windows.tolist(), near.distances.tolist(), strict=True), 1):
         left = [(str(rank), theme.accent | REVERSE | BOLD), (" ", PLAIN)] * ranked + [(window_set.label(index), PLAIN)]
-        if window_set.timed and len(window_set.names) == 1:
+        if len(window_set.names) == 1:
             left += [(" ", PLAIN), _letter(window_set, window_set.period_of[index], theme)]
-        rows.append((left, [(f"r {1 - distance**2:.2f}" if as_r else measure(distance), theme.muted)]))
+        rows.append((left, [(window_set.distance_words(distance, name), theme.muted)]))
     return box(title, rows or wrapped("All others overlap.", width, theme.muted), width, theme)
 
 
-def unusual_box(window_set: WindowSet, unusual: Unusual, width: int, theme: Theme) -> Canvas:
+def unusual_box(window_set: PointSet, unusual: Unusual, width: int, theme: Theme) -> Canvas:
     if unusual.caveat:
         words = "This distance singles out prices near their mean. For the crashes, press a twice."
         return box("Most unusual", wrapped(words, width, theme.muted), width, theme, "U lists them")
-    scores = [(happening(window_set, index), measure(float(unusual.scores[index]))) for index in unusual.top]
+    scores = [(window_set.happening(index), measure(float(unusual.scores[index]))) for index in unusual.top]
     room = all(len(words + score) <= width - 5 for words, score in scores)  # an event matters more
     rows: list[BoxRow] = [([(words, PLAIN)], [(score * room, theme.muted)]) for words, score in scores]
-    return box("Most unusual" if window_set.timed else "Odd ones out", rows, width, theme, "U visits them")
+    return box(window_set.kind.most_unusual, rows, width, theme, "U visits them")
 
 
-def jumps_box(window_set: WindowSet, jumps: Sequence[Jump], width: int, theme: Theme) -> Canvas:
+def jumps_box(window_set: PointSet, jumps: Sequence[Jump], width: int, theme: Theme) -> Canvas:
     rows: list[BoxRow] = [([("into", theme.muted)], [(f"{'drawn':>7}{'true':>8}", theme.muted)])]
     for jump in jumps:
         drawn, true = (f"×{size:.0f}" if 10 <= size < 1e5 else f"×{size:.2g}" for size in (jump.drawn, jump.true))
@@ -220,19 +186,16 @@ def jumps_box(window_set: WindowSet, jumps: Sequence[Jump], width: int, theme: T
     return box("Biggest jumps", rows, width, theme, "× the median step")
 
 
-def chosen_series_box(
-    window_set: WindowSet, selection: Selection, mask: np.ndarray, width: int, theme: Theme
-) -> Canvas:
+def chosen_series_box(window_set: PointSet, selection: Selection, mask: np.ndarray, width: int, theme: Theme) -> Canvas:
     chosen = np.flatnonzero(mask)
     rows = wrapped(listed([window_set.name(index) for index in chosen.tolist()], 8), width, PLAIN)
-    if len(chosen) > 1:
-        returns = window_set.basket.returns[chosen, window_set.firsts[0] : window_set.lasts[0]]
-        rows.append(_figure("mean r among them", f"{mean_correlation(correlation_matrix(returns)):.2f}", theme))
+    if (within := window_set.correlation_within(chosen)) is not None:
+        rows.append(_figure("mean r among them", f"{within:.2f}", theme))
     return box(f"Selected: {selection.label}", rows, width, theme)
 
 
 def selection_box(
-    window_set: WindowSet, selection: Selection, group: Cluster, likest: Sequence[int], width: int, theme: Theme
+    window_set: PointSet, selection: Selection, group: Cluster, likest: Sequence[int], width: int, theme: Theme
 ) -> Canvas:
     grid, summary, noun = window_set.grid, selection.summary(window_set), window_set.kind.noun
     ends = window_set.firsts[group.windows].min(), window_set.lasts[group.windows].max()
@@ -244,12 +207,12 @@ def selection_box(
     ]
     if summary and len(window_set.names) == 1:
         rows += _change_rows(grid, summary.change, summary.volatility, theme)
-        rows.append(_figure(wording_of(grid).fall, move(summary.drawdown, summary.ratios), theme))
+        rows.append(_figure(grid.quantity.fall, summary.quantity.signed(summary.drawdown), theme))
     else:
         rows += _change_rows(grid, group.mean_change, group.volatility, theme, f", a {noun}")
     for word, index in zip(("like ", "then "), likest, strict=False):
         period = window_set.periods.items[index]
-        name = period.title or f"from {brief_date(window_set, shown(grid.dates[period.first]))}"
+        name = period.title or f"from {window_set.grid.brief(shown(grid.dates[period.first]))}"
         rows.append(([(word, theme.muted), _letter(window_set, index, theme), (f" {name}", PLAIN)], []))
     return box(f"Selected: {selection.label}", rows, width, theme)
 
@@ -263,8 +226,5 @@ def quality_box(quality: Mapping[str, float | None], chance: ChanceResult | None
         rows.append(_figure("beats chance?", "press 9", theme, theme.accent))
     else:
         style = (theme.good if chance.real else theme.warning) | BOLD
-        if isinstance(chance, Chance):
-            rows.append(_figure("beats chance?", f"{'yes' if chance.real else 'no'}, p {chance.p:g}", theme, style))
-        else:
-            rows.append(_figure("firm groups", f"{chance.firm} of {len(chance.groups)}", theme, style))
+        rows.append(_figure(*chance.brief, theme, style))
     return box("Quality", rows, width, theme, "↑ ↓ which is better")

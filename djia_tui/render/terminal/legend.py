@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from djia_tui.formatting import measure
+from djia_tui.measures import MEASURES
 from djia_tui.render.colouring import Colouring, Ramp
-from djia_tui.render.terminal.canvas import width_of
+from djia_tui.render.terminal.canvas import Line, width_of
 from djia_tui.render.theme import BOLD, SHADES, Theme
 from djia_tui.series.periods import LETTERS
 
@@ -16,6 +18,10 @@ def glyphs(colouring: Colouring) -> str:
     initials = "".join(name[:1].lower() for name in names)
     unique = len(set(initials)) == len(names) and initials.isascii()
     return (initials if unique else "".join(LETTERS[i % len(LETTERS)] for i in range(len(names))).swapcase()) + "·"
+
+
+def measure_line(name: str, value: float | None, theme: Theme) -> Line:
+    return [(f"{MEASURES[name].title} ", theme.muted), (measure(value), BOLD)]
 
 
 def legend(colouring: Colouring, theme: Theme, width: int = 200) -> list[tuple[str, int]]:

@@ -1,10 +1,8 @@
 """What surrounds a map: its title, a line on how to read it, the price over time, and the legend."""
 
 import numpy as np
-from rich.cells import cell_len
 
 from djia_tui.render.colouring import Colouring
-from djia_tui.render.numbers import wording_of
 from djia_tui.render.scenes.map import Role
 from djia_tui.render.terminal.canvas import Canvas, Line, stacked, width_of
 from djia_tui.render.terminal.legend import legend
@@ -13,8 +11,8 @@ from djia_tui.render.terminal.scatter import MARK, STAR, Cell, Scatter
 from djia_tui.render.terminal.strip import column_of, price_line, ruler_over_time, year_ruler
 from djia_tui.render.theme import BOLD, PLAIN, Theme
 from djia_tui.render.view_state import ViewState
-from djia_tui.render.words import chance_sentences, map_title, mark_sentences
-from djia_tui.windows.window_set import WindowSet
+from djia_tui.render.words import first_fitting, map_title, mark_sentences
+from djia_tui.windows.points import PointSet
 
 LEAST_FOR_SENTENCE, LEAST_FOR_STRIP, LEAST_FOR_WARNING, LEAST_FOR_TALL_STRIP = 10, 14, 24, 28
 
@@ -37,11 +35,11 @@ class MapFrame:
     ) -> Canvas:
         """With `keys`, the warning about chance, which names the explorer's keys."""
         window_set, theme, words = scatter.scene.window_set, scatter.theme, Canvas(body.width, self.top - 1)
-        lines = [(mark_sentences(window_set, view.settings), PLAIN), (chance_sentences(window_set), theme.muted)]
+        lines = [(mark_sentences(window_set, view.settings), PLAIN), (window_set.chance_sentences, theme.muted)]
         for y, (choices, style) in enumerate(lines[: 1 + keys]):
-            words.line(1, y, [(next((each for each in choices if cell_len(each) < body.width), choices[-1]), style)])
+            words.line(1, y, [(first_fitting(choices, body.width - 1), style)])
         title = map_title(view.settings, view.camera.zoom)
-        warning = chance_sentences(window_set)[-1] if keys and words.height < len(lines) else ""
+        warning = window_set.chance_sentences[-1] if keys and words.height < len(lines) else ""
         framed = stacked(words, body, strip).framed(theme, title, aside, _key(scatter, warning, body.width - 4, theme))
         if strip.height:
             framed.text(0, self.top + body.height, "├", theme.faint)
@@ -50,7 +48,7 @@ class MapFrame:
 
 
 def time_strip(
-    window_set: WindowSet, colouring: Colouring, selected: np.ndarray | None, member: int, size: Cell, theme: Theme
+    window_set: PointSet, colouring: Colouring, selected: np.ndarray | None, member: int, size: Cell, theme: Theme
 ) -> Canvas:
     """The rule, the price and the time line."""
     width, height = size
@@ -64,16 +62,16 @@ def time_strip(
     if colouring.by_period:
         return stacked(ruler_over_time(window_set, width, theme), line, years)
     grid, rule = window_set.grid, Canvas(width, 1)
-    whose = window_set.names[member] if len(window_set.names) > 1 and window_set.timed else "equal-weighted"
-    name = f"{whose} " * (len(grid.members) > 1) + wording_of(grid).value + ", log scale" * grid.positive
+    name = f"{window_set.line(member)[0]} {grid.quantity.value}" if len(grid.members) > 1 else grid.quantity.value
+    name += ", log scale" if grid.quantity.logarithmic else ""
     rule.text(0, 0, "─" * width, theme.faint)
     rule.label(1, 0, [(name, theme.muted)], width - 4)
     return stacked(rule, line, years)
 
 
-def strip_marked(strip: Canvas, window_set: WindowSet, cursor: int, mark: int | None, theme: Theme) -> Canvas:
+def strip_marked(strip: Canvas, window_set: PointSet, cursor: int, mark: int | None, theme: Theme) -> Canvas:
     canvas, bottom = strip.copy(), strip.height - (strip.height > 3)
-    for point, sign, style in ((mark if window_set.timed else None, MARK, theme.warning), (cursor, "▲", BOLD)):
+    for point, sign, style in ((mark, MARK, theme.warning), (cursor, "▲", BOLD)):
         if point is not None:
             x = column_of(window_set, point, canvas.width)
             canvas.column(x, 1, bottom, "│", style)
@@ -87,7 +85,7 @@ def _key(scatter: Scatter, warning: str, width: int, theme: Theme) -> Line:
     line = legend(scene.colouring, theme, width)
     starred = any(label.role is Role.UNUSUAL and label.point in scatter.labelled for label in scene.labels)
     extras = [
-        (starred, STAR, theme.warning, "unusual" if scene.window_set.timed else "the odd one out"),
+        (starred, STAR, theme.warning, scene.window_set.kind.unusual),
         (len(scene.steps), "⠤⠒", theme.muted, "path in time"),
         (scatter.grain is Grain.DENSITY and theme.colours == 256, "▒█", theme.muted, "few, many"),
         (bool(warning), "·", theme.muted, warning),

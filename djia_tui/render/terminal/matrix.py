@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 from rich.cells import cell_len
 
-from djia_tui.render.numbers import measure
+from djia_tui.formatting import measure
 from djia_tui.render.scenes.matrix import CorrelationScene, DistanceScene, pooled, spread
 from djia_tui.render.terminal.canvas import Canvas, Line, clipped
 from djia_tui.render.terminal.heat import heat_legend, heat_map, text_on
@@ -171,9 +171,9 @@ def correlation_panel(
     return body.framed(theme, scene.title, [("r ", theme.muted), (f"{scene.mean:.2f}", BOLD)], foot, style)
 
 
-def small_heat_map(correlations: np.ndarray, width: int, theme: Theme) -> Canvas:
+def small_heat_map(correlations: np.ndarray, order: np.ndarray, width: int, theme: Theme) -> Canvas:
     rows = min(_SMALL_ROWS, len(correlations))
-    return heat_map(pooled(correlations, 2 * rows, max(1, min(width, 4 * rows))), theme)
+    return heat_map(pooled(correlations[np.ix_(order, order)], 2 * rows, max(1, min(width, 4 * rows))), theme)
 
 
 def _write_badges(

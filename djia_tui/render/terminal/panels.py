@@ -34,7 +34,7 @@ def tiled(panels: Sequence[Canvas], columns: int) -> Canvas:
 def common_grain(facets: Sequence[Facet], width: int, height: int) -> Grain:
     """Panels of one figure share one kind of mark: that of the middle one by number of points."""
     counts = sorted(len(facet.scene.points) for facet in facets)
-    return grain_for(counts[len(counts) // 2], width * height, not any(facet.run.window_set.timed for facet in facets))
+    return grain_for(counts[len(counts) // 2], width * height, all(facet.run.window_set.map_names for facet in facets))
 
 
 def facet_scatter(

@@ -3,22 +3,23 @@
 from rich.cells import cell_len
 from rich.table import Table
 
-from djia_tui.render.numbers import sparkline, wording_of
+from djia_tui.render.terminal.sparklines import sparkline
 from djia_tui.render.terminal.tables import FittedTable, summary_cells, summary_headings, table, text
 from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Theme
-from djia_tui.windows.window_set import WindowSet
+from djia_tui.series.events import events_by_period
+from djia_tui.windows.points import PointSet
 
 _LONGEST_NAME = 22
 _SPARKLINE = range(8, 25)
 
 
-def periods_table(window_set: WindowSet, width: int, theme: Theme, marked: int | None = None) -> FittedTable:
+def periods_table(window_set: PointSet, width: int, theme: Theme, marked: int | None = None) -> FittedTable:
     """Names stay at any usual width. The sizes go first, then the end dates, which are the next period's start."""
-    grid, periods, summaries = window_set.grid, window_set.periods.items, window_set.period_summaries
-    named, counted = any(period.title for period in periods), window_set.timed
-    dates = ("start", "end") if grid.dated else ("first\nrow", "last\nrow")
+    grid, periods, summaries = window_set.grid, window_set.periods.items, window_set.stats.period_summaries
+    named, counted = any(period.title for period in periods), "period" not in window_set.kind.lacks
+    dates = grid.clock.end_headings
     headings = ("", *["period"] * named, *dates, *[window_set.kind.title] * counted, *summary_headings(grid))
-    built = table(theme, *headings, left=range(1 + named + 2 * grid.dated), gap=2)
+    built = table(theme, *headings, left=range(1 + named + 2 * grid.clock.has_years), gap=2)
     built.expendable = built.columns[2 + named + counted : 1 + named : -1]
     if named:
         built.columns[1].max_width = min(_LONGEST_NAME, max(6, width // 4), max(cell_len(p.title) for p in periods) + 6)
@@ -29,21 +30,22 @@ def periods_table(window_set: WindowSet, width: int, theme: Theme, marked: int |
             *[text(period.title, mark)] * named,
             text(summary.start, mark * (not named)),
             text(summary.end, mark * (not named)),
-            *[text(f"{window_set.period_sizes[index]:,}")] * counted,
+            *[text(f"{window_set.stats.period_sizes[index]:,}")] * counted,
             *summary_cells(summary, grid, theme),
         )
     if (spark := min(_SPARKLINE[-1], built.spare(width) - 2)) in _SPARKLINE:
         lines = (sparkline(grid.levels[period.first : period.last + 1], spark) for period in periods)
-        heading = "index" if len(grid.members) > 1 else wording_of(grid).value
+        heading = "index" if len(grid.members) > 1 else grid.quantity.value
         built.append_column(heading, [text(line, theme.group(index)) for index, line in enumerate(lines)])
     return built
 
 
-def events_table(window_set: WindowSet, theme: Theme, marked: int | None = None, only_marked: bool = False) -> Table:
+def events_table(window_set: PointSet, theme: Theme, marked: int | None = None, only_marked: bool = False) -> Table:
     """Each period's events on its own lines."""
     built = Table.grid(padding=(0, 1))
-    for index, period in enumerate(window_set.periods.items):
-        if (index == marked or not only_marked) and (events := window_set.period_events(period)):
+    every = events_by_period(window_set.series, window_set.grid, window_set.periods)
+    for index, (period, events) in enumerate(zip(window_set.periods.items, every, strict=True)):
+        if events and (index == marked or not only_marked):
             style = PLAIN if marked in (None, index) else theme.muted
             listed = text(" · ", theme.faint).join(text(f"{date[:4]} {event}", style) for date, event in events)
             built.add_row(text(period.letter, theme.group(index) | BOLD | REVERSE * (index == marked)), listed)

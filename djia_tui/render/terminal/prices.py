@@ -5,14 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from rich.cells import cell_len
 
-from djia_tui.render.numbers import measure, wording_of
+from djia_tui.formatting import measure
 from djia_tui.render.scenes.prices import (
     DistributionScene,
     PriceScene,
     Trace,
     distribution_scene,
     move_axis,
-    name_of,
     outline,
 )
 from djia_tui.render.terminal.canvas import SPACE, Canvas, beside, clipped, stacked
@@ -22,7 +21,7 @@ from djia_tui.render.terminal.legend import legend
 from djia_tui.render.terminal.strip import ruler_over_time
 from djia_tui.render.theme import BOLD, REVERSE, Theme
 from djia_tui.render.ticks import Axis, date_ticks, log_ticks, round_ticks
-from djia_tui.windows.window_set import WindowSet
+from djia_tui.windows.points import PointSet
 
 MARGIN = 7
 """The width of the left labels, so that charts line up."""
@@ -68,7 +67,7 @@ def price_picture(scene: PriceScene, width: int, height: int, theme: Theme) -> S
     return SeriesPicture(canvas, [(top, 1), (bottom, upper + 1)])
 
 
-def distribution_for(window_set: WindowSet, width: int, height: int, member: int = 0) -> DistributionScene:
+def distribution_for(window_set: PointSet, width: int, height: int, member: int = 0) -> DistributionScene:
     """The scene that suits a picture of this size."""
     left = _left_width(width)
     columns, bins = max(1, left - MARGIN - 3), max(2, 2 * (height - 4))
@@ -83,8 +82,8 @@ def distribution_picture(scene: DistributionScene, width: int, height: int, them
         columns = np.arange(drawn.width) * scene.counts.shape[1] // drawn.width
         drawn.fill(heat_map(density(scene.counts[:, columns]), theme))
     key = [*heat_legend("rare", "common", theme, 0.2), ("  edge rows hold the rest" * (left > 52), theme.muted)]
-    whose = f"of {name_of(points, scene.member)}"
-    title = f"{wording_of(scene.grid).moves.capitalize()} {whose if len(points.grid.members) > 1 else 'in each window'}"
+    whose = f"of {points.series_title(scene.member)}"
+    title = f"{scene.grid.quantity.moves.capitalize()} {whose if len(points.grid.members) > 1 else 'in each window'}"
     canvas = beside(drawn.canvas.framed(theme, title, foot=key), _tails_panel(scene, width - left, height, theme))
     return SeriesPicture(canvas, [(drawn, 1)])
 
@@ -93,7 +92,7 @@ def _left_width(width: int) -> int:
     return 11 * width // 20
 
 
-def _time_axis(window_set: WindowSet, width: int) -> Axis:
+def _time_axis(window_set: PointSet, width: int) -> Axis:
     return Axis(0, len(window_set.grid), date_ticks(window_set.grid.dates, width - MARGIN))
 
 

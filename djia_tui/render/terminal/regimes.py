@@ -9,7 +9,7 @@ from rich.text import Text
 
 from djia_tui.analysis.regimes.result import Regime, RegimeEpisode, Regimes
 from djia_tui.analysis.regimes.several import PanelRegimes
-from djia_tui.render.numbers import UNDEFINED, counted, move, percent, wording_of
+from djia_tui.formatting import UNDEFINED, counted, percent
 from djia_tui.render.scenes.regimes import (
     RECENT,
     LaneScene,
@@ -21,20 +21,11 @@ from djia_tui.render.scenes.regimes import (
 )
 from djia_tui.render.terminal.canvas import clipped
 from djia_tui.render.terminal.regime_charts import lanes_plot, price_plot
-from djia_tui.render.terminal.report import notes
 from djia_tui.render.terminal.tables import signed, table, text
 from djia_tui.render.theme import BOLD, PLAIN, Theme
 
 LATEST_EPISODES = 10
 _EXTREME_PAIRS = 3
-
-
-def report(found: Regimes | PanelRegimes, width: int, theme: Theme, everything: bool) -> Iterator[RenderableType]:
-    if isinstance(found, PanelRegimes):
-        yield from _of_several(found, width, theme, everything)
-    else:
-        yield from _of_one(found, width, theme, everything)
-    yield from notes(found.own_notes, theme)
 
 
 def opening(found: Regimes, theme: Theme) -> list[Text]:
@@ -47,8 +38,8 @@ def opening(found: Regimes, theme: Theme) -> list[Text]:
 
 
 def regimes_table(found: Regimes, theme: Theme) -> Table:
-    words, ratios = wording_of(found.grid), found.grid.positive
-    headings = "share", words.volatility, f"{words.change} {words.per}", "worst fall", "lasts", "then"
+    words = found.grid.quantity
+    headings = "share", words.volatility, f"{words.change} {found.grid.per}", "worst fall", "lasts", "then"
     built = table(theme, "regime", *headings, left=(0, 6), gap=2)
 
     def then(regime: Regime) -> Text:
@@ -61,9 +52,9 @@ def regimes_table(found: Regimes, theme: Theme) -> Table:
         built.add_row(
             _named(found, regime.name, theme, BOLD),
             text(percent(regime.share)),
-            text(move(regime.volatility, ratios, signed=False)),
-            signed(regime.change, ratios, theme),
-            text(move(regime.worst_fall, ratios)),
+            text(words.unsigned(regime.volatility)),
+            signed(regime.change, words, theme),
+            text(words.signed(regime.worst_fall)),
             text(UNDEFINED if regime.median_duration is None else counted(round(regime.median_duration), "row")),
             then(regime),
         )
@@ -71,7 +62,7 @@ def regimes_table(found: Regimes, theme: Theme) -> Table:
 
 
 def episodes_table(found: Regimes, episodes: Sequence[RegimeEpisode], theme: Theme) -> Table:
-    words = wording_of(found.grid)
+    words = found.grid.quantity
     headings = "start", "end", "rows", words.volatility, words.change, "worst fall"
     built = table(theme, "episode", *headings, left=(0, 1, 2), gap=2)
     for episode in episodes:
@@ -81,9 +72,9 @@ def episodes_table(found: Regimes, episodes: Sequence[RegimeEpisode], theme: The
             text(found.time(episode.first)),
             text(found.time(episode.last)),
             text(f"{episode.rows:,}"),
-            text(move(summary.volatility, summary.ratios, signed=False)),
-            signed(summary.change, summary.ratios, theme),
-            text(move(summary.drawdown, summary.ratios)),
+            text(summary.quantity.unsigned(summary.volatility)),
+            signed(summary.change, summary.quantity, theme),
+            text(summary.quantity.signed(summary.drawdown)),
         )
     return built
 
@@ -92,7 +83,7 @@ def _named(found: Regimes, name: str, theme: Theme, style: int = PLAIN) -> Text:
     return text(name, theme.rank(found.names.index(name), len(found.names)) | style)
 
 
-def _of_one(found: Regimes, width: int, theme: Theme, everything: bool) -> Iterator[RenderableType]:
+def of_one(found: Regimes, width: int, theme: Theme, everything: bool) -> Iterator[RenderableType]:
     yield from opening(found, theme)
     pace = [(f"{found.switches_a_year or 0:.1f} switches a year", theme.muted)] * (found.switches_a_year is not None)
     yield price_plot(RegimeScene.of(found), width, 16, theme, f"{found.series.name} by regime", pace).canvas
@@ -109,7 +100,7 @@ def _of_one(found: Regimes, width: int, theme: Theme, everything: bool) -> Itera
         )
 
 
-def _of_several(found: PanelRegimes, width: int, theme: Theme, everything: bool) -> Iterator[RenderableType]:
+def of_several(found: PanelRegimes, width: int, theme: Theme, everything: bool) -> Iterator[RenderableType]:
     sentences = [text(census(found)), text(agreement_sentence(found), theme.muted)]
     if found.verdict:
         all_in_doubt = all(member.skill.no_better_than_chance for member in found.members)
@@ -140,7 +131,7 @@ def _members_table(found: PanelRegimes, theme: Theme) -> Table:
             text(clipped(member.series.name, 20), BOLD),
             _named(member, now.regime, theme),
             *map(text, [now.since, *[member.date] * len(ends), certainty(now.probability)]),
-            text(move(member.regimes[member.labels[-1]].volatility, member.grid.positive, signed=False)),
+            text(member.grid.quantity.unsigned(member.regimes[member.labels[-1]].volatility)),
             *(text(percent(share)) for share in (skill.regimes, skill.trailing)),
             text(UNDEFINED if skill.p is None else f"{skill.p:.3f}", theme.warning * skill.no_better_than_chance),
         )

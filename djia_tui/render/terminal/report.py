@@ -9,12 +9,13 @@ from rich.table import Table
 from rich.text import Text
 
 from djia_tui.analysis.lazy_result import LazyResult
-from djia_tui.render.numbers import counted, measure, move, wording_of
+from djia_tui.formatting import counted, measure
 from djia_tui.render.scenes.episodes import listings
 from djia_tui.render.scenes.map import scene_of
 from djia_tui.render.terminal.canvas import Canvas, stacked
 from djia_tui.render.terminal.dendrogram import dendrogram_panel
 from djia_tui.render.terminal.episodes import clusters_table
+from djia_tui.render.terminal.legend import measure_line
 from djia_tui.render.terminal.map_frame import MapFrame
 from djia_tui.render.terminal.periods import events_table, periods_table
 from djia_tui.render.terminal.scatter import Scatter
@@ -27,8 +28,7 @@ from djia_tui.render.terminal.tables import (
 )
 from djia_tui.render.theme import BOLD, Theme
 from djia_tui.render.view_state import ViewState
-from djia_tui.render.words import event_in, measure_line, span_phrases
-from djia_tui.windows.window_set import WindowSet
+from djia_tui.windows.points import PointSet
 
 
 def picture(lazy: LazyResult, view: ViewState, width: int, height: int, theme: Theme) -> Canvas:
@@ -42,8 +42,8 @@ def picture(lazy: LazyResult, view: ViewState, width: int, height: int, theme: T
     return drawn if result.tree is None else stacked(drawn, dendrogram_panel(lazy, view, width, height, theme))
 
 
-def heading(window_set: WindowSet, theme: Theme) -> Text:
-    return text(f"{window_set.series.name}  ", BOLD) + text(" · ".join(span_phrases(window_set)), theme.muted)
+def heading(window_set: PointSet, theme: Theme) -> Text:
+    return text(f"{window_set.series.name}  ", BOLD) + text(" · ".join(window_set.span_phrases), theme.muted)
 
 
 def notes(sentences: Iterable[str], theme: Theme) -> Iterator[Text]:
@@ -53,18 +53,18 @@ def notes(sentences: Iterable[str], theme: Theme) -> Iterator[Text]:
 def unusual_table(lazy: LazyResult, theme: Theme) -> Table:
     """The points that are farthest from their five nearest, with that distance as a score."""
     window_set, unusual = lazy.window_set, lazy.unusual
-    words, ratios = wording_of(window_set.grid), window_set.grid.positive
+    words = window_set.grid.quantity
     built = table(
         theme, f"Unusual {window_set.kind.title}", "score", words.change, words.volatility, "", left=(0, 4), gap=2
     )
     for index in unusual.top:
-        summary, event = window_set.summary(index), event_in(window_set, index)
+        summary, event = window_set.stats.summary(index), window_set.event_in(index)
         built.add_row(
-            text(window_set.label(index) + f" → {window_set.end(index)}" * window_set.timed),
+            text(window_set.long_label(index)),
             text(measure(unusual.scores[index]), BOLD),
-            signed(summary.change, ratios, theme),
-            text(move(summary.volatility, ratios, signed=False)),
-            text(event[1] if event else "", theme.muted),
+            signed(summary.change, words, theme),
+            text(words.unsigned(summary.volatility)),
+            text(event.name if event else "", theme.muted),
         )
     return built
 
@@ -73,9 +73,9 @@ def tables(lazy: LazyResult, view: ViewState, width: int, theme: Theme) -> Itera
     window_set = lazy.window_set
     shown = [measures_table(lazy.quality, theme), unusual_table(lazy, theme)]
     remarks = [*filter(None, [lazy.unusual.caveat]), *lazy.result.notes]
-    if window_set.timed:
+    if "period" not in window_set.kind.lacks:
         shown += [periods_table(window_set, width, theme), events_table(window_set, theme)]
-    if lazy.result.tree is not None or view.clusters or view.colour == "cluster" or not window_set.timed:
+    if lazy.result.tree is not None or view.clusters or view.colour == "cluster" or window_set.kind.groups == "members":
         shown.append(clusters_table(window_set, listings(window_set, lazy.labels(view.clusters)), theme))
         if lazy.of_tree.thinned:
             remarks.append(f"The clusters are those of {len(lazy.of_tree.window_set):,} evenly spaced points.")

@@ -41,7 +41,9 @@ class Scatter:
         self.visible = (x >= 0) & (x < 2 * canvas.width) & (y >= 0) & (y < 4 * canvas.height)
         shown = slice(None) if self.visible.all() else self.visible
         self.grain = (
-            grain_for(len(x[shown]), canvas.characters.size, not scene.window_set.timed) if grain is None else grain
+            grain_for(len(x[shown]), canvas.characters.size, bool(scene.window_set.map_names))
+            if grain is None
+            else grain
         )
 
         if scene.coordinates.parents is not None:
@@ -78,8 +80,9 @@ class Scatter:
         if cursor is not None:
             canvas.text(*self.cell(cursor), CURSOR, REVERSE | BOLD)
         self._draw_badges(canvas, neighbours)
-        unnamed = [point for point in (cursor, mark, *neighbours) if point is not None and self.visible[point]]
-        self._name(canvas, peers if self.scene.window_set.timed else [p for p in unnamed if p not in self.labelled])
+        in_focus = (cursor, mark, *neighbours) if self.scene.window_set.map_names else ()
+        unnamed = [at for at in in_focus if at is not None and self.visible[at] and at not in self.labelled]
+        self._name(canvas, peers + unnamed)
         return canvas
 
     def cell(self, point: int) -> Cell:

@@ -9,13 +9,14 @@ from rich.table import Table
 from rich.text import Text
 
 from djia_tui.analysis.similar import CAVEAT, Outcomes, Similar
-from djia_tui.render.numbers import measure, move, sparkline, wording_of
+from djia_tui.formatting import measure
 from djia_tui.render.scenes.similar import Path, SimilarScene, query_title
 from djia_tui.render.terminal.canvas import SPACE, Canvas, clipped, stacked
 from djia_tui.render.terminal.chart import chart
+from djia_tui.render.terminal.sparklines import sparkline
 from djia_tui.render.terminal.tables import HEADING_ROWS, signed, table, text
 from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Theme
-from djia_tui.render.ticks import Axis, percent_label, plain_label, round_ticks
+from djia_tui.render.ticks import Axis, round_ticks
 from djia_tui.render.words import settings_title
 
 _ROOM_FOR_ALL = 18  # lines; in fewer, or without colour, ten paths are a smear
@@ -43,7 +44,7 @@ def similar_panel(found: Similar, width: int, height: int, theme: Theme, marked:
     }
     heights = np.concatenate([*(path.y[-1:] for path in others), *(path.y for path in chain(*layers.values()))])
     low, high = float(heights.min()), float(heights.max())
-    y = Axis(low, high, round_ticks(low, high, max(3, height // 3), percent_label if found.ratios else plain_label))
+    y = Axis(low, high, round_ticks(low, high, max(3, height // 3), found.quantity.tick))
     first, last = scene.ends
     x = Axis(first, last + (last - first) / max(1, width - 9), scene.ticks(max(2, width // 10)))  # a cell for the ends
     drawn = chart(width - 2, height - 2, theme, x, y)
@@ -63,7 +64,7 @@ def similar_panel(found: Similar, width: int, height: int, theme: Theme, marked:
             area.text(area.width - 1, int(dots(path)[-1, 1]) // 4, "•", style)
         drawn.fill(area)
         drawn.canvas.column(drawn.column(0), 0, drawn.height, "┊", theme.muted)
-    after = move(found.matches[marked].next_return, found.ratios)
+    after = found.quantity.signed(found.matches[marked].next_return)
     legend = [
         ("━ query  ", theme.warning),
         (f"━ match {marked + 1}, then {after}  ", theme.accent),
@@ -78,7 +79,7 @@ def similar_panel(found: Similar, width: int, height: int, theme: Theme, marked:
 def matches_table(found: Similar, width: int, theme: Theme, marked: int | None = None) -> Table:
     names = [clipped(match.series, _LONGEST_NAME) for match in found.matches]
     headings = [*["series"] * found.several, "start", "end", "distance", f"next {found.horizon:,}"]
-    headings.append(wording_of(found.grid).volatility)
+    headings.append(found.grid.quantity.volatility)
     used = 2 * len(found.start) + len(headings[-2]) + 37 + (2 + max(6, *map(cell_len, names))) * found.several
     spark = min(40, width - used)
     before = max(spark // 4, spark * found.window // (found.window + found.horizon))
@@ -89,8 +90,8 @@ def matches_table(found: Similar, width: int, theme: Theme, marked: int | None =
         cells = [text(str(index + 1), mark | BOLD), *[text(name, mark)] * found.several]
         cells += [text(match.start, mark), text(match.end, mark), text(measure(match.distance))]
         cells += [
-            signed(match.next_return, found.ratios, theme),
-            text(move(match.next_volatility, found.ratios, False)),
+            signed(match.next_return, found.quantity, theme),
+            text(found.quantity.unsigned(match.next_volatility)),
         ]
         if spark > 12:
             rows = np.interp(np.arange(spark - 1), (0, before - 1, spark - 2), (0, found.window - 1, len(levels) - 1))
@@ -105,14 +106,12 @@ def outcomes(found: Similar, width: int, theme: Theme) -> Group:
     labels = f"These {found.typical.count}", f"All {found.baseline.count:,}" + " stretches" * (width >= _ROOM_FOR_WORDS)
 
     def line(label: str, after: Outcomes) -> Text:
-        low, high = (move(value, found.ratios) for value in (after.low, after.high))
-        volatility = move(after.volatility, found.ratios, signed=False)
+        low, high = (found.quantity.signed(value) for value in (after.low, after.high))
+        volatility = found.quantity.unsigned(after.volatility)
         return Text.assemble(
             text(f"{label:{max(map(len, labels))}}  median ", theme.muted),
-            signed(after.median, found.ratios, theme),
-            text(
-                f"  up {after.share_up:.0%}  5–95% {low} to {high}  {wording_of(found.grid).volatility} ", theme.muted
-            ),
+            signed(after.median, found.quantity, theme),
+            text(f"  up {after.share_up:.0%}  5–95% {low} to {high}  {found.grid.quantity.volatility} ", theme.muted),
             text(volatility),
         )
 

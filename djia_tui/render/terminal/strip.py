@@ -7,10 +7,10 @@ from djia_tui.render.scenes.prices import outline
 from djia_tui.render.terminal.canvas import Canvas
 from djia_tui.render.theme import BOLD, Theme
 from djia_tui.render.ticks import Axis, date_ticks
-from djia_tui.windows.window_set import WindowSet
+from djia_tui.windows.points import PointSet
 
 
-def period_ruler(window_set: WindowSet, periods: np.ndarray, theme: Theme) -> Canvas:
+def period_ruler(window_set: PointSet, periods: np.ndarray, theme: Theme) -> Canvas:
     """A row of period letters, given the period of each column."""
     ruler = Canvas(len(periods), 1)
     starts = np.flatnonzero(np.diff(periods, prepend=-1)).tolist()
@@ -24,7 +24,7 @@ def period_ruler(window_set: WindowSet, periods: np.ndarray, theme: Theme) -> Ca
     return ruler
 
 
-def periods_along(window_set: WindowSet, cells: int) -> np.ndarray:
+def periods_along(window_set: PointSet, cells: int) -> np.ndarray:
     """The period of each cell of a time axis. Where there is room, a short period borrows a cell for its letter."""
     starts = np.array([period.first for period in window_set.periods.items]) * cells // len(window_set.grid)
     if 3 * len(starts) <= cells:
@@ -33,7 +33,7 @@ def periods_along(window_set: WindowSet, cells: int) -> np.ndarray:
     return np.searchsorted(starts, np.arange(cells), "right") - 1
 
 
-def ruler_over_time(window_set: WindowSet, width: int, theme: Theme) -> Canvas:
+def ruler_over_time(window_set: PointSet, width: int, theme: Theme) -> Canvas:
     return period_ruler(window_set, periods_along(window_set, width), theme)
 
 
@@ -48,7 +48,7 @@ def year_ruler(dates: np.ndarray, width: int, theme: Theme) -> Canvas:
 
 
 def price_line(
-    window_set: WindowSet,
+    window_set: PointSet,
     colouring: Colouring,
     member: int,
     width: int,
@@ -57,14 +57,14 @@ def price_line(
     selected: np.ndarray | None = None,
 ) -> Canvas:
     """One series in the colours of its points. Where points are series, their index, lit over their window."""
-    levels = (window_set.grids[member] if window_set.timed else window_set.grid).levels
+    levels = window_set.line(member)[1].levels
     line = Canvas(width, height)
     rows, values = outline(levels, 2 * line.width)
     up = Axis(levels.min(), levels.max()).share(values)
     dots = np.column_stack([rows * 2 * width / len(levels), (1 - up) * (4 * line.height - 0.01)])
     line.strokes(dots[:-1], dots[1:], 0)
-    if not window_set.timed:
-        first, last = np.array([window_set.firsts[0], window_set.lasts[0]]) * width // len(levels)
+    if shared := window_set.shared_rows:
+        first, last = np.array(shared) * width // len(levels)
         line.styles[:] = theme.faint
         line.styles[:, first : last + 1] = theme.accent
         return line
@@ -78,13 +78,11 @@ def price_line(
     return line
 
 
-def column_of(window_set: WindowSet, index: int, width: int) -> int:
-    """Where an object's middle lies on a time line; for a series, the end of its window."""
-    row = window_set.middles[index] if window_set.timed else window_set.lasts[index]
-    return int(row) * width // len(window_set.grid)
+def column_of(window_set: PointSet, index: int, width: int) -> int:
+    return int(window_set.anchors[index]) * width // len(window_set.grid)
 
 
-def windows_under(window_set: WindowSet, columns: np.ndarray | int, width: int) -> np.ndarray:
+def windows_under(window_set: PointSet, columns: np.ndarray | int, width: int) -> np.ndarray:
     """The window under each column, where the whole span takes `width`."""
     rows = (
         ((np.asarray(columns) + 0.5) * len(window_set.grid) / max(1, width))

@@ -9,9 +9,9 @@ from rich.text import Text
 from djia_tui.analysis.chance.replicates import SIGNIFICANT
 from djia_tui.analysis.sweep.rows import LOWER_IS_BETTER, SweepRow
 from djia_tui.analysis.sweep.runner import Sweep
+from djia_tui.formatting import counted, measure
 from djia_tui.measures import MEASURES
 from djia_tui.methods import METHODS
-from djia_tui.render.numbers import counted, measure
 from djia_tui.render.terminal.tables import FittedTable, facts_table, table, text
 from djia_tui.render.theme import BOLD, Theme, to_rich
 from djia_tui.settings import SPECS, Settings, ValueType, as_text

@@ -10,11 +10,12 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from rich.table import Column, Table
 from rich.text import Text
 
+from djia_tui.formatting import measure
 from djia_tui.measures import MEASURES
-from djia_tui.render.numbers import measure, move, wording_of
 from djia_tui.render.terminal.canvas import Canvas
 from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Theme, to_rich
 from djia_tui.series.calendar import Grid
+from djia_tui.series.quantity import Quantity
 from djia_tui.series.summary import Summary
 
 Measures = Mapping[str, float | None]
@@ -83,8 +84,8 @@ def table(theme: Theme, *headings: str, left: Container[int] = (0,), gap: int = 
     return built
 
 
-def signed(value: float | None, ratios: bool, theme: Theme) -> Text:
-    return text(move(value, ratios), PLAIN if not value else theme.good if value > 0 else theme.bad)
+def signed(value: float | None, quantity: Quantity, theme: Theme) -> Text:
+    return text(quantity.signed(value), PLAIN if not value else theme.good if value > 0 else theme.bad)
 
 
 def facts_table(facts: Mapping[str, str], theme: Theme) -> Table:
@@ -162,15 +163,15 @@ def comparison_page(
 
 def summary_headings(grid: Grid) -> list[str]:
     """For `summary_cells`."""
-    words = wording_of(grid)
-    annual = [f"{words.change}\na year"] * words.annual
-    return [words.change, *annual, f"{words.volatility}\n{words.per}", words.fall.replace(" ", "\n")]
+    words = grid.quantity
+    annual = [f"{words.change}\na year"] * grid.annualised
+    return [words.change, *annual, f"{words.volatility}\n{grid.per}", words.fall.replace(" ", "\n")]
 
 
 def summary_cells(summary: Summary, grid: Grid, theme: Theme) -> list[Text]:
     return [
-        signed(summary.change, summary.ratios, theme),
-        *[signed(summary.annual_change, summary.ratios, theme)] * grid.dated,
-        text(move(summary.volatility, summary.ratios, signed=False)),
-        text(move(summary.drawdown, summary.ratios, signed=False)),
+        signed(summary.change, summary.quantity, theme),
+        *[signed(summary.annual_change, summary.quantity, theme)] * grid.annualised,
+        text(summary.quantity.unsigned(summary.volatility)),
+        text(summary.quantity.unsigned(summary.drawdown)),
     ]

@@ -8,7 +8,6 @@ from djia_tui.tui.input.binding import Action, KeyGroup, Run, key, pair
 from djia_tui.tui.input.prompts import Prompts
 from djia_tui.tui.pages import PAGES, TAB_KEYS
 from djia_tui.tui.widgets.dialogs import Item, Pick
-from djia_tui.windows.objects import Objects
 
 # The footer's hints for views that use the settings. On a narrow screen, the last are dropped first.
 _OF_SETTINGS = ("unusual", "method", "distance", "window", "colour", "panels", "mark", "form", "back", "export")
@@ -57,12 +56,11 @@ class Keymap:
         session, own = self._display.session, [row for row in self._display.page_keys if row.hint]
         if not session.opened:
             return [self._by_hint["quit"]]
-        several, objects = len(session.series.names) > 1, session.view.settings.objects
+        several = len(session.series.names) > 1
         if not self._display.page.uses_settings:
             names, first = ["time", "date", *(["series"] if several else []), "play", "export"], 2
         else:
-            names = ["question"] * (objects == Objects.WINDOWS) + ["time"] + ["points"] * several
-            names += ["series"] * (several and objects != Objects.STATES) + ["play" if session.trailing else "date"]
+            names = [name for name in session.view.settings.kind.hints if several or name not in ("points", "series")]
             names, first = [*names, *_OF_SETTINGS], _FIRST_ON_MAP if self._display.tab == "map" else 0
         shared = [self._by_hint[name] for name in (*names, "help", "quit")]
         return [*shared[:first], *own, *shared[first:]]
@@ -132,7 +130,7 @@ def _shared_keys(prompts: Prompts, actions: AppActions, show_palette: Run, show_
             key(".", "Mark or unmark a point to measure from", partial(cursor.toggle_mark, session), "mark"),
             key(",", "Swap the cursor and the mark", partial(cursor.swap_with_mark, session)),
             key(" ", "Play or pause history", display.toggle_play, "play"),
-            key("r", "Start or end a range at the cursor", partial(cursor.mark_range, session)),
+            key("r", "Start or end a range at the cursor", lambda: display.page.mode.mark_range()),
             key("R", "Select typed dates, or series by name", prompts.for_selection),
             key("S", "Select the period, series or branch", lambda: display.page.select_here()),
             key(["z", "escape"], "Clear the selection and the mark", lambda: display.page.clear()),

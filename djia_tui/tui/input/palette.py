@@ -5,11 +5,11 @@ from functools import partial
 
 from djia_tui.presets import PRESETS
 from djia_tui.render.colouring import COLOURINGS, colourings_for
+from djia_tui.reports.comparisons import COMPARISONS
 from djia_tui.settings import SPECS
 from djia_tui.tui import stepping
 from djia_tui.tui.input.binding import KeyGroup
 from djia_tui.tui.input.prompts import Prompts
-from djia_tui.tui.pages.comparisons import COMPARISONS
 
 
 def commands(prompts: Prompts, rows: Sequence[KeyGroup]) -> Iterator[tuple[str, str, Callable[[], object]]]:

@@ -6,21 +6,19 @@ from functools import partial
 from textual.app import App
 
 from djia_tui.errors import InputError, Problem
+from djia_tui.formatting import measure
 from djia_tui.presets import Preset
-from djia_tui.render.numbers import measure
-from djia_tui.render.terminal.inspector import point_title
 from djia_tui.render.theme import BOLD
 from djia_tui.render.view_state import command_line
-from djia_tui.render.words import event_in
-from djia_tui.series.dates import is_dated
 from djia_tui.settings import SPECS, as_text
 from djia_tui.text import printable
 from djia_tui.tui import cursor
 from djia_tui.tui.display import Display
 from djia_tui.tui.input.binding import KeyGroup
 from djia_tui.tui.input.paths import typed_setting
-from djia_tui.tui.inspector import jumps_of, notes_of
+from djia_tui.tui.inspector import notes_of
 from djia_tui.tui.jobs import Waiting, if_ready
+from djia_tui.tui.modes import mode_of
 from djia_tui.tui.stepping import span_holding
 from djia_tui.tui.timeline import OutsideSpan
 from djia_tui.tui.widgets.dialogs import Ask, Item, Pick, TextDialog
@@ -44,19 +42,12 @@ class Prompts:
                 pick = Pick("Widen the span?", str(error), [Item(wider.help, True), Item("Keep the span", False)])
                 offers.append(pick.then(lambda widen: self._widen(wider, typed) if widen else None))
 
-        dated = is_dated(self.session.series.dates)
-        ask = Ask("Go to", "A date such as 2008-10-10, 2008-10 or 2008." if dated else "A row number.", go)
+        ask = Ask("Go to", self.session.clock.one_example, go)
         return self.app.push_screen(ask.then(lambda _: offers and self.app.push_screen(offers[0])))
 
     def for_selection(self) -> object:
-        session, select = self.session, cursor.select_dates
-        if session.trailing:
-            words, select = "The names of some series, with commas between them.", cursor.select_names
-        elif is_dated(session.series.dates):
-            words = "A year or month such as 2008, or two dates such as 2007-10 2009-03."
-        else:
-            words = "A row number, or the first and the last, such as 100 250."
-        return self.app.push_screen(Ask("Select", words, partial(select, session)))
+        mode = mode_of(self.session)
+        return self.app.push_screen(Ask("Select", mode.selection_prompt, mode.select_typed))
 
     def for_setting(self, name: str) -> object:
         session, spec = self.session, SPECS[name]
@@ -78,16 +69,20 @@ class Prompts:
             found = [
                 (index, f"nearest {rank}", f"distance {measure(far)}") for rank, (index, far) in enumerate(near, 1)
             ]
-            jumps = if_ready(lambda: jumps_of(session)) or ()
+            jumps = if_ready(lambda: session.lazy.jumps) or ()
             return found + [(jump.window + 1, "jump into", f"×{measure(jump.drawn)} the median step") for jump in jumps]
 
         words = "The most like the selection" if session.view.selection else "The nearest by the true distance"
-        self._visit("Go to", lambda: words + ", then the path's biggest jumps" * (not session.trailing) + ".", places)
+        self._visit(
+            "Go to",
+            lambda: f"{words}, then the path's biggest jumps." if len(session.window_set.followed) else f"{words}.",
+            places,
+        )
 
     def for_unusual(self) -> None:
         def places() -> list[tuple[int, str, str]]:
             window_set, unusual = self.session.window_set, self.session.lazy.unusual
-            events = [event[1] if (event := event_in(window_set, index)) else "" for index in unusual.top]
+            events = [event.name if (event := window_set.event_in(index)) else "" for index in unusual.top]
             scores = [f"score {measure(float(unusual.scores[index]))}" for index in unusual.top]
             return [(index, f"{at + 1}.", f"{scores[at]}  {events[at]}") for at, index in enumerate(unusual.top)]
 
@@ -122,7 +117,7 @@ class Prompts:
 
         def show() -> None:
             window_set = self.session.window_set
-            items = [Item(f"{lead}  {point_title(window_set, at)}  {tail}", at) for at, lead, tail in places()]
+            items = [Item(f"{lead}  {window_set.title(at)}  {tail}", at) for at, lead, tail in places()]
             if not items:
                 raise InputError(f"There is no other {window_set.kind.noun} to go to.")
             self.app.push_screen(Pick(heading, words(), items).then(partial(cursor.move_to, self.session)))

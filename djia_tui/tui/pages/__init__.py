@@ -1,14 +1,14 @@
-"""The registry of views, in the order of their keys. Each is imported when first shown, so none delays the map."""
+"""A page for each view. Each is imported when first shown, so none delays the map."""
 
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 
+from djia_tui.reports import VIEWS
 from djia_tui.tui.pages.page import Page
 from djia_tui.tui.session import Session
 
 TAB_KEYS = "123456789E"
-_NAMES = ("map", "tree", "compare", "series", "matrix", "quality", "periods", "similar", "chance", "regimes")
 
 
 def _page(name: str, session: Session) -> Page:
@@ -16,4 +16,4 @@ def _page(name: str, session: Session) -> Page:
     return getattr(import_module(f"{__name__}.{name}"), f"{name.title()}Page")(session)
 
 
-PAGES: dict[str, Callable[[Session], Page]] = {name: partial(_page, name) for name in _NAMES}
+PAGES: dict[str, Callable[[Session], Page]] = {name: partial(_page, name) for name in VIEWS}

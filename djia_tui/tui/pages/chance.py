@@ -5,23 +5,20 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 
 from djia_tui.analysis.chance.bootstrap import BranchSupport
-from djia_tui.analysis.chance.permutation_test import Chance, ChanceResult
+from djia_tui.analysis.chance.permutation_test import Chance
+from djia_tui.analysis.chance.tests import ChanceResult, tested
 from djia_tui.errors import Fault
 from djia_tui.presets import QUESTIONS
-from djia_tui.render.figures.chance import chance_figure
-from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.terminal.canvas import Canvas, stacked
 from djia_tui.render.terminal.chance import chance_panel, questions_table, support_panel
 from djia_tui.render.terminal.diagnostics import remark
 from djia_tui.render.terminal.tables import text
 from djia_tui.render.theme import Theme
-from djia_tui.render.words import settings_title
+from djia_tui.render.words import chance_title
 from djia_tui.tui import cursor
 from djia_tui.tui.input.binding import KeyGroup, key, pair
 from djia_tui.tui.pages.page import Page
-from djia_tui.tui.session import chance_key
 from djia_tui.tui.stepping import preset_of
-from djia_tui.windows.objects import Objects
 from djia_tui.windows.selection import Selection
 
 MOST_BARS = 16
@@ -45,41 +42,41 @@ class ChancePage(Page):
     _group = 0
 
     @property
+    def _of_groups(self) -> bool:
+        return self.view.settings.kind.chance_test == "support"
+
+    @property
     def caption(self) -> str:
-        if self.session.trailing:
+        if self._of_groups:
             return "Support is the share of resampled histories whose tree has the group."
-        other = " a asks another question." * (self.view.settings.objects == Objects.WINDOWS)
+        other = " a asks another question." if self.view.settings.applies("normalise") else ""
         return f"Among the bars, a random walk draws the same picture.{other}"
 
     def key_groups(self) -> list[KeyGroup]:
         session = self.session
+        groups = [pair("j/down k/up", "Next/previous group", self._step, "group")] if self._of_groups else []
         return [
-            *[pair("j/down k/up", "Next/previous group", self._step, "group")] * session.trailing,
+            *groups,
             key("t", "Compare the map with shuffled copies'", lambda: session.show_grid("shuffled"), "shuffled maps"),
             key("enter", "Cancel the test, or start it again", self._toggle, "" if session.known_chance else "cancel"),
         ]
 
     def draw(self, width: int, height: int, theme: Theme) -> Canvas:
         session, settings = self.session, self.view.settings
-        if self._stopped == chance_key(settings) and not session.known_chance:
+        if self._stopped == tested(settings) and not session.known_chance:
             return remark("The test was cancelled. Enter starts it again.", width, height, theme.muted)
-        self._started = chance_key(settings)
+        self._started = tested(settings)
         result: ChanceResult = session.chance(settings).result()
+        title = chance_title(settings)
         if isinstance(result, BranchSupport):
             self._group = max(0, min(self._group, len(result.groups) - 1))
-            title = settings_title(settings.changed(method=result.method), ("method", "distance"))
             return session.cached(support_panel, result, title, width, height, theme, self._group)
-        title = settings_title(settings, [name for name in ("normalise", "distance") if settings.applies(name)])
-        others = self._questions() if settings.objects == Objects.WINDOWS else []
+        others = self._questions() if settings.applies("normalise") else []
         return session.cached(_memory_page, result, title, others, preset_of(session, "question"), width, height, theme)
-
-    def figure(self) -> FigureSpec | None:
-        result = self.session.known_chance
-        return chance_figure(result) if result else None
 
     def carry_on(self) -> str:
         settings = self.view.settings
-        if self._started != chance_key(settings) or (job := self.session.chance(settings)).done.is_set():
+        if self._started != tested(settings) or (job := self.session.chance(settings)).done.is_set():
             return ""
         return f"chance test {job.progress.done or 0:.0%}"
 
@@ -108,7 +105,7 @@ class ChancePage(Page):
         self._group += direction
 
     def _toggle(self) -> None:
-        this = chance_key(self.view.settings)
+        this = tested(self.view.settings)
         self._started, self._stopped = None, None if self._stopped == this else this
 
 

@@ -8,32 +8,25 @@ import numpy as np
 from djia_tui.analysis.comparison import RunSummary
 from djia_tui.measures import MEASURES
 from djia_tui.render.camera import Camera
-from djia_tui.render.caption import captioned, data_sentence, settings_sentence
-from djia_tui.render.colouring import colouring_of
-from djia_tui.render.figures.map import grid_figure
-from djia_tui.render.figures.output import FigureSpec
-from djia_tui.render.scenes.grid import Facet, borrowed, by_shared_time, facet_of, shared_axis
 from djia_tui.render.terminal.canvas import Canvas, Line, width_of
 from djia_tui.render.terminal.diagnostics import remark
 from djia_tui.render.terminal.inspector import window_line
-from djia_tui.render.terminal.legend import legend
+from djia_tui.render.terminal.legend import legend, measure_line
 from djia_tui.render.terminal.panels import arrangement, boxes, common_grain, facet_scatter
 from djia_tui.render.terminal.scatter import Scatter
 from djia_tui.render.terminal.tables import AGREEMENT, COMPARED, Measures, comparison_page
 from djia_tui.render.theme import BOLD, REVERSE, Theme
-from djia_tui.render.words import measure_line
-from djia_tui.settings import SPECS, Settings, as_text
-from djia_tui.storage.files import table_text
+from djia_tui.reports.compare import CompareReport
+from djia_tui.reports.comparisons import COMPARISONS, PINNED, Comparison, Entry
 from djia_tui.tui import cursor
+from djia_tui.tui.cursor import after
 from djia_tui.tui.input.binding import KeyGroup, key, pair, ways
-from djia_tui.tui.jobs import Job, Waiting
-from djia_tui.tui.pages.comparisons import COMPARISONS, PINNED, Comparison, Entry, figures_in, jobs_of, run_in
+from djia_tui.tui.jobs import Job
 from djia_tui.tui.pages.map import turn_or_pan
 from djia_tui.tui.pages.page import Page
+from djia_tui.tui.pages.runs import figures_in, jobs_of, run_in
 from djia_tui.tui.session import Session
-from djia_tui.tui.stepping import after
 from djia_tui.tui.waiting import unfinished
-from djia_tui.windows.window_set import WindowSet
 
 # Raw stress is in the units of each panel's own distance, so it cannot be compared.
 COLUMNS = ["normalised_stress" if name == "stress" else name for name in COMPARED]
@@ -74,7 +67,7 @@ class ComparePage(Page):
         ]
 
     def draw(self, width: int, height: int, theme: Theme) -> Canvas:
-        canvas, entries, self._plots = Canvas(width, height), self._grid.entries(self.session), {}
+        canvas, entries, self._plots = Canvas(width, height), self._grid.entries(self.session.study), {}
         canvas.line(1, 0, self._grid_line(width - 2, theme))
         if not entries:
             words = "Nothing is pinned. In any view, P pins the current settings; change them and pin again."
@@ -88,52 +81,18 @@ class ComparePage(Page):
         canvas.paste(self._panels(entries, jobs, width, height - 1 - table.height, theme), 0, 1)
         return canvas.paste(table, 0, height - table.height)
 
-    def figure(self) -> FigureSpec | None:
-        entries, jobs = self._finished()
-        if not (facets := list(self._facets(entries, jobs).values())):
-            return None
-        opening = f"{len(facets)} pictures, each turned and mirrored to match the first, and titled by what differs."
-        return grid_figure(facets, self.view.camera, opening)
-
-    def figure_caption(self, figure: FigureSpec) -> str:
-        entries, jobs = self._finished()
-        if not (runs := [run for job in jobs if (run := run_in(job))]):
-            return super().figure_caption(figure)
-        real = [
-            run.window_set for entry, job in zip(entries, jobs, strict=True) if (run := run_in(job)) and not entry.copy
-        ]
-        data = dict.fromkeys(data_sentence(each.series, each.grid) for each in real)
-        shuffled = "A shuffled copy has the same moves in a random order." * any(entry.copy for entry in entries)
-        return captioned(figure.caption, *data, shuffled, settings_sentence(*(run.settings for run in runs)))
-
-    def tables(self) -> dict[str, str]:
-        entries, jobs = self._finished()
-        found = self._measures(jobs)
-        names, rows = _present(found, (*MEASURES, AGREEMENT)), []
-        for entry, job, measures in zip(entries, jobs, found, strict=True):
-            run, failed = run_in(job), job and job.error
-            settings, known = run.settings if run else entry.settings, {} if isinstance(measures, str) else measures
-            rows.append(
-                {"panel": entry.label, "series": (entry.source or self.session.series).name, "shuffled": entry.copy}
-                | {name: as_text(getattr(settings, name)) * settings.applies(name) for name in SPECS}
-                | {"points": run and len(run.window_set)}
-                | {"like_first" if name == AGREEMENT else name: known.get(name) for name in names}
-                | {"error": str(failed or "")}
-            )
-        return {"compare.csv": table_text(rows)} if rows else {}
-
     def click(self, x: int, y: int) -> None:
         for index, (left, top, scatter) in self._plots.items():
             at = x - left - 1, y - top - 2
             if 0 <= at[0] < scatter.canvas.width and 0 <= at[1] < scatter.canvas.height:
                 self.view.panel = index
-                point = _counterpart(scatter.scene.window_set, scatter.nearest(*at), self.session.window_set)
+                point = scatter.scene.window_set.counterpart(scatter.nearest(*at), self.session.window_set)
                 if point is not None:
                     cursor.move_to(self.session, point)
 
     @property
     def _grid(self) -> Comparison:
-        return COMPARISONS.get(self.view.grid, COMPARISONS["methods"])
+        return CompareReport(self.session.study).comparison
 
     def _grid_line(self, width: int, theme: Theme) -> Line:
         chosen = theme.accent | REVERSE | BOLD
@@ -141,40 +100,10 @@ class ComparePage(Page):
         fitting = line if width_of(line) + 2 <= width else [(f" {self._grid.title} ", chosen)]
         return [("G ", theme.accent | BOLD), *fitting]
 
-    def _finished(self) -> tuple[list[Entry], list[Job | None]]:
-        """Raises Waiting while any panel is being worked out, so that no export lacks one."""
-        entries = self._grid.entries(self.session)
-        jobs = jobs_of(self.session, entries)
-        for job in jobs:
-            if job and not job.done.is_set():
-                raise Waiting(job)
-        return entries, jobs
-
-    def _facets(self, entries: list[Entry], jobs: list[Job | None]) -> dict[int, Facet]:
-        """In the current picture's colours, unless some panel shows other data; then only time is shared."""
-        session, now, cached = self.session, self.view.settings, self.session.cached
-        runs = {index: run for index, job in enumerate(jobs) if (run := run_in(job))}
-        if all(not (entry.copy or entry.source) and _span(entry.settings) == _span(now) for entry in entries):
-            own = colouring_of(session.lazy, self.view.colour, self.view.clusters), session.window_set
-            colours = {index: cached(borrowed, *own, run.window_set) for index, run in runs.items()}
-        else:
-            axis = cached(shared_axis, *(run.window_set for run in runs.values())) if runs else np.empty(0)
-            colours = {index: cached(by_shared_time, run.window_set, axis) for index, run in runs.items()}
-        dated = session.window_set.grid.dated
-        return {
-            index: cached(
-                facet_of,
-                entries[index].label,
-                run,
-                runs.get(0),
-                colours[index],
-                self.view.selection if run.window_set.grid.dated == dated else None,
-            )
-            for index, run in runs.items()
-        }
-
     def _panels(self, entries: list[Entry], jobs: list[Job | None], width: int, height: int, theme: Theme) -> Canvas:
-        session, view, canvas, facets = self.session, self.view, Canvas(width, height), self._facets(entries, jobs)
+        session, view, canvas = self.session, self.view, Canvas(width, height)
+        runs = {index: run for index, job in enumerate(jobs) if (run := run_in(job))}
+        facets = CompareReport(session.study).facets(entries, runs)
         self._columns, rows = arrangement(len(entries), width, height - 1)
         self._order, each = range(len(entries)), self._columns * rows
         places, camera = boxes(self._columns, rows, width, height - 1), Camera(view.camera.yaw, view.camera.pitch)
@@ -185,7 +114,7 @@ class ComparePage(Page):
                 grain = common_grain(list(facets.values()), places[0][2] - 2, places[0][3] - 2)
                 scatter = session.cached(facet_scatter, facet, first, inner, grain, camera, theme)
                 here, marked = (
-                    _counterpart(session.window_set, point, facet.run.window_set)
+                    None if point is None else session.window_set.counterpart(point, facet.run.window_set)
                     for point in (session.window, session.marked)
                 )
                 body, foot = scatter.marked(here, mark=marked), list(measure_line(*facet.measure, theme))
@@ -227,7 +156,7 @@ class ComparePage(Page):
             self.view.panel = self._order[min(max(place, 0), len(self._order) - 1)]
 
     def _adopt(self) -> None:
-        for entry in self._grid.entries(self.session)[self.view.panel :][:1]:
+        for entry in self._grid.entries(self.session.study)[self.view.panel :][:1]:
             if entry.source:
                 self.session.say(f"That pin is of {entry.source.name}. Press F to open it.")
             elif entry.copy:
@@ -237,7 +166,7 @@ class ComparePage(Page):
                 self.view.tab = "map"
 
     def _sort(self, direction: int) -> None:
-        found = [figures_in(job) for job in jobs_of(self.session, self._grid.entries(self.session))]
+        found = [figures_in(job) for job in jobs_of(self.session, self._grid.entries(self.session.study))]
         self.view.sort = after([None, *_present(found, COLUMNS), AGREEMENT], self.view.sort, direction)
         if self.last and self.last.height < ROOM_FOR_TABLE:
             self.view.switches |= {TABLE}
@@ -246,20 +175,6 @@ class ComparePage(Page):
         view = self.view
         if view.grid == PINNED:
             view.pinned = view.pinned[: view.panel] + view.pinned[view.panel + 1 :]
-
-
-def _span(settings: Settings) -> tuple[str | None, ...]:
-    return settings.start, settings.end, settings.objects, settings.as_of
-
-
-def _counterpart(ours: WindowSet, point: int | None, theirs: WindowSet) -> int | None:
-    """The other picture's point of the same series and time, if it has one."""
-    if point is None or ours.timed != theirs.timed or ours.grid.dated != theirs.grid.dated:
-        return None
-    name, time, times = ours.name(point), ours.dates[point], theirs.grid.dates
-    if not (times[0] <= time <= times[-1] if ours.timed else name in theirs.names):
-        return None
-    return int(theirs.windows_at(time, theirs.member_named(name)))
 
 
 def _table_page(

@@ -12,16 +12,15 @@ from djia_tui.measures import MEASURES
 from djia_tui.methods import METHODS
 from djia_tui.render.camera import Camera, filling_turn
 from djia_tui.render.colouring import Colouring, colouring_of, pending_colouring
-from djia_tui.render.figures.map import map_figure
-from djia_tui.render.figures.output import FigureSpec
-from djia_tui.render.scenes.map import Label, jumps_of, landmarks_of, map_scene
+from djia_tui.render.scenes.map import Label, landmarks_of, map_scene
 from djia_tui.render.terminal.canvas import Canvas, Line, stacked
+from djia_tui.render.terminal.legend import measure_line
 from djia_tui.render.terminal.map_frame import MapFrame, strip_marked, time_strip
 from djia_tui.render.terminal.scatter import Cell, Scatter
 from djia_tui.render.terminal.strip import price_line, windows_under, year_ruler
 from djia_tui.render.theme import BOLD, REVERSE, Theme
 from djia_tui.render.view_state import ViewState
-from djia_tui.render.words import map_title, measure_line
+from djia_tui.render.words import map_title
 from djia_tui.tui import cursor
 from djia_tui.tui.input.binding import KeyGroup, key, pair, ways
 from djia_tui.tui.jobs import Job, Waiting, if_ready
@@ -81,8 +80,7 @@ class MapPage(Page):
 
     @property
     def advice(self) -> str:
-        moves = "h j k l move it" if self.session.trailing else "← → move it through time"
-        return f"◉ is the cursor, and 1 to 5 are most like it. {moves}. The axes mean nothing."
+        return f"◉ is the cursor, and 1 to 5 are most like it. {self.mode.moves}. The axes mean nothing."
 
     @property
     def prompt(self) -> str:
@@ -112,9 +110,9 @@ class MapPage(Page):
                 landmarks = landmarks_of(lazy)  # last, so that it does not hold up the first picture
             colouring = colouring_of(lazy, self.view.colour, self.view.clusters)
         except Waiting:
-            if session.trailing and self.last:  # a moving window shows whole pictures, or its parts would flicker
+            if self.mode.whole_frames and self.last:
                 raise
-        jumps = (self.view.path and if_ready(lambda: jumps_of(lazy))) or ()
+        jumps = (self.view.path and if_ready(lambda: lazy.jumps)) or ()
         scene = session.cached(
             map_scene, session.window_set, coordinates, colouring, self.view.selection, self.view.path, landmarks, jumps
         )
@@ -131,7 +129,7 @@ class MapPage(Page):
     def meanwhile(self, job: Job, width: int, height: int, theme: Theme) -> Canvas:
         """The optimiser's latest frame; or the last picture; or, the first time, the price."""
         session, window_set = self.session, self.session.known_window_set
-        if window_set is None or (session.trailing and self.last):
+        if window_set is None or (self.mode.whole_frames and self.last):
             return super().meanwhile(job, width, height, theme)
         # A frame takes longer to draw than a key does, so frames slow down while keys are coming.
         due = job.framed - self._frame[1] > SLOW_FRAMES or time.monotonic() - session.touched > KEYS_COMING
@@ -152,16 +150,13 @@ class MapPage(Page):
         years = year_ruler(window_set.grid.dates, width - 2, theme)
         return stacked(price, years).framed(theme, foot=[("the series, until the map is ready", BOLD)])
 
-    def figure(self) -> FigureSpec:
-        return map_figure(self.session.lazy, self.view)
-
     def click(self, x: int, y: int) -> None:
         if not (scatter := self._scatter):
             return
         window_set = self.session.window_set
         if y < self._layout.top + scatter.canvas.height:
             cursor.move_to(self.session, scatter.nearest(x - 1, y - self._layout.top))
-        elif window_set.timed:
+        elif not window_set.shared_rows:
             first = self.session.window - self.session.window % window_set.per_series
             cursor.move_to(self.session, first + int(windows_under(window_set, x - 1, scatter.canvas.width)))
         else:
@@ -194,7 +189,7 @@ class MapPage(Page):
     def _steadied(self, coordinates: Coordinates) -> tuple[Coordinates, float | None]:
         """A map of series is laid over the last one shown, so that it holds still while its window moves."""
         window_set, held = self.session.window_set, self._held
-        if window_set.timed:
+        if not window_set.shared_rows:
             return coordinates, None
         if held is None or held.names != window_set.names:
             held = Held(window_set.names, coordinates, coordinates, filling_turn(coordinates.nodes, *self._layout.size))
@@ -204,14 +199,12 @@ class MapPage(Page):
         return held.shown, held.turn
 
     def _peers(self) -> range:
-        """The cursor's date in each series."""
-        window_set = self.session.window_set
-        several = window_set.timed and 1 < len(window_set.names) <= MOST_PEERS
-        return range(self.session.window % window_set.per_series, len(window_set) * several, window_set.per_series)
+        peers = self.session.window_set.peers(self.session.window)
+        return peers if len(peers) <= MOST_PEERS else range(0)
 
     def _strip(self, colouring: Colouring, theme: Theme) -> Canvas:
         session, window_set, layout = self.session, self.session.window_set, self._layout
-        member, size = session.window // window_set.per_series * window_set.timed, (layout.size[0], layout.strip)
+        member, size = session.window // window_set.per_series, (layout.size[0], layout.strip)
         strip = session.cached(time_strip, window_set, colouring, session.selected, member, size, theme)
         return strip_marked(strip, window_set, session.window, session.marked, theme)
 
@@ -240,11 +233,9 @@ class MapPage(Page):
     def _toggle_path(self) -> None:
         """The whole path with its jumps, then none. The default, a faint path with no tangle, comes after that."""
         self.view.path = {None: True, True: False, False: None}[self.view.path]
-        self.session.say(
-            "Series do not follow one another, so they have no path."
-            if self.session.trailing
-            else _PATH_WORDS[self.view.path]
-        )
+        points = self.session.window_set
+        pathless = f"{points.kind.title.capitalize()} do not follow one another, so they have no path."
+        self.session.say(pathless if points.shared_rows else _PATH_WORDS[self.view.path])
 
     def _toggle_box(self) -> None:
         if self._box or not self._scatter:

@@ -2,31 +2,16 @@
 
 import numpy as np
 
-from djia_tui.analysis.lazy_result import LazyResult
 from djia_tui.render.colouring import CLUSTER_LETTERS
-from djia_tui.render.figures.matrix import correlation_figure, distance_figure
-from djia_tui.render.figures.output import FigureSpec
-from djia_tui.render.scenes.matrix import (
-    CorrelationScene,
-    DistanceScene,
-    distance_scene,
-    series_order,
-    series_scene,
-    state_scene,
-    typical_scenes,
-)
 from djia_tui.render.terminal.canvas import Canvas
 from djia_tui.render.terminal.matrix import CorrelationPicture, DistancePicture, correlation_panel
 from djia_tui.render.terminal.panels import arrangement, boxes
 from djia_tui.render.theme import BOLD, Theme
-from djia_tui.render.words import settings_title
+from djia_tui.reports.matrix import CORRELATIONS, FILE_ORDER, TREE_ORDER, MatrixReport
 from djia_tui.tui import cursor
 from djia_tui.tui.input.binding import KeyGroup, key, pair
 from djia_tui.tui.pages.page import Page
 from djia_tui.tui.pages.tree import cut_keys
-from djia_tui.windows.objects import Objects
-
-TREE_ORDER, FILE_ORDER, CORRELATIONS = "tree order", "file order", "correlations"
 
 
 class MatrixPage(Page):
@@ -42,97 +27,52 @@ class MatrixPage(Page):
     _picture: DistancePicture | CorrelationPicture | None = None
 
     @property
+    def _report(self) -> MatrixReport:
+        return MatrixReport(self.session.study)
+
+    @property
     def caption(self) -> str:
-        if self.session.trailing or self._of_states:
-            return "Strong cells are series that move together. A block on the diagonal is a group."
-        return "Strong cells are near pairs. A block on the diagonal stayed alike."
+        if self._report.page == "distances":
+            return "Strong cells are near pairs. A block on the diagonal stayed alike."
+        return "Strong cells are series that move together. A block on the diagonal is a group."
 
     @property
     def heading(self) -> str:
-        return (
-            "Correlations" if self.session.trailing else settings_title(self.view.settings, ("distance", "normalise"))
-        )
+        return self._report.title
 
     def key_groups(self) -> list[KeyGroup]:
-        flip = self.session.flip
-        if self.session.trailing:
+        flip, page = self.session.flip, self._report.page
+        if page == "correlations":
             return [
                 pair("j/down k/up", "Next/previous series", self._step_series, "series"),
                 key("t", "Switch between tree order and the file's", lambda: flip(FILE_ORDER), "order"),
             ]
-        order = key("t", "Switch between time order and tree order", lambda: flip(TREE_ORDER), "order")
-        hint = "distances" if self._of_states else "correlations"
-        correlations = key("enter", "Switch between distances and correlations", lambda: flip(CORRELATIONS), hint)
-        states, clustered = self.view.settings.objects == Objects.STATES, TREE_ORDER in self.view.switches
-        return (
-            [order] * (not self._of_states)
-            + [correlations] * states
-            + [cut_keys(self.session)] * (clustered or self._of_states)
-        )
+        groups = []
+        if page == "distances":
+            groups.append(key("t", "Switch between time order and tree order", lambda: flip(TREE_ORDER), "order"))
+        if len(self.view.settings.kind.matrices) > 1:
+            other = "correlations" if page == "distances" else "distances"
+            groups.append(key("enter", "Switch between distances and correlations", lambda: flip(CORRELATIONS), other))
+        if page == "typical" or TREE_ORDER in self.view.switches:
+            groups.append(cut_keys(self.session))
+        return groups
 
     def draw(self, width: int, height: int, theme: Theme) -> Canvas:
         self._picture = None
-        if self._of_states:
+        if (page := self._report.page) == "typical":
             return self._draw_states(width, height, theme)
-        return (self._draw_series if self.session.trailing else self._draw_distances)(width - 2, height - 2, theme)
-
-    def figure(self) -> FigureSpec:
-        if self.session.trailing or self._of_states:
-            return correlation_figure(self._states if self._of_states else [self._series])
-        return distance_figure(self._distances, f"Distance ({self.heading.replace(' ·', ',')})")
+        return (self._draw_series if page == "correlations" else self._draw_distances)(width - 2, height - 2, theme)
 
     def click(self, x: int, y: int) -> None:
         if isinstance(self._picture, CorrelationPicture):
-            cursor.move_to(self.session, int(self._series_order[self._picture.place_at(x - 1, y - 1)]))
+            cursor.move_to(self.session, int(self._report.order[self._picture.place_at(x - 1, y - 1)]))
         elif self._picture:
-            shown, whole = self._distances.window_set, self.session.window_set
+            shown, whole = self._report.distances.window_set, self.session.window_set
             point = self._picture.point_at(x - 1)
             cursor.move_to(self.session, int(whole.windows_at(shown.dates[point], shown.members[point])))
 
-    @property
-    def _of_states(self) -> bool:
-        return self.view.settings.objects == Objects.STATES and CORRELATIONS in self.view.switches
-
-    @property
-    def _distances(self) -> DistanceScene:
-        lazy, order, labels, count = self.session.lazy, None, None, None
-        whole = lazy.window_set
-        if TREE_ORDER in self.view.switches:
-            lazy, count = lazy.of_tree, lazy.cluster_count(self.view.clusters)
-            order, labels = lazy.tree.order, self._labels(lazy)
-        points, distances = lazy.window_set, lazy.distances
-        return lazy.need(
-            (distance_scene, count), lambda callback: distance_scene(points, distances, order, labels, whole, callback)
-        )
-
-    @property
-    def _series_order(self) -> np.ndarray:
-        lazy = self.session.lazy
-        return np.arange(len(lazy.window_set)) if FILE_ORDER in self.view.switches else lazy.tree.order
-
-    @property
-    def _series(self) -> CorrelationScene:
-        points, order = self.session.window_set, self._series_order
-        return self.session.lazy.need(
-            (series_scene, FILE_ORDER in self.view.switches), lambda _: series_scene(points, order)
-        )
-
-    @property
-    def _states(self) -> list[CorrelationScene]:
-        """The cursor's matrix, then each cluster's."""
-        session, lazy = self.session, self.session.lazy.of_tree
-        points, labels = lazy.window_set, self._labels(lazy)
-        order = lazy.need(series_order, lambda _: series_order(points.basket))
-        typical = lazy.need(
-            (typical_scenes, labels.max()), lambda callback: typical_scenes(points, labels, order, callback)
-        )
-        return [session.cached(state_scene, session.window_set, session.window, order), *typical]
-
-    def _labels(self, of_tree: LazyResult) -> np.ndarray:
-        return self.session.cached(of_tree.tree.cut, of_tree.cluster_count(self.view.clusters))
-
     def _draw_distances(self, width: int, height: int, theme: Theme) -> Canvas:
-        session, scene, selection = self.session, self._distances, self.view.selection
+        session, scene, selection = self.session, self._report.distances, self.view.selection
         shown, whole, nearest = scene.window_set, session.window_set, session.nearest
         selected = session.cached(selection.mask, shown) if selection else None
         self._picture = picture = session.cached(DistancePicture, scene, width, height, theme, selected)
@@ -142,7 +82,7 @@ class MatrixPage(Page):
         return drawn.framed(theme, self.heading, [(order, theme.muted)], picture.legend)
 
     def _draw_series(self, width: int, height: int, theme: Theme) -> Canvas:
-        session, scene, order = self.session, self._series, self._series_order
+        session, scene, order = self.session, self._report.correlations, self._report.order
         selected = session.selected if session.selected is None else session.cached(np.take, session.selected, order)
         self._picture = picture = session.cached(CorrelationPicture, scene, width, height, theme, selected)
         places = np.argsort(order)
@@ -156,8 +96,8 @@ class MatrixPage(Page):
 
     def _draw_states(self, width: int, height: int, theme: Theme) -> Canvas:
         """The cursor's matrix stays first, and the page of clusters shown is the one that holds the cursor's."""
-        (state, *typical), of_tree = self._states, self.session.lazy.of_tree
-        own = int(self._labels(of_tree)[self.view.window_in(of_tree.window_set)])
+        (state, *typical), of_tree = self._report.typical, self.session.lazy.of_tree
+        own = int(self._report.labels[self.view.window_in(of_tree.window_set)])
         places = boxes(*arrangement(min(1 + len(typical), 6), width, height - 1), width, height - 1)
         each = max(1, len(places) - 1)
         shown = [state, *typical[own // each * each :][:each]]
@@ -177,6 +117,6 @@ class MatrixPage(Page):
         return canvas
 
     def _step_series(self, direction: int) -> None:
-        order = self._series_order
+        order = self._report.order
         place = int(np.argmax(order == self.session.window)) + direction
         cursor.move_to(self.session, int(order[min(max(place, 0), len(order) - 1)]))

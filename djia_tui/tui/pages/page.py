@@ -1,17 +1,16 @@
-"""What a view is."""
+"""What a view is on screen: its drawing and its keys. Its figure and tables are its report's."""
 
 from abc import ABC, abstractmethod
 
-from djia_tui.render.caption import caption_text
-from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.terminal.canvas import Canvas
 from djia_tui.render.theme import Theme
 from djia_tui.render.view_state import ViewState
 from djia_tui.tui import cursor
 from djia_tui.tui.input.binding import KeyGroup
 from djia_tui.tui.jobs import Job
+from djia_tui.tui.modes import AlongPoints, mode_of
 from djia_tui.tui.session import Session
-from djia_tui.tui.timeline import Timeline, timeline_of
+from djia_tui.tui.timeline import Timeline
 
 
 class Page(ABC):
@@ -32,6 +31,10 @@ class Page(ABC):
     @property
     def view(self) -> ViewState:
         return self.session.view
+
+    @property
+    def mode(self) -> AlongPoints:
+        return mode_of(self.session)
 
     @property
     @abstractmethod
@@ -60,7 +63,7 @@ class Page(ABC):
 
     def timeline(self) -> Timeline:
         """What the arrows, play and `g` move along."""
-        return timeline_of(self.session)
+        return self.mode.timeline()
 
     @abstractmethod
     def draw(self, width: int, height: int, theme: Theme) -> Canvas:
@@ -79,19 +82,6 @@ class Page(ABC):
             return Canvas(width - 2, height - 2).framed(theme)
         return Canvas(width, height).paste(self.last.dimmed(theme))
 
-    def figure(self) -> FigureSpec | None:
-        """What `draw` shows, for a manuscript. A view that is not a picture has none, and the map's is exported."""
-        return None
-
-    def figure_caption(self, figure: FigureSpec) -> str:
-        """All of caption.txt. By default, the data and the settings are those of the map or the tree."""
-        lazy = self.session.lazy.of_tree if self.of_tree else self.session.lazy
-        return caption_text(figure, lazy.window_set, lazy.settings)
-
-    def tables(self) -> dict[str, str]:
-        """Its own CSV files for an export, by name."""
-        return {}
-
     def carry_on(self) -> str:
         """Asks for any work that should go on while another view is up, and says what that is."""
         return ""
@@ -103,7 +93,7 @@ class Page(ABC):
         self.click(*end)
 
     def select_here(self) -> None:
-        cursor.select_period(self.session)
+        self.mode.select_here()
 
     def clear(self) -> None:
         self.view.mark = None

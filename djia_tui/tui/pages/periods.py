@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from djia_tui.render.numbers import wording_of
 from djia_tui.render.terminal.canvas import Canvas, stacked
 from djia_tui.render.terminal.periods import events_table, periods_table
 from djia_tui.render.theme import Theme
 from djia_tui.series.periods import PeriodSource
 from djia_tui.tui.input.binding import KeyGroup, key, pair
 from djia_tui.tui.pages.page import Page
-from djia_tui.windows.window_set import WindowSet
+from djia_tui.windows.points import PointSet
 
 _SOURCES = {
     PeriodSource.PAPER: "from the paper",
@@ -33,7 +32,7 @@ class PeriodsPage(Page):
     def caption(self) -> str:
         if (window_set := self.session.known_window_set) is None:
             return ""
-        words = wording_of(window_set.grid)
+        words = window_set.grid.quantity
         return f"{words.volatility.capitalize()} is the spread of the moves; {words.fall} is measured from a peak."
 
     def key_groups(self) -> list[KeyGroup]:
@@ -44,8 +43,8 @@ class PeriodsPage(Page):
 
     def draw(self, width: int, height: int, theme: Theme) -> Canvas:
         session, points = self.session, self.session.window_set
-        session.lazy.need("period summaries", lambda _: (points.period_summaries, points.period_sizes))
-        marked = points.period_of[session.window] if points.timed else points.periods.holding(points.lasts[0])
+        session.lazy.need("period summaries", lambda _: (points.stats.period_summaries, points.stats.period_sizes))
+        marked = points.periods.holding(points.anchors[session.window])
         canvas, self._top = session.cached(_tables, points, int(marked), width, height, theme)
         return canvas
 
@@ -56,12 +55,11 @@ class PeriodsPage(Page):
             timeline.move_to(int(stops[0]))
 
     def _show_on_map(self) -> None:
-        if not self.session.trailing:
-            self.select_here()
+        self.mode.show_period()
         self.view.tab = "map"
 
 
-def _tables(window_set: WindowSet, marked: int, width: int, height: int, theme: Theme) -> tuple[Canvas, int]:
+def _tables(window_set: PointSet, marked: int, width: int, height: int, theme: Theme) -> tuple[Canvas, int]:
     """With the number of periods that are scrolled out of sight."""
     table = Canvas.of(periods_table(window_set, width - 4, theme, marked), width - 4)
     rows, row = min(table.height, height - 2), _HEADING_ROWS + marked

@@ -2,33 +2,27 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
-from djia_tui.analysis.comparison import combinations
-from djia_tui.analysis.diagnostics import shepard, stress_by_dimension
-from djia_tui.embedding.embedding import Embedding
 from djia_tui.errors import Fault, InputError, Problem
 from djia_tui.measures import MEASURES
 from djia_tui.methods import METHODS
-from djia_tui.render.figures.diagnostics import diagnostics_figure
-from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.scenes.dendrogram import sample_words
-from djia_tui.render.scenes.diagnostics import Plot, loss_plot, shepard_plot, stress_plot
+from djia_tui.render.scenes.diagnostics import Plot
 from djia_tui.render.terminal.canvas import Canvas, beside, shares, stacked
 from djia_tui.render.terminal.diagnostics import plot_panel, remark
 from djia_tui.render.terminal.tables import COMPARED, Measures, comparison_page, text
 from djia_tui.render.theme import Theme
 from djia_tui.render.words import settings_title
-from djia_tui.storage.files import table_text
+from djia_tui.reports.comparisons import labelled
+from djia_tui.reports.quality import DIAGNOSTICS, QualityReport
 from djia_tui.tui.input.binding import KeyGroup, key, pair
 from djia_tui.tui.jobs import Waiting
-from djia_tui.tui.pages.comparisons import figures_in, jobs_of, labelled
 from djia_tui.tui.pages.page import Page
+from djia_tui.tui.pages.runs import figures_in, jobs_of
 from djia_tui.tui.stepping import step_setting
 from djia_tui.tui.waiting import unfinished
 
-DIAGNOSTICS = "diagnostics"
 LEAST_CHART_HEIGHT = 11
 Outcome = tuple[Measures | str, Problem | None]
 """A method's measures or a word on why there are none, and what stopped it."""
@@ -62,36 +56,25 @@ class QualityPage(Page):
         table = self._table(width, height, theme)
         if height - table.height >= LEAST_CHART_HEIGHT:
             return stacked(table, self._diagnostics(width, height - table.height, theme))
-        for plot in (self._shepard, self._stress, self._loss):  # so that `t` and an export find them ready
+        for plot in self._report.plots:  # so that `t` and an export find them ready
             with suppress(Waiting, InputError):
                 plot()
         more = "Press t for the Shepard diagram and the other charts."
         return stacked(table, remark(more, width, height - table.height, theme.muted))
 
-    def figure(self) -> FigureSpec | None:
-        plots = []
-        for plot in (self._shepard, self._stress, self._loss):
-            with suppress(InputError):
-                plots.append(plot())
-        return diagnostics_figure(plots) if any(len(plot.x) for plot in plots) else None
-
-    def tables(self) -> dict[str, str]:
-        rows = [
-            {"method": method} | {name: found.get(name) for name in MEASURES}
-            for method, (found, _) in zip(METHODS, self._outcomes(), strict=True)
-            if not isinstance(found, str)
-        ]
-        return {"methods.csv": table_text(rows)} if rows and DIAGNOSTICS not in self.view.switches else {}
+    @property
+    def _report(self) -> QualityReport:
+        return QualityReport(self.session.study)
 
     def _outcomes(self) -> list[Outcome]:
         """In the order of `METHODS`. Where the trees need a sample, all methods get it, so that they compare."""
-        session, grid = self.session, combinations(self.view.settings, method=METHODS)
+        session, grid = self.session, self._report.grid
         if not session.lazy.of_tree.thinned:
             return [(figures_in(job), job.error if job else None) for job in jobs_of(session, labelled(grid))]
         found: dict[str, Outcome] = {}
         for settings in sorted(grid, key=lambda each: METHODS[each.method].own_process):
             try:
-                found[settings.method] = replace(session.lazy, settings=settings, thinned=True).quality, None
+                found[settings.method] = self._report.quality(settings), None
             except Waiting as waiting:
                 found[settings.method] = f"{waiting.job.progress.done or 0:.0%}", None
                 break
@@ -105,7 +88,7 @@ class QualityPage(Page):
             (method.title, "fault" if isinstance(error, Fault) else found)
             for method, (found, error) in zip(METHODS.values(), outcomes, strict=True)
         ]
-        names = [name for name in COMPARED if name != "period_agreement" or lazy.window_set.timed]
+        names = [name for name in COMPARED if name not in settings.kind.lacks]
         fault = next((error for _, error in outcomes if isinstance(error, Fault)), None)
         report = Canvas.of(text(str(fault), theme.bad), width - 4).padded() if fault else Canvas(0, 0)
         size, marked = (width - 2, max(1, height - 2 - report.height)), list(METHODS).index(settings.method)
@@ -115,19 +98,6 @@ class QualityPage(Page):
             sample = sample_words(len(lazy.of_tree.window_set), lazy.window_set)
             foot.insert(0, (f"{sample.capitalize()}. ", theme.warning))
         return page.framed(theme, f"All methods · {settings_title(settings, ('distance', 'normalise'))}", foot=foot)
-
-    def _shepard(self) -> Plot:
-        result = self.session.lazy.result
-        return self.session.lazy.need(shepard, lambda _: shepard_plot(shepard(result), result.settings.method))
-
-    def _stress(self) -> Plot:
-        distances, settings = self.session.lazy.distances, self.view.settings
-        work = partial(stress_by_dimension, distances, settings.method)
-        return self.session.cached(stress_plot, self.session.jobs.need((stress_plot, settings), work, lasting=True))
-
-    def _loss(self) -> Plot:
-        picture, method = self.session.lazy.result.embedding, self.view.settings.method
-        return self.session.cached(loss_plot, picture.losses if isinstance(picture, Embedding) else (), method)
 
     def _diagnostics(self, width: int, height: int, theme: Theme) -> Canvas:
         def panel(plot: Callable[[], Plot], wide: int, tall: int) -> Canvas:
@@ -140,7 +110,8 @@ class QualityPage(Page):
 
         left, (upper, lower) = width // 2, shares(height, 2)
         if min(upper, lower) < 9:
-            parts = zip((self._shepard, self._stress, self._loss), shares(width, 3), strict=True)
+            parts = zip(self._report.plots, shares(width, 3), strict=True)
             return beside(*(panel(plot, wide, height) for plot, wide in parts))
-        small = stacked(panel(self._stress, width - left, upper), panel(self._loss, width - left, lower))
-        return beside(panel(self._shepard, left, height), small)
+        shepard, stress, loss = self._report.plots
+        small = stacked(panel(stress, width - left, upper), panel(loss, width - left, lower))
+        return beside(panel(shepard, left, height), small)

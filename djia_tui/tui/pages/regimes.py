@@ -4,19 +4,17 @@ from functools import partial
 
 import numpy as np
 
-from djia_tui.analysis.regimes.labels import NAMES, UNLABELLED
-from djia_tui.analysis.regimes.result import Regimes, regimes_of
+from djia_tui.analysis.regimes.labels import NAMES
+from djia_tui.analysis.regimes.moves import UNLABELLED
+from djia_tui.analysis.regimes.result import Regimes
 from djia_tui.analysis.regimes.several import PanelRegimes, panel_regimes
 from djia_tui.errors import InputError
-from djia_tui.render.figures.output import FigureSpec
-from djia_tui.render.figures.regimes import regimes_figure
 from djia_tui.render.terminal.canvas import Canvas
 from djia_tui.render.terminal.regimes_view import RegimesScreen, regimes_screen
 from djia_tui.render.theme import Theme
+from djia_tui.reports.regimes import cursor_row, known_at_cursor, whole_history
 from djia_tui.series.panel import Panel
-from djia_tui.storage.regime_files import regime_caption, regime_tables
 from djia_tui.tui import cursor
-from djia_tui.tui.as_of import day_at_cursor
 from djia_tui.tui.input.binding import KeyGroup, key, pair
 from djia_tui.tui.jobs import if_ready
 from djia_tui.tui.memo import Memo
@@ -27,7 +25,6 @@ from djia_tui.windows.selection import Selection
 
 EPISODES = "regime episodes"
 _STRIDE, _PLAY_STEP = 20, 5
-_AT_ONCE = 40_000  # rows whose tables take less time than a key
 
 
 class ByDay(ByRow):
@@ -35,11 +32,11 @@ class ByDay(ByRow):
 
     def __init__(self, session: Session, found: Regimes) -> None:
         super().__init__(session, found.series.dates)
-        self._starts = found.starts
+        self._found, self._starts = found, found.starts
 
     @property
     def place(self) -> int:
-        return self._stop_by(day_at_cursor(self.session) or self.session.view.settings.end)
+        return cursor_row(self.session.study, self._found)
 
     def stride(self, direction: int) -> None:
         self.step(direction * _STRIDE)
@@ -90,15 +87,6 @@ class RegimesPage(Page):
         self._screen = regimes_screen(whole, known, row, several, listing, width, height, theme, self._drawn)
         return self._screen.canvas
 
-    def figure(self) -> FigureSpec:
-        return regimes_figure(self._known)
-
-    def figure_caption(self, figure: FigureSpec) -> str:
-        return regime_caption(self._known, figure)
-
-    def tables(self) -> dict[str, str]:
-        return regime_tables(self._known)
-
     def click(self, x: int, y: int) -> None:
         if self._screen and (time := self._screen.time_at(x, y)) is not None:
             cursor.put_on(self.session, time)
@@ -112,18 +100,11 @@ class RegimesPage(Page):
 
     @property
     def _whole(self) -> Regimes:
-        data, states, name = self.session.series, self.view.regime_count, self.view.cursor_series
-        series = data.members[data.names.index(name) if name in data.names else 0] if isinstance(data, Panel) else data
-        return self.session.jobs.need(("regimes", series, states), partial(regimes_of, series, states))
+        return whole_history(self.session.study)
 
     @property
     def _known(self) -> Regimes:
-        whole, row = self._whole, self.timeline().place
-        if row < _AT_ONCE:
-            return self.session.cached(Regimes.until, whole, row)
-        return self.session.jobs.need(
-            ("regimes until", whole, row), lambda callback: whole.until(row).summed_up(callback)
-        )
+        return known_at_cursor(self.session.study)
 
     @property
     def _several(self) -> PanelRegimes | None:

@@ -2,22 +2,15 @@
 
 import numpy as np
 
-from djia_tui.analysis.regimes.labels import row_labels
-from djia_tui.render.colouring import colour_name, colouring_of
-from djia_tui.render.figures.output import FigureSpec
-from djia_tui.render.figures.prices import distribution_figure, price_figure
 from djia_tui.render.scenes.matrix import spread
-from djia_tui.render.scenes.prices import PriceScene, price_scene
 from djia_tui.render.terminal.canvas import Canvas
 from djia_tui.render.terminal.chart import Chart
 from djia_tui.render.terminal.prices import SeriesPicture, distribution_for, distribution_picture, price_picture
 from djia_tui.render.theme import BOLD, Theme
-from djia_tui.runtime.progress import ProgressCallback
+from djia_tui.reports.series import HISTOGRAMS, LINEAR, SeriesReport
 from djia_tui.tui import cursor
 from djia_tui.tui.input.binding import KeyGroup, key, pair
 from djia_tui.tui.pages.page import Page
-
-HISTOGRAMS, LINEAR = "histograms", "linear"
 
 
 class SeriesPage(Page):
@@ -46,30 +39,25 @@ class SeriesPage(Page):
         ]
 
     def draw(self, width: int, height: int, theme: Theme) -> Canvas:
-        session, points, member = self.session, self.session.window_set, self._member
+        session, points, member = self.session, self.session.window_set, self._report.member
         if HISTOGRAMS in self.view.switches:
             work = (distribution_for, width, height, member)
             scene = session.lazy.need(work, lambda _: distribution_for(points, width, height, member))
             self._picture = session.cached(distribution_picture, scene, width, height, theme)
         else:
-            self._picture = session.cached(price_picture, self._prices, width, height, theme)
+            self._picture = session.cached(price_picture, self._report.prices, width, height, theme)
         canvas, window = self._picture.canvas.copy(), session.window
         for chart, top in self._picture.over_time:
             if chart.width and (lit := self._lit(chart)) is not None:
                 area = np.s_[top : top + chart.height, 1 + chart.left + np.flatnonzero(~lit)]
                 faded = self._picture.canvas.dimmed(theme)
                 canvas.characters[area], canvas.styles[area] = faded.characters[area], faded.styles[area]
-            if points.timed and (mark := session.marked) is not None:
-                canvas.text(1 + chart.column(points.middles[mark]), top + chart.height, "◆", theme.warning | BOLD)
-            x = 1 + chart.column((points.middles if points.timed else points.lasts)[window])
+            if (mark := session.marked) is not None:
+                canvas.text(1 + chart.column(points.anchors[mark]), top + chart.height, "◆", theme.warning | BOLD)
+            x = 1 + chart.column(points.anchors[window])
             canvas.column(x, top, top + chart.height, "│", BOLD)
             canvas.text(x, top + chart.height, "▲", BOLD)
         return canvas
-
-    def figure(self) -> FigureSpec:
-        if HISTOGRAMS in self.view.switches:
-            return distribution_figure(self.session.window_set, self._member)
-        return price_figure(self._prices)
 
     def click(self, x: int, y: int) -> None:
         if self._picture and (chart := self._picture.over_time[0][0]).width:
@@ -77,24 +65,8 @@ class SeriesPage(Page):
             self.timeline().put_on(self.session.window_set.grid.dates[row])
 
     @property
-    def _member(self) -> int:
-        return self.session.window // self.session.window_set.per_series
-
-    @property
-    def _prices(self) -> PriceScene:
-        lazy, view, member, points = self.session.lazy, self.view, self._member, self.session.window_set
-        colouring, name = colouring_of(lazy, view.colour, view.clusters), colour_name(points, view.colour)
-        log, states = LINEAR not in view.switches, view.regime_count
-
-        def work(callback: ProgressCallback) -> PriceScene:
-            # A window's regime is that of its last row, which would be hindsight on the rows before.
-            classes = None
-            if name == "regime":
-                labels = row_labels(points, member, states, callback)
-                classes = np.where(labels < 0, np.nan, labels)
-            return price_scene(points, None if name == "period" else colouring, log, member, classes, callback)
-
-        return lazy.need((price_scene, name, view.clusters, states, log, member), work)
+    def _report(self) -> SeriesReport:
+        return SeriesReport(self.session.study)
 
     def _rows_under(self, chart: Chart) -> np.ndarray:
         return spread(len(self.session.window_set.grid), chart.width)
@@ -102,10 +74,10 @@ class SeriesPage(Page):
     def _lit(self, chart: Chart) -> np.ndarray | None:
         """The columns of the selection or, where points are series, of their trailing window."""
         points, rows = self.session.window_set, self._rows_under(chart)
-        if not points.timed:
-            return (rows >= points.firsts[0] - len(points.grid) / chart.width) & (rows <= points.lasts[0])
+        if shared := points.shared_rows:
+            return (rows >= shared[0] - len(points.grid) / chart.width) & (rows <= shared[1])
         selected = self.session.selected
-        return None if selected is None else selected[points.windows_at(points.grid.dates[rows], self._member)]
+        return None if selected is None else selected[points.windows_at(points.grid.dates[rows], self._report.member)]
 
     def _step_series(self, direction: int) -> None:
         points = self.session.window_set
@@ -114,7 +86,7 @@ class SeriesPage(Page):
         cursor.move_to(self.session, (self.session.window + direction * points.per_series) % len(points))
 
     def _toggle_log(self) -> None:
-        if self.session.window_set.grid.positive:
+        if self.session.window_set.grid.quantity.logarithmic:
             self.session.flip(LINEAR)
         else:
             self.session.say("Ratios of these values mean nothing, so there is no log scale.", warns=True)

@@ -1,25 +1,13 @@
 """When did the market last look like the window at the cursor?"""
 
-from functools import partial
-
-from djia_tui.analysis.similar import DEFAULTS, Similar, similar_stretches
 from djia_tui.errors import InputError
-from djia_tui.presets import QUESTIONS
-from djia_tui.render.caption import captioned, data_sentence
-from djia_tui.render.figures.output import FigureSpec
-from djia_tui.render.figures.similar import similar_figure
 from djia_tui.render.terminal.canvas import Canvas
 from djia_tui.render.terminal.similar import similar_view
 from djia_tui.render.theme import Theme
-from djia_tui.series.dates import shown
-from djia_tui.storage.files import table_text
+from djia_tui.reports.similar import OWN_DISTANCE, SHAPES, SimilarReport, asks_by_level, matches_by_shape, of_view
 from djia_tui.tui import cursor
-from djia_tui.tui.as_of import day_at_cursor
 from djia_tui.tui.input.binding import KeyGroup, key, pair
 from djia_tui.tui.pages.page import Page
-from djia_tui.windows.objects import Objects
-
-OWN_DISTANCE, BY_SHAPE = "own distance", "by shape"
 
 
 class SimilarPage(Page):
@@ -38,9 +26,9 @@ class SimilarPage(Page):
 
     @property
     def inapplicable(self) -> str:
-        if (objects := self.view.settings.objects) == Objects.WINDOWS:
+        if (settings := self.view.settings).applies("normalise"):
             return ""
-        return f"Similar searches the past for windows, and here the points are {objects}. * changes that."
+        return f"Similar searches the past for windows, and here the points are {settings.objects}. * changes that."
 
     def key_groups(self) -> list[KeyGroup]:
         return [
@@ -50,54 +38,28 @@ class SimilarPage(Page):
         ]
 
     def draw(self, width: int, height: int, theme: Theme) -> Canvas:
-        return self.session.cached(similar_view, self._found, width, height, theme, self._marked)
-
-    def figure(self) -> FigureSpec:
-        return similar_figure(self._found, self._marked)
-
-    def figure_caption(self, figure: FigureSpec) -> str:
-        found = self._found
-        return captioned(figure.caption, data_sentence(self.session.series, found.grid), " ".join(found.data_notes))
-
-    def tables(self) -> dict[str, str]:
-        return {"matches.csv": table_text(self._found.to_dict()["matches"])}
+        report = self._report
+        return self.session.cached(similar_view, report.found, width, height, theme, report.marked)
 
     @property
-    def _marked(self) -> int:
-        return min(self.view.match, len(self._found.matches) - 1)
-
-    @property
-    def _by_level(self) -> bool:
-        """Whether the question is the paper's, under which the view opens on shapes."""
-        return self.view.settings == self.view.settings.changed(**QUESTIONS["level"].changes)
-
-    @property
-    def _by_shape(self) -> bool:
-        return BY_SHAPE in self.view.switches or (self._by_level and OWN_DISTANCE not in self.view.switches)
-
-    @property
-    def _found(self) -> Similar:
-        session, window_set = self.session, self.session.window_set
-        settings = self.view.settings.changed(window=window_set.window, **DEFAULTS if self._by_shape else {})
-        # The last window may stop short of the last row, and it is the latest days that people ask about.
-        latest = not self.view.cursor_exact and (session.window + 1) % window_set.per_series == 0
-        date = shown(window_set.grid.dates[-1]) if latest else day_at_cursor(session)
-        query = window_set.name(session.window)
-        search = partial(similar_stretches, session.series, settings, date, None, 10, query=query)
-        return session.jobs.need(("similar", settings, date, query), search)
+    def _report(self) -> SimilarReport:
+        return of_view(self.session.study)
 
     def _switch(self) -> None:
-        wanted = {OWN_DISTANCE} if self._by_level else {BY_SHAPE}
-        if self._by_shape != self._by_level:
-            wanted.clear()
-        self.view.switches = self.view.switches - {OWN_DISTANCE, BY_SHAPE} | wanted
+        """From the question's own way of matching to the other, or back."""
+        view, by_level = self.view, asks_by_level(self.view)
+        at_default = matches_by_shape(view) == by_level
+        view.switches -= {OWN_DISTANCE, SHAPES}
+        if at_default:
+            view.switches |= {OWN_DISTANCE if by_level else SHAPES}
 
     def _step(self, direction: int) -> None:
-        self.view.match = (self._marked + direction) % len(self._found.matches)
+        report = self._report
+        self.view.match = (report.marked + direction) % len(report.found.matches)
 
     def _visit(self) -> None:
-        found, window_set = self._found, self.session.window_set
-        match = found.matches[self._marked]
+        found, window_set = self._report.found, self.session.window_set
+        match = found.matches[self._report.marked]
         middle = found.grids[match.series].dates[match.first + found.window // 2]
         if middle < window_set.grid.dates[0] or match.series not in window_set.names:
             raise InputError("That match is outside the map's span. To reach it, widen the span in the form.")

@@ -5,28 +5,25 @@ from contextlib import suppress
 
 import numpy as np
 
-from djia_tui.methods import TREES
 from djia_tui.render.colouring import CLUSTER_LETTERS, colouring_of
-from djia_tui.render.figures.dendrogram import dendrogram_figure
-from djia_tui.render.figures.output import FigureSpec
-from djia_tui.render.scenes.dendrogram import HINDSIGHT, TreeScene, sample_words, support_of
-from djia_tui.render.scenes.episodes import Listing, episode_records, listings
+from djia_tui.render.scenes.dendrogram import HINDSIGHT, TreeScene, sample_words
+from djia_tui.render.scenes.episodes import Listing, listings
 from djia_tui.render.terminal.canvas import Canvas, stacked
 from djia_tui.render.terminal.dendrogram import MARGIN_ROWS, TreePicture, cut_line
 from djia_tui.render.terminal.episodes import clusters_table
+from djia_tui.render.terminal.legend import measure_line
 from djia_tui.render.terminal.tables import text
 from djia_tui.render.theme import REVERSE, Theme
-from djia_tui.render.words import measure_line, settings_title
-from djia_tui.storage.files import table_text
+from djia_tui.render.words import settings_title
+from djia_tui.reports.tree import EPISODES, TreeReport
 from djia_tui.tui import cursor
 from djia_tui.tui.input.binding import KeyGroup, key, pair
 from djia_tui.tui.jobs import Job, Waiting, if_ready
 from djia_tui.tui.pages.page import Page
 from djia_tui.tui.session import Session
+from djia_tui.windows.points import PointSet
 from djia_tui.windows.selection import Selection
-from djia_tui.windows.window_set import WindowSet
 
-EPISODES = "episodes"
 _HEADING_ROWS = 3
 _REST_SECONDS = 0.3
 
@@ -62,17 +59,15 @@ class TreePage(Page):
     @property
     def caption(self) -> str:
         if self._listing:
-            what = "Each cluster's members." if self.session.trailing else "An episode is a cluster's unbroken run."
-            return f"{what} + and - move the cut."
+            return f"{self.mode.cluster_caption} + and - move the cut."
         return "The farther left branches meet, the more they differ. Thick ones are folded."
 
     @property
     def heading(self) -> str:
-        settings = self.view.settings
-        return settings_title(settings if settings.method in TREES else settings.changed(method="average"))
+        return settings_title(self.view.settings.as_tree)
 
     def key_groups(self) -> list[KeyGroup]:
-        listed = "members" if self.session.trailing else "episodes"
+        listed = self.view.settings.kind.groups
         return [
             pair("j/down k/up", "Next/previous branch", self._step, "branch"),
             key("h", "Up to the parent branch", self._ascend),
@@ -88,18 +83,12 @@ class TreePage(Page):
     def draw(self, width: int, height: int, theme: Theme) -> Canvas:
         lazy, self._size = self.session.lazy.of_tree, (width - 2, height - 2, theme)
         foot = cut_line(lazy.cluster_count(self.view.clusters), lazy.suggested_cut, theme)
-        self._scene  # noqa: B018 (the keys and the figure need it on either page)
+        self._scene  # noqa: B018 (the keys need it on either page)
         body = self._clusters(*self._size) if self._listing else self._branches()
-        if self.session.trailing:  # it is quick, and would blink at each step if the tree came first
+        if self.mode.whole_frames:
             lazy.measure("cophenetic")
         own = if_ready(lambda: measure_line("cophenetic", lazy.measure("cophenetic"), theme))
         return body.framed(theme, self.heading, own or [], foot)
-
-    def figure(self) -> FigureSpec:
-        return dendrogram_figure(self.session.lazy, self.view)
-
-    def tables(self) -> dict[str, str]:
-        return {"episodes.csv": table_text(episode_records(self._points, self._labels))} if self._listing else {}
 
     def click(self, x: int, y: int) -> None:
         if not self._listing:
@@ -118,13 +107,12 @@ class TreePage(Page):
         return EPISODES in self.view.switches
 
     @property
-    def _points(self) -> WindowSet:
+    def _points(self) -> PointSet:
         return self.session.lazy.of_tree.window_set
 
     @property
     def _labels(self) -> np.ndarray:
-        lazy = self.session.lazy
-        return self.session.cached(lazy.tree.cut, lazy.cluster_count(self.view.clusters))
+        return TreeReport(self.session.study).labels
 
     @property
     def _leaf(self) -> int:
@@ -138,16 +126,19 @@ class TreePage(Page):
         selected = session.cached(view.selection.mask, points) if view.selection else None
         support, colouring, rows = None, None, self._size[1] - MARGIN_ROWS
         with suppress(Waiting):
-            support = support_of(lazy) if self._stands_still() else None
-        with suppress(*[Waiting] * (not session.trailing)):  # a moving tree must not blink from grey to colour
+            support = lazy.support if self._stands_still() else None
+        try:
             colouring = colouring_of(lazy, view.colour, view.clusters)
+        except Waiting:
+            if self.mode.whole_frames:
+                raise
         return session.cached(
             TreeScene, tree, points, session.window_set, clusters, rows, view.refolded, colouring, support, selected
         )
 
     def _stands_still(self) -> bool:
         """Whether a trailing window has rested for a moment. Resampling at each step would slow it, and blink."""
-        as_of = self.view.settings.as_of if self.session.trailing else None
+        as_of = self.view.settings.as_of
         if as_of != self._as_of:
             self._as_of, self._resting = as_of, self.session.jobs.start(lambda _: time.sleep(_REST_SECONDS))
         return self._resting is None or self._resting.done.is_set()
@@ -215,7 +206,7 @@ class TreePage(Page):
 
 
 def _clusters_page(
-    window_set: WindowSet, listed: list[Listing], marked: int, sample: str, width: int, height: int, theme: Theme
+    window_set: PointSet, listed: list[Listing], marked: int, sample: str, width: int, height: int, theme: Theme
 ) -> Canvas:
     table = clusters_table(window_set, listed, theme, marked)
     caption, table.caption = table.caption, None  # it must not scroll away

@@ -9,13 +9,12 @@ from djia_tui.analysis.windowing import resolved
 from djia_tui.distances.registry import DISTANCES, GENERALIZED_PARTS
 from djia_tui.methods import TREES
 from djia_tui.presets import PRESETS, Preset
-from djia_tui.series.dates import is_dated
 from djia_tui.settings import SPECS, Settings, as_text
 from djia_tui.tui.display import Display
 from djia_tui.tui.input.paths import typed_setting
 from djia_tui.tui.session import Session
 from djia_tui.tui.stepping import Span, preset_of, spans
-from djia_tui.windows.window_set import WindowSet
+from djia_tui.windows.points import PointSet
 
 _OTHER = "other"
 _EQUAL = (1.0,) * len(GENERALIZED_PARTS)
@@ -60,7 +59,7 @@ def _setting(display: Display, name: str) -> Field:
 
     def shown_settings() -> Settings:
         settings = session.view.settings
-        return settings.changed(method="average") if display.page.of_tree and settings.method not in TREES else settings
+        return settings.as_tree if display.page.of_tree else settings
 
     def applies() -> bool:
         settings = shown_settings()
@@ -93,7 +92,7 @@ def _setting(display: Display, name: str) -> Field:
     )
 
 
-def _values_in_use(settings: Settings, window_set: WindowSet) -> dict[str, Any]:
+def _values_in_use(settings: Settings, window_set: PointSet) -> dict[str, Any]:
     periods = {"periods": window_set.periods.source, "period_count": len(window_set.periods.items)}
     rows = {"window": window_set.window, "as_of": window_set.end(0)}
     return resolved(settings, window_set).to_dict() | periods | rows
@@ -140,5 +139,5 @@ def _span(session: Session) -> Field:
         partial(_span_of, session),
         lambda name: spans(session.series)[name].changes,
         {name: replace(span, changes={}) for name, span in spans(session.series).items()},
-        offers=lambda name: name != Span.PAPER or is_dated(session.series.dates),
+        offers=lambda name: name != Span.PAPER or session.clock.has_years,
     )

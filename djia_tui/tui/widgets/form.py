@@ -18,7 +18,7 @@ from djia_tui.tui.stepping import after
 from djia_tui.tui.textual_internals import later
 from djia_tui.tui.widgets.dialogs import Item, Pick, line_input
 from djia_tui.tui.widgets.fields import Field, fields_of
-from djia_tui.windows.objects import Objects
+from djia_tui.windows.points import POINT_KINDS
 
 TYPING_PAUSE = 0.4
 ROOM_FOR_STEPS = 34
@@ -26,10 +26,8 @@ ROOM_FOR_STEPS = 34
 
 @cache
 def _next_steps(objects: str, several: bool) -> Content:
-    first = ("a", "ask another question") if objects == Objects.WINDOWS else ("←", "go back in time")
-    steps = [first, ("/", "find a series") if objects == Objects.SERIES else ("U", "visit the unusual")]
-    steps += [("*", "other kinds of point") if several else ("g", "go to a date")]
-    steps += [("g", "see them on a date") if objects == Objects.SERIES else ("E", "which regime is it now?")]
+    first, second, later = POINT_KINDS[objects].next_steps
+    steps = [first, second, ("*", "other kinds of point") if several else ("g", "go to a date"), later]
     steps += [("9", "is it more than chance?"), ("s", "edit these settings")]
     lines = (Content.assemble((key, "bold $primary"), f"  {words}") for key, words in steps)
     return Content("\n").join([Content.styled("Try next", "bold $foreground"), *lines])

@@ -1,0 +1,46 @@
+"""Printing, `--json` and `--out`, for every command's report."""
+
+import json
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from djia_tui.cli.output import Output, progress_bar
+from djia_tui.runtime.progress import ProgressCallback
+
+if TYPE_CHECKING:
+    from djia_tui.reports.report import Report
+
+R = TypeVar("R", bound="Report")
+
+
+@dataclass(frozen=True)
+class Delivery:
+    """The flags that say where an answer goes."""
+
+    json: bool = False
+    out: Path | None = None
+    overwrite: bool = False
+    ascii: bool = False
+    light: bool = False
+
+    def deliver(
+        self, make: Callable[[ProgressCallback], R], names: Collection[str] = (), inputs: Collection[str] = ()
+    ) -> R:
+        """`names` are the files that the report will have, and `inputs` those that it must never replace."""
+        from djia_tui.storage.files import require_free, write_files
+
+        if self.out:
+            require_free(self.out, names, self.overwrite, inputs)
+        output = Output(self.ascii, self.light)
+        with progress_bar() as callback:  # reports work lazily, so all that they give is asked for in here
+            report = make(callback)
+            if self.out:
+                write_files(self.out, report.exhibit().files(callback), self.overwrite, inputs)
+            record = json.dumps(report.to_dict(), allow_nan=False) if self.json else ""
+            parts = [] if self.json else list(report.printed(output.sheet))
+        if self.json:
+            print(record)
+        output.show(*parts)
+        return report

@@ -1,0 +1,29 @@
+"""Is the picture more than chance?"""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from djia_tui.render.figures.chance import chance_figure
+from djia_tui.render.figures.output import FigureSpec
+from djia_tui.render.terminal.chance import chance_panel
+from djia_tui.render.words import chance_title
+from djia_tui.reports.map import MapReport
+from djia_tui.reports.report import Sheet
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+
+class ChanceReport(MapReport):
+    def figure(self) -> FigureSpec:
+        """A tree with no group to test has only the map's."""
+        return chance_figure(self.lazy.chance) or super().figure()
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.lazy.chance.to_dict()
+
+    def printed(self, sheet: Sheet) -> Iterator["RenderableType"]:
+        yield chance_panel(self.lazy.chance, chance_title(self.lazy.settings), min(sheet.width, 100), 5, sheet.theme)
+
+
+of_view = ChanceReport

@@ -1,0 +1,101 @@
+"""The volatility regimes of one series, or of several."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+import numpy as np
+
+from djia_tui.analysis.regimes.labels import share_of
+from djia_tui.analysis.regimes.result import Regimes, regimes_of
+from djia_tui.analysis.regimes.several import PanelRegimes
+from djia_tui.render.caption import data_sentence
+from djia_tui.render.figures.output import FigureSpec
+from djia_tui.render.figures.regimes import lanes_figure, regimes_figure
+from djia_tui.render.terminal.regimes import of_one, of_several
+from djia_tui.render.terminal.report import notes
+from djia_tui.reports.report import FIGURE_FILES, Report, Sheet
+from djia_tui.reports.study import Study
+from djia_tui.runtime.progress import ProgressCallback, no_callback
+from djia_tui.series.calendar import Grid
+from djia_tui.series.dates import rows_between
+from djia_tui.storage.files import csv_text, table_text
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+Found = TypeVar("Found", Regimes, PanelRegimes)
+WIDEST = 120
+_AT_ONCE = 40_000  # rows whose tables take less time than a key
+
+
+@dataclass(frozen=True)
+class RegimesReport(Report, Generic[Found]):
+    found: Found
+    everything: bool = False
+    """Whether to print every episode or pair."""
+    file_names = ("regimes.csv", "episodes.csv", *FIGURE_FILES)
+
+    def sentences(self) -> list[str]:
+        observed = (each.series for each in self.found.members)  # regimes use no filled rows
+        data = (data_sentence(one, Grid(one.dates, one.values, np.ones(len(one.dates), bool))) for one in observed)
+        return [" ".join(data), " ".join(self.found.own_notes)]
+
+    def tables(self) -> dict[str, str]:
+        frame: Any = self.found.to_frame()
+        # Only the header can hold a user's text.
+        rows = csv_text([[frame.index.name, *frame.columns]]) + frame.to_csv(header=False, lineterminator="\n")
+        return {"regimes.csv": rows, "episodes.csv": table_text(self.found.episode_records())}
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.found.to_dict()
+
+
+class SeriesRegimesReport(RegimesReport[Regimes]):
+    def figure(self) -> FigureSpec:
+        return regimes_figure(self.found)
+
+    def printed(self, sheet: Sheet) -> Iterator["RenderableType"]:
+        yield from of_one(self.found, min(sheet.width, WIDEST), sheet.theme, self.everything)
+        yield from notes(self.found.own_notes, sheet.theme)
+
+
+class PanelRegimesReport(RegimesReport[PanelRegimes]):
+    def figure(self) -> FigureSpec:
+        return lanes_figure(self.found)
+
+    def printed(self, sheet: Sheet) -> Iterator["RenderableType"]:
+        yield from of_several(self.found, min(sheet.width, WIDEST), sheet.theme, self.everything)
+        yield from notes(self.found.own_notes, sheet.theme)
+
+
+def regimes_report(
+    found: Regimes | PanelRegimes, everything: bool = False, callback: ProgressCallback = no_callback
+) -> Report:
+    for index, member in enumerate(found.members):
+        member.summed_up(share_of(callback, index, len(found.members)))
+    if isinstance(found, PanelRegimes):
+        return PanelRegimesReport(found, everything)
+    return SeriesRegimesReport(found, everything)
+
+
+def whole_history(study: Study) -> Regimes:
+    """Of the cursor's series, whatever the span."""
+    series, states = study.data.member(study.view.cursor_series), study.view.regime_count
+    return study.needs(("regimes", series, states), partial(regimes_of, series, states))
+
+
+def cursor_row(study: Study, whole: Regimes) -> int:
+    return max(0, rows_between(whole.series.dates, None, study.day or study.view.settings.end).stop - 1)
+
+
+def known_at_cursor(study: Study) -> Regimes:
+    whole = whole_history(study)
+    if (row := cursor_row(study, whole)) < _AT_ONCE:
+        return study.cached(Regimes.until, whole, row)
+    return study.needs(("regimes until", whole, row), lambda callback: whole.until(row).summed_up(callback))
+
+
+def of_view(study: Study) -> Report:
+    return SeriesRegimesReport(known_at_cursor(study))

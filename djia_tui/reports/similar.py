@@ -1,0 +1,74 @@
+"""Earlier stretches like a given one, and what followed them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from djia_tui.analysis.similar import BY_SHAPE, Similar, similar_stretches
+from djia_tui.presets import QUESTIONS
+from djia_tui.render.caption import data_sentence
+from djia_tui.render.figures.output import FigureSpec
+from djia_tui.render.figures.similar import similar_figure
+from djia_tui.render.terminal.report import notes
+from djia_tui.render.terminal.similar import matches_table, outcomes, similar_panel
+from djia_tui.render.view_state import ViewState
+from djia_tui.reports.report import FIGURE_FILES, Report, Sheet
+from djia_tui.reports.study import Study
+from djia_tui.series.dates import shown
+from djia_tui.series.panel import Dataset
+from djia_tui.storage.files import table_text
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+OWN_DISTANCE, SHAPES = "own distance", "by shape"
+
+
+@dataclass(frozen=True)
+class SimilarReport(Report):
+    data: Dataset
+    found: Similar
+    marked: int = 0
+    """The match that is drawn over the query."""
+    file_names = (*FIGURE_FILES, "matches.csv")
+
+    def figure(self) -> FigureSpec:
+        return similar_figure(self.found, self.marked)
+
+    def sentences(self) -> list[str]:
+        return [data_sentence(self.data, self.found.grid), " ".join(self.found.data_notes)]
+
+    def tables(self) -> dict[str, str]:
+        return {"matches.csv": table_text(self.to_dict()["matches"])}
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.found.to_dict()
+
+    def printed(self, sheet: Sheet) -> Iterator["RenderableType"]:
+        found, width, theme = self.found, min(sheet.width, 120), sheet.theme
+        yield from (similar_panel(found, width, 20, theme), matches_table(found, width, theme), "")
+        yield outcomes(found, width, theme)
+        yield from notes(found.data_notes, theme)
+
+
+def asks_by_level(view: ViewState) -> bool:
+    """Whether the question is the paper's. A like price level only finds the months just before, so shapes are used."""
+    return view.settings == view.settings.changed(**QUESTIONS["level"].changes)
+
+
+def matches_by_shape(view: ViewState) -> bool:
+    return SHAPES in view.switches or (asks_by_level(view) and OWN_DISTANCE not in view.switches)
+
+
+def of_view(study: Study) -> SimilarReport:
+    view, points, cursor = study.view, study.lazy.window_set, study.cursor
+    settings = view.settings.changed(window=points.window)
+    if matches_by_shape(view):
+        settings = settings.changed(normalise=BY_SHAPE.normalise, distance=BY_SHAPE.distance)
+    # The last window may stop short of the last row, and it is the latest days that people ask about.
+    latest = not view.cursor_exact and (cursor + 1) % points.per_series == 0
+    date, query = shown(points.grid.dates[-1]) if latest else study.day, points.name(cursor)
+    search = partial(similar_stretches, study.data, settings, date, None, 10, query=query)
+    found: Similar = study.needs(("similar", settings, date, query), search)
+    return SimilarReport(study.data, found, min(view.match, len(found.matches) - 1))
