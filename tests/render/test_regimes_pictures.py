@@ -7,7 +7,6 @@ import pytest
 from rich.console import Group
 
 import djia_tui as dj
-from djia_tui.reports.report import Sheet
 from djia_tui.render.figures.output import figure_files
 from djia_tui.render.figures.similar import similar_figure
 from djia_tui.render.scenes.regimes import RegimeScene, headline
@@ -17,6 +16,7 @@ from djia_tui.render.terminal.regime_charts import price_plot
 from djia_tui.render.terminal.similar import outcomes, similar_view
 from djia_tui.render.theme import Theme
 from djia_tui.reports.regimes import regimes_report
+from djia_tui.reports.report import Sheet
 from djia_tui.series.panel import Panel
 from tests.regime_series import awkward, seasons
 from tests.walks import walk

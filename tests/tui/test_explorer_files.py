@@ -178,7 +178,7 @@ async def test_the_picker_opens_several_files_and_the_currencies_and_a_pin_keeps
         assert [pin.source and pin.source.name for pin in ui.view.pinned] == ["other", None]
         data, view = ui.session.series, ui.view
     async with explorer(data, view=view) as ui:
-        assert ui.session.data_of(view.pinned[0]).fingerprint == dj.load("other.csv").fingerprint
+        assert ui.session.study.data_of(view.pinned[0].source).fingerprint == dj.load("other.csv").fingerprint
 
 
 @in_loop

@@ -9,7 +9,7 @@ import numba
 import numpy as np
 
 from djia_tui.embedding.umap import umap_learn
-from djia_tui.embedding.umap.messages import Answer, Report, StartFailure, UmapJob
+from djia_tui.embedding.umap.messages import Answer, Heartbeat, StartFailure, UmapJob
 from djia_tui.runtime.faults import explained
 from djia_tui.runtime.jit import on_compile
 from djia_tui.runtime.progress import Cancelled
@@ -38,7 +38,7 @@ class Server:
         preparation.start()
         preparation.join()
         while self._prepared:
-            self._parent.send(Report("ready"))
+            self._parent.send(Heartbeat("ready"))
             with self._arrived:
                 self._arrived.wait_for(lambda: self._waiting)
                 self._number, job = next(iter(self._waiting.items()))
@@ -46,7 +46,7 @@ class Server:
 
     def _say_compiling(self) -> None:
         done = self._compiled / FIRST_KERNELS
-        self._parent.send(Report("compiling", self._number, None if self._prepared or done >= 1 else done))
+        self._parent.send(Heartbeat("compiling", self._number, None if self._prepared or done >= 1 else done))
         self._compiled += 1
 
     def _listen(self) -> None:
@@ -81,7 +81,7 @@ class Server:
         def report(done: float, points: np.ndarray | None = None) -> None:
             if number not in self._waiting:
                 raise Cancelled
-            self._parent.send(Report("ready", number, done, points))
+            self._parent.send(Heartbeat("ready", number, done, points))
 
         try:
             report(0.0)

@@ -39,7 +39,7 @@ class UmapRequest(NamedTuple):
     """None withdraws the request of this number."""
 
 
-class Report(NamedTuple):
+class Heartbeat(NamedTuple):
     status: Status
     number: int | None = None
     """The request being worked on."""

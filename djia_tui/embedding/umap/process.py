@@ -18,7 +18,7 @@ from queue import SimpleQueue
 
 import psutil
 
-from djia_tui.embedding.umap.messages import Answer, Report, StartFailure, Status, UmapJob, UmapLayout, UmapRequest
+from djia_tui.embedding.umap.messages import Answer, Heartbeat, StartFailure, Status, UmapJob, UmapLayout, UmapRequest
 from djia_tui.errors import InputError, Problem
 from djia_tui.runtime.blocks import threads
 from djia_tui.runtime.progress import Cancelled, Progress, ProgressCallback
@@ -39,7 +39,7 @@ class Child:
     """One process. Its fields are guarded by `changed`, which is notified when any of them changes."""
 
     def __init__(self, changed: threading.Condition, in_background: bool) -> None:
-        self.report = Report("starting")
+        self.report = Heartbeat("starting")
         self.answers: dict[int, UmapLayout | Problem | None] = {}
         """Has a key for each request that is still wanted."""
         self.ended: str | None = None
@@ -90,9 +90,9 @@ class Child:
                 self._take(self.connection.recv())
         self.stop(f"its process ended with status {self.process.wait()}")
 
-    def _take(self, message: Report | Answer | StartFailure) -> None:
+    def _take(self, message: Heartbeat | Answer | StartFailure) -> None:
         with self._changed:
-            if isinstance(message, Report):
+            if isinstance(message, Heartbeat):
                 self.report = message
                 self.warming_up &= message.status != "ready"
             elif isinstance(message, StartFailure):
@@ -190,7 +190,7 @@ class Driver:
             child.outbox.put(UmapRequest(number, None))
 
 
-def _stalled(child: Child, report_then: Report, core_share: float) -> bool:
+def _stalled(child: Child, report_then: Heartbeat, core_share: float) -> bool:
     """Whether a new child would answer sooner. Compiled kernels are kept on disk, so it would lose one at most."""
     if child.warming_up:
         return child.in_background and core_share < STARVED
@@ -198,7 +198,7 @@ def _stalled(child: Child, report_then: Report, core_share: float) -> bool:
     return status == "ready" and number not in (None, *child.answers) and child.report is report_then
 
 
-def _progress(report: Report, number: int) -> Progress:
+def _progress(report: Heartbeat, number: int) -> Progress:
     if report.status == "starting":
         return Progress("Starting umap-learn")
     if report.status == "compiling":

@@ -37,7 +37,7 @@ class Chosen(Static, can_focus=True):
     """The current one of a field's choices."""
 
 
-class Rows(VerticalScroll, can_focus=False, inherit_bindings=False):
+class FieldRows(VerticalScroll, can_focus=False, inherit_bindings=False):
     """It scrolls by following the focus, so home, end and the page keys still move the cursor."""
 
 
@@ -162,7 +162,7 @@ class Form(Vertical):
         return _next_steps(self._display.session.view.settings.objects, len(self._display.session.series.names) > 1)
 
     def compose(self) -> ComposeResult:
-        yield Rows(*self._rows)
+        yield FieldRows(*self._rows)
         yield self._help
 
     def follow(self, problem: Problem | None) -> None:
