@@ -7,7 +7,7 @@ import djia_tui as dj
 from djia_tui.analysis.lazy_result import LazyResult, on_the_spot
 from djia_tui.render.figures.map import map_figure
 from djia_tui.render.figures.output import figure_files
-from djia_tui.render.terminal.svg import svg
+from djia_tui.render.terminal.parts.svg import svg
 from djia_tui.render.view_state import ViewState
 from djia_tui.settings import Settings
 from tests.driving import explorer

@@ -9,8 +9,8 @@ from textual import events
 from textual.keys import _character_to_key
 
 import djia_tui as dj
-from djia_tui.render.terminal.ascii import to_ascii
-from djia_tui.render.terminal.canvas import Canvas
+from djia_tui.render.terminal.parts.ascii import to_ascii
+from djia_tui.render.terminal.parts.canvas import Canvas
 from djia_tui.render.theme import Theme, from_rich
 from djia_tui.render.view_state import ViewState
 from djia_tui.settings import Settings

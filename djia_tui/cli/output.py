@@ -39,7 +39,7 @@ class Output:
         return Sheet(console.width, height, self.theme)
 
     def show(self, *renderables: "RenderableType") -> None:
-        from djia_tui.render.terminal.ascii import to_ascii
+        from djia_tui.render.terminal.parts.ascii import to_ascii
 
         for renderable in renderables:
             with self.console.capture() as captured:

@@ -9,10 +9,10 @@ import numpy as np
 from djia_tui.analysis.lazy_result import LazyResult
 from djia_tui.analysis.result import period_records
 from djia_tui.render.colouring import CLUSTER_LETTERS
-from djia_tui.render.terminal import report as parts
-from djia_tui.render.terminal.ascii import to_ascii
-from djia_tui.render.terminal.canvas import Canvas
-from djia_tui.render.terminal.svg import svg
+from djia_tui.render.terminal import analysis as parts
+from djia_tui.render.terminal.parts.ascii import to_ascii
+from djia_tui.render.terminal.parts.canvas import Canvas
+from djia_tui.render.terminal.parts.svg import svg
 from djia_tui.render.theme import Theme
 from djia_tui.render.view_state import ViewState
 from djia_tui.render.words import settings_title

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from djia_tui.render.terminal.report import description
+from djia_tui.render.terminal.analysis import description
 from djia_tui.reports.report import Report, Sheet
 
 if TYPE_CHECKING:

@@ -13,8 +13,8 @@ from djia_tui.analysis.regimes.several import PanelRegimes
 from djia_tui.render.caption import data_sentence
 from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.figures.regimes import lanes_figure, regimes_figure
-from djia_tui.render.terminal.regimes import of_one, of_several
-from djia_tui.render.terminal.report import notes
+from djia_tui.render.terminal.analysis import notes
+from djia_tui.render.terminal.regimes.tables import of_one, of_several
 from djia_tui.reports.report import FIGURE_FILES, Report, Sheet
 from djia_tui.reports.study import Study
 from djia_tui.runtime.progress import ProgressCallback, no_callback

@@ -10,7 +10,7 @@ from djia_tui.presets import QUESTIONS
 from djia_tui.render.caption import data_sentence
 from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.figures.similar import similar_figure
-from djia_tui.render.terminal.report import notes
+from djia_tui.render.terminal.analysis import notes
 from djia_tui.render.terminal.similar import matches_table, outcomes, similar_panel
 from djia_tui.render.view_state import ViewState
 from djia_tui.reports.report import FIGURE_FILES, Report, Sheet

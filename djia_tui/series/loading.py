@@ -20,7 +20,7 @@ from djia_tui.series.series import Kind, Origin, Series
 from djia_tui.text import listed, printable
 
 if TYPE_CHECKING:
-    from djia_tui.series.readers.unread import Unread
+    from djia_tui.series.readers.tables.unread import Unread
 
 _PACKED = (".gz", ".bz2", ".xz", ".zip")
 SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".xls", ".xlsx", ".xlsm", ".xlsb", ".ods", ".parquet", ".pq", *_PACKED)
@@ -134,7 +134,9 @@ def as_dataset(data: Any) -> Dataset:
 
 def from_pandas(data: Any, kind: str | None = None) -> Dataset:
     """A pandas Series, all the series of a DataFrame, or an array, treated as a file's rows are."""
-    from djia_tui.series.readers import files, formats, frames, kinds, tidying
+    from djia_tui.series.readers import files
+    from djia_tui.series.readers.containers import formats, frames
+    from djia_tui.series.readers.values import kinds, tidying
 
     if kind is not None:
         require_one_of("kind", kind, tuple(Kind))
@@ -188,7 +190,8 @@ def _check(origin: Origin) -> None:
 
 
 def _from_file(given: str, origin: Origin) -> Iterator[Reading]:
-    from djia_tui.series.readers import files, formats, sources
+    from djia_tui.series.readers import files
+    from djia_tui.series.readers.containers import formats, sources
 
     origin, source = replace(origin, path=_absolute(given)), "Standard input" if given == "-" else given
     try:

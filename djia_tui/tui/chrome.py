@@ -5,7 +5,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from djia_tui.formatting import counted
-from djia_tui.render.terminal.canvas import Canvas, Line, clipped, width_of
+from djia_tui.render.terminal.parts.canvas import Canvas, Line, clipped, width_of
 from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Theme
 from djia_tui.series.dates import shown
 from djia_tui.tui.input.binding import KeyGroup, spelt

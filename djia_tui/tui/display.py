@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from djia_tui.errors import InputError, Problem
-from djia_tui.render.terminal.canvas import Canvas
 from djia_tui.render.terminal.diagnostics import remark
+from djia_tui.render.terminal.parts.canvas import Canvas
 from djia_tui.render.theme import Theme
 from djia_tui.render.view_state import ViewState
 from djia_tui.series.panel import Dataset

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from djia_tui.analysis.stretches import Cluster, likest_periods
 from djia_tui.analysis.two_points import PointPair, compare_points, sampled_distances
 from djia_tui.render.terminal import inspector as boxes
-from djia_tui.render.terminal.canvas import Canvas, Line
+from djia_tui.render.terminal.parts.canvas import Canvas, Line
 from djia_tui.render.theme import Theme
 from djia_tui.tui.jobs import if_ready
 from djia_tui.tui.pages.page import Page

@@ -8,7 +8,7 @@ from textual.filter import LineFilter
 from textual.theme import BUILTIN_THEMES
 from textual.theme import Theme as TextualTheme
 
-from djia_tui.render.terminal.ascii import in_ascii
+from djia_tui.render.terminal.parts.ascii import in_ascii
 from djia_tui.render.theme import Theme
 
 

@@ -5,10 +5,10 @@ import time
 
 from djia_tui.errors import Problem
 from djia_tui.formatting import counted
-from djia_tui.render.terminal.canvas import Canvas, Line
 from djia_tui.render.terminal.diagnostics import remark
 from djia_tui.render.terminal.inspector import box, wrapped
-from djia_tui.render.terminal.sparklines import bar
+from djia_tui.render.terminal.parts.canvas import Canvas, Line
+from djia_tui.render.terminal.parts.sparklines import bar
 from djia_tui.render.theme import PLAIN, Theme
 from djia_tui.runtime.progress import compiling
 from djia_tui.series.series import Origin

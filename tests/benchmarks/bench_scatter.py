@@ -10,7 +10,7 @@ from djia_tui.render.colouring import time_colouring
 from djia_tui.render.figures.map import grid_figure
 from djia_tui.render.figures.output import figure_files
 from djia_tui.render.scenes.grid import facet_of
-from djia_tui.render.terminal.scatter import Scatter
+from djia_tui.render.terminal.map.scatter import Scatter
 from djia_tui.render.theme import Theme
 from djia_tui.settings import Settings
 from tests.benchmarks.harness import Row, simulated, timed

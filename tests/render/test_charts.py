@@ -6,9 +6,9 @@ import pytest
 from djia_tui.formatting import measure
 from djia_tui.render.scenes.matrix import pooled
 from djia_tui.render.scenes.prices import outline
-from djia_tui.render.terminal.chart import Curve, chart
-from djia_tui.render.terminal.heat import heat_map
-from djia_tui.render.terminal.sparklines import sparkline
+from djia_tui.render.terminal.parts.chart import Curve, chart
+from djia_tui.render.terminal.parts.heat import heat_map
+from djia_tui.render.terminal.parts.sparklines import sparkline
 from djia_tui.render.theme import Theme
 from djia_tui.render.ticks import Axis, date_ticks, log_ticks, round_ticks
 

@@ -13,11 +13,11 @@ from djia_tui.render.camera import Camera
 from djia_tui.render.colouring import Colouring, Swatches, colour_name, colouring_of, colourings_for, time_colouring
 from djia_tui.render.scenes.map import Role, map_scene, scene_of
 from djia_tui.render.scenes.placement import Placer
-from djia_tui.render.terminal import report
-from djia_tui.render.terminal.canvas import BRAILLE
-from djia_tui.render.terminal.legend import legend
-from djia_tui.render.terminal.marks import QUADRANTS, Grain
-from djia_tui.render.terminal.scatter import Scatter
+from djia_tui.render.terminal import analysis as report
+from djia_tui.render.terminal.map.marks import QUADRANTS, Grain
+from djia_tui.render.terminal.map.scatter import Scatter
+from djia_tui.render.terminal.parts.canvas import BRAILLE
+from djia_tui.render.terminal.parts.legend import legend
 from djia_tui.render.theme import REVERSE, Theme
 from djia_tui.render.view_state import ViewState
 from djia_tui.series.panel import Panel

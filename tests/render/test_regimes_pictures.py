@@ -11,8 +11,8 @@ from djia_tui.render.figures.output import figure_files
 from djia_tui.render.figures.similar import similar_figure
 from djia_tui.render.scenes.regimes import RegimeScene, headline
 from djia_tui.render.scenes.similar import SimilarScene
-from djia_tui.render.terminal.canvas import Canvas
-from djia_tui.render.terminal.regime_charts import price_plot
+from djia_tui.render.terminal.parts.canvas import Canvas
+from djia_tui.render.terminal.regimes.charts import price_plot
 from djia_tui.render.terminal.similar import outcomes, similar_view
 from djia_tui.render.theme import Theme
 from djia_tui.reports.regimes import regimes_report

@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 import pytest
 from rich.cells import cell_len
 
-from djia_tui.render.terminal.canvas import Canvas
-from djia_tui.render.terminal.svg import svg
+from djia_tui.render.terminal.parts.canvas import Canvas
+from djia_tui.render.terminal.parts.svg import svg
 from djia_tui.render.theme import Scale, Theme
 
 

@@ -10,11 +10,11 @@ from rich.console import Group
 import djia_tui as dj
 from djia_tui.measures import MEASURES
 from djia_tui.render.scenes.episodes import listings
-from djia_tui.render.terminal.canvas import Canvas
-from djia_tui.render.terminal.episodes import clusters_table
+from djia_tui.render.terminal.parts.canvas import Canvas
+from djia_tui.render.terminal.parts.tables import comparison_table
 from djia_tui.render.terminal.periods import periods_table
 from djia_tui.render.terminal.sweep import sweep_report
-from djia_tui.render.terminal.tables import comparison_table
+from djia_tui.render.terminal.tree.clusters import clusters_table
 from djia_tui.render.theme import Theme
 from tests.walks import walk
 

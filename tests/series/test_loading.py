@@ -13,7 +13,7 @@ from djia_tui.analysis.description import describe
 from djia_tui.errors import ChoiceNeeded, InputError
 from djia_tui.series.choices import SeriesChoice
 from djia_tui.series.loading import as_dataset, load, readings
-from djia_tui.series.readers.text import TextTable
+from djia_tui.series.readers.containers.text import TextTable
 from djia_tui.series.series import Origin, Series
 from djia_tui.settings import Settings
 from tests.series.test_reading import PLAIN, SEVERAL, assert_usual, read, table

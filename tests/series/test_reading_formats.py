@@ -16,7 +16,7 @@ import pytest
 
 from djia_tui.errors import ChoiceNeeded, InputError
 from djia_tui.series.loading import from_pandas, load
-from djia_tui.series.readers import sources
+from djia_tui.series.readers.containers import sources
 from tests.series.test_reading import CLOSES, DAYS, PLAIN, assert_usual, read
 
 

@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 
 from djia_tui.errors import ChoiceNeeded, InputError
 from djia_tui.series.loading import load
+from djia_tui.series.readers.containers.formats import layouts
 from djia_tui.series.readers.files import Contents
-from djia_tui.series.readers.formats import layouts
 from djia_tui.series.series import Origin
 from tests.series.test_reading import LAYOUTS, SEVERAL
 

@@ -12,7 +12,7 @@ from rich.console import Group
 import djia_tui as dj
 from djia_tui.analysis import pipeline
 from djia_tui.formatting import measure
-from djia_tui.render.terminal.canvas import Canvas
+from djia_tui.render.terminal.parts.canvas import Canvas
 from djia_tui.render.theme import Theme
 from djia_tui.runtime.progress import Cancelled, Progress
 from djia_tui.settings import SPECS

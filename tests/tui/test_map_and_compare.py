@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pytest
 
-from djia_tui.render.terminal.marks import QUADRANTS
+from djia_tui.render.terminal.map.marks import QUADRANTS
 from djia_tui.render.theme import REVERSE
 from djia_tui.render.view_state import Mark, Pin, ViewState
 from djia_tui.settings import Settings

@@ -2,7 +2,7 @@ from itertools import product
 
 import djia_tui as dj
 from djia_tui.render.scenes.regimes import headline
-from djia_tui.render.terminal.regimes_view import regimes_screen
+from djia_tui.render.terminal.regimes.screen import regimes_screen
 from djia_tui.render.theme import Theme
 from djia_tui.series.panel import Panel
 from djia_tui.tui.memo import Memo

@@ -11,11 +11,11 @@ from djia_tui.analysis.chance.tests import ChanceResult
 from djia_tui.presets import QUESTIONS
 from djia_tui.render.scenes.chance import memory_axis, memory_counts, shuffled_words
 from djia_tui.render.scenes.dendrogram import names_within
-from djia_tui.render.terminal.canvas import Canvas, stacked
-from djia_tui.render.terminal.chart import chart
-from djia_tui.render.terminal.dendrogram import support_style
-from djia_tui.render.terminal.sparklines import bar
-from djia_tui.render.terminal.tables import table, text
+from djia_tui.render.terminal.parts.canvas import Canvas, stacked
+from djia_tui.render.terminal.parts.chart import chart
+from djia_tui.render.terminal.parts.sparklines import bar
+from djia_tui.render.terminal.parts.tables import table, text
+from djia_tui.render.terminal.tree.dendrogram import support_style
 from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Theme
 from djia_tui.render.ticks import Axis
 

@@ -3,9 +3,9 @@
 from rich.text import Text
 
 from djia_tui.render.scenes.diagnostics import Plot
-from djia_tui.render.terminal.canvas import Canvas
-from djia_tui.render.terminal.chart import Curve, chart
-from djia_tui.render.terminal.heat import density, heat_legend, heat_map
+from djia_tui.render.terminal.parts.canvas import Canvas
+from djia_tui.render.terminal.parts.chart import Curve, chart
+from djia_tui.render.terminal.parts.heat import density, heat_legend, heat_map
 from djia_tui.render.theme import Theme, to_rich
 
 

@@ -11,8 +11,8 @@ from djia_tui.analysis.two_points import PointPair
 from djia_tui.analysis.unusual import Unusual
 from djia_tui.formatting import counted, measure
 from djia_tui.measures import MEASURES
-from djia_tui.render.terminal.canvas import Canvas, Line, width_of
-from djia_tui.render.terminal.sparklines import sparkline
+from djia_tui.render.terminal.parts.canvas import Canvas, Line, width_of
+from djia_tui.render.terminal.parts.sparklines import sparkline
 from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Theme
 from djia_tui.render.words import letters_of
 from djia_tui.series.calendar import Grid

@@ -8,9 +8,9 @@ from rich.cells import cell_len
 
 from djia_tui.formatting import measure
 from djia_tui.render.scenes.matrix import CorrelationScene, DistanceScene, pooled, spread
-from djia_tui.render.terminal.canvas import Canvas, Line, clipped
-from djia_tui.render.terminal.heat import heat_legend, heat_map, text_on
-from djia_tui.render.terminal.strip import periods_along
+from djia_tui.render.terminal.map.strip import periods_along
+from djia_tui.render.terminal.parts.canvas import Canvas, Line, clipped
+from djia_tui.render.terminal.parts.heat import heat_legend, heat_map, text_on
 from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Scale, Theme
 
 _LONGEST_NAME = 12

@@ -13,12 +13,12 @@ from djia_tui.presets import PAPER_METHODS
 from djia_tui.render.camera import Camera
 from djia_tui.render.scenes.paper import NUMBERS, figure_facets, figure_title
 from djia_tui.render.scenes.prices import price_scene
-from djia_tui.render.terminal.canvas import Canvas, shares, stacked
-from djia_tui.render.terminal.legend import legend, measure_line
-from djia_tui.render.terminal.panels import common_grain, facet_scatter, tiled
+from djia_tui.render.terminal.map.panels import common_grain, facet_scatter, tiled
+from djia_tui.render.terminal.parts.canvas import Canvas, shares, stacked
+from djia_tui.render.terminal.parts.legend import legend, measure_line
+from djia_tui.render.terminal.parts.tables import facts_table, table, text
 from djia_tui.render.terminal.periods import events_table, periods_table
 from djia_tui.render.terminal.prices import distribution_for, distribution_picture, price_picture
-from djia_tui.render.terminal.tables import facts_table, table, text
 from djia_tui.render.theme import BOLD, Theme
 
 

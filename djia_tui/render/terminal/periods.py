@@ -3,8 +3,8 @@
 from rich.cells import cell_len
 from rich.table import Table
 
-from djia_tui.render.terminal.sparklines import sparkline
-from djia_tui.render.terminal.tables import FittedTable, summary_cells, summary_headings, table, text
+from djia_tui.render.terminal.parts.sparklines import sparkline
+from djia_tui.render.terminal.parts.tables import FittedTable, summary_cells, summary_headings, table, text
 from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Theme
 from djia_tui.series.events import events_by_period
 from djia_tui.windows.points import PointSet

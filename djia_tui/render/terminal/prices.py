@@ -14,11 +14,11 @@ from djia_tui.render.scenes.prices import (
     move_axis,
     outline,
 )
-from djia_tui.render.terminal.canvas import SPACE, Canvas, beside, clipped, stacked
-from djia_tui.render.terminal.chart import Chart, Curve, chart
-from djia_tui.render.terminal.heat import density, heat_legend, heat_map
-from djia_tui.render.terminal.legend import legend
-from djia_tui.render.terminal.strip import ruler_over_time
+from djia_tui.render.terminal.map.strip import ruler_over_time
+from djia_tui.render.terminal.parts.canvas import SPACE, Canvas, beside, clipped, stacked
+from djia_tui.render.terminal.parts.chart import Chart, Curve, chart
+from djia_tui.render.terminal.parts.heat import density, heat_legend, heat_map
+from djia_tui.render.terminal.parts.legend import legend
 from djia_tui.render.theme import BOLD, REVERSE, Theme
 from djia_tui.render.ticks import Axis, date_ticks, log_ticks, round_ticks
 from djia_tui.windows.points import PointSet

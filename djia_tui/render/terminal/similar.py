@@ -11,10 +11,10 @@ from rich.text import Text
 from djia_tui.analysis.similar import CAVEAT, Outcomes, Similar
 from djia_tui.formatting import measure
 from djia_tui.render.scenes.similar import Path, SimilarScene, query_title
-from djia_tui.render.terminal.canvas import SPACE, Canvas, clipped, stacked
-from djia_tui.render.terminal.chart import chart
-from djia_tui.render.terminal.sparklines import sparkline
-from djia_tui.render.terminal.tables import HEADING_ROWS, signed, table, text
+from djia_tui.render.terminal.parts.canvas import SPACE, Canvas, clipped, stacked
+from djia_tui.render.terminal.parts.chart import chart
+from djia_tui.render.terminal.parts.sparklines import sparkline
+from djia_tui.render.terminal.parts.tables import HEADING_ROWS, signed, table, text
 from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Theme
 from djia_tui.render.ticks import Axis, round_ticks
 from djia_tui.render.words import settings_title

@@ -12,7 +12,7 @@ from djia_tui.analysis.sweep.runner import Sweep
 from djia_tui.formatting import counted, measure
 from djia_tui.measures import MEASURES
 from djia_tui.methods import METHODS
-from djia_tui.render.terminal.tables import FittedTable, facts_table, table, text
+from djia_tui.render.terminal.parts.tables import FittedTable, facts_table, table, text
 from djia_tui.render.theme import BOLD, Theme, to_rich
 from djia_tui.settings import SPECS, Settings, ValueType, as_text
 from djia_tui.text import printable

@@ -1,1 +1,1 @@
-"""Reading a file: sources, formats, layout, columns, rows, and tidying, in that order. `files` runs them."""
+"""Reading a file. `files` takes it through containers, tables, cells and values, in that order."""

@@ -10,15 +10,18 @@ import numpy as np
 from djia_tui.errors import ChoiceNeeded, InputError
 from djia_tui.series.choices import ALL, SeriesChoice, split_names
 from djia_tui.series.notes import dated
-from djia_tui.series.readers import crsp, kinds, numbers, words
-from djia_tui.series.readers.columns import JOIN, Candidate, Candidates
-from djia_tui.series.readers.later_tables import first_table
-from djia_tui.series.readers.layout import TableLayout
-from djia_tui.series.readers.long_tables import key_columns
-from djia_tui.series.readers.rows import Rows, decimal_marks, has_custom, read_rows
-from djia_tui.series.readers.table import HEAD_ROWS, BadCell, quoted
-from djia_tui.series.readers.tidying import Cleaned, Observations, cleaned, finished
-from djia_tui.series.readers.unread import Unread, unread_columns
+from djia_tui.series.readers import words
+from djia_tui.series.readers.cells import numbers
+from djia_tui.series.readers.containers.table import HEAD_ROWS, BadCell, quoted
+from djia_tui.series.readers.tables import crsp
+from djia_tui.series.readers.tables.columns import JOIN, Candidate, Candidates
+from djia_tui.series.readers.tables.later_tables import first_table
+from djia_tui.series.readers.tables.layout import TableLayout
+from djia_tui.series.readers.tables.long_tables import key_columns
+from djia_tui.series.readers.tables.rows import Rows, decimal_marks, has_custom, read_rows
+from djia_tui.series.readers.tables.unread import Unread, unread_columns
+from djia_tui.series.readers.values import kinds
+from djia_tui.series.readers.values.tidying import Cleaned, Observations, cleaned, finished
 from djia_tui.series.series import Kind, Origin, Series
 from djia_tui.text import printable
 

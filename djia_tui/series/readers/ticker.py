@@ -17,8 +17,8 @@ import pandas as pd
 import platformdirs
 
 from djia_tui.errors import InputError
+from djia_tui.series.readers.containers.formats import layouts
 from djia_tui.series.readers.files import Contents
-from djia_tui.series.readers.formats import layouts
 from djia_tui.series.series import Kind, Origin, Series
 from djia_tui.text import printable
 

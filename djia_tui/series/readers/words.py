@@ -5,8 +5,8 @@ import unicodedata
 from enum import IntEnum
 from functools import lru_cache
 
-from djia_tui.series.readers.blanks import BLANKS as BLANKS
-from djia_tui.series.readers.blanks import is_missing as is_missing
+from djia_tui.series.readers.cells.blanks import BLANKS as BLANKS
+from djia_tui.series.readers.cells.blanks import is_missing as is_missing
 
 _WORD = re.compile(r"[^\W\d_]+")
 

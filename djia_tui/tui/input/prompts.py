@@ -91,14 +91,14 @@ class Prompts:
 
     def show_data(self) -> object:
         from djia_tui.analysis.description import describe
-        from djia_tui.render.terminal import report
+        from djia_tui.render.terminal import analysis as report
 
         described = describe(self.session.series, self.session.view.settings)
         described["notes"] = list(dict.fromkeys([*described["notes"], *notes_of(self.session)]))
         return self.app.push_screen(TextDialog("The data", list(report.description(described, self.display.theme))))
 
     def show_command(self) -> object:
-        from djia_tui.render.terminal.tables import text
+        from djia_tui.render.terminal.parts.tables import text
 
         self.app.copy_to_clipboard(line := command_line(self.session.series, self.session.view))
         words = "It is on the clipboard too, if your terminal allows that. An export (e) also keeps the cursor."

@@ -9,10 +9,10 @@ from djia_tui.analysis.chance.permutation_test import Chance
 from djia_tui.analysis.chance.tests import ChanceResult, tested
 from djia_tui.errors import Fault
 from djia_tui.presets import QUESTIONS
-from djia_tui.render.terminal.canvas import Canvas, stacked
 from djia_tui.render.terminal.chance import chance_panel, questions_table, support_panel
 from djia_tui.render.terminal.diagnostics import remark
-from djia_tui.render.terminal.tables import text
+from djia_tui.render.terminal.parts.canvas import Canvas, stacked
+from djia_tui.render.terminal.parts.tables import text
 from djia_tui.render.theme import Theme
 from djia_tui.render.words import chance_title
 from djia_tui.tui import cursor

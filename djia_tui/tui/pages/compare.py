@@ -8,13 +8,13 @@ import numpy as np
 from djia_tui.analysis.comparison import RunSummary
 from djia_tui.measures import MEASURES
 from djia_tui.render.camera import Camera
-from djia_tui.render.terminal.canvas import Canvas, Line, width_of
 from djia_tui.render.terminal.diagnostics import remark
 from djia_tui.render.terminal.inspector import window_line
-from djia_tui.render.terminal.legend import legend, measure_line
-from djia_tui.render.terminal.panels import arrangement, boxes, common_grain, facet_scatter
-from djia_tui.render.terminal.scatter import Scatter
-from djia_tui.render.terminal.tables import AGREEMENT, COMPARED, Measures, comparison_page
+from djia_tui.render.terminal.map.panels import arrangement, boxes, common_grain, facet_scatter
+from djia_tui.render.terminal.map.scatter import Scatter
+from djia_tui.render.terminal.parts.canvas import Canvas, Line, width_of
+from djia_tui.render.terminal.parts.legend import legend, measure_line
+from djia_tui.render.terminal.parts.tables import AGREEMENT, COMPARED, Measures, comparison_page
 from djia_tui.render.theme import BOLD, REVERSE, Theme
 from djia_tui.reports.compare import CompareReport
 from djia_tui.reports.comparisons import COMPARISONS, PINNED, Comparison, Entry

@@ -13,11 +13,11 @@ from djia_tui.methods import METHODS
 from djia_tui.render.camera import Camera, filling_turn
 from djia_tui.render.colouring import Colouring, colouring_of, pending_colouring
 from djia_tui.render.scenes.map import Label, landmarks_of, map_scene
-from djia_tui.render.terminal.canvas import Canvas, Line, stacked
-from djia_tui.render.terminal.legend import measure_line
-from djia_tui.render.terminal.map_frame import MapFrame, strip_marked, time_strip
-from djia_tui.render.terminal.scatter import Cell, Scatter
-from djia_tui.render.terminal.strip import price_line, windows_under, year_ruler
+from djia_tui.render.terminal.map.frame import MapFrame, strip_marked, time_strip
+from djia_tui.render.terminal.map.scatter import Cell, Scatter
+from djia_tui.render.terminal.map.strip import price_line, windows_under, year_ruler
+from djia_tui.render.terminal.parts.canvas import Canvas, Line, stacked
+from djia_tui.render.terminal.parts.legend import measure_line
 from djia_tui.render.theme import BOLD, REVERSE, Theme
 from djia_tui.render.view_state import ViewState
 from djia_tui.render.words import map_title

@@ -3,9 +3,9 @@
 import numpy as np
 
 from djia_tui.render.colouring import CLUSTER_LETTERS
-from djia_tui.render.terminal.canvas import Canvas
+from djia_tui.render.terminal.map.panels import arrangement, boxes
 from djia_tui.render.terminal.matrix import CorrelationPicture, DistancePicture, correlation_panel
-from djia_tui.render.terminal.panels import arrangement, boxes
+from djia_tui.render.terminal.parts.canvas import Canvas
 from djia_tui.render.theme import BOLD, Theme
 from djia_tui.reports.matrix import CORRELATIONS, FILE_ORDER, TREE_ORDER, MatrixReport
 from djia_tui.tui import cursor

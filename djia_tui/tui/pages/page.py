@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 
-from djia_tui.render.terminal.canvas import Canvas
+from djia_tui.render.terminal.parts.canvas import Canvas
 from djia_tui.render.theme import Theme
 from djia_tui.render.view_state import ViewState
 from djia_tui.tui import cursor

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from djia_tui.render.terminal.canvas import Canvas, stacked
+from djia_tui.render.terminal.parts.canvas import Canvas, stacked
 from djia_tui.render.terminal.periods import events_table, periods_table
 from djia_tui.render.theme import Theme
 from djia_tui.series.periods import PeriodSource

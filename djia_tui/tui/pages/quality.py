@@ -9,9 +9,9 @@ from djia_tui.measures import MEASURES
 from djia_tui.methods import METHODS
 from djia_tui.render.scenes.dendrogram import sample_words
 from djia_tui.render.scenes.diagnostics import Plot
-from djia_tui.render.terminal.canvas import Canvas, beside, shares, stacked
 from djia_tui.render.terminal.diagnostics import plot_panel, remark
-from djia_tui.render.terminal.tables import COMPARED, Measures, comparison_page, text
+from djia_tui.render.terminal.parts.canvas import Canvas, beside, shares, stacked
+from djia_tui.render.terminal.parts.tables import COMPARED, Measures, comparison_page, text
 from djia_tui.render.theme import Theme
 from djia_tui.render.words import settings_title
 from djia_tui.reports.comparisons import labelled

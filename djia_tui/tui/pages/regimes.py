@@ -9,8 +9,8 @@ from djia_tui.analysis.regimes.moves import UNLABELLED
 from djia_tui.analysis.regimes.result import Regimes
 from djia_tui.analysis.regimes.several import PanelRegimes, panel_regimes
 from djia_tui.errors import InputError
-from djia_tui.render.terminal.canvas import Canvas
-from djia_tui.render.terminal.regimes_view import RegimesScreen, regimes_screen
+from djia_tui.render.terminal.parts.canvas import Canvas
+from djia_tui.render.terminal.regimes.screen import RegimesScreen, regimes_screen
 from djia_tui.render.theme import Theme
 from djia_tui.reports.regimes import cursor_row, known_at_cursor, whole_history
 from djia_tui.series.panel import Panel

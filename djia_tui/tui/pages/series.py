@@ -3,8 +3,8 @@
 import numpy as np
 
 from djia_tui.render.scenes.matrix import spread
-from djia_tui.render.terminal.canvas import Canvas
-from djia_tui.render.terminal.chart import Chart
+from djia_tui.render.terminal.parts.canvas import Canvas
+from djia_tui.render.terminal.parts.chart import Chart
 from djia_tui.render.terminal.prices import SeriesPicture, distribution_for, distribution_picture, price_picture
 from djia_tui.render.theme import BOLD, Theme
 from djia_tui.reports.series import HISTOGRAMS, LINEAR, SeriesReport

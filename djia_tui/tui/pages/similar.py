@@ -1,7 +1,7 @@
 """When did the market last look like the window at the cursor?"""
 
 from djia_tui.errors import InputError
-from djia_tui.render.terminal.canvas import Canvas
+from djia_tui.render.terminal.parts.canvas import Canvas
 from djia_tui.render.terminal.similar import similar_view
 from djia_tui.render.theme import Theme
 from djia_tui.reports.similar import OWN_DISTANCE, SHAPES, SimilarReport, asks_by_level, matches_by_shape, of_view

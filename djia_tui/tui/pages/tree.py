@@ -8,11 +8,11 @@ import numpy as np
 from djia_tui.render.colouring import CLUSTER_LETTERS, colouring_of
 from djia_tui.render.scenes.dendrogram import HINDSIGHT, TreeScene, sample_words
 from djia_tui.render.scenes.episodes import Listing, listings
-from djia_tui.render.terminal.canvas import Canvas, stacked
-from djia_tui.render.terminal.dendrogram import MARGIN_ROWS, TreePicture, cut_line
-from djia_tui.render.terminal.episodes import clusters_table
-from djia_tui.render.terminal.legend import measure_line
-from djia_tui.render.terminal.tables import text
+from djia_tui.render.terminal.parts.canvas import Canvas, stacked
+from djia_tui.render.terminal.parts.legend import measure_line
+from djia_tui.render.terminal.parts.tables import text
+from djia_tui.render.terminal.tree.clusters import clusters_table
+from djia_tui.render.terminal.tree.dendrogram import MARGIN_ROWS, TreePicture, cut_line
 from djia_tui.render.theme import REVERSE, Theme
 from djia_tui.render.words import settings_title
 from djia_tui.reports.tree import EPISODES, TreeReport

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from rich.console import Group, RenderableType
 from rich.table import Table
 
-from djia_tui.render.terminal.tables import text
+from djia_tui.render.terminal.parts.tables import text
 from djia_tui.render.theme import BOLD, Theme
 from djia_tui.tui.input.binding import KeyGroup, spelt
 from djia_tui.tui.pages.page import Page

@@ -5,8 +5,8 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from djia_tui.render.terminal.ascii import in_ascii
-from djia_tui.render.terminal.canvas import Canvas
+from djia_tui.render.terminal.parts.ascii import in_ascii
+from djia_tui.render.terminal.parts.canvas import Canvas
 from djia_tui.render.theme import Theme
 
 WORTH_SKIPPING = 12  # unchanged cells, against the cost of moving the terminal's cursor past them

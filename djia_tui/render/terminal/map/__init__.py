@@ -1,0 +1,1 @@
+"""Maps, alone or side by side, and what surrounds them."""

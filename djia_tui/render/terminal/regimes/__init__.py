@@ -1,0 +1,1 @@
+"""The regimes' charts and tables, and the view that lays them out."""

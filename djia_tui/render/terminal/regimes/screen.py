@@ -1,0 +1,98 @@
+"""The Regimes view: which of the report's parts fit on a screen, and where."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from rich.console import Group
+
+from djia_tui.analysis.regimes.moves import WARM_UP
+from djia_tui.analysis.regimes.result import Regimes
+from djia_tui.analysis.regimes.several import PanelRegimes
+from djia_tui.render.scenes.regimes import RECENT, LaneScene, RegimeScene, census, when
+from djia_tui.render.terminal.parts.canvas import Canvas
+from djia_tui.render.terminal.parts.tables import HEADING_ROWS, text
+from djia_tui.render.terminal.regimes.charts import TimePlot, lanes_plot, price_plot
+from djia_tui.render.terminal.regimes.tables import episodes_table, opening, regimes_table
+from djia_tui.render.theme import Theme
+
+_ROOM_FOR_TWO, _ROOM_FOR_EPISODES, _EPISODES_WIDTH, _LEAST_CHART = 20, 120, 60, 7
+
+
+@dataclass(frozen=True, eq=False)
+class RegimesScreen:
+    canvas: Canvas
+    plots: list[tuple[TimePlot, int, np.ndarray]] = field(default_factory=list)
+    """Each with the line that it starts on, and its rows' times."""
+
+    def add(self, plot: TimePlot, top: int, times: np.ndarray, drawn: Canvas) -> None:
+        self.canvas.paste(drawn, 0, top)
+        self.plots.append((plot, top, times))
+
+    def time_at(self, x: int, y: int) -> np.generic | None:
+        for plot, top, times in self.plots:
+            if x < plot.canvas.width and 0 <= y - top < plot.canvas.height:
+                return times[plot.row_at(x)]
+        return None
+
+
+def regimes_screen(
+    whole: Regimes,
+    known: Regimes | None,
+    row: int,
+    several: PanelRegimes | None,
+    listing: bool,
+    width: int,
+    height: int,
+    theme: Theme,
+    cached: Callable[..., Any],
+) -> RegimesScreen:
+    """`known` is what `whole` was on `row`; None in the warm-up. `cached` remembers a call, as a key moves little."""
+    day, screen = whole.series.dates[row], RegimesScreen(Canvas(width, height))
+    sentences = opening(known, theme) if known else [text(_too_early(whole, row))]
+    if several and height > _ROOM_FOR_TWO:
+        sentences.append(text(census(several, int(np.searchsorted(several.panel.dates, day))), theme.muted))
+    words = Canvas.of(Group(*sentences), width - 2)
+    foot = Canvas(0, 0)
+    if known and listing:
+        foot = _episodes(known, width - 2, (height - words.height) // 2, theme)
+    elif known and height - words.height - HEADING_ROWS - len(known.names) >= _LEAST_CHART:
+        foot = Canvas.of(regimes_table(known, theme), width - 2)
+    screen.canvas.paste(words, 1).paste(foot, 1, height - foot.height)
+
+    top, room = words.height, max(2, height - words.height - foot.height)
+    if known and not listing:
+        rows, tall = slice(max(0, row + 1 - RECENT), row + 1), room // 2 if room >= _ROOM_FOR_TWO else room
+        wide = width - (_EPISODES_WIDTH + 2) * (width >= _ROOM_FOR_EPISODES)
+        scene = RegimeScene.of(whole, rows)
+        plot = price_plot(scene, wide, tall, theme, f"The {len(scene.dates)} rows to {when(day)}")
+        screen.add(plot, top, scene.dates, plot.canvas)
+        if wide < width:
+            screen.canvas.paste(_episodes(known, _EPISODES_WIDTH, tall, theme), wide + 1, top)
+        top, room = top + tall, room - tall
+    if room:
+        plot, times = cached(_history, whole, several, width, room, theme)
+        screen.add(plot, top, times, plot.known_until(int(np.searchsorted(times, day)), theme))
+    return screen
+
+
+def _history(
+    whole: Regimes, several: PanelRegimes | None, width: int, height: int, theme: Theme
+) -> tuple[TimePlot, np.ndarray]:
+    if several is None:
+        return price_plot(
+            RegimeScene.of(whole), width, height, theme, f"{whole.series.name} by regime"
+        ), whole.series.dates
+    scene = LaneScene.of(several)
+    return lanes_plot(scene, width, height, theme, scene.series.index(whole.series.name)), scene.dates
+
+
+def _episodes(known: Regimes, width: int, height: int, theme: Theme) -> Canvas:
+    """The latest first."""
+    return Canvas.of(episodes_table(known, known.episodes[::-1][: max(1, height - HEADING_ROWS)], theme), width)
+
+
+def _too_early(whole: Regimes, row: int) -> str:
+    day, first = whole.series.dates[[row, whole.starts[0]]]
+    return f"On {when(day)} there is no regime yet: the first label needs {WARM_UP} moves, and is on {when(first)}."

@@ -1,0 +1,1 @@
+"""Dendrograms, and the tables of their clusters."""

@@ -1,0 +1,1 @@
+"""Where a table's header, dates and series are."""
