@@ -18,7 +18,7 @@ class Camera:
     zoom: float = 1.0
     across: float = 0.0
     up: float = 0.0
-    """What lies at the centre of the screen, in half-sizes of the map."""
+    """`across` and `up` locate the screen's centre on the map, in units of half the map's size."""
 
     def turned(self, yaw: float, pitch: float) -> "Camera":
         return replace(self, yaw=(self.yaw + yaw) % 360, pitch=min(90.0, max(-90.0, self.pitch + pitch)))
@@ -70,7 +70,7 @@ class Projection:
 
 
 def filling_turn(points: np.ndarray, width: int, height: int) -> float:
-    """The turn that draws a flat map largest in a panel. A large one must earn it: time runs to the right."""
+    """The rotation that draws a 2-D map largest in a panel. Small ones win close calls, so time runs rightwards."""
     if points.shape[1] != 2:
         return 0.0
     axes = _unit(points[:: -(-len(points) // TURN_SAMPLE)])
@@ -93,7 +93,7 @@ def _room(width: int, height: int) -> np.ndarray:
 
 
 def _unit(points: np.ndarray) -> np.ndarray:
-    """One row an axis, centred and within ±1. Rows are several times quicker to work on than columns."""
+    """The points transposed, centred and scaled to ±1. Contiguous axes are several times quicker to work on."""
     axes = np.array(points.T, float, order="C")
     low, high = axes.min(1) / 2, axes.max(1) / 2
     axes -= (low + high)[:, None]

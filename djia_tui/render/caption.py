@@ -26,7 +26,7 @@ def analysis_sentences(window_set: PointSet, settings: Settings) -> list[str]:
 
 
 def captioned(*paragraphs: str) -> str:
-    """Any paragraphs, then the version and the citation."""
+    """The paragraphs wrapped to 100 columns, followed by the version and the citation."""
     credit = f"Made with djia-tui {__version__}, after {CITATION}"
     wrapped = (
         textwrap.fill(printable(paragraph), 100, break_long_words=False, break_on_hyphens=False)
@@ -39,7 +39,7 @@ def captioned(*paragraphs: str) -> str:
 def data_sentence(data: Dataset, grid: Grid) -> str:
     names = f" ({', '.join(grid.names_or(data.name))})" if len(grid.members) > 1 else ""
     name = "daily closes of the Dow Jones Industrial Average" if data.bundled else data.name + names
-    filled = f", of which {grid.filled:,} had no value and were filled in" * bool(grid.filled)
+    filled = f", of which {grid.filled:,} had no value and were filled in" if grid.filled else ""
     return f"Data: {name}, {shown(grid.dates[0])} to {shown(grid.dates[-1])}; {counted(len(grid), grid.unit)}{filled}."
 
 

@@ -29,7 +29,7 @@ class Ramp:
     scale: Scale
     ends: tuple[str, str]
     ticks: Callable[[], Ticks]
-    """Round values, by their share of the way along."""
+    """Gives tick labels, keyed by their position on the ramp from 0 to 1."""
     clipped: tuple[bool, bool] = (False, False)
     """Whether some values lie beyond each end."""
     unit: str = ""
@@ -79,7 +79,7 @@ class Colouring:
         return np.array([*(self.key.style(index, theme) for index in range(self.count)), theme.faint])
 
     def of_windows(self, windows: np.ndarray) -> "Colouring":
-        """For another picture, whose points stand for these of ours."""
+        """The colouring of another picture, whose point i takes the colour of this one's point `windows[i]`."""
         return replace(self, values=self.values[windows])
 
 
@@ -94,7 +94,7 @@ def time_colouring(window_set: PointSet, axis: np.ndarray | None = None) -> Colo
     def ticks() -> Ticks:
         return {row / last: label for row, label in date_ticks(times, 64).items()}
 
-    ramp = Ramp(Scale.TIME, (first_time, last_time), ticks, unit="year" * in_years)
+    ramp = Ramp(Scale.TIME, (first_time, last_time), ticks, unit="year" if in_years else "")
     return Colouring(clock.title, np.tile(shares, len(window_set.names)), ramp)
 
 
@@ -144,7 +144,7 @@ def correlation_colouring(window_set: PointSet) -> Colouring:
 
 
 def pending_colouring(window_set: PointSet, name: str) -> Colouring:
-    """Stands in for one that is still being worked out."""
+    """A placeholder for a colouring that is still being computed."""
     if name == "time":
         return time_colouring(window_set)
     return Colouring(f"{name} …", np.full(len(window_set), np.nan), Swatches(("",)))
@@ -184,7 +184,7 @@ def _ramped(
         return {(at - start) / (stop - start or 1): tick(float(np.exp(at)) if log else at) for at in found}
 
     under, over = bool((values < low).any()), bool((values > high).any())
-    ends = "≤" * under + words(float(low)), "≥" * over + words(float(high))
+    ends = ("≤" if under else "") + words(float(low)), ("≥" if over else "") + words(float(high))
     return Colouring(title, shares, Ramp(scale, ends, ticks, (under, over)))
 
 
@@ -241,14 +241,14 @@ COLOURINGS = {
 
 
 def colourings_for(window_set: PointSet) -> tuple[str, ...]:
-    """The names of those that mean something for this kind of point."""
+    """The names of the colourings that apply to these points."""
     return tuple(
         name for name, scheme in COLOURINGS.items() if name not in window_set.kind.lacks and scheme.applies(window_set)
     )
 
 
 def colour_name(window_set: PointSet, asked: str | None = None) -> str:
-    """The colouring asked for, if it applies; else the one that shows what the settings compare."""
+    """The colouring asked for if it applies to these points, or else their default."""
     return asked if asked and asked in colourings_for(window_set) else window_set.usual_colouring
 
 

@@ -64,7 +64,7 @@ def from_rich(rich_style: Style | None) -> int:
 
     if rich_style is None:
         return PLAIN
-    flags = BOLD * bool(rich_style.bold) | REVERSE * bool(rich_style.reverse) | DIM * bool(rich_style.dim)
+    flags = (BOLD if rich_style.bold else 0) | (REVERSE if rich_style.reverse else 0) | (DIM if rich_style.dim else 0)
     return bits(rich_style.color) | bits(rich_style.bgcolor) << _COLOUR_BITS | flags
 
 
@@ -140,7 +140,7 @@ class Theme:
     def receded(self, styles: np.ndarray, depth: np.ndarray) -> np.ndarray:
         """Styles faded towards the background, by half at a depth of 1."""
         if self.colours < 256:
-            return styles | DIM * (depth > 0.5)
+            return np.where(depth > 0.5, styles | DIM, styles)
         faded = np.full_like(styles, _SET)
         for shift in (0, 8, 16):
             channel, background = styles >> shift & 255, self.background >> shift & 255
@@ -148,7 +148,7 @@ class Theme:
         return faded
 
     def filled(self, styles: np.ndarray) -> np.ndarray:
-        """Styles with this theme's own text and background colours where they name none, if the terminal has them."""
+        """Gives styles with no text or background colour the theme's. Needs 256 colours; otherwise changes nothing."""
         if self.colours < 256:
             return styles
         front, back = foreground(self.foreground), behind(foreground(self.background))
@@ -163,7 +163,7 @@ class Theme:
 def _shades(theme: Theme, scale: Scale) -> np.ndarray:
     share = np.linspace(0, 1, SHADES)
     if not theme.colours:
-        return np.full(SHADES, DIM * (scale is Scale.GREY), np.int64)
+        return np.full(SHADES, DIM if scale is Scale.GREY else PLAIN, np.int64)
     if theme.colours == 16:
         names = {
             Scale.TIME: ("magenta", "cyan", "green", "yellow"),

@@ -15,7 +15,7 @@ from djia_tui.windows.selection import Selection
 
 @dataclass(frozen=True)
 class Mark:
-    """A point to measure from, held as the cursor is."""
+    """The point to measure from, stored like the cursor as a time and a series."""
 
     time: str | None
     series: str | None = None
@@ -44,7 +44,7 @@ class ViewState:
     """A date or row number; None is the last window."""
     selection: Selection | None = None
     colour: str | None = None
-    """None is the question's own: see `colour_for`."""
+    """None is the default for the settings: see `colour_for`."""
     camera: Camera = field(default_factory=Camera)
     path: bool | None = None
     """None draws it only where it would not be a tangle."""
@@ -53,7 +53,7 @@ class ViewState:
     refolded: frozenset[int] = frozenset()
     """The tree's joins that the user opened, and as negative numbers those they closed."""
     switches: frozenset[str] = frozenset()
-    """The views' own two-way choices that are not at their defaults."""
+    """The names of the views' toggles that the user has flipped from their defaults."""
     grid: str = "methods"
     panel: int = 0
     sort: str | None = None

@@ -35,8 +35,11 @@ def differing(grid: Sequence[Settings]) -> list[str]:
 
 
 def map_title(settings: Settings, zoom: float = 1.0) -> str:
-    names = ["method", "distance", "normalise"] + ["dims"] * (settings.parameters.get("dims") == 3)
-    return settings_title(settings, names) + f" · zoom ×{zoom:.3g}" * (zoom > 1)
+    names = ["method", "distance", "normalise"]
+    if settings.parameters.get("dims") == 3:
+        names.append("dims")
+    title = settings_title(settings, names)
+    return f"{title} · zoom ×{zoom:.3g}" if zoom > 1 else title
 
 
 def mark_sentences(window_set: PointSet, settings: Settings, mark: str = "mark") -> list[str]:
@@ -49,11 +52,13 @@ def chance_title(settings: Settings) -> str:
 
 
 def clipped(text: str, width: int) -> str:
-    return text if cell_len(text) <= width else set_cell_size(text, max(0, width - 1)) + "…" * (width > 0)
+    if cell_len(text) <= width:
+        return text
+    return set_cell_size(text, width - 1) + "…" if width > 0 else ""
 
 
 def first_fitting(phrases: Iterable[str], width: int) -> str:
-    """Of ever shorter phrases; the last, if none fits."""
+    """The first phrase that fits in `width`, or the last if none does."""
     phrase = ""
     for phrase in phrases:
         if cell_len(phrase) <= width:

@@ -15,7 +15,7 @@ from djia_tui.windows.selection import Selection
 
 
 def after(values: Sequence[Any], current: Any, direction: int) -> Any:
-    """The next or previous of some values, round and round; from the nearer end if `current` is not one of them."""
+    """The next or previous value, wrapping round. If `current` is not among them, the first or the last."""
     place = values.index(current) if current in values else -(direction > 0)
     return values[(place + direction) % len(values)]
 
@@ -36,7 +36,7 @@ def put_on(session: Session, time: np.generic, exact: bool = True) -> None:
 
 
 def series_names(session: Session) -> tuple[str, ...]:
-    """Those that the cursor can be on: the points' own, which leave out any series that misses the span."""
+    """The series that the cursor can be on. Any series that misses the span is left out."""
     if len(session.series.names) == 1:
         raise InputError(ONE_SERIES)
     window_set = session.known_window_set
@@ -73,7 +73,7 @@ def mark_range(session: Session) -> None:
 
 
 def select_dates(session: Session, text: str) -> None:
-    """One date, month, year or row number, or two of them."""
+    """Selects a typed date, month, year or row number, or the range between two."""
     window_set, grid = session.window_set, session.window_set.grid
     times = re.findall(grid.clock.pattern, text.replace("..", " "))
     if not 1 <= len(times) <= 2:
@@ -91,7 +91,7 @@ def select_dates(session: Session, text: str) -> None:
 
 
 def select_names(session: Session, text: str) -> None:
-    """Series, with commas between them."""
+    """Selects the series named in a comma-separated list."""
     places = {name.casefold(): index for index, name in enumerate(session.window_set.names)}
     typed = [name.strip().casefold() for name in text.split(",") if name.strip()]
     if unknown := [name for name in typed if name not in places]:

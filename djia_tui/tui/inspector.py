@@ -16,7 +16,7 @@ Part = Callable[[], Canvas | None]
 
 
 def notes_of(session: Session) -> tuple[str, ...]:
-    """All that is known so far."""
+    """The notes on the analysis, or only those on its points while the result is pending."""
     lazy = session.lazy
 
     def of_result() -> tuple[str, ...]:
@@ -27,7 +27,7 @@ def notes_of(session: Session) -> tuple[str, ...]:
 
 
 def cursor_line(session: Session, theme: Theme) -> Line:
-    """What stands for the inspector where there is no room for it."""
+    """The one-line substitute for the inspector on a small screen."""
     if pair := if_ready(lambda: _marked_pair(session)):
         return boxes.pair_line(session.window_set, pair, theme)
     return boxes.window_line(session.window_set, session.window, theme)
@@ -42,7 +42,7 @@ def _marked_pair(session: Session) -> PointPair | None:
 
 
 class Inspector:
-    """Each method gives a box, or None, or raises Waiting."""
+    """Stacks boxes by priority. Each box's method returns it, returns None, or raises Waiting."""
 
     def __init__(self, session: Session, page: Page, width: int, theme: Theme) -> None:
         self._session, self._view, self._lazy, self._page = session, session.view, session.lazy, page
@@ -77,7 +77,7 @@ class Inspector:
 
     def _point(self) -> Canvas:
         window_set, index = self._lazy.window_set, self._session.window
-        self._lazy.need("facts", lambda _: window_set.facts(0))  # the first may take long, as it works out them all
+        self._lazy.need("facts", lambda _: window_set.facts(0))  # slow once: it computes every point's facts
         heat = None
         if (matrix := self._session.cached(window_set.own_matrix, index)) is not None:
             from djia_tui.render.scenes.matrix import series_order  # late, to spare the first map

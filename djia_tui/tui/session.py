@@ -53,7 +53,7 @@ class Session:
         self.view, self.jobs = view, Jobs()
         self.opened = self._as_of_kept = False
         self.opening: Opening | None = None
-        """The latest reading, until it has been acted on."""
+        """The data being loaded, until its result has been handled."""
         self.history: list[Settings] = []
         self.anchor: str | None = None
         """The date at which a range that is still being selected began."""
@@ -69,7 +69,7 @@ class Session:
         return self.opening.job
 
     def open(self, series: Dataset, view: ViewState | None = None) -> None:
-        """Starts on its picture at once. Later data keeps the pins, and the settings that suit it."""
+        """Switches to new data and starts its picture. Keeps the pins, and the settings that still apply."""
         if view:
             self.view = view
         elif self.opened:
@@ -92,7 +92,7 @@ class Session:
         self.keep_working()
 
     def keep_working(self) -> None:
-        """On the main picture, which a look at another view must not cancel."""
+        """Requests the main picture, so that looking at another view does not cancel its job."""
         self.jobs.brief = not self.view.settings.kind.in_time and len(self.series.names) <= FEW_SERIES
         with suppress(Waiting, InputError, Fault):
             self._fit_as_of(self.grid)
@@ -111,7 +111,7 @@ class Session:
         self.adopt(self.view.settings.changed(**changes))
 
     def trail(self, window: int, as_of: str | None) -> None:
-        """Moves the series' trailing window. That is a move in time, so only setting its length can be undone."""
+        """Moves the trailing window of a map of series. Undo restores the window's length, but not its date."""
         self.change(window=window)
         self._switch_to(self.view.settings.changed(as_of=as_of))
 
@@ -221,7 +221,7 @@ class Session:
         self.view.settings, self.view.refolded = settings, frozenset()
 
     def _fit_as_of(self, grid: Grid) -> None:
-        """A longer window or a later start may leave too few rows before a date that the user did not touch."""
+        """Moves `as_of` forward if a longer window or a later start has left too few rows before it."""
         window, as_of = self.view.settings.window or 2, self.view.settings.as_of
         if self._as_of_kept and as_of and rows_between(grid.dates, None, as_of).stop <= window < len(grid):
             self.view.settings = self.view.settings.changed(as_of=shown(grid.dates[window]))
@@ -234,14 +234,14 @@ def _nearest(window_set: PointSet, distances: Distances, index: int) -> Nearest:
 
 
 def _farthest(distances: Distances, index: int, count: int) -> Nearest:
-    """None of them is among the nearest."""
+    """The `count` points farthest from `index`, leaving out any that are also listed as its nearest."""
     row = distances.row(index)
     far = np.argsort(row, kind="stable")[LISTED + 1 :][::-1][:count]
     return Nearest(far, row[far])
 
 
 def _carried_over(settings: Settings, old: Dataset, new: Dataset) -> Settings:
-    """Without what depends on dates or length. The kind of point is kept from one panel to another."""
+    """The settings to keep for new data: all but those tied to dates or length, and the kind of point if it suits."""
     if len(new.names) == 1 or Settings.of(old).objects != Settings.of(new).objects:
         settings = settings.changed(objects=Settings.of(new).objects)
     return settings.changed(**dict.fromkeys(("window", "start", "end", "periods", "period_count", "align", "as_of")))

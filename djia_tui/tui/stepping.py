@@ -30,7 +30,7 @@ class Span(StrEnum):
 
 
 def spans(data: Dataset) -> dict[str, Preset]:
-    """The bundled data's own span is the paper's; any other's is everything."""
+    """The preset spans. With no start or end, bundled data gets the paper's span and other data gets everything."""
 
     def span(title: str, help: str, start: str | None = None, end: str | None = None) -> Preset:
         return Preset(title, help, {"start": start, "end": end})
@@ -46,7 +46,7 @@ def spans(data: Dataset) -> dict[str, Preset]:
 
 
 def span_holding(data: Dataset, settings: Settings, time: str) -> Preset | None:
-    """A wider span that holds a typed time, if the data has one. Several series share a span only by losing some."""
+    """A wider span that includes a typed time, or None. Series with no data at that time are left out."""
     members = data.members
     having = [member for member in members if holds(member.dates, time)]
     if len(having) < min(2, len(members)):
@@ -128,7 +128,7 @@ def toggle_pin(session: Session) -> None:
     view = session.view
     pin = Pin(view.settings.changed(window=session.window_set.window_setting(view.settings.window)))
     was_pinned = pin in view.pinned
-    view.pinned = tuple(other for other in view.pinned if other != pin) + (pin,) * (not was_pinned)
+    view.pinned = tuple(other for other in view.pinned if other != pin) if was_pinned else (*view.pinned, pin)
     view.grid, view.panel = "pinned", 0
     done = "Unpinned" if was_pinned else "Pinned"
     session.say(f"{done} {settings_title(view.settings)}. Press 3 to compare the {counted(len(view.pinned), 'pin')}.")

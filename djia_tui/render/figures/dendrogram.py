@@ -26,18 +26,21 @@ _TICK_GAP = 0.08  # as a share of the axis
 def dendrogram_figure(lazy: LazyResult, view: ViewState) -> FigureSpec:
     scene = tree_scene(lazy, view, ROWS)
     points, folded = scene.window_set, not all(map(scene.is_leaf, scene.tips))
-    sentences = [
-        f"Dendrogram of {scene.sample or f'{len(points):,} {points.kind.title}'}.",
-        "A triangle is a folded branch, with its size in brackets." * folded,
-        f"The dashed line cuts it into {counted(scene.clusters, 'cluster')}, which are lettered."
-        * (scene.clusters > 1),
-        HINDSIGHT * (scene.timeline and scene.clusters > 1),
-        f"The right panel shows when each branch's {points.kind.title} fall." * scene.timeline,
-        "Numbers are each branch's support: the percentage of block-resampled histories whose tree has that group."
-        * (scene.support is not None),
-    ]
+    sentences = [f"Dendrogram of {scene.sample or f'{len(points):,} {points.kind.title}'}."]
+    if folded:
+        sentences.append("A triangle is a folded branch, with its size in brackets.")
+    if scene.clusters > 1:
+        sentences.append(f"The dashed line cuts it into {counted(scene.clusters, 'cluster')}, which are lettered.")
+    if scene.timeline:
+        if scene.clusters > 1:
+            sentences.append(HINDSIGHT)
+        sentences.append(f"The right panel shows when each branch's {points.kind.title} fall.")
+    if scene.support is not None:
+        sentences.append(
+            "Numbers are each branch's support: the percentage of block-resampled histories whose tree has that group."
+        )
     inches = 7.0, max(2.6, 0.9 + _ROW_INCHES * len(scene.tips))
-    return FigureSpec(partial(_draw, scene), " ".join(filter(None, sentences)), inches)
+    return FigureSpec(partial(_draw, scene), " ".join(sentences), inches)
 
 
 def _draw(scene: TreeScene, figure: "Figure") -> None:
@@ -76,8 +79,10 @@ def _draw_branches(axes: "Axes", scene: TreeScene, colours: np.ndarray) -> None:
     for row, tip in enumerate(scene.tips):
         asides = [] if scene.is_leaf(tip) else [f"{scene.tree.counts[tip]:,}"]
         asides += [] if (share := scene.support_of(tip)) is None else [f"support {100 * share:.0f}"]
-        words = clipped(scene.words(tip, 42).replace("→", "to"), 44) + f" ({'; '.join(asides)})" * bool(asides)
-        labels.append(f"{scene.letter(tip)} · " * (scene.clusters > 1) + words)
+        words = clipped(scene.words(tip, 42).replace("→", "to"), 44)
+        if asides:
+            words += f" ({'; '.join(asides)})"
+        labels.append(f"{scene.letter(tip)} · {words}" if scene.clusters > 1 else words)
         if scene.is_leaf(tip):
             axes.plot([x[tip], 0], [row, row], color=FAINT, lw=0.5, ls=":")
         else:
@@ -89,7 +94,7 @@ def _draw_branches(axes: "Axes", scene: TreeScene, colours: np.ndarray) -> None:
         if not ticks or scene.scale.share(height) - max(ticks) > _TICK_GAP:
             ticks[scene.scale.share(height)] = label
     axes.set_xticks(list(ticks), list(ticks.values()))
-    axes.set(xlim=(1.02, 0), xlabel="Height" + f" ({scene.scale.name})" * bool(scene.scale.name))
+    axes.set(xlim=(1.02, 0), xlabel=f"Height ({scene.scale.name})" if scene.scale.name else "Height")
     axes.set_yticks(range(len(labels)), labels, size=7)
     axes.tick_params(axis="y", length=0, labelleft=False, labelright=True)
 

@@ -21,9 +21,8 @@ def diagnostics_figure(plots: Sequence[Plot]) -> FigureSpec:
     plots = [plot for plot in plots if len(plot.x)]
     described = (
         f"({letter}) {plot.title.replace(' ·', ' diagram of')}: {plot.y_label} against {plot.x_label}"
-        + f" ({plot.remark})" * bool(plot.remark)
-        + ", darker where pairs are many" * plot.crowded
-        + "."
+        + (f" ({plot.remark})" if plot.remark else "")
+        + (", darker where pairs are many." if plot.crowded else ".")
         for letter, plot in zip("abc", plots, strict=False)
     )
     return FigureSpec(partial(_draw, plots), " ".join(described), (7.0, 2.5 if len(plots) > 2 else 3.2))
@@ -39,7 +38,7 @@ def _draw(plots: Sequence[Plot], figure: "Figure") -> None:
             shades, scale = colour_map(Scale.HEAT).with_extremes(bad="white"), LogNorm(0.3, max(2, counts.max()))
             axes.imshow(counts, shades, scale, aspect="auto", interpolation="none", extent=(0, 1, 0, 1))
         else:
-            marks = "o" * plot.dotted + "-" * plot.joined
+            marks = ("o" if plot.dotted else "") + ("-" if plot.joined else "")
             size = 3.5 if plot.joined else 1.8
             axes.plot(x.share(plot.x), y.share(plot.y), marks, color=colour(PAPER.accent), lw=0.9, ms=size)
         axes.set_xticks(x.share(np.array(list(x.ticks))), list(x.ticks.values()))

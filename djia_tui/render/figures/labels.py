@@ -21,7 +21,7 @@ _MARKERS = {Role.UNUSUAL: ("*", 11), Role.TURBULENT: ("o", 7)}
 
 
 def draw_labels(figure: "Figure", panels: Sequence[tuple[Any, MapScene]], size: float) -> None:
-    """Each panel is its axes and its scene. This fixes the layout, so it comes last."""
+    """Labels each (axes, scene) panel. Call it last, because it freezes the figure's layout."""
     figure.get_layout_engine().execute(figure)  # type: ignore[union-attr]
     figure.set_layout_engine(None)
     for axes, scene in panels:

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 WIDTH = 7.0
 MOST_MARKS = 20_000
-"""More than this would make a file that no journal takes, so they become an image within the vector figure."""
+"""Above this many points, a 2-D map is rasterised and a 3-D one sampled, to keep the file small."""
 FEWEST_PIXELS, MOST_PIXELS = 280, 700
 
 
@@ -42,9 +42,9 @@ def map_figure(lazy: LazyResult, view: ViewState) -> FigureSpec:
         add_key(figure, axes, scene.colouring, pad=0.08 if axes.name == "3d" else 0.02)
         draw_labels(figure, [(axes, scene)], 7.5)
 
-    what = method.title + " map" * (scene.coordinates.parents is None)
+    what = f"{method.title} map" if scene.coordinates.parents is None else method.title
     opening = f"{what} of {len(scene.points):,} {scene.window_set.kind.title} ({score})."
-    limits = ["The gaps between groups, and their sizes, mean little."] * (settings.method in ("tsne", "umap"))
+    limits = ["The gaps between groups, and their sizes, mean little."] if settings.method in ("tsne", "umap") else []
     sentences = opening, mark_sentences(scene.window_set, settings, "point")[0], *_reading([scene]), *limits
     return FigureSpec(draw, " ".join(sentences), (WIDTH, _height(scene.coordinates.nodes)))
 
@@ -59,7 +59,7 @@ def grid_figure(facets: Sequence[Facet], camera: Camera, opening: str) -> Figure
     def draw(figure: "Figure") -> None:
         panels = []
         solid = any(scene.points.shape[1] == 3 for scene in scenes)
-        margin = 0.04 * solid  # the layout leaves no room for the name of a box's upright axis
+        margin = 0.04 if solid else 0.0  # the layout leaves no room for the name of a box's upright axis
         figure.set_layout_engine(
             "constrained", wspace=0.04 + 2 * margin, hspace=0.03, rect=(margin, 0.01, 1 - margin, 0.99)
         )
@@ -110,13 +110,13 @@ def _reading(scenes: Sequence[MapScene]) -> list[str]:
 
 
 def _height(nodes: np.ndarray) -> float:
-    """In inches: what a lone map needs at the page's width."""
+    """The height in inches of a figure with one map at the page's width."""
     across, up = np.ptp(nodes, axis=0)[:2]
     return 5.6 if nodes.shape[1] == 3 else float(np.clip(0.6 + 5.4 * up / (across or 1), 3.4, 5.6))
 
 
 def _filling(scene: MapScene) -> MapScene:
-    """A map keeps its own coordinates, which an export lists. A tree has none, so it is turned to fill the page."""
+    """Rotates a tree to fill the page. A map is left alone, so that it matches its exported coordinates."""
     tree = scene.coordinates
     if tree.forks is None:
         return scene
@@ -179,7 +179,7 @@ def _draw_density(axes: Any, points: np.ndarray, colours: np.ndarray) -> None:
 
 
 def _map_axes(axes: Any, points: np.ndarray, name: str, inches: float) -> None:
-    """One scale on every axis, since distances are the point. Small panels call their axes x, y and z."""
+    """Gives all axes one scale, so that distances stay true. Without a `name`, they are called x, y and z."""
     solid, size = points.shape[1] == 3, 7.5 if inches > 4 else 6 if inches > 2.5 else 5
     for number, letter in enumerate("xyz"[: points.shape[1]], 1):
         axis = getattr(axes, f"{letter}axis")

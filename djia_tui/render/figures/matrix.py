@@ -46,7 +46,7 @@ def correlation_figure(scenes: Sequence[CorrelationScene]) -> FigureSpec:
 
 
 def _image(axes: "Axes", values: np.ndarray, side: float, **shading: Any) -> Any:
-    """A small matrix as shapes. A large one is a lossless image with a pixel an entry, which viewers draw at once."""
+    """Draws a small matrix as vector cells, and a large one as a lossless image, which viewers open faster."""
     if max(values.shape) > MOST_DRAWN_AS_SHAPES:
         image: Any = axes.imshow(values, interpolation="none", extent=(0, side, side, 0), **shading)
     else:
@@ -92,7 +92,9 @@ def _draw_correlations(scenes: Sequence[CorrelationScene], columns: int, figure:
             axes.set_xticks(places + 0.5, names, size=size, rotation=90)
             continue
         more = len(scene.episodes) - _LISTED
-        lines = [*scene.episodes[:_LISTED], *[f"and {more:,} shorter"] * (more > 0)]
+        lines = list(scene.episodes[:_LISTED])
+        if more > 0:
+            lines.append(f"and {more:,} shorter")
         axes.set_xticks([])
         axes.set_xlabel("\n".join(lines).replace("→", "to"), size=6)
         axes.set_title(f"{scene.title.replace('→', 'to')}\nmean {scene.mean:.2f}", size=7.5)

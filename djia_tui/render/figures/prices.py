@@ -25,7 +25,7 @@ _LETTER_GAP, _NAME_GAP = 0.019, 0.027  # as shares of an axis
 def price_figure(scene: PriceScene) -> FigureSpec:
     coloured = f", coloured by {scene.main.colouring.title}" if scene.main.colouring else ""
     caption = (
-        f"Above: {scene.title} ({scene.quantity}{', on a log scale' * scene.log}){coloured}. "
+        f"Above: {scene.title} ({scene.quantity}{', on a log scale' if scene.log else ''}){coloured}. "
         f"Below: its {scene.moves.name} from each observed row to the next. Letters mark the periods."
     )
     return FigureSpec(partial(_draw_prices, scene), caption, (7.0, 5.6 if scene.behind else 4.6))
@@ -70,7 +70,7 @@ def mark_periods(axes: "Axes", window_set: PointSet, gap: float = _LETTER_GAP) -
 
 
 def _apart(places: np.ndarray, gap: float) -> np.ndarray:
-    """Sorted shares of an axis, each moved a little so that they are `gap` apart and stay on it."""
+    """Nudges sorted positions in 0..1 until they are at least `gap` apart, keeping them in 0..1."""
     steps = min(gap, 1 / len(places)) * np.arange(len(places))
     pushed = np.maximum.accumulate(places - steps) + np.minimum.accumulate((places - steps)[::-1])[::-1]
     return (pushed / 2).clip(0, 1 - steps[-1]) + steps
@@ -87,7 +87,7 @@ def _draw_prices(scene: PriceScene, figure: "Figure") -> None:
         _draw_trace(upper, trace, 0.45, 0.6)
     _draw_trace(upper, scene.main, 1.1 if scene.behind else 0.7, 1)
     pad = (high - low) / 30 or 1
-    upper.set(ylim=(low - pad, high + pad), ylabel=scene.quantity.capitalize() + " (log scale)" * scene.log)
+    upper.set(ylim=(low - pad, high + pad), ylabel=scene.quantity.capitalize() + (" (log scale)" if scene.log else ""))
     _label(upper, (log_ticks if scene.log else round_ticks)(low, high, 8))
     mark_periods(upper, points)
     if scene.behind:

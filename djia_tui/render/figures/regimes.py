@@ -51,7 +51,7 @@ def lanes_figure(found: PanelRegimes) -> FigureSpec:
 
 
 def _colours(states: int) -> list[str]:
-    """By label. The last is for the warm-up, whose label is -1."""
+    """A colour for each regime, then one for the warm-up, which its label of -1 indexes."""
     return [*(colour(PAPER.rank(label, states)) for label in range(states)), FAINT]
 
 
@@ -102,7 +102,8 @@ def _draw_lanes(scene: LaneScene, figure: "Figure") -> None:
                 fills.append(colours[label])
     axes.add_collection(PolyCollection(boxes, facecolors=fills, linewidths=0))
     axes.set(ylim=(count - 0.5, -0.5), ylabel="" if named else f"{count:,} series")
-    axes.set_yticks(range(count * named), scene.series[: count * named])
+    names = scene.series if named else ()
+    axes.set_yticks(range(len(names)), names)
     axes.tick_params(axis="y", length=0)
     axes.spines.left.set_visible(False)
     time_axis(axes, scene.dates)

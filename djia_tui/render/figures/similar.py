@@ -24,13 +24,16 @@ def similar_figure(found: Similar, marked: int = 0) -> FigureSpec:
             f"a median {words.change} of {found.quantity.signed(after.median)} and {words.volatility} of {volatility}"
         )
 
+    among = f", among {len(found.grids):,} series" if found.several else ""
+    weighted = settings.weights and settings.applies("weights")
+    rescaling = "Left of 0 the matches are scaled to the query's size; what followed is at its true size."
     sentences = (
         f"The {len(found.matches)} earlier stretches of {found.window:,} rows most like {found.name} from "
-        f"{found.start} to {found.end}{f', among {len(found.grids):,} series' * found.several}, by the "
+        f"{found.start} to {found.end}{among}, by the "
         f"{titled('distance', settings.distance)} distance under the {titled('normalise', settings.normalise)} "
         f"normalisation, and the {found.horizon:,} rows that followed each.",
-        f"Its weights are {as_text(settings.weights)}." * bool(settings.weights and settings.applies("weights")),
-        "Left of 0 the matches are scaled to the query's size; what followed is at its true size." * scene.rescaled,
+        f"Its weights are {as_text(settings.weights)}." if weighted else "",
+        rescaling if scene.rescaled else "",
         f"The matches were followed by {followed(found.typical)}, and all {found.baseline.count:,} stretches by "
         f"{followed(found.baseline)}.",
         *found.warnings,
@@ -49,7 +52,7 @@ def _draw(found: Similar, scene: SimilarScene, marked: int, figure: "Figure") ->
         shade, chosen = colour(PAPER.group(index)), index == marked
         axes.plot(before.x, before.y, color=shade, linewidth=1.2 if chosen else 0.5, alpha=1 if chosen else 0.45)
         lines += axes.plot(after.x, after.y, color=shade, linewidth=1.4 if chosen else 0.7)
-        name = f"{match.series} " * found.several
+        name = f"{match.series} " if found.several else ""
         labels.append(f"{index + 1}. {name}{match.end}, then {found.quantity.signed(match.next_return)}")
     query = axes.plot(scene.query.x, scene.query.y, color=INK, linewidth=1.6)
     ticks = scene.ticks(8)

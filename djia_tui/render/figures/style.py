@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 PAPER = Theme(dark=False)
 INK, MUTED, FAINT = "#1c1c1c", "#626262", "#c4c4c4"
 MOST_SWATCHES = 20
-"""After so many, the colours repeat."""
+"""The most entries in a legend: the palette has 20 colours, and then repeats."""
 # Each stops short of the shades that vanish on white.
 _COLOUR_MAPS = {
     Scale.TIME: ("viridis", 0.0, 0.95),
@@ -30,7 +30,7 @@ _COLOUR_MAPS = {
 
 
 def colour(style: int) -> str:
-    """One of `PAPER`'s styles, such as `PAPER.group(2)` or `PAPER.accent`."""
+    """The hex colour of one of `PAPER`'s styles, such as `PAPER.accent`."""
     return f"#{int(style) & 0xFFFFFF:06x}"
 
 
@@ -52,7 +52,7 @@ def colours_of(colouring: Colouring) -> np.ndarray:
 
 
 def add_key(figure: "Figure", axes: Any, colouring: Colouring, **placing: Any) -> "Colorbar | None":
-    """A colour bar beside one or several axes, whose pointed ends are the clipped ones; or a legend."""
+    """Adds a legend for classes, or a colour bar for a ramp. The bar is pointed at an end where values are clipped."""
     from matplotlib.cm import ScalarMappable
     from matplotlib.colors import Normalize
     from matplotlib.lines import Line2D
@@ -61,7 +61,8 @@ def add_key(figure: "Figure", axes: Any, colouring: Colouring, **placing: Any) -
     if not isinstance(key, Ramp):
         names = key.names[:MOST_SWATCHES]
         handles = [Line2D([], [], ls="", marker="o", color=colour(key.style(i, PAPER))) for i in range(len(names))]
-        title += f": the first {len(names)},\nthen colours repeat" * (len(names) < len(key.names))
+        if len(names) < len(key.names):
+            title += f": the first {len(names)},\nthen colours repeat"
         # A leading space keeps a name that starts with an underscore, which Matplotlib would leave out.
         labels = [f" {name}" for name in names]
         figure.legend(handles, labels, title=title, loc="outside right center", handletextpad=0, labelspacing=0.3)

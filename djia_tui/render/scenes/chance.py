@@ -13,7 +13,7 @@ def memory_axis(chance: Chance, most: int) -> Axis:
 
 
 def memory_counts(chance: Chance, edges: np.ndarray) -> np.ndarray:
-    """The histogram of the copies, given its edges as shares of the axis."""
+    """The histogram of the shuffled copies' memory. `edges` run from 0 to 1 along `memory_axis`."""
     return np.histogram(memory_axis(chance, 2).share(chance.shuffled), edges)[0]
 
 

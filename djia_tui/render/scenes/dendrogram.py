@@ -21,15 +21,18 @@ MOST_NAMES = 60
 @dataclass(frozen=True)
 class HeightScale:
     name: str
-    """Empty for a linear one."""
+    """Such as "log scale"; empty if the scale is linear."""
     share: Callable[[float], float]
-    """How far a height lies from the leaves towards the root."""
+    """Maps a height to its position on the axis, from 0 at the leaves to 1 at the root."""
     ticks: Callable[[int], Ticks]
-    """About that many round heights."""
+    """Gives about the requested number of ticks, at round heights."""
 
 
 class TreeScene:
-    """`window_set` is the tree's own. `colouring` is of `whole`, of which it may be a sample."""
+    """A dendrogram folded to about `rows` rows.
+
+    `window_set` holds the tree's leaves, and may be a sample of `whole`. `colouring` covers all of `whole`.
+    """
 
     def __init__(
         self,
@@ -46,7 +49,7 @@ class TreeScene:
         self.tree, self.window_set, self.clusters = tree, window_set, clusters
         self.support, self.selected = support, selected
         self.timeline = window_set.kind.in_time
-        """Whether to show when each branch's points fall. If not, each leaf has a name worth a row of its own."""
+        """Whether the points have dates to show beside each branch. Series have names instead."""
         self.sample = sample_words(len(window_set), whole)
         self.stands_for = window_set.counterparts(whole) if self.sample else np.arange(len(whole))
         """Each leaf's index in `whole`."""
@@ -54,7 +57,7 @@ class TreeScene:
         self.tips: list[int] = []
         """The folded branches and leaves, from the top down."""
         self.joins: list[int] = []
-        """Parents before their children."""
+        """The unfolded internal nodes, parents before their children."""
         opened, waiting = open_joins(tree, clusters, rows, refolded), [tree.root]
         while waiting:
             node = waiting.pop()
@@ -86,7 +89,7 @@ class TreeScene:
         return "+" if (cluster := self.cluster(node)) is None else CLUSTER_LETTERS[cluster]
 
     def support_of(self, node: int) -> float | None:
-        """None for a branch that every tree has, and until it is known."""
+        """A branch's bootstrap support. None if it is not yet computed, or if every tree must have the branch."""
         return None if self.support is None or np.isnan(self.support[node]) else float(self.support[node])
 
     def is_lit(self, node: int) -> bool:
@@ -107,17 +110,17 @@ class TreeScene:
 
 
 def sample_words(count: int, whole: PointSet) -> str:
-    """Nothing, if `count` is all of them."""
-    return f"an even sample of {count:,} of {len(whole):,} {whole.kind.title}" * (count < len(whole))
+    """Describes a sample of `count` points from `whole`; empty if that is all of them."""
+    return f"an even sample of {count:,} of {len(whole):,} {whole.kind.title}" if count < len(whole) else ""
 
 
 def names_within(names: Sequence[str], width: int) -> str:
-    """As many as fit, and a count of the rest."""
+    """Lists as many names as fit in `width`, and counts the rest."""
     return first_fitting((listed(names, most) for most in range(max(1, min(len(names), width // 3)), 0, -1)), width)
 
 
 def tree_scene(lazy: LazyResult, view: ViewState, rows: int) -> TreeScene:
-    """Waits for every part, as a printed tree must. It grows past `rows` to give a few dozen names a row each."""
+    """The complete scene, for printing. It exceeds `rows` if needed to give up to `MOST_NAMES` series a row each."""
     rows = max(rows, min(len(lazy.window_set.map_names), MOST_NAMES))
     sample = lazy.of_tree.window_set
     selected = view.selection.mask(sample) if view.selection else None
@@ -128,12 +131,13 @@ def tree_scene(lazy: LazyResult, view: ViewState, rows: int) -> TreeScene:
 
 
 def open_joins(tree: Tree, clusters: int, rows: int, refolded: Set[int] = frozenset()) -> frozenset[int]:
-    """The joins that make `rows` branches, with the user's own openings and (negative) closings.
+    """Chooses which joins to unfold so that the tree has `rows` branches.
 
-    Those above the cut come first, then those that show the most: high ones, between large branches.
+    Joins above the cut open first, then high joins between large branches. `refolded` overrides the choice:
+    it holds `join` for each that the user opened, and `-join` for each that they closed.
     """
     chosen = set(range(max(tree.size, tree.root + 2 - clusters), tree.root + 1))
-    # A join's height is taken above its own leaves, which under neighbour joining are not all at 0.
+    # Measure each join from the mean height of its leaves, which neighbour joining does not put at 0.
     totals, starts = np.append(0, np.cumsum(tree.heights[tree.order])), tree.record.starts
     spreads = tree.heights - (totals[starts + tree.counts] - totals[starts]) / tree.counts
     shows = spreads[tree.size :] * tree.counts[tree.children].prod(1) ** 0.25
@@ -146,7 +150,7 @@ def open_joins(tree: Tree, clusters: int, rows: int, refolded: Set[int] = frozen
 
 
 def _height_scale(tree: Tree, joins: list[int], tips: list[int]) -> HeightScale:
-    """Linear, unless the top joins would squash the others against the end."""
+    """A linear scale, or a square-root or log one if the top joins would squash the rest against the leaves."""
     heights = tree.heights[joins or tips]
     high, usual, low = float(heights.max()), float(np.median(heights)), float(tree.heights[tips].min())
     if high > 50 * usual > 0:
@@ -156,7 +160,7 @@ def _height_scale(tree: Tree, joins: list[int], tips: list[int]) -> HeightScale:
             return {float(np.exp(at)): text for at, text in log_ticks(np.log(floor), np.log(high), most).items()}
 
         return HeightScale("log scale", lambda at: np.log(max(at, floor) / floor) / np.log(high / floor), powers)
-    if tree.record.branches is None:  # leaves are all at 0, so the way from there to the first join shows nothing
+    if tree.record.branches is None:  # all leaves are at 0, so skip the empty stretch below the lowest join
         first = min((tree.heights[node] for node in joins + tips if node >= tree.size), default=0)
         low = max(low, float(first - (high - first or first) / 12))
     power = 0.5 if high - low > 4 * (usual - low) else 1
@@ -164,5 +168,5 @@ def _height_scale(tree: Tree, joins: list[int], tips: list[int]) -> HeightScale:
     def ticks(most: int) -> Ticks:
         return round_ticks(low, high, most) | (round_ticks(low, low + (high - low) / 8, 3) if power < 1 else {})
 
-    name = "square-root scale" * (power < 1)
+    name = "square-root scale" if power < 1 else ""
     return HeightScale(name, lambda at: min(1, max(0, at - low) / (high - low or 1)) ** power, ticks)

@@ -23,7 +23,7 @@ class Plot:
     x: np.ndarray
     y: np.ndarray
     axes: Callable[[int, int], tuple[Axis, Axis]]
-    """Takes the most ticks that there is room for on each."""
+    """Builds the x and y axes, given the most ticks that fit on each."""
     remark: str = ""
     """What was left out or, with no points, why there are none."""
     joined: bool = False
@@ -42,7 +42,7 @@ class Plot:
 def shepard_plot(pairs: Shepard, method: str) -> Plot:
     across, up = _limits(pairs.true), _limits(pairs.drawn)
     cut_off = bool((pairs.true > across[1]).any() or (pairs.drawn > up[1]).any())
-    remark = ", ".join(["sample"] * pairs.sampled + ["outliers cut"] * cut_off)
+    remark = ", ".join(words for words, applies in (("sample", pairs.sampled), ("outliers cut", cut_off)) if applies)
 
     def axes(columns: int, rows: int) -> tuple[Axis, Axis]:
         return _linear(*across, columns), _linear(*up, rows)
@@ -53,7 +53,8 @@ def shepard_plot(pairs: Shepard, method: str) -> Plot:
 
 def stress_plot(curve: StressCurve) -> Plot:
     stresses = np.array(curve.stresses, float)
-    dims, log = np.arange(1, len(stresses) + 1), bool((stresses > 1e-6).all())  # else the first would flatten the rest
+    # A log scale where possible, or the stress in one dimension would flatten the rest.
+    dims, log = np.arange(1, len(stresses) + 1), bool((stresses > 1e-6).all())
     y = np.log(stresses) if log else np.nan_to_num(stresses)
 
     def axes(columns: int, rows: int) -> tuple[Axis, Axis]:
@@ -72,12 +73,12 @@ def loss_plot(losses: Sequence[tuple[int, float]], method: str) -> Plot:
     def axes(columns: int, rows: int) -> tuple[Axis, Axis]:
         return _linear(0, steps.max(), columns), _logarithmic(logs.min(), logs.max(), rows)
 
-    remark = f"{METHODS[method].title} reports no loss as it runs." * (not len(steps))
+    remark = "" if len(steps) else f"{METHODS[method].title} reports no loss as it runs."
     return Plot("Loss", "step", MEASURES[METHODS[method].measure].title, steps, logs, axes, remark, True, False)
 
 
 def _limits(values: np.ndarray) -> tuple[float, float]:
-    """From zero. A few values that dwarf the rest are left off the end."""
+    """Axis limits that include zero, and leave out a few values that dwarf the rest."""
     if not len(values):
         return 0, 0
     high, usual = float(values.max()), float(np.quantile(values, 0.9))

@@ -19,9 +19,9 @@ class Listing:
     letter: str
     cluster: Cluster
     episodes: list[tuple[str, Summary]]
-    """All, or the longest, each with its series' name. In a cluster of series, each member is one."""
+    """The episodes to list, as (series name, summary). In a cluster of series, each member counts as an episode."""
     correlation: float | None
-    """The mean of its states, or the mean between its series."""
+    """The mean correlation within the cluster, where points are states or series."""
 
 
 def listings(
@@ -36,7 +36,7 @@ def listings(
         most = next(fitting, _FEWEST_LISTED)
     found: list[Listing] = []
     for letter, cluster in zip(CLUSTER_LETTERS, clusters, strict=False):
-        # One more takes no more room than the line that would count it.
+        # List a single leftover episode too: it takes no more room than "and 1 shorter".
         longest = cluster.longest(most + (len(cluster.episodes) == most + 1))
         episodes = []
         for first, last, member in longest:

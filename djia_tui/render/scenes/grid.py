@@ -21,7 +21,7 @@ class Facet:
 
     @property
     def measure(self) -> tuple[str, float | None]:
-        """The name and the value of its method's own."""
+        """The name and value of the quality measure that belongs to this run's method."""
         name = METHODS[self.run.settings.method].measure
         return name, self.run.quality[name]
 
@@ -29,7 +29,7 @@ class Facet:
 def facet_of(
     title: str, run: RunSummary, first: RunSummary | None, colouring: Colouring, selection: Selection | None = None
 ) -> Facet:
-    """Turned and mirrored to match the first."""
+    """A panel for `run`, rotated and mirrored to match the `first` run."""
     coordinates = run.aligned_to(first) if first and first is not run else run.coordinates
     return Facet(title, run, map_scene(run.window_set, coordinates, colouring, selection))
 
@@ -40,14 +40,14 @@ def borrowed(colouring: Colouring, owner: PointSet, window_set: PointSet) -> Col
 
 
 def shared_axis(*window_sets: PointSet) -> np.ndarray:
-    """All the times of the first, and of those whose axis is of its kind."""
+    """The sorted union of the point sets' times, leaving out any set whose kind of clock differs from the first's."""
     clock = window_sets[0].grid.clock
     axes = {id(each.grid): each.grid.dates for each in window_sets if each.grid.clock is clock}
     return np.unique(np.concatenate(list(axes.values())))
 
 
 def by_shared_time(window_set: PointSet, axis: np.ndarray) -> Colouring:
-    """For pictures of different data, which have only time in common. Points with no place on it are all alike."""
+    """Colours by time on an axis shared between data sets. Points that cannot be placed on it get one colour."""
     if "time" not in window_set.kind.lacks and window_set.grid.clock is clock_of(axis):
         return time_colouring(window_set, axis)
     return Colouring("series", np.zeros(len(window_set)), Swatches(("",)))

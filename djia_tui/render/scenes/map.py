@@ -18,16 +18,16 @@ from djia_tui.windows.selection import Selection
 MOST_STEPS = 20_000
 """The most steps of the path that are drawn. With more, its points already form a line."""
 NEIGHBOURLY = 0.25
-"""The median step of a path that is worth drawing, over the median distance between any two points."""
+"""The path is drawn by default if its median step is under this share of the median distance between points."""
 FEWEST_STEPS = 100
-"""In a span of fewer windows than this, end to end, even the path of overlapping ones is short enough to draw."""
+"""`_in_order` compares points at most 1/100 of the span apart, so that short spans still get a path."""
 PATH_INK, SHORT_STEP = 10.0, 0.07
-"""The most that the default path may add up to, and the longest step that counts as short, in widths of the map."""
+"""The default path's greatest total length, and the longest step that counts as short, in map widths."""
 DISTRICTS = 6
 """`_untangled` cuts the map into this many districts each way: enough that each island has its own."""
 TURBULENT = 3
 TURBULENCE = 2.0
-"""The least volatility that earns a label, in medians."""
+"""A volatility peak is labelled only above this multiple of the median volatility."""
 _NO_STEPS = np.empty(0, np.intp)
 
 
@@ -60,7 +60,7 @@ class MapScene:
     steps: np.ndarray
     """The points that the path joins to the next in time."""
     jumps: np.ndarray
-    """Those of them whose step stands out."""
+    """The points from which one of the path's biggest jumps starts."""
     labels: tuple[Label, ...]
     """The most important first. A back end leaves out those that it has no room for."""
 
@@ -78,7 +78,7 @@ def map_scene(
     landmarks: Sequence[Label] = (),
     jumps: Sequence[Jump] = (),
 ) -> MapScene:
-    """With `path` None, the path is drawn where it is no tangle, which is also where dates help to read the map."""
+    """With `path` None, the path is drawn only if successive points lie close together."""
     points, followed = coordinates.points, window_set.followed
     sample = followed[:: -(-len(followed) // MOST_STEPS) or 1]
     key, alone = colouring.key, len(window_set.names) == 1
@@ -106,7 +106,7 @@ def scene_of(lazy: LazyResult, view: ViewState) -> MapScene:
 
 
 def lettered(scene: MapScene) -> MapScene:
-    """With the periods' letters in place of dates, as in the paper. A page has room for a scale of years."""
+    """Replaces date labels with period letters, as in the paper. A figure's colour bar shows the years."""
     if not any(label.role is Role.DATE for label in scene.labels):
         return scene
     window_set, others = scene.window_set, [label for label in scene.labels if label.role is not Role.DATE]
@@ -124,7 +124,7 @@ def landmarks_of(lazy: LazyResult) -> tuple[Label, ...]:
         brief, event = window_set.when(point), window_set.event_in(point)
         if event:
             return Label(point, (window_set.happening(point), f"{event.date[:4]} {event.name}", brief), role)
-        why = f" high {window_set.grid.quantity.volatility}" * (role is Role.TURBULENT)
+        why = f" high {window_set.grid.quantity.volatility}" if role is Role.TURBULENT else ""
         return Label(point, (brief + why, brief), role)
 
     def labels(_: object) -> tuple[Label, ...]:
@@ -147,7 +147,7 @@ def _group_labels(points: np.ndarray, groups: np.ndarray, names: Sequence[str]) 
 
 
 def _in_order(window_set: PointSet, points: np.ndarray, steps: np.ndarray) -> bool:
-    """Whether a point is mostly near the next one that does not overlap it. Those that overlap always are."""
+    """Whether points typically lie near the next non-overlapping one. Overlapping windows are always near."""
     gap = min(window_set.exclusion_zone, max(1, len(points) // FEWEST_STEPS))
     steps = steps[steps + gap < len(points)]
     if len(steps) < 2:
@@ -158,7 +158,7 @@ def _in_order(window_set: PointSet, points: np.ndarray, steps: np.ndarray) -> bo
 
 
 def _untangled(points: np.ndarray, steps: np.ndarray) -> np.ndarray:
-    """The steps by which history first enters each district of the map, then the short ones, as far as the ink goes.
+    """The steps to draw: each first entry into a district, then the short steps, up to a total length of `PATH_INK`.
 
     Returns to a district are what tangle a path. Without them it is a tree that still reaches every island.
     """
@@ -201,7 +201,7 @@ def _dates(window_set: PointSet, points: np.ndarray, steps: np.ndarray) -> Itera
 
 
 def _names(names: Sequence[str], points: np.ndarray, labelled: set[int]) -> Iterator[Label]:
-    """From the outside in, so that where not all fit, those that stand apart are named."""
+    """Name labels, outermost point first, so that outliers are named when not all names fit."""
     centred = points - points.mean(0)
     for point in np.argsort(-np.abs(centred).sum(1), kind="stable").tolist():
         if point not in labelled:

@@ -29,12 +29,12 @@ class DistanceScene:
     order: np.ndarray
     """The points along both axes."""
     clusters: np.ndarray | None
-    """Each point's, if the order is the tree's."""
+    """Each point's cluster if the matrix is in tree order, or else None."""
     shares: np.ndarray
     """The distances between evenly spaced points, as shares of `far`, at which they are clipped."""
     far: float
     sample: str
-    """Words on which points were looked at, unless that was all."""
+    """Describes the sample of points shown; empty if all are."""
     explanation: str
 
     @property
@@ -81,12 +81,12 @@ class CorrelationScene:
 
 
 def spread(count: int, steps: int) -> np.ndarray:
-    """The index at each of so many even steps through `count` things."""
+    """`steps` evenly spaced indices into `count` items."""
     return ((np.arange(steps) + 0.5) * count / max(1, steps)).astype(int)
 
 
 def pooled(values: np.ndarray, rows: int, columns: int) -> np.ndarray:
-    """At another size: entries are repeated where there is room, and averaged where there is not."""
+    """Resizes a matrix, repeating entries to enlarge it and averaging them to shrink it."""
     for axis, count in enumerate((rows, columns)):
         size = values.shape[axis]
         if count >= size:
@@ -118,7 +118,7 @@ def distance_scene(
 
 
 def _two_blocks(window_set: PointSet, windows: np.ndarray, block: np.ndarray, far: float) -> str:
-    """Says so, and why, if one date splits the points into two groups that lie far apart."""
+    """If one date splits the points into two distant groups, a sentence that says so and why; otherwise empty."""
     if (count := len(windows)) < 20:
         return ""
     sums = (np.minimum(block, 10 * far) / far).cumsum(0).cumsum(1)
@@ -142,7 +142,7 @@ def _two_blocks(window_set: PointSet, windows: np.ndarray, block: np.ndarray, fa
 
 
 def series_scene(window_set: PointSet, order: np.ndarray) -> CorrelationScene:
-    """Where points are series. Over the whole span the scale suits the values; a trailing window keeps one scale."""
+    """Correlations between series. The colour scale fits the values, but stays fixed for a trailing window."""
     scene = state_scene(window_set, 0, order)
     between = scene.values[~np.eye(len(order), dtype=bool)]
     low, high = np.floor(10 * np.fmin.reduce(between)) / 10, np.ceil(10 * np.fmax.reduce(between)) / 10
@@ -150,7 +150,7 @@ def series_scene(window_set: PointSet, order: np.ndarray) -> CorrelationScene:
 
 
 def series_order(basket: Basket) -> np.ndarray:
-    """By average linkage over the whole span, so that the matrices of all states share one order."""
+    """Orders the series by average linkage over the whole span, so that all states' matrices share one order."""
     distances = np.sqrt(np.clip(1 - np.nan_to_num(correlation_matrix(basket.returns)), 0, 2))
     np.fill_diagonal(distances, 0)
     return cluster(distances, "average").order

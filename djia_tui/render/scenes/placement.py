@@ -20,7 +20,8 @@ class Placer:
     def claim(self, x: int, y: int) -> bool:
         """Takes one cell, if it and those beside it are free."""
         free = not self._rows[y] & (0b111 << x)
-        self.take(x, y, free)
+        if free:
+            self.take(x, y)
         return free
 
     def take(self, left: int, top: int, width: int = 1, height: int = 1) -> None:
@@ -51,7 +52,7 @@ class Placer:
 
 @cache
 def _offsets(width: int, height: int, reach: int, aspect: float) -> list[list[int]]:
-    """A box's corner relative to its point, best first: near, then level with it, then to the right."""
+    """Offsets from a point to a label's corner, best first: nearest, then level with the point, then to its right."""
     rows = int(reach / aspect)
     left, top = np.mgrid[-width + 1 - reach : reach + 1, -height + 1 - rows : rows + 1].reshape(2, -1)
     gap = np.hypot(np.clip(0, left, left + width - 1), aspect * np.clip(0, top, top + height - 1))

@@ -24,9 +24,8 @@ class Trace:
     name: str
     rows: np.ndarray
     heights: np.ndarray
-    """Logarithms, on a log scale."""
+    """The values, or their logarithms on a log scale."""
     colouring: Colouring | None = None
-    """Of its points."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +46,7 @@ class PriceScene:
 
     @property
     def of_index(self) -> bool:
-        """Whether the main trace is all the others together."""
+        """Whether the main trace is the equal-weighted index of the other series."""
         return len(self.window_set.names) < len(self.window_set.grid.members)
 
     @property
@@ -59,9 +58,10 @@ class PriceScene:
     def title(self) -> str:
         if not self.behind:
             return self.main.name
-        others = len(self.window_set.grid.members) - (not self.of_index)
-        sample = f"{len(self.behind)} of " * (len(self.behind) < others)
-        return f"{self.main.name}, among {sample}{others:,} {'other ' * (not self.of_index)}series"
+        others = len(self.window_set.grid.members) - (0 if self.of_index else 1)
+        sample = f"{len(self.behind)} of " if len(self.behind) < others else ""
+        noun = "series" if self.of_index else "other series"
+        return f"{self.main.name}, among {sample}{others:,} {noun}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,12 +70,12 @@ class DistributionScene:
     member: int
     reach: float
     counts: np.ndarray
-    """The moves in each bin, from `reach` down to `-reach`, and each column of time. The edge bins hold the rest."""
+    """Counts of moves: a row for each bin from `reach` down to `-reach`, by time. Edge bins hold larger moves too."""
     middles: np.ndarray
     totals: np.ndarray
     """The histogram of all moves, without its empty bins."""
     normal: tuple[np.ndarray, np.ndarray]
-    """Moves, and the logarithms of the totals that a normal curve of the same mean and spread would give them."""
+    """The fitted normal curve, as moves and the logarithms of their expected counts."""
     kurtosis: float | None
 
     @property
@@ -91,7 +91,7 @@ def price_scene(
     row_classes: np.ndarray | None = None,
     callback: ProgressCallback = no_callback,
 ) -> PriceScene:
-    """By period, without a colouring. `row_classes` has the main series' swatch on each row, where rows have one."""
+    """Colours by period unless given a `colouring`. `row_classes` colours the main series by row, not by window."""
     basket, grid, log = window_set.grid, window_set.grids[member], log and window_set.grid.quantity.logarithmic
     rebased = len(basket.members) > 1 and basket.quantity.logarithmic
     if colouring is None:
@@ -112,7 +112,7 @@ def price_scene(
     for index in others[:: -(-len(others) // MOST_BEHIND) or 1]:
         coloured = index if names == window_set.names else None
         behind.append(trace(names[index], basket.members[index], COLUMNS_BEHIND, coloured))
-    quantity = basket.quantity.value + ", from 100" * rebased
+    quantity = f"{basket.quantity.value}, from 100" if rebased else basket.quantity.value
     moves = Trace(grid.quantity.moves, *outline(_moves(grid), COLUMNS))
     return PriceScene(window_set, member, log, quantity, main, behind, moves)
 
@@ -120,7 +120,7 @@ def price_scene(
 def distribution_scene(
     window_set: PointSet, columns: int, bins: int, tail_bins: int, member: int = 0
 ) -> DistributionScene:
-    """Windows that share a column are pooled."""
+    """Histograms of the moves, through time and overall. Windows that share a column are pooled."""
     grid = window_set.grids[member]
     moves = _moves(grid)
     rows = np.flatnonzero(np.isfinite(moves))
@@ -153,7 +153,7 @@ def move_axis(grid: Grid, limits: Iterable[float], most: int) -> Axis:
 
 
 def outline(values: np.ndarray, columns: int) -> tuple[np.ndarray, np.ndarray]:
-    """Row numbers and values that draw as the whole series would: each column's lowest and highest."""
+    """Thins a series to each column's lowest and highest value, which draw the same line. Gives rows and values."""
     rows = np.flatnonzero(np.isfinite(values))
     values = values[rows]
     if len(rows) <= 2 * columns or columns < 1:

@@ -14,7 +14,7 @@ from djia_tui.series.quantity import quantity_of
 from djia_tui.text import listed
 
 RECENT = 250
-"""The rows of a close view."""
+"""How many rows the close-up chart shows."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +60,7 @@ class LaneScene:
 
 
 def column_means(values: np.ndarray, columns: int) -> np.ndarray:
-    """Along the first axis. With more columns than rows, rows repeat."""
+    """Averages `values` into `columns` equal bins along its first axis, repeating rows if there are too few."""
     starts = np.arange(columns) * len(values) // columns
     sizes = np.diff(starts, append=len(values)).clip(1)
     return (np.add.reduceat(values, starts, dtype=float).T / sizes).T
@@ -84,15 +84,17 @@ def headline(found: Regimes) -> tuple[str, str, str]:
     """The opening sentence: what comes before the regime's name, the name, and the rest."""
     now, label, words = found.current, found.labels[-1], found.grid.quantity
     volatility, probabilities = found.regimes[label].volatility, found.labelling.probabilities[-1]
-    usual = f" (usual {words.volatility} {found.grid.quantity.unsigned(volatility)} {found.grid.per})"
+    usual = rival = ""
+    if volatility is not None:
+        usual = f" (usual {words.volatility} {words.unsigned(volatility)} {found.grid.per})"
     likeliest, dates = int(probabilities.argmax()), found.series.dates
-    rival = f"; {found.names[likeliest]} is now likelier, at {certainty(probabilities[likeliest])}"
-    rival += f", but a label holds until it falls under {LEAVE_BELOW:.0%}"
+    if likeliest != label:
+        rival = f"; {found.names[likeliest]} is now likelier, at {certainty(probabilities[likeliest])}"
+        rival += f", but a label holds until it falls under {LEAVE_BELOW:.0%}"
     return (
         f"On {when(dates[-1])} {found.series.name} is ",
         now.regime,
-        f"{usual * (volatility is not None)}, since {when(dates[found.starts[-1]])}, with probability "
-        f"{certainty(now.probability)}{rival * bool(likeliest != label)}.",
+        f"{usual}, since {when(dates[found.starts[-1]])}, with probability {certainty(now.probability)}{rival}.",
     )
 
 
@@ -102,9 +104,10 @@ def census(found: PanelRegimes, column: int = -1) -> str:
     counts = Counter(labels.tolist())
     parts = [f"{counts[label]:,} {name}" for label, name in enumerate(found.names) if counts[label]]
     top = [found.members[index].series.name for index in np.flatnonzero(labels == len(found.names) - 1)]
-    unknown = f"; {counts[UNLABELLED]:,} with no label then" * bool(counts[UNLABELLED])
+    named = f" ({listed(top)})" if top else ""
+    unknown = f"; {counts[UNLABELLED]:,} with no label then" if counts[UNLABELLED] else ""
     day = when(found.panel.dates[column])
-    return f"On {day}, of {len(labels):,} series: {', '.join(parts)}{f' ({listed(top)})' * bool(top)}{unknown}."
+    return f"On {day}, of {len(labels):,} series: {', '.join(parts)}{named}{unknown}."
 
 
 def agreement_sentence(found: PanelRegimes) -> str:

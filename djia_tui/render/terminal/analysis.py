@@ -108,6 +108,6 @@ def description(described: dict[str, Any], theme: Theme) -> Iterator[RenderableT
         for each in members:
             listed.add_row(*map(text, (each["name"], f"{each['rows']:,}", each["first"], each["last"], each["kind"])))
         yield from ("", listed)
-        # The basket has said what all its members share, and the first few notes of their own.
+        # Skip the members' notes that were already printed above.
         own = (f"{each['name']}: {note}" for each in members for note in each["notes"] if note not in said)
         yield from notes((note for note in own if note not in said), theme)

@@ -24,9 +24,9 @@ from djia_tui.windows.selection import Selection
 
 PAIR_ROWS = 5
 _VERDICTS = {5: "very alike", 25: "alike", 75: "no more alike than most", 100: "far apart in truth"}
-"""By the percentile of their distance."""
+"""A pair's verdict, keyed by the highest percentile of distance that earns it."""
 BoxRow = tuple[Line, Line]
-"""What stands at the left, and what at the right."""
+"""A row's left-aligned and right-aligned parts."""
 
 
 def box(
@@ -53,7 +53,7 @@ def _figure(label: str, value: str, theme: Theme, style: int = BOLD) -> BoxRow:
 
 
 def _change(grid: Grid, value: float, theme: Theme) -> tuple[str, int]:
-    """Only a price's rise is good news."""
+    """A signed change and its style. It is green or red only where a rise is good news, as for prices."""
     tint = PLAIN if not grid.quantity.rise_is_good else theme.good if value >= 0 else theme.bad
     return grid.quantity.signed(value), tint | BOLD
 
@@ -82,7 +82,7 @@ def _grid_and_path(window_set: PointSet, index: int) -> tuple[Grid, np.ndarray]:
 
 
 def window_line(window_set: PointSet, index: int, theme: Theme) -> Line:
-    """The box of the cursor's point in one line."""
+    """A one-line summary of a point, for when `point_box` has no room."""
     grid, fact = window_set.grids[window_set.members[index]], window_set.main_fact(index)
     figure = (fact, BOLD) if fact else _change(grid, window_set.stats.summary(index).change, theme)
     when = _period(window_set, index, theme) or [(window_set.dates_of(index), theme.muted)]
@@ -158,10 +158,11 @@ def pair_box(window_set: PointSet, pair: PointPair, width: int, theme: Theme) ->
 def nearest_box(
     window_set: PointSet, title: str, near: Nearest, name: str, ranked: bool, width: int, theme: Theme
 ) -> Canvas:
-    """`name` is the distance's."""
+    """Lists points with their distances. `name` is the name of the distance."""
     rows: list[BoxRow] = []
     for rank, (index, distance) in enumerate(zip(near.windows.tolist(), near.distances.tolist(), strict=True), 1):
-        left = [(str(rank), theme.accent | REVERSE | BOLD), (" ", PLAIN)] * ranked + [(window_set.label(index), PLAIN)]
+        left = [(str(rank), theme.accent | REVERSE | BOLD), (" ", PLAIN)] if ranked else []
+        left.append((window_set.label(index), PLAIN))
         if len(window_set.names) == 1:
             left += [(" ", PLAIN), _letter(window_set, window_set.period_of[index], theme)]
         rows.append((left, [(window_set.distance_words(distance, name), theme.muted)]))
@@ -173,8 +174,8 @@ def unusual_box(window_set: PointSet, unusual: Unusual, width: int, theme: Theme
         words = "This distance singles out prices near their mean. For the crashes, press a twice."
         return box("Most unusual", wrapped(words, width, theme.muted), width, theme, "U lists them")
     scores = [(window_set.happening(index), measure(float(unusual.scores[index]))) for index in unusual.top]
-    room = all(len(words + score) <= width - 5 for words, score in scores)  # an event matters more
-    rows: list[BoxRow] = [([(words, PLAIN)], [(score * room, theme.muted)]) for words, score in scores]
+    room = all(len(words + score) <= width - 5 for words, score in scores)  # if not, drop scores, not event names
+    rows: list[BoxRow] = [([(words, PLAIN)], [(score if room else "", theme.muted)]) for words, score in scores]
     return box(window_set.kind.most_unusual, rows, width, theme, "U visits them")
 
 

@@ -77,7 +77,8 @@ class DistancePicture:
                 self.canvas.text(self.left + start, 0, name, style | BOLD)
         for y, group in enumerate(side.tolist()):
             new = len(names[group]) == 1 and (y == 0 or group != side[y - 1])
-            self.canvas.text(self.left - 2, y + 1, names[group] if new else "│", self.theme.group(group) | BOLD * new)
+            style = self.theme.group(group)
+            self.canvas.text(self.left - 2, y + 1, names[group] if new else "│", style | BOLD if new else style)
 
     def _cell(self, place: float, cells: int) -> int:
         return min(cells - 1, int((place + 0.5) * cells / len(self.order)))
@@ -87,25 +88,26 @@ class DistancePicture:
 
 
 class CorrelationPicture:
-    """Places are those of the scene's names. Where it fits, every series gets the same number of pixels."""
+    """A heat map of correlations. A `place` indexes `scene.names`. If all fit, each series gets equal pixels."""
 
     def __init__(
         self, scene: CorrelationScene, width: int, height: int, theme: Theme, selected: np.ndarray | None = None
     ) -> None:
         self.scene, self.theme, count = scene, theme, len(scene.names)
         self._name_width = min(_LONGEST_NAME, max(map(cell_len, scene.names)), width // 5)
-        rows = max(1, height - 2 * (height > 20))
+        rows = max(1, height - 2 if height > 20 else height)
         tall = 2 * rows // count
-        tall -= tall % 2 * (tall > 1)
+        if tall > 1:
+            tall -= tall % 2
         self.height = -(-count * tall // 2) or rows
         self._paired = tall == 1 and width >= 2 * self._name_width + 2 + count
-        self.left = (self._name_width + 1) * (1 + self._paired)
+        self.left = (self._name_width + 1) * (2 if self._paired else 1)
         wide = min((width - self.left) // count, 2 * tall + 2)
         self.width = wide * count or max(1, width - self.left)
         self._pixels = count * tall or 2 * rows
         low, high = scene.limits
         self._levels = scene.values if low < 0 else ((scene.values - low) / (high - low)).clip(0, 1)
-        self.legend = heat_legend(f"r {low:g}", "≥" * bool(high < 1) + f"{high:g}", theme, min(low, 0))
+        self.legend = heat_legend(f"r {low:g}", f"≥{high:g}" if high < 1 else f"{high:g}", theme, min(low, 0))
         values = pooled(self._levels, self._pixels, self.width)
         values = np.vstack([values, np.full((self._pixels % 2, self.width), np.nan)])
         self.canvas = Canvas(width, height).paste(heat_map(values, theme), self.left)
@@ -116,7 +118,7 @@ class CorrelationPicture:
         for place in reversed(range(count)):  # so that a row with several series shows its first
             self._write_name(self.canvas, place)
         names = [clipped(name, self._name_width) for name in scene.names]
-        lines = max(map(cell_len, names)) // max(1, wide) + 1  # names take turns on that many, so as not to touch
+        lines = max(map(cell_len, names)) // max(1, wide) + 1  # stagger names over these lines, so none touch
         for place, name in enumerate(names if wide and lines <= min(3, height - self.height) else ()):
             x = min(self.left + place * wide + max(0, wide - cell_len(name) + 1) // 2, width - cell_len(name))
             self.canvas.text(x, self.height + place % lines, name, theme.muted)
@@ -128,7 +130,7 @@ class CorrelationPicture:
         return canvas
 
     def place_at(self, x: int, y: int) -> int:
-        """The series of a column or, among the names, of a row."""
+        """The series at a click: its column's inside the matrix, or its row's on the names at the left."""
         second = self._paired and x > self._name_width
         share = (2 * y + second + 0.5) / self._pixels if x < self.left else (x - self.left + 0.5) / self.width
         return int(np.clip(share * len(self.scene.names), 0, len(self.scene.names) - 1))
@@ -137,11 +139,12 @@ class CorrelationPicture:
         return int((place + 0.5) * self._pixels / len(self.scene.names) - 0.5) // 2
 
     def _column(self, place: int) -> int:
-        """A cell's middle, unless its value is written there."""
-        return self.left + int((place + 0.5 * (not self._numbered)) * self.width / len(self.scene.names))
+        """The screen column of a series' badge: its cell's middle, or the left edge if the cell shows a number."""
+        offset = 0 if self._numbered else 0.5
+        return self.left + int((place + offset) * self.width / len(self.scene.names))
 
     def _write_name(self, canvas: Canvas, place: int, style: int | None = None) -> None:
-        x, y = (self._name_width + 1) * (self._paired and place % 2), self._row(place)
+        x, y = self._name_width + 1 if self._paired and place % 2 else 0, self._row(place)
         lit = PLAIN if self._selected is None else BOLD if self._selected[place] else self.theme.faint
         canvas.text(x, y, " " * self._name_width)
         canvas.text(x, y, clipped(self.scene.names[place], self._name_width), lit if style is None else style)
@@ -157,8 +160,8 @@ class CorrelationPicture:
 def correlation_panel(
     scene: CorrelationScene, width: int, height: int, theme: Theme, style: int | None = None
 ) -> Canvas:
-    """Framed, over as many of its episodes as fit."""
-    lines = min(max(1, height // 7), 3) * bool(scene.episodes)
+    """A framed correlation matrix, with as many of its episodes as fit listed below."""
+    lines = min(max(1, height // 7), 3) if scene.episodes else 0
     picture = CorrelationPicture(scene, width - 2, max(1, height - 2 - lines), theme)
     body, left = Canvas(width - 2, height - 2).paste(picture.canvas), list(scene.episodes)
     each = max(1, (width - 2) // (max(map(len, left), default=0) + 2))
@@ -166,7 +169,7 @@ def correlation_panel(
         last = y == body.height - 1 and len(left) > each
         taken = each - (last and (each * (len(left[0]) + 2) + 4 > width - 2) and each > 1)
         shown, left = left[:taken], left[taken:]
-        body.line(0, y, [(", ".join(shown), PLAIN), (f" +{len(left)}" * last, theme.muted)])
+        body.line(0, y, [(", ".join(shown), PLAIN), (f" +{len(left)}" if last else "", theme.muted)])
     foot: Line = [(scene.remark, theme.muted)] if scene.remark else picture.legend
     return body.framed(theme, scene.title, [("r ", theme.muted), (f"{scene.mean:.2f}", BOLD)], foot, style)
 
@@ -186,7 +189,7 @@ def _write_badges(
     rows: range,
     theme: Theme,
 ) -> None:
-    """Along the cursor's row. One that would touch another moves up or down a row, or is left out."""
+    """Draws the cursor, mark and neighbours on row `y`. A badge that would touch another shifts a row or is dropped."""
     taken = [(column(cursor), y)]
     canvas.text(*taken[0], "◉", REVERSE | BOLD)
     badges = [] if mark is None or mark == cursor else [(mark, "◆", theme.warning)]

@@ -41,7 +41,8 @@ def figure(paper: Paper, number: int, width: int, theme: Theme) -> Canvas:
         for index, facet in enumerate(facets)
     ]
     key = Canvas(width, 1)
-    depth = "  ·  in 3-D, nearer points are stronger" * any(facet.scene.points.shape[1] == 3 for facet in facets)
+    solid = any(facet.scene.points.shape[1] == 3 for facet in facets)
+    depth = "  ·  in 3-D, nearer points are stronger" if solid else ""
     key.line(1, 0, [*legend(facets[0].scene.colouring, theme), (depth, theme.muted)])
     return stacked(heading, tiled(panels, columns), key)
 

@@ -113,7 +113,7 @@ class Prompts:
         return self.app.push_screen(TextDialog("Help", list(parts), wide=True))
 
     def _visit(self, heading: str, words: Callable[[], str], places: Callable[[], list[tuple[int, str, str]]]) -> None:
-        """Lists points, each with what stands before and after its dates, as soon as they are known."""
+        """Offers a list of points to go to, once ready. `places` gives (point, text before its title, text after)."""
 
         def show() -> None:
             window_set = self.session.window_set

@@ -12,7 +12,7 @@ TAB_KEYS = "123456789E"
 
 
 def _page(name: str, session: Session) -> Page:
-    """The view `tree` is tree.py's TreePage, and its tab reads Tree."""
+    """Imports and builds a view's page by name: `tree` gives `TreePage` from tree.py."""
     return getattr(import_module(f"{__name__}.{name}"), f"{name.title()}Page")(session)
 
 

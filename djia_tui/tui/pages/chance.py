@@ -90,7 +90,7 @@ class ChancePage(Page):
             cursor.select(self.session, Selection.of_windows("group", points, members))
 
     def _questions(self) -> list[tuple[str, Chance | str]]:
-        """One test at a time."""
+        """Each question's test or its status. A test starts only when the one before it has finished."""
         tests: list[tuple[str, Chance | str]] = []
         for name, question in QUESTIONS.items():
             job = self.session.chance(self.view.settings.changed(**question.changes))
@@ -125,4 +125,6 @@ def _memory_page(
     bars = min(MOST_BARS, max(1, height - below.height - 8 - 2 * len(chance.notes)))
     canvas = stacked(chance_panel(chance, title, width, bars, theme), below)
     reading = Canvas.of(text(_OF_MEMORY, theme.muted), width - 4).padded().framed(theme, "How to read it")
-    return Canvas(width, height).paste(stacked(canvas, *[reading] * (canvas.height + reading.height <= height)))
+    if canvas.height + reading.height <= height:
+        canvas = stacked(canvas, reading)
+    return Canvas(width, height).paste(canvas)

@@ -122,10 +122,10 @@ class ComparePage(Page):
             else:
                 body = unfinished(jobs[index], *inner, theme)
             chosen = index == view.panel
-            title = "▸ " * chosen + entries[index].label
+            title = ("▸ " if chosen else "") + entries[index].label
             canvas.paste(body.framed(theme, title, foot=foot, style=theme.accent if chosen else None), x, y)
         key = legend(first.scene.colouring, theme, width // 2) if first else []
-        page = f"  page {view.panel // each + 1}/{-(-len(entries) // each)}" * (len(entries) > each)
+        page = f"  page {view.panel // each + 1}/{-(-len(entries) // each)}" if len(entries) > each else ""
         where = window_line(session.window_set, session.window, theme)
         canvas.line(1, height - 1, [*key, (page, theme.accent), ("   ", 0), *where])
         return canvas
@@ -180,7 +180,7 @@ class ComparePage(Page):
 def _table_page(
     rows: list[tuple[str, Any]], width: int, most: int, theme: Theme, marked: int, sort: str | None
 ) -> Canvas:
-    """Measures come as tuples of items, so that equal tables are known to be equal."""
+    """Each row's measures come as a tuple of items, not a dict, so that the cache can compare them."""
     rows = [(label, found if isinstance(found, str) else dict(found)) for label, found in rows]
     names = _present([found for _, found in rows], (*COLUMNS, AGREEMENT)) or [AGREEMENT]
     return comparison_page(rows, names, width, most, theme, marked, sort)
@@ -191,6 +191,6 @@ def _present(found: Sequence[Measures | str], names: Sequence[str]) -> list[str]
 
 
 def _rank(found: Measures | str, name: str | None) -> float:
-    """The best first, and those with no such figure last."""
+    """A sort key that puts the best value of measure `name` first, and rows without it last."""
     value = None if isinstance(found, str) or name is None else found.get(name)
     return np.inf if value is None else value if name in MEASURES and MEASURES[name].lower_is_better else -value

@@ -84,12 +84,12 @@ class MapPage(Page):
 
     @property
     def prompt(self) -> str:
-        return "Move the corner with h j k l (H J K L go faster), then press B." * bool(self._box)
+        return "Move the corner with h j k l (H J K L go faster), then press B." if self._box else ""
 
     def key_groups(self) -> list[KeyGroup]:
         return [
             ways("h j/down k/up l", "Move the cursor on the map", self._walk, "move"),
-            ways("H J K L", "Turn a 3-D map, or pan a flat one", self._turn, "turn" * self._three_d),
+            ways("H J K L", "Turn a 3-D map, or pan a flat one", self._turn, "turn" if self._three_d else ""),
             ways("shift+left shift+down shift+up shift+right", "Pan", self._pan),
             pair("+/= -", "Zoom/unzoom at the cursor", self._zoom),
             key("0", "Reset the zoom and the turn", lambda: setattr(self.view, "camera", Camera())),
@@ -187,7 +187,7 @@ class MapPage(Page):
             return session.cached(pending_colouring, session.window_set, session.colour)
 
     def _steadied(self, coordinates: Coordinates) -> tuple[Coordinates, float | None]:
-        """A map of series is laid over the last one shown, so that it holds still while its window moves."""
+        """Aligns a map of series with the previous one, so that it holds still while the trailing window moves."""
         window_set, held = self.session.window_set, self._held
         if not window_set.shared_rows:
             return coordinates, None
@@ -231,7 +231,7 @@ class MapPage(Page):
             self.view.camera = self.view.camera.zoomed(ZOOM**direction, self._scatter.places[self.session.window])
 
     def _toggle_path(self) -> None:
-        """The whole path with its jumps, then none. The default, a faint path with no tangle, comes after that."""
+        """Cycles from the default path to the whole path, to none, and back."""
         self.view.path = {None: True, True: False, False: None}[self.view.path]
         points = self.session.window_set
         pathless = f"{points.kind.title.capitalize()} do not follow one another, so they have no path."

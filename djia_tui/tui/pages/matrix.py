@@ -95,7 +95,7 @@ class MatrixPage(Page):
         )
 
     def _draw_states(self, width: int, height: int, theme: Theme) -> Canvas:
-        """The cursor's matrix stays first, and the page of clusters shown is the one that holds the cursor's."""
+        """Draws the cursor's matrix, then the page of cluster matrices that includes the cursor's cluster."""
         (state, *typical), of_tree = self._report.typical, self.session.lazy.of_tree
         own = int(self._report.labels[self.view.window_in(of_tree.window_set)])
         places = boxes(*arrangement(min(1 + len(typical), 6), width, height - 1), width, height - 1)
@@ -105,7 +105,7 @@ class MatrixPage(Page):
         for scene, (x, y, wide, tall) in zip(shown, places, strict=False):
             style = theme.accent if scene in (state, typical[own]) else None
             canvas.paste(self.session.cached(correlation_panel, scene, wide, tall, theme, style), x, y)
-        some = f" {len(shown) - 1} of {len(typical)} are shown." * (len(shown) <= len(typical))
+        some = f" {len(shown) - 1} of {len(typical)} are shown." if len(shown) <= len(typical) else ""
         canvas.line(
             1,
             height - 1,

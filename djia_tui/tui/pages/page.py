@@ -43,22 +43,22 @@ class Page(ABC):
 
     @property
     def heading(self) -> str:
-        """What stands over it while it is being worked out."""
+        """The title shown while the page is being computed."""
         return self.title
 
     @property
     def advice(self) -> str:
-        """What the inspector says about it, when it has room."""
+        """A reading tip, which the inspector shows if it has room."""
         return ""
 
     @property
     def prompt(self) -> str:
-        """What to do next, in the middle of something."""
+        """The next step of an action in progress, such as a box selection."""
         return ""
 
     @property
     def inapplicable(self) -> str:
-        """Why it has no meaning for this kind of point, in a line. It is then not drawn, and has no keys."""
+        """Why the page does not apply to this kind of point, or empty. If set, it is not drawn and has no keys."""
         return ""
 
     def timeline(self) -> Timeline:
@@ -67,7 +67,7 @@ class Page(ABC):
 
     @abstractmethod
     def draw(self, width: int, height: int, theme: Theme) -> Canvas:
-        """Asks the session for what it needs, and lets Waiting and InputError pass."""
+        """Draws the page. May raise Waiting or InputError, which the caller handles."""
 
     @abstractmethod
     def key_groups(self) -> list[KeyGroup]:
@@ -83,11 +83,11 @@ class Page(ABC):
         return Canvas(width, height).paste(self.last.dimmed(theme))
 
     def carry_on(self) -> str:
-        """Asks for any work that should go on while another view is up, and says what that is."""
+        """Keeps background work going while another view is shown, and returns its status."""
         return ""
 
     def click(self, x: int, y: int) -> None:  # noqa: B027
-        """At a cell of its last drawing."""
+        """Handles a click on a cell of the page's last drawing."""
 
     def drag(self, start: tuple[int, int], end: tuple[int, int]) -> None:
         self.click(*end)

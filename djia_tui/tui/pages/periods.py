@@ -60,16 +60,16 @@ class PeriodsPage(Page):
 
 
 def _tables(window_set: PointSet, marked: int, width: int, height: int, theme: Theme) -> tuple[Canvas, int]:
-    """With the number of periods that are scrolled out of sight."""
+    """The page, and the number of periods scrolled off its top."""
     table = Canvas.of(periods_table(window_set, width - 4, theme, marked), width - 4)
     rows, row = min(table.height, height - 2), _HEADING_ROWS + marked
-    title = "Periods" + " of the equal-weighted index" * (len(window_set.grid.members) > 1)
+    title = "Periods of the equal-weighted index" if len(window_set.grid.members) > 1 else "Periods"
     source = [(_SOURCES[window_set.periods.source], theme.muted)]
     canvas = table.scrolled(rows, row, theme, _HEADING_ROWS).padded().framed(theme, title, source)
     room = height - canvas.height
     if room and (listed := events_table(window_set, theme, marked)).rows:
         framed = room > 3  # on a short screen, the period's own events matter more than a frame
-        events, room = Canvas.of(listed, width - 4), room - 2 * framed
+        events, room = Canvas.of(listed, width - 4), room - 2 if framed else room
         if events.height > room:
             events = Canvas.of(events_table(window_set, theme, marked, only_marked=True), width - 4)
         events = events.scrolled(room, 0, theme).padded()

@@ -93,7 +93,8 @@ class QualityPage(Page):
         report = Canvas.of(text(str(fault), theme.bad), width - 4).padded() if fault else Canvas(0, 0)
         size, marked = (width - 2, max(1, height - 2 - report.height)), list(METHODS).index(settings.method)
         page = stacked(self.session.cached(comparison_page, rows, names, *size, theme, marked), report)
-        foot = [("Choose a failed method to see why.", theme.muted)] * any(found == "failed" for _, found in rows)
+        failed = any(found == "failed" for _, found in rows)
+        foot = [("Choose a failed method to see why.", theme.muted)] if failed else []
         if lazy.of_tree.thinned:
             sample = sample_words(len(lazy.of_tree.window_set), lazy.window_set)
             foot.insert(0, (f"{sample.capitalize()}. ", theme.warning))

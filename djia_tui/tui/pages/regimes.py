@@ -28,7 +28,7 @@ _STRIDE, _PLAY_STEP = 20, 5
 
 
 class ByDay(ByRow):
-    """A series' rows, whatever the span, with its episodes for periods."""
+    """Steps through every row of the series, whatever the span. The period keys jump between regime episodes."""
 
     def __init__(self, session: Session, found: Regimes) -> None:
         super().__init__(session, found.series.dates)
@@ -64,7 +64,8 @@ class RegimesPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._screen: RegimesScreen | None = None
-        self._drawn = Memo()  # the session's would forget the whole history's plot while a day's figures are awaited
+        # Not the session's cache, which would drop the whole history's plot while a day's figures are computed.
+        self._drawn = Memo()
 
     @property
     def caption(self) -> str:

@@ -32,11 +32,13 @@ class SeriesPage(Page):
 
     def key_groups(self) -> list[KeyGroup]:
         flip, several = self.session.flip, len(self.session.series.names) > 1
-        return [
+        groups = [
             key("t", "Switch between the series and the histograms", lambda: flip(HISTOGRAMS), "histograms"),
             key("l", "Switch between a log and a linear scale", self._toggle_log, "scale"),
-            *[pair("j/down k/up", "Next/previous series", self._step_series, "series")] * several,
         ]
+        if several:
+            groups.append(pair("j/down k/up", "Next/previous series", self._step_series, "series"))
+        return groups
 
     def draw(self, width: int, height: int, theme: Theme) -> Canvas:
         session, points, member = self.session, self.session.window_set, self._report.member

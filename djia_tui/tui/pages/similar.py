@@ -46,7 +46,7 @@ class SimilarPage(Page):
         return of_view(self.session.study)
 
     def _switch(self) -> None:
-        """From the question's own way of matching to the other, or back."""
+        """Toggles between matching by shape and matching by the current distance."""
         view, by_level = self.view, asks_by_level(self.view)
         at_default = matches_by_shape(view) == by_level
         view.switches -= {OWN_DISTANCE, SHAPES}

@@ -37,7 +37,7 @@ def cut_keys(session: Session) -> KeyGroup:
 
 
 class TreePage(Page):
-    """Its indices are those of the tree's own points, which at a large size are a sample."""
+    """Leaf indices here refer to the tree's own points, which are a sample when there are many."""
 
     title = "Tree"
     inspected = of_tree = True
@@ -50,7 +50,7 @@ class TreePage(Page):
         "correlation says how well the tree keeps the true distances: 1 is perfectly."
     )
     _walked: int | None = None
-    """The join that the user walked up to; it counts while the cursor stays under it."""
+    """The join that the user moved up to. It stays highlighted while the cursor is under it."""
     _size = (0, 0, Theme())
     _top = 0
     _as_of: str | None = None

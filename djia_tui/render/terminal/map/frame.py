@@ -28,12 +28,12 @@ class MapFrame:
         """The map's first row. Its first column is 1."""
         self.strip = 0 if height < LEAST_FOR_STRIP or not strip else 3 if height < LEAST_FOR_TALL_STRIP else 6
         self.size = width - 2, height - 1 - self.top - self.strip
-        """Of the map."""
+        """The map's width and height."""
 
     def around(
         self, body: Canvas, strip: Canvas, scatter: Scatter, view: ViewState, aside: Line, keys: bool = True
     ) -> Canvas:
-        """With `keys`, the warning about chance, which names the explorer's keys."""
+        """Frames the map and its strip. `keys` adds the warning about chance, which names keys of the explorer."""
         window_set, theme, words = scatter.scene.window_set, scatter.theme, Canvas(body.width, self.top - 1)
         lines = [(mark_sentences(window_set, view.settings), PLAIN), (window_set.chance_sentences, theme.muted)]
         for y, (choices, style) in enumerate(lines[: 1 + keys]):

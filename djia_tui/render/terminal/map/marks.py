@@ -25,7 +25,7 @@ FEW_NAMES, MOST_DISCS = 60, 150
 
 
 def grain_for(points: int, cells: int, named: bool = False) -> Grain:
-    """By numbers alone, so that the marks stay the same while a map settles or turns. A name needs a plain disc."""
+    """Picks the marks from counts alone, so they hold still as a map moves. A few named points always get discs."""
     crowding = points / max(1, cells)
     if (named and points <= FEW_NAMES) or (points <= MOST_DISCS and crowding <= 0.05):
         return Grain.DISCS
@@ -51,7 +51,7 @@ def draw_marks(
     styles = colouring.styles(theme)[code]
     if not theme.colours:
         marks = _ordinals(glyphs(colouring))[code]
-        styles |= BOLD * (counts > np.median(counts))
+        styles[counts > np.median(counts)] |= BOLD
     elif theme.ascii or grain is Grain.DISCS:
         marks = _ordinals("oO#" if theme.ascii else "●██")[np.digitize(counts / np.quantile(counts, 0.2), [1.5, 3.5])]
     else:
@@ -60,7 +60,8 @@ def draw_marks(
         lit[cells, (y & 3) * rows // 4 * 2 + (x & 1)] = True
         bits = _filled(rows)[np.packbits(lit[cell], axis=1, bitorder="little")[:, 0], np.minimum(counts, 2 * rows)]
         marks = _ordinals(QUADRANTS)[bits] if rows == 2 else _braille()[bits]
-        styles |= BOLD * (rows == 4)
+        if grain is not Grain.QUADRANTS:
+            styles |= BOLD
     if nearness is not None:
         depth = 1 - np.bincount(cells, nearness)[cell] / counts
         styles = np.where(code < colouring.count, theme.receded(styles, np.round(3 * depth) / 3), styles)
@@ -68,7 +69,7 @@ def draw_marks(
 
 
 def _tally(places: np.ndarray, codes: np.ndarray, colouring: Colouring, size: int) -> tuple[np.ndarray, ...]:
-    """The places in use, their counts, and their commonest codes. Any point with a colour outvotes the faint ones."""
+    """The occupied places, with each one's number of points and commonest colour. Any colour outvotes faint."""
     counts = np.bincount(places, minlength=size)
     used, choices = np.flatnonzero(counts), colouring.count + 1
     rank = np.cumsum(counts > 0) - 1
@@ -99,7 +100,7 @@ def _braille() -> np.ndarray:
 
 @cache
 def _filled(rows: int) -> np.ndarray:
-    """For a cell's places in use and its number of points, the places to light.
+    """A table of the dots to light in a cell, indexed by its occupied dots (as bits) and its number of points.
 
     Points that share a place spill into the nearest free ones of their cell, so a pile is heavier than one point.
     """

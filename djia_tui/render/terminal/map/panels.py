@@ -32,7 +32,7 @@ def tiled(panels: Sequence[Canvas], columns: int) -> Canvas:
 
 
 def common_grain(facets: Sequence[Facet], width: int, height: int) -> Grain:
-    """Panels of one figure share one kind of mark: that of the middle one by number of points."""
+    """One kind of mark for all panels, chosen for the median number of points."""
     counts = sorted(len(facet.scene.points) for facet in facets)
     return grain_for(counts[len(counts) // 2], width * height, all(facet.run.window_set.map_names for facet in facets))
 
@@ -40,5 +40,5 @@ def common_grain(facets: Sequence[Facet], width: int, height: int) -> Grain:
 def facet_scatter(
     facet: Facet, first: Facet, size: tuple[int, int], grain: Grain, camera: Camera, theme: Theme
 ) -> Scatter:
-    """All are turned as the first is, so that they stay matched."""
+    """A facet's map, rotated by the same angle as the first facet's so that they stay aligned."""
     return Scatter(facet.scene, *size, theme, camera, filling_turn(first.scene.coordinates.nodes, *size), grain)

@@ -110,7 +110,7 @@ class Scatter:
         return int(self._styles[self.scene.colouring.codes[point]])
 
     def _placer_over(self, canvas: Canvas) -> Placer:
-        """For what moves with the cursor, which may cover marks but no words."""
+        """A placer for the cursor's labels, which may cover marks but not text."""
         return Placer(self._words | (canvas.styles & REVERSE > 0), aspect=2.0)
 
     def _name(self, canvas: Canvas, points: Sequence[int]) -> None:
@@ -121,7 +121,7 @@ class Scatter:
                 canvas.text(*at, name, self._style(point) | BOLD)
 
     def _draw_badges(self, canvas: Canvas, neighbours: Iterable[int]) -> None:
-        """Each on its point, or next to it where it would run into a word or another badge; never farther."""
+        """Numbers each neighbour on its point, or just beside it if text or another number is in the way."""
         placer = self._placer_over(canvas)
         for rank, point in enumerate(neighbours, 1):
             cell = self.cell(point)
@@ -135,7 +135,7 @@ class Scatter:
         canvas.overlay(line, self._blank & ~self._words)
 
     def _draw_labels(self) -> set[int]:
-        """Gives the points that there was room to label."""
+        """Draws the labels that fit, and returns their points."""
         labelled, dated = set(), list[Cell]()
         for label in self.scene.labels:
             x, y = self.cell(label.point)
@@ -148,7 +148,8 @@ class Scatter:
                 if at := self._placer.place(x, y, cell_len(text), 1, reach, touching):
                     self._write(label, text, at)
                     labelled.add(label.point)
-                    dated += [(x, y)] * (label.role is Role.DATE)
+                    if label.role is Role.DATE:
+                        dated.append((x, y))
                     break
         return labelled
 

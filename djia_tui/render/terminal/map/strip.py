@@ -56,7 +56,7 @@ def price_line(
     theme: Theme,
     selected: np.ndarray | None = None,
 ) -> Canvas:
-    """One series in the colours of its points. Where points are series, their index, lit over their window."""
+    """One series, in its points' colours. Where points are series, their index with the window highlighted."""
     levels = window_set.line(member)[1].levels
     line = Canvas(width, height)
     rows, values = outline(levels, 2 * line.width)

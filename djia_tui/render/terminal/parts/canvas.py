@@ -26,7 +26,7 @@ def width_of(line: Line) -> int:
 
 
 class Canvas:
-    """Drawing outside it is harmless."""
+    """A grid of characters and their styles. Anything drawn outside it is clipped."""
 
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height = max(0, width), max(0, height)
@@ -55,7 +55,7 @@ class Canvas:
         return self
 
     def overlay(self, other: "Canvas", allowed: np.ndarray | bool = True) -> None:
-        """Draws another of the same size over it, but for that one's blanks."""
+        """Copies the non-blank cells of a canvas of the same size onto this one."""
         drawn = (other.characters != SPACE) & allowed
         np.copyto(self.characters, other.characters, where=drawn)
         np.copyto(self.styles, other.styles, where=drawn)
@@ -65,11 +65,13 @@ class Canvas:
         return Canvas(self.width + 2, self.height).paste(self, 1)
 
     def scrolled(self, height: int, row: int, theme: Theme, fixed: int = 0) -> "Canvas":
-        """`height` rows around one of them, under the first `fixed`, which stay. An arrow shows that there is more."""
+        """A page of `height` rows centred on `row`, keeping the first `fixed` rows on top. Arrows mark hidden rows."""
         top = self.top_for(height, row, fixed)
         page = Canvas(self.width, height).paste(self, 0, -top).paste(Canvas(self.width, fixed).paste(self))
-        page.text(self.width - 1, fixed, "↑" * (top > 0), theme.accent)
-        page.text(self.width - 1, height - 1, "↓" * (top + height < self.height), theme.accent)
+        if top > 0:
+            page.text(self.width - 1, fixed, "↑", theme.accent)
+        if top + height < self.height:
+            page.text(self.width - 1, height - 1, "↓", theme.accent)
         return page
 
     def top_for(self, height: int, row: int, fixed: int) -> int:

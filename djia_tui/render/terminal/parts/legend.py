@@ -11,7 +11,7 @@ from djia_tui.series.periods import LETTERS
 
 
 def glyphs(colouring: Colouring) -> str:
-    """One character for each code."""
+    """A character for each colour code, to tell them apart without colour."""
     if isinstance(colouring.key, Ramp):
         return "".join(str(10 * code // SHADES) for code in range(SHADES)) + "·"
     names = colouring.key.names
@@ -33,9 +33,13 @@ def legend(colouring: Colouring, theme: Theme, width: int = 200) -> list[tuple[s
         ramp = [("■" if theme.colours else marks[step], styles[step]) for step in steps]
         return [*line, (f"{key.ends[0]} ", theme.muted), *ramp, (f" {key.ends[1]}", theme.muted)]
     for index, name in enumerate(key.names):
-        swatch = "●" * (len(key.names) < 16 or len(name) > 1) if theme.colours else f"{marks[index]}=" * (len(name) > 1)
-        entry, rest = (" " * bool(index) + swatch + name, styles[index] | BOLD), len(key.names) - index
-        if width_of([*line, entry]) + len(f" +{rest}") * (rest > 1) > width:
+        if theme.colours:
+            swatch = "●" if len(key.names) < 16 or len(name) > 1 else ""
+        else:
+            swatch = f"{marks[index]}=" if len(name) > 1 else ""
+        entry, rest = ((" " if index else "") + swatch + name, styles[index] | BOLD), len(key.names) - index
+        room = width - len(f" +{rest}") if rest > 1 else width
+        if width_of([*line, entry]) > room:
             return [*line, (f" +{rest}", theme.muted)]
         line.append(entry)
     return line

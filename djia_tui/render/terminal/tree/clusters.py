@@ -22,7 +22,7 @@ def clusters_table(
 
 
 def _letter(listing: Listing, index: int, marked: int | None, theme: Theme) -> Text:
-    return text(listing.letter, theme.group(index) | BOLD | REVERSE * (index == marked))
+    return text(listing.letter, theme.group(index) | BOLD | (REVERSE if index == marked else 0))
 
 
 def _correlation(listing: Listing) -> Text:
@@ -41,7 +41,7 @@ def _episodes_table(window_set: PointSet, listed: Sequence[Listing], theme: Them
         size = f"{counted(len(cluster.windows), noun)} in {counted(len(cluster.episodes), 'episode')}"
         built.add_row(
             _letter(listing, index, marked, theme),
-            text(size, BOLD | REVERSE * (index == marked)),
+            text(size, BOLD | REVERSE if index == marked else BOLD),
             _correlation(listing) if correlated else signed(cluster.mean_change, grid.quantity, theme),
             *[blank] * (len(figures) - 2),
             text(grid.quantity.unsigned(cluster.volatility), BOLD),
@@ -49,7 +49,7 @@ def _episodes_table(window_set: PointSet, listed: Sequence[Listing], theme: Them
             text(letters_of(window_set, cluster.windows)),
         )
         for name, summary in listing.episodes:
-            dates = f"{name} " * (len(window_set.names) > 1) + f"{summary.start} → {summary.end}"
+            dates = (f"{name} " if len(window_set.names) > 1 else "") + f"{summary.start} → {summary.end}"
             built.add_row(blank, text(dates), blank, *summary_cells(summary, grid, theme))
         if more := len(cluster.episodes) - len(listing.episodes):
             built.add_row(blank, text(f"and {more:,} shorter", theme.muted))

@@ -38,7 +38,7 @@ def dendrogram_panel(lazy: LazyResult, view: ViewState, width: int, height: int,
 
 
 class TreePicture:
-    """From the left: the branches, with a series' support, then their labels and, for times, when they fall."""
+    """A dendrogram in three columns: the branches, their labels and, for dated points, a timeline."""
 
     def __init__(self, scene: TreeScene, width: int, theme: Theme) -> None:
         self.scene, self.width, self.theme = scene, width, theme
@@ -71,10 +71,11 @@ class TreePicture:
             body.text(self._column(marked), self.rows[marked], "◉", BOLD)
         shown = min(body.height - top, height - MARGIN_ROWS)
         canvas = Canvas(self.width, height).paste(Canvas(self.width, shown).paste(body, 0, -top), 0, 1)
-        more = f"↑{top}  " * (top > 0) + f"↓{body.height - top - shown}  " * (top + shown < body.height)
-        title = "height" + f" ({scene.scale.name})" * bool(scene.scale.name)
+        above, below = top, body.height - top - shown
+        more = (f"↑{above}  " if above > 0 else "") + (f"↓{below}  " if below > 0 else "")
+        title = f"height ({scene.scale.name})" if scene.scale.name else "height"
         canvas.line(0, 0, [(more, theme.accent), (title, theme.muted)], self._right + 2)
-        canvas.text(self._right + 4, 0, self._heading + " when" * bool(self._timeline), theme.muted)
+        canvas.text(self._right + 4, 0, f"{self._heading} when" if self._timeline else self._heading, theme.muted)
         return canvas.paste(self._foot, 0, 1 + shown)
 
     def _labels(self) -> list[str]:
@@ -145,7 +146,7 @@ class TreePicture:
             self.body.styles[y, self._column(tip) + 1 :] = theme.faint
 
     def _write_support(self) -> None:
-        """At the end of a folded branch; beside a join, on the side where it hides less and touches no number."""
+        """Writes each branch's support: at the end of a folded branch, or on the emptier side of a join."""
         cost = 1 - np.isin(self.body.characters, [ord(plain) for plain in " ─━┄┊"])
         for node, y in self.rows.items():  # the tips come first
             if (share := self.scene.support_of(node)) is None:
@@ -166,7 +167,8 @@ class TreePicture:
             if (left := max(0, x - len(label) // 2)) >= free:
                 foot.text(x, 0, "┬", theme.faint)
                 free = foot.text(left, 1, label, theme.muted) + 1
-        foot.text(self._at(scene.cut_height), 0, "▲" * bool(scene.above_cut), theme.warning)
+        if scene.above_cut:
+            foot.text(self._at(scene.cut_height), 0, "▲", theme.warning)
         if scene.sample:
             foot.line(self._right + 4, 1, [(_HINDSIGHT, theme.muted)])
         long, short = (HINDSIGHT, _HINDSIGHT) if scene.timeline else _SUPPORT
