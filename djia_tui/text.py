@@ -20,4 +20,5 @@ def printable(text: str) -> str:
 
 def listed(names: Sequence[str], most: int = 8) -> str:
     """The first few names, and a count of the rest."""
-    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
+    first = ", ".join(names[:most])
+    return f"{first} and {len(names) - most:,} more" if len(names) > most else first

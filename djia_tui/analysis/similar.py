@@ -10,9 +10,9 @@ import numpy as np
 from djia_tui.analysis.result import FORMAT
 from djia_tui.errors import InputError, require_one_of
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
-from djia_tui.series.as_of import as_of
 from djia_tui.series.calendar import Grid, grid_of
 from djia_tui.series.dates import days_between, rows_between, shown
+from djia_tui.series.known import known_on
 from djia_tui.series.notes import notes_between
 from djia_tui.series.panel import Dataset, Panel
 from djia_tui.series.quantity import Quantity
@@ -152,7 +152,7 @@ def similar_stretches(
 
     query = data.names[0] if query is None else query
     require_one_of("query", query, data.names)
-    series = as_of(data.member(query), date, settings.end)
+    series = known_on(data.member(query), date, settings.end)
     grid = grid_of(series, settings.start)
     window = settings.window or default_window(len(grid))
     horizon = window if horizon is None else _at_least_one("horizon", horizon)
@@ -160,7 +160,7 @@ def similar_stretches(
 
     others, warnings = dict[str, Grid](), list[str]()
     if isinstance(data, Panel):
-        others, warnings = _others(as_of(data, date, settings.end), query, grid, settings.start, callback)
+        others, warnings = _others(known_on(data, date, settings.end), query, grid, settings.start, callback)
     grids, begins = {query: grid} | others, grid.dates[max(0, len(grid) - window)]
     # A match and its horizon end before the query begins, in whichever series.
     eligible = [max(0, int(np.searchsorted(each.dates, begins)) - window - horizon + 1) for each in grids.values()]
@@ -219,7 +219,7 @@ def _others(
             else:
                 unlike.append(member.name)
     left_out = f"Not searched, as their frequency or kind of value is not that of {query}: {listed(unlike)}."
-    return grids, [left_out] * bool(unlike)
+    return grids, [left_out] if unlike else []
 
 
 def _what_followed(grid: Grid, first: int, count: int, horizon: int) -> tuple[np.ndarray, np.ndarray]:

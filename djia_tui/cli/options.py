@@ -109,13 +109,18 @@ def _parameter(name: str, base: Settings | None) -> inspect.Parameter:
         metavar = _METAVARS.get(spec.kind, spec.kind.upper())
         default = as_text(getattr(base or Settings, name))
 
+    if choices:
+        help += f" One of {', '.join(choices)}."
+    if default:
+        help += f" [default: {default}]"
+
     def completions(incomplete: str) -> list[str]:
         return [choice for choice in choices if choice.startswith(incomplete)]
 
     option: Any = typer.Option(
         *(flag(spelling) for spelling in (name, *(alias for alias in ALIASES if ALIASES[alias] == name))),
         metavar=metavar,
-        help=help + f" One of {', '.join(choices)}." * bool(choices) + f" [default: {default}]" * bool(default),
+        help=help,
         autocompletion=completions if choices else None,
     )
     return _flag(name, Annotated[str | None, option])

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
 
 VIEWS = ("map", "tree", "compare", "series", "matrix", "quality", "periods", "similar", "chance", "regimes")
 """In the order of their keys. The view `tree` is `reports.tree.of_view`, drawn by `tui.pages.tree.TreePage`."""
+TAB_KEYS = "123456789E"
 
 
 def report_of(study: "Study") -> "Report":

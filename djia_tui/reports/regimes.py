@@ -19,7 +19,7 @@ from djia_tui.reports.report import FIGURE_FILES, Report, Sheet
 from djia_tui.reports.study import Study
 from djia_tui.runtime.progress import ProgressCallback, no_callback
 from djia_tui.series.calendar import Grid
-from djia_tui.series.dates import rows_between
+from djia_tui.series.known import row_on
 from djia_tui.storage.files import csv_text, table_text
 
 if TYPE_CHECKING:
@@ -87,7 +87,7 @@ def whole_history(study: Study) -> Regimes:
 
 
 def cursor_row(study: Study, whole: Regimes) -> int:
-    return max(0, rows_between(whole.series.dates, None, study.day or study.view.settings.end).stop - 1)
+    return max(0, row_on(whole.series.dates, study.day or study.view.settings.end))
 
 
 def known_at_cursor(study: Study) -> Regimes:

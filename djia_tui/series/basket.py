@@ -22,7 +22,8 @@ QUORUM = 0.9
 """The share of the series that must have a value on a date for it to be kept."""
 LEAST_OBSERVED = 0.25
 """The share of the kept dates into which a series must have a return."""
-_LONGEST_HOLIDAY = 10  # days
+_SLACK = 10
+"""The days by which a series may miss a given start or end."""
 _LARGE_LAG, _LAG_ROWS = 0.2, 2000
 
 
@@ -194,7 +195,7 @@ def _covering(panel: Panel, start: str | None, end: str | None) -> list[Series]:
     if len(span) < 2 or not (start or end):
         return list(panel.members) if len(span) > 1 else []
     step = float(np.median(days_between(span[:-1], span[1:])))
-    slack = min(_LONGEST_HOLIDAY * step, _LONGEST_HOLIDAY + step / 2) if is_dated(span) else 0
+    slack = min(_SLACK * step, _SLACK + step / 2) if is_dated(span) else 0
     return [
         member
         for member in panel.members

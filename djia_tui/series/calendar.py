@@ -11,12 +11,12 @@ from djia_tui.formatting import counted
 from djia_tui.series.bundled import PAPER_END, PAPER_START
 from djia_tui.series.clock import YEAR, Clock, clock_of
 from djia_tui.series.dates import days_between, is_dated, rows_between, shown
+from djia_tui.series.gaps import gaps_in, usual_steps
 from djia_tui.series.quantity import Quantity, quantity_of
 from djia_tui.series.series import Kind, Series
 
 LONGEST_FILLED_GAP = 10
 _SESSIONS_A_YEAR = 252
-_SHORTEST_HOLE = 16  # days; what more than LONGEST_FILLED_GAP missing weekdays come to
 _DAYS_A_ROW = {"day": (1, 1.1), "trading day": (1.1, 1.7), "week": (6.5, 7.5), "month": (28, 32), "quarter": (89, 93)}
 
 
@@ -110,12 +110,9 @@ class Grid:
     @cached_property
     def holes(self) -> np.ndarray:
         """Whether each row follows a hole in the record, so that the move into it is not one row's."""
-        if not is_dated(self.dates):
-            return np.zeros(len(self), bool)
         weekdays, holes = self.unit is RowUnit.WEEKDAY, np.zeros(len(self), bool)
         rows = np.flatnonzero(self.observed | weekdays)  # a weekday grid fills only what is no hole
-        gaps = days_between(self.dates[rows[:-1]], self.dates[rows[1:]])
-        holes[rows[1:]] = (gaps >= _SHORTEST_HOLE) & (gaps > 4 * (0 if weekdays else _usual(gaps)))
+        holes[rows[1:]] = gaps_in(self.dates[rows], weekdays)
         return holes
 
     @cached_property
@@ -177,17 +174,11 @@ def _weekday_grid(days: np.ndarray, values: np.ndarray, gaps: np.ndarray) -> Gri
     return Grid(dates, np.interp(rows, observed_rows, values), since_observed == 0, RowUnit.WEEKDAY, tuple(notes))
 
 
-def _usual(gaps: np.ndarray) -> np.ndarray:
-    """The longer of the gaps on either side of each."""
-    beside = np.pad(gaps, 1)
-    return np.maximum(beside[:-2], beside[2:]) if len(gaps) > 1 else gaps
-
-
 def _rows_a_year(dates: np.ndarray, holes: np.ndarray) -> np.ndarray | float:
     """For each step between rows, the data's frequency over the year around it."""
     gaps = days_between(dates[:-1], dates[1:])
     # A hole in the record says nothing about how often the rest was observed.
-    clock = np.append(0, np.cumsum(np.where(holes, _usual(gaps), gaps)))
+    clock = np.append(0, np.cumsum(np.where(holes, usual_steps(gaps), gaps)))
     if clock[-1] < YEAR / 2 and np.median(gaps) <= 1:
         return _rows_a_trading_year(dates)
     first = np.searchsorted(clock, clock[:-1] - YEAR / 2)

@@ -82,7 +82,7 @@ class DateClock(Clock):
             if (last - first) // step > width or (unit == "m" and axis.dtype == "datetime64[D]"):
                 break
             # Years count from 1970, and round ones should be round on the calendar.
-            offset = (first + 1970 * (unit == "Y")) % step
+            offset = (first + (1970 if unit == "Y" else 0)) % step
             marks = np.arange(first - offset, last + 1, step).astype(f"datetime64[{unit}]")
             marks = marks[marks.astype(axis.dtype) >= axis[0]]
             labels = [str(mark)[5:].replace("T", " ") if unit == "m" else str(mark) for mark in marks]

@@ -76,7 +76,7 @@ class SweepLog:
         rows = {number: row for number, (_, row) in kept.items()}
         if rows:
             versions = [row.version for row in rows.values() if row.version != __version__]
-            by = f" ({len(versions):,} by version {listed(sorted(set(versions)))})" * bool(versions)
+            by = f" ({len(versions):,} by version {listed(sorted(set(versions)))})" if versions else ""
             self.notes.append(f"Resumed with {len(rows):,} of {len(plan.rows):,} rows already done{by}.")
         return plan, rows
 

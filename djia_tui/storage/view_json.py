@@ -37,7 +37,9 @@ class StoredView:
 
     def changes(self, data: Dataset, settings: Settings) -> tuple[str, ...]:
         """A sentence for each file that is no longer as it was when the view was saved."""
-        notes = ["The data has changed since this view was saved."] * (self.fingerprint not in (None, data.fingerprint))
+        notes = []
+        if self.fingerprint not in (None, data.fingerprint):
+            notes.append("The data has changed since this view was saved.")
         same_file = settings.periods == self.view.settings.periods
         if same_file and self.periods_fingerprint not in (None, _periods_fingerprint(settings)):
             notes.append(printable(f"The periods file, {settings.periods}, has changed since this view was saved."))

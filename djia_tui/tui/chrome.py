@@ -7,11 +7,12 @@ from typing import NamedTuple
 from djia_tui.formatting import counted
 from djia_tui.render.terminal.parts.canvas import Canvas, Line, clipped, width_of
 from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Theme
+from djia_tui.reports import TAB_KEYS
 from djia_tui.series.dates import shown
 from djia_tui.tui.input.binding import KeyGroup, spelt
 from djia_tui.tui.inspector import cursor_line, notes_of
 from djia_tui.tui.jobs import if_ready
-from djia_tui.tui.pages import PAGES, TAB_KEYS
+from djia_tui.tui.pages import PAGES
 from djia_tui.tui.pages.page import Page
 from djia_tui.tui.session import Session
 

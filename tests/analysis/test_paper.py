@@ -29,7 +29,7 @@ def test_the_paper_is_printed_and_written_with_measured_claims(tmp_path, monkeyp
     assert "(b) Sammon" in drawn and "Figure" not in drawn and (out / "figure-05.pdf").read_bytes().startswith(b"%PDF")
 
     periods, experiments, claims, points = (
-        list(csv.DictReader((out / f"{name}.csv").read_text().splitlines()))
+        list(csv.DictReader((out / f"{name}.csv").read_text("utf-8-sig").splitlines()))
         for name in ("table-1", "table-2", "claims", "figure-04")
     )
     assert [period["name"] for period in periods] == list("ABCDEFGHIJKLM")

@@ -14,10 +14,11 @@ from djia_tui.analysis import pipeline
 from djia_tui.formatting import measure
 from djia_tui.render.terminal.parts.canvas import Canvas
 from djia_tui.render.theme import Theme
+from djia_tui.reports import TAB_KEYS
 from djia_tui.runtime.progress import Cancelled, Progress
 from djia_tui.settings import SPECS
 from djia_tui.tui.input.palette import commands
-from djia_tui.tui.pages import PAGES, TAB_KEYS
+from djia_tui.tui.pages import PAGES
 from djia_tui.tui.stepping import preset_of
 from djia_tui.tui.textual_internals import visible_lines
 from djia_tui.tui.widgets.help import help_parts

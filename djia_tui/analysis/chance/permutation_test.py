@@ -63,7 +63,7 @@ class Chance:
 
     @property
     def sentence(self) -> str:
-        count = f"{'only ' * self.real}{self.as_high}" if self.as_high else "none"
+        count = "none" if not self.as_high else f"only {self.as_high}" if self.real else self.as_high
         verdict = "More than chance" if self.real else "No sign of more than chance"
         return (
             f"{verdict}: {self.objects} resemble the next one this closely in {count} of {len(self.shuffled)} "
@@ -129,10 +129,13 @@ def _few_series(window_set: PointSet, seed: int) -> PointSet:
 
 
 def _require_enough(window_set: PointSet) -> None:
-    apart, several = -(-window_set.per_series // window_set.exclusion_zone), len(window_set.names) > 1
+    apart, whose = (
+        -(-window_set.per_series // window_set.exclusion_zone),
+        " of each series" if len(window_set.names) > 1 else "",
+    )
     if apart < (fewest := max(2, -(-FEWEST_WINDOWS // len(window_set.names)))):
         raise InputError(
-            f"The chance test needs at least {fewest} {window_set.kind.title}{' of each series' * several} that do not "
+            f"The chance test needs at least {fewest} {window_set.kind.title}{whose} that do not "
             f"overlap, and there {'is' if apart == 1 else 'are'} {apart}. Choose a shorter window or a longer span.",
             "window",
         )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from djia_tui.series.dates import days_between, is_dated
+from djia_tui.series.gaps import breaks_in
 from djia_tui.series.series import Kind, Series
 
 WARM_UP = 250
@@ -16,7 +16,6 @@ LEAVE_BELOW = 0.2
 UNLABELLED = -1
 """The label of a row in the warm-up."""
 _GROWTH = 8  # the history grows by one part in this between fits
-LONGEST_HOLIDAY = 15  # days from one row to the next
 _RECENT_MOVES = 20
 _RANGE = 1e12  # of moves about the first, which keeps the densities within floating point
 
@@ -24,8 +23,7 @@ _RANGE = 1e12  # of moves about the first, which keeps the densities within floa
 def squared_moves(series: Series) -> np.ndarray:
     """In units of the first move. NaN until that, across a gap, and under a peg."""
     sizes = np.append(np.nan, np.abs(_moves(series.values, series.kind)))
-    if is_dated(series.dates):
-        sizes[1:][_gaps(series.dates)] = np.nan
+    sizes[1:][breaks_in(series.dates)] = np.nan
     moved, still = np.flatnonzero(sizes > 0), np.flatnonzero(sizes == 0)
     if not len(moved):
         return np.full(len(sizes), np.nan)
@@ -64,15 +62,3 @@ def _moves(values: np.ndarray, kind: Kind) -> np.ndarray:
     dips = np.flatnonzero(~np.isfinite(moves))
     moves[dips] = (after[dips] - before[dips]) / np.maximum(abs(after[dips]) + abs(before[dips]), 1e-300) * 2
     return moves
-
-
-def _gaps(dates: np.ndarray) -> np.ndarray:
-    """The steps that are far longer than the median of the three before: holes, and the nights between sessions.
-
-    `Grid.holes` would not do, as it looks at the step after too.
-    """
-    steps = days_between(dates[:-1], dates[1:])
-    earlier = np.append(np.repeat(steps[:1], 3), steps)
-    a, b, c = earlier[:-3], earlier[1:-2], earlier[2:-1]
-    usual = np.clip(a, np.minimum(b, c), np.maximum(b, c))
-    return (steps > 4 * usual) & ((steps > LONGEST_HOLIDAY) | (usual < 0.5))

@@ -1,6 +1,6 @@
 """What is known of one series' regimes on its last row."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
@@ -15,6 +15,7 @@ from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 from djia_tui.series.calendar import Grid, grid_of
 from djia_tui.series.clock import YEAR, clock_of
 from djia_tui.series.dates import days_between, shown
+from djia_tui.series.known import first_rows
 from djia_tui.series.quantity import SHORTEST_ANNUALISED
 from djia_tui.series.series import Series
 from djia_tui.series.summary import Summary, summarise, volatility_of
@@ -72,8 +73,7 @@ class Regimes:
 
     def until(self, row: int) -> "Regimes":
         """As they were known on an earlier row."""
-        known = replace(self.series, dates=self.series.dates[: row + 1], values=self.series.values[: row + 1])
-        return _labelled(known, self.labelling.first(row + 1))
+        return _labelled(first_rows(self.series, row + 1), self.labelling.first(row + 1))
 
     def summed_up(self, callback: ProgressCallback) -> Self:
         """With the slow parts of the report worked out, for a caller that must not wait for them later."""

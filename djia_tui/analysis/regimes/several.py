@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from djia_tui.analysis.regimes.labels import USUAL_STATES, share_of
-from djia_tui.analysis.regimes.moves import LONGEST_HOLIDAY, UNLABELLED
+from djia_tui.analysis.regimes.moves import UNLABELLED
 from djia_tui.analysis.regimes.result import Regimes, dated_frame, regimes_of
 from djia_tui.analysis.result import FORMAT
 from djia_tui.errors import InputError
 from djia_tui.runtime.progress import ProgressCallback, no_callback
 from djia_tui.series.dates import days_between, is_dated, shown
+from djia_tui.series.gaps import LONGEST_HOLIDAY
 from djia_tui.series.panel import Panel
 from djia_tui.text import listed
 
@@ -95,7 +96,7 @@ class PanelRegimes:
     @property
     def own_notes(self) -> tuple[str, ...]:
         reason = f"Left out, as too short or flat to have regimes: {listed(self.left_out)}."
-        return (*self.panel.notes, *[reason] * bool(self.left_out))
+        return (*self.panel.notes, reason) if self.left_out else self.panel.notes
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -131,7 +132,8 @@ def _held(found: Regimes, dates: np.ndarray) -> np.ndarray:
     """A label holds through a holiday, or until the next row is well overdue, whether or not one comes."""
     own = found.series.dates
     latest = (np.searchsorted(own, dates, "right") - 1).clip(0)
-    patience = np.maximum(LONGEST_HOLIDAY, 1.5 * days_between(own[(latest - 1).clip(0)], own[latest])) * is_dated(own)
+    last_step = days_between(own[(latest - 1).clip(0)], own[latest])
+    patience = np.maximum(LONGEST_HOLIDAY, 1.5 * last_step) if is_dated(own) else 0
     return np.where(days_between(own[latest], dates) <= patience, found.labels[latest], UNLABELLED)
 
 

@@ -3,10 +3,11 @@
 from functools import partial
 from typing import NamedTuple
 
+from djia_tui.reports import TAB_KEYS
 from djia_tui.tui import cursor, stepping
 from djia_tui.tui.input.binding import Action, KeyGroup, Run, key, pair
 from djia_tui.tui.input.prompts import Prompts
-from djia_tui.tui.pages import PAGES, TAB_KEYS
+from djia_tui.tui.pages import PAGES
 from djia_tui.tui.widgets.dialogs import Item, Pick
 
 # The footer's hints for views that use the settings. On a narrow screen, the last are dropped first.

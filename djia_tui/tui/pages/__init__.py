@@ -8,8 +8,6 @@ from djia_tui.reports import VIEWS
 from djia_tui.tui.pages.page import Page
 from djia_tui.tui.session import Session
 
-TAB_KEYS = "123456789E"
-
 
 def _page(name: str, session: Session) -> Page:
     """Imports and builds a view's page by name: `tree` gives `TreePage` from tree.py."""

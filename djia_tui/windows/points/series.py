@@ -10,7 +10,8 @@ from djia_tui.errors import InputError
 from djia_tui.series.basket import Basket
 from djia_tui.series.calendar import Grid
 from djia_tui.series.correlation import correlation_matrix, mean_correlation, mean_of_known
-from djia_tui.series.dates import rows_between, shown
+from djia_tui.series.dates import shown
+from djia_tui.series.known import row_on
 from djia_tui.series.panel import Dataset
 from djia_tui.series.periods import Periods
 from djia_tui.text import listed
@@ -45,7 +46,7 @@ class WholeSeries(PointSet):
     @classmethod
     def cut(cls, data: Dataset, grid: Grid, periods: Periods, settings: "Settings") -> Self:
         basket = cls._basket_in(data, grid)
-        last = rows_between(basket.dates, None, settings.as_of).stop - 1
+        last = row_on(basket.dates, settings.as_of)
         window = settings.window or max(last, 2)
         basket.require_returns(window)
         if last < window:

@@ -5,12 +5,12 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from djia_tui.series.dates import is_dated
+from djia_tui.series.gaps import LONGEST_HOLIDAY, gaps_in
 from djia_tui.series.notes import DatedNote, dated, summarised
 
 _DAY = 86400
 _STEADY_ROWS = 5
 _SPLITS = np.array([2, 3, 4, 5, 6, 7, 8, 10, 15, 20, 25, 30, 40, 50, 100, 1000])
-_LONG_GAP = 15 * _DAY  # longer than any market's holidays
 _FREQUENCIES = {
     "daily": (0.8, 4.5),
     "weekly": (4.5, 10),
@@ -25,10 +25,10 @@ def calendar_notes(dates: np.ndarray) -> list[str]:
     if not is_dated(dates) or len(dates) < 3:
         return []
     days = np.diff(dates.view(np.int64)) if dates.dtype == "M8[D]" else None
-    if days is not None and days.max() * _DAY <= _LONG_GAP and np.count_nonzero(days > 4) < 5:
+    if days is not None and days.max() <= LONGEST_HOLIDAY and np.count_nonzero(days > 4) < 5:
         return []  # daily throughout, as nearly all of a panel's series are
     steps = _steps(dates)
-    return _gap_notes(dates, steps, _gaps(steps)) + _frequency_notes(dates, steps)
+    return _gap_notes(dates, steps, np.flatnonzero(gaps_in(dates))) + _frequency_notes(dates, steps)
 
 
 def _steps(dates: np.ndarray) -> np.ndarray:
@@ -55,7 +55,7 @@ def jump_notes(dates: np.ndarray, values: np.ndarray) -> list[str]:
         jumps = np.flatnonzero((ratios > 1.45) | (ratios < 1 / 1.45))
         if len(values) < 3 or not len(jumps):
             return []
-        jumps = np.setdiff1d(jumps, _gaps(_steps(dates)))
+        jumps = np.setdiff1d(jumps, np.flatnonzero(gaps_in(dates)))
         jumps = jumps[(ratios[jumps] > 0) & np.isfinite(ratios[jumps])]
         if not 0 < len(jumps) <= max(20, len(values) / 50) or np.mean(values < 0) > 0.01:  # not a price
             return []
@@ -93,13 +93,6 @@ def zero_notes(dates: np.ndarray, skipped: bool) -> list[str]:
     return summarised(
         [dated(f"{_on(day)} the value is 0, which {meaning} a missing price.", day) for day in dates], "zeros"
     )
-
-
-def _gaps(steps: np.ndarray) -> np.ndarray:
-    if not len(long := np.flatnonzero(steps > _LONG_GAP)):
-        return long
-    before, after = (np.median(_around(steps, long, side * np.arange(1, 6)), axis=1) for side in (-1, 1))
-    return long[steps[long] > 3.5 * np.maximum(before, after)]
 
 
 def _gap_notes(dates: np.ndarray, steps: np.ndarray, gaps: np.ndarray) -> list[str]:

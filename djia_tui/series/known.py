@@ -14,7 +14,7 @@ from djia_tui.series.series import Kind, Series
 Data = TypeVar("Data", Series, Panel)
 
 
-def as_of(data: Data, date: object, end: str | None = None) -> Data:
+def known_on(data: Data, date: object, end: str | None = None) -> Data:
     """Up to the end of a typed date, or of the span if that comes first. A panel loses the series yet to begin."""
     if date is None and end is None:
         return data
@@ -50,13 +50,30 @@ def _until(data: Data, date: str) -> Data:
         members = [_until(member, date) for member in data.members]
         members = [member for member in members if len(member.dates) > 1] or members[:1]
         return replace(data, members=tuple(members), notes=with_members(data, members, [one.notes for one in members]))
-    count = rows_between(data.dates, None, date).stop
-    if months := _months_a_row(data.dates[:count]):
-        period_end = data.dates[count - 1].astype("datetime64[M]") + np.timedelta64(months, "M")
-        if after(typed_time(date, data.dates, "date")).astype("datetime64[s]") < period_end:
-            count -= 1
-    last = data.dates[count - 1] if count else data.dates[0]
-    known = replace(data, dates=data.dates[:count], values=data.values[:count], notes=notes_between(data, None, last))
-    if data.levels_since is not None and last < data.levels_since:
+    return first_rows(data, rows_known(data.dates, date))
+
+
+def rows_known(dates: np.ndarray, date: str | None) -> int:
+    """How many rows were known by the end of a typed date. A month dated by its start is known only at its end."""
+    count = rows_between(dates, None, date).stop
+    if date and (months := _months_a_row(dates[:count])):
+        period_end = dates[count - 1].astype("datetime64[M]") + np.timedelta64(months, "M")
+        if after(typed_time(date, dates, "date")).astype("datetime64[s]") < period_end:
+            return count - 1
+    return count
+
+
+def row_on(dates: np.ndarray, date: str | None) -> int:
+    """The row that a cursor on a typed date stands for: the one with that very date, or else the last one known."""
+    row = rows_between(dates, None, date).stop - 1
+    return row if row >= 0 and shown(dates[row]) == date else rows_known(dates, date) - 1
+
+
+def first_rows(series: Series, count: int) -> Series:
+    """As it stood when it had so many, in its notes and its kind too."""
+    last = series.dates[max(0, count - 1)]
+    notes = notes_between(series, None, last)
+    known = replace(series, dates=series.dates[:count], values=series.values[:count], notes=notes)
+    if series.levels_since is not None and last < series.levels_since:
         return replace(known, kind=Kind.PRICES, levels_since=None)
     return known
