@@ -14,7 +14,7 @@ _WIDEST_HORIZON = 3  # windows; a longer one is squeezed into that width, so tha
 
 @dataclass(frozen=True, eq=False)
 class Path:
-    """A stretch's change from its last row, against a position that is 0 on that row."""
+    """A curve in the picture. Both x (rows) and y (change) are measured from the stretch's last row."""
 
     x: np.ndarray
     y: np.ndarray
@@ -24,7 +24,7 @@ class Path:
 class SimilarScene:
     query: Path
     before: tuple[Path, ...]
-    """The matches. Those found by shape, which ignores the size of the moves, have the query's size."""
+    """The matches. A search by shape ignores the size of moves, so its matches are rescaled to the query's size."""
     after: tuple[Path, ...]
     """What followed each, at its true size."""
     rescaled: bool
@@ -33,12 +33,9 @@ class SimilarScene:
 
     @classmethod
     def of(cls, found: Similar, columns: int) -> "SimilarScene":
-        """With no more detail than `columns` can show."""
-        window, rescaled, squeeze = (
-            found.window,
-            found.settings.normalise == "shape",
-            _squeeze(found.window, found.horizon),
-        )
+        """Builds the scene, thinning each path to what `columns` columns can show."""
+        window, rescaled = found.window, found.settings.normalise == "shape"
+        squeeze = _squeeze(window, found.horizon)
 
         def path(levels: np.ndarray, origin: int, across: float = 1, up: float = 1) -> Path:
             rows, heights = outline(levels, columns)
@@ -60,7 +57,7 @@ class SimilarScene:
         return 1 - self.window, self.horizon * _squeeze(self.window, self.horizon)
 
     def ticks(self, most: int) -> Ticks:
-        """Rows from the query's end."""
+        """At most `most` ticks, labelled in rows from the query's end."""
         if (squeeze := _squeeze(self.window, self.horizon)) == 1:
             return round_ticks(*self.ends, most)
         later = round_ticks(0, self.horizon, max(1, 3 * most // 4))

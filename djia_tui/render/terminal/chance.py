@@ -24,7 +24,7 @@ _PRINTED_GROUPS = 30
 
 
 def chance_panel(result: ChanceResult, title: str, width: int, bars: int, theme: Theme) -> Canvas:
-    """The real memory is marked on a histogram `bars` rows tall. Groups get a row each, the best first."""
+    """The verdict above a histogram `bars` rows tall or, for branch support, above a list of the groups."""
     if isinstance(result, BranchSupport):
         height = 4 + _verdict(result, width, theme).height + min(len(result.groups), _PRINTED_GROUPS)
         return support_panel(result, title, width, height, theme)
@@ -45,9 +45,9 @@ def support_panel(
     for index, group in list(enumerate(groups))[top : top + rows]:
         style, (full, empty) = support_style(group.support, theme), bar(group.support, length)
         line = [(f"{group.support:4.0%} {full}", style), (empty, theme.faint), (f"{len(group.names):5,}  ", PLAIN)]
-        names = names_within(group.names, width - length - 16), REVERSE * (index == marked)
+        names = names_within(group.names, width - length - 16), REVERSE if index == marked else PLAIN
         listing.line(1, 2 + index - top, [*line, names], width - 4)
-    shown = f"groups {top + 1} to {top + rows} of {len(groups):,} · " * (rows < len(groups))
+    shown = f"groups {top + 1} to {top + rows} of {len(groups):,} · " if rows < len(groups) else ""
     foot = [(f"{shown}{FIRM:.0%} is firm · blocks of {result.block} rows", theme.muted)]
     aside = [("mean support ", theme.muted), (f"{result.mean:.0%}", BOLD)]
     return (
@@ -66,7 +66,7 @@ def _verdict(result: ChanceResult, width: int, theme: Theme) -> Canvas:
 def _histogram(chance: Chance, width: int, bars: int, theme: Theme) -> Canvas:
     drawn = chart(width, bars + 3, theme, memory_axis(chance, width // 12), Axis(0, 1))
     if drawn.width:
-        wide = 1 + (drawn.width > 70)
+        wide = 2 if drawn.width > 70 else 1
         counts = memory_counts(chance, np.arange(0, drawn.width + wide, wide) / drawn.width)
         eighths = np.ceil(np.repeat(counts, wide)[: drawn.width] / counts.max() * 8 * bars).astype(int)
         area = Canvas(drawn.width, drawn.height)
@@ -81,7 +81,7 @@ def _histogram(chance: Chance, width: int, bars: int, theme: Theme) -> Canvas:
 
 
 def questions_table(tests: Mapping[str, Chance | str], marked: str | None, theme: Theme) -> Table:
-    """Each question's test, or a word on why there is none."""
+    """A row per question, with its test or the reason it has none."""
     built = table(theme, "", "memory", "shuffled", "p", "beats chance?", "", left=(0, 4, 5), gap=2)
     for name, question in QUESTIONS.items():
         test = tests.get(name, "waiting")
@@ -91,5 +91,5 @@ def questions_table(tests: Mapping[str, Chance | str], marked: str | None, theme
             cells = [text(f"{value:.3f}") for value in (test.memory, test.shuffled_median, test.p)]
             cells.append(text("yes", theme.good | BOLD) if test.real else text("no", theme.warning))
         asked = text(question.help.partition("?")[0] + "?", theme.muted)
-        built.add_row(text(question.title, REVERSE * (name == marked)), *cells, asked)
+        built.add_row(text(question.title, REVERSE if name == marked else PLAIN), *cells, asked)
     return built

@@ -14,25 +14,29 @@ _SPARKLINE = range(8, 25)
 
 
 def periods_table(window_set: PointSet, width: int, theme: Theme, marked: int | None = None) -> FittedTable:
-    """Names stay at any usual width. The sizes go first, then the end dates, which are the next period's start."""
+    """A row per period. If too wide, it drops the counts first, then the end dates."""
     grid, periods, summaries = window_set.grid, window_set.periods.items, window_set.stats.period_summaries
     named, counted = any(period.title for period in periods), "period" not in window_set.kind.lacks
-    dates = grid.clock.end_headings
-    headings = ("", *["period"] * named, *dates, *[window_set.kind.title] * counted, *summary_headings(grid))
-    built = table(theme, *headings, left=range(1 + named + 2 * grid.clock.has_years), gap=2)
-    built.expendable = built.columns[2 + named + counted : 1 + named : -1]
+    title = ["period"] if named else []
+    droppable = [grid.clock.end_headings[1]]
+    if counted:
+        droppable.append(window_set.kind.title)
+    first = ["", *title, grid.clock.end_headings[0]]
+    left = range(len(first) + 1 if grid.clock.has_years else len(first) - 1)
+    built = table(theme, *first, *droppable, *summary_headings(grid), left=left, gap=2)
+    built.expendable = built.columns[len(first) : len(first) + len(droppable)][::-1]
     if named:
         built.columns[1].max_width = min(_LONGEST_NAME, max(6, width // 4), max(cell_len(p.title) for p in periods) + 6)
     for index, (period, summary) in enumerate(zip(periods, summaries, strict=True)):
-        mark = REVERSE * (index == marked)
-        built.add_row(
-            text(period.letter, theme.group(index) | BOLD | mark),
-            *[text(period.title, mark)] * named,
-            text(summary.start, mark * (not named)),
-            text(summary.end, mark * (not named)),
-            *[text(f"{window_set.stats.period_sizes[index]:,}")] * counted,
-            *summary_cells(summary, grid, theme),
-        )
+        mark = REVERSE if index == marked else PLAIN
+        cells = [text(period.letter, theme.group(index) | BOLD | mark)]
+        if named:
+            cells += [text(period.title, mark), text(summary.start), text(summary.end)]
+        else:
+            cells += [text(summary.start, mark), text(summary.end, mark)]
+        if counted:
+            cells.append(text(f"{window_set.stats.period_sizes[index]:,}"))
+        built.add_row(*cells, *summary_cells(summary, grid, theme))
     if (spark := min(_SPARKLINE[-1], built.spare(width) - 2)) in _SPARKLINE:
         lines = (sparkline(grid.levels[period.first : period.last + 1], spark) for period in periods)
         heading = "index" if len(grid.members) > 1 else grid.quantity.value
@@ -48,5 +52,6 @@ def events_table(window_set: PointSet, theme: Theme, marked: int | None = None, 
         if events and (index == marked or not only_marked):
             style = PLAIN if marked in (None, index) else theme.muted
             listed = text(" · ", theme.faint).join(text(f"{date[:4]} {event}", style) for date, event in events)
-            built.add_row(text(period.letter, theme.group(index) | BOLD | REVERSE * (index == marked)), listed)
+            mark = REVERSE if index == marked else PLAIN
+            built.add_row(text(period.letter, theme.group(index) | BOLD | mark), listed)
     return built

@@ -32,7 +32,7 @@ _LONGEST_NAME = 12
 class SeriesPicture:
     canvas: Canvas
     over_time: list[tuple[Chart, int]]
-    """Its charts with a time axis, each with the row it starts on. They start in column 1."""
+    """The charts that have a time axis, each with its top row on the canvas. Their left edge is column 1."""
 
 
 def price_picture(scene: PriceScene, width: int, height: int, theme: Theme) -> SeriesPicture:
@@ -57,7 +57,9 @@ def price_picture(scene: PriceScene, width: int, height: int, theme: Theme) -> S
     top.fill(ruler_over_time(scene.window_set, top.width, theme))
     aside = [(f"{scene.quantity}, {'log scale' if scene.log else 'linear'}", theme.muted)]
     key = legend(scene.main.colouring, theme, width - 8) if scene.main.colouring else []
-    moves_title = scene.moves.name.capitalize() + f" of {scene.main.name}" * bool(scene.behind)
+    moves_title = scene.moves.name.capitalize()
+    if scene.behind:
+        moves_title += f" of {scene.main.name}"
     canvas = stacked(
         beside(top.canvas, _names(scene, top, names, theme)).framed(
             theme, scene.title.capitalize() if scene.of_index else scene.title, aside, key
@@ -81,7 +83,9 @@ def distribution_picture(scene: DistributionScene, width: int, height: int, them
     if drawn.width:
         columns = np.arange(drawn.width) * scene.counts.shape[1] // drawn.width
         drawn.fill(heat_map(density(scene.counts[:, columns]), theme))
-    key = [*heat_legend("rare", "common", theme, 0.2), ("  edge rows hold the rest" * (left > 52), theme.muted)]
+    key = heat_legend("rare", "common", theme, 0.2)
+    if left > 52:
+        key.append(("  edge rows hold the rest", theme.muted))
     whose = f"of {points.series_title(scene.member)}"
     title = f"{scene.grid.quantity.moves.capitalize()} {whose if len(points.grid.members) > 1 else 'in each window'}"
     canvas = beside(drawn.canvas.framed(theme, title, foot=key), _tails_panel(scene, width - left, height, theme))
@@ -110,7 +114,7 @@ def _styles_along(trace: Trace, drawn: Chart, theme: Theme) -> np.ndarray:
 
 
 def _colour(drawn: Chart, scene: PriceScene, theme: Theme) -> None:
-    """Colours the main curve, and puts the others behind it. Through plotext, dozens would hold up the keys."""
+    """Colours the main curve, and draws the other series behind it. plotext is too slow for dozens of curves."""
     area = Canvas(drawn.width, drawn.height)
     for trace in scene.behind:
         points = np.linspace(0, len(trace.rows) - 1, min(len(trace.rows), drawn.width)).astype(int)
@@ -121,7 +125,9 @@ def _colour(drawn: Chart, scene: PriceScene, theme: Theme) -> None:
         area.strokes(dots[:-1], dots[1:], styles[dots[1:, 0].astype(int) // 2])
     inside = np.s_[: drawn.height, drawn.left : drawn.left + drawn.width]
     main = drawn.canvas.characters[inside] != SPACE
-    styles = _styles_along(scene.main, drawn, theme) | BOLD * bool(scene.behind)
+    styles = _styles_along(scene.main, drawn, theme)
+    if scene.behind:
+        styles = styles | BOLD
     area.characters[main] = drawn.canvas.characters[inside][main]
     area.styles[main] = np.broadcast_to(styles, main.shape)[main]
     drawn.fill(area)
@@ -136,7 +142,7 @@ def _names(scene: PriceScene, drawn: Chart, width: int, theme: Theme) -> Canvas:
             taken.add(row)
             style = int(_styles_along(trace, drawn, theme)[-1]) if trace.colouring else theme.muted
             name = "index" if trace is scene.main and scene.of_index else trace.name
-            canvas.text(1, row, clipped(name, width - 1), style | (BOLD | REVERSE) * (trace is scene.main))
+            canvas.text(1, row, clipped(name, width - 1), style | BOLD | REVERSE if trace is scene.main else style)
     return canvas
 
 

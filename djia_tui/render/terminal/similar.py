@@ -1,7 +1,5 @@
 """Similar stretches, and what followed them."""
 
-from itertools import chain
-
 import numpy as np
 from rich.cells import cell_len
 from rich.console import Group
@@ -10,9 +8,9 @@ from rich.text import Text
 
 from djia_tui.analysis.similar import CAVEAT, Outcomes, Similar
 from djia_tui.formatting import measure
-from djia_tui.render.scenes.similar import Path, SimilarScene, query_title
-from djia_tui.render.terminal.parts.canvas import SPACE, Canvas, clipped, stacked
-from djia_tui.render.terminal.parts.chart import chart
+from djia_tui.render.scenes.similar import SimilarScene, query_title
+from djia_tui.render.terminal.parts.canvas import Canvas, clipped, stacked
+from djia_tui.render.terminal.parts.chart import Curve, chart
 from djia_tui.render.terminal.parts.sparklines import sparkline
 from djia_tui.render.terminal.parts.tables import HEADING_ROWS, signed, table, text
 from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Theme
@@ -33,61 +31,57 @@ def similar_view(found: Similar, width: int, height: int, theme: Theme, marked: 
 
 
 def similar_panel(found: Similar, width: int, height: int, theme: Theme, marked: int = 0) -> Canvas:
-    """One match over the query, and on through its horizon. Of the others, what followed; or where it ended."""
+    """Draws the query, the marked match and what followed each match. If cramped, the others show only their ends."""
     scene = SimilarScene.of(found, width)
+    # Paths with more rows than the chart has dots across are a smear too.
     roomy = height >= _ROOM_FOR_ALL and found.horizon <= 2 * width and theme.colours > 0
     others = [path for index, path in enumerate(scene.after) if index != marked]
-    layers = {
-        theme.faint: others * roomy,
-        theme.accent: [scene.before[marked], scene.after[marked]],
-        theme.warning | BOLD: [scene.query],
-    }
-    heights = np.concatenate([*(path.y[-1:] for path in others), *(path.y for path in chain(*layers.values()))])
+    behind = [Curve(path.x, path.y, theme.faint) for path in others] if roomy else []
+    match = [Curve(path.x, path.y, theme.accent) for path in (scene.before[marked], scene.after[marked])]
+    front = [Curve(scene.query.x, scene.query.y, theme.warning | BOLD)]
+    first, last = scene.ends
+    cell = (last - first) / max(1, width - 9)  # one more column, for the dots that mark where the paths end
+    for path in (*others, scene.after[marked]):
+        style = theme.accent if path is scene.after[marked] else theme.muted
+        front.append(Curve(np.array([last + cell / 2]), path.y[-1:], style, "•", joined=False))
+    heights = np.concatenate([curve.y for curve in (*behind, *match, *front)])
     low, high = float(heights.min()), float(heights.max())
     y = Axis(low, high, round_ticks(low, high, max(3, height // 3), found.quantity.tick))
-    first, last = scene.ends
-    x = Axis(first, last + (last - first) / max(1, width - 9), scene.ticks(max(2, width // 10)))  # a cell for the ends
-    drawn = chart(width - 2, height - 2, theme, x, y)
-    if drawn.width:
-        area = Canvas(drawn.width, drawn.height)
-
-        def dots(path: Path) -> np.ndarray:
-            return np.column_stack([x.share(path.x) * 2 * area.width, (1 - y.share(path.y)) * (4 * area.height - 1)])
-
-        for style, paths in layers.items():
-            if lines := [dots(path) for path in paths]:
-                layer = Canvas(area.width, area.height)
-                layer.strokes(np.vstack([line[:-1] for line in lines]), np.vstack([line[1:] for line in lines]), style)
-                covered = layer.characters != SPACE  # dots of two colours cannot share a cell
-                area.characters[covered], area.styles[covered] = layer.characters[covered], style
-        for path, style in (*((path, theme.muted) for path in others), (scene.after[marked], theme.accent)):
-            area.text(area.width - 1, int(dots(path)[-1, 1]) // 4, "•", style)
-        drawn.fill(area)
-        drawn.canvas.column(drawn.column(0), 0, drawn.height, "┊", theme.muted)
+    x = Axis(first, last + cell, scene.ticks(max(2, width // 10)))
+    drawn = chart(width - 2, height - 2, theme, x, y, behind)
+    for layer in (match, front):  # drawn apart, as plotext merges the dots of curves that share a cell
+        drawn.canvas.overlay(chart(width - 2, height - 2, theme, x, y, layer).canvas)
+    drawn.canvas.column(drawn.column(0), 0, drawn.height, "┊", theme.muted)
     after = found.quantity.signed(found.matches[marked].next_return)
-    legend = [
-        ("━ query  ", theme.warning),
-        (f"━ match {marked + 1}, then {after}  ", theme.accent),
-        ("• the others  " * bool(others), theme.muted),
-        (f"{found.grid.unit}s from its end", theme.muted),
-    ]
+    legend = [("━ query  ", theme.warning), (f"━ match {marked + 1}, then {after}  ", theme.accent)]
+    if others:
+        legend.append(("• the others  ", theme.muted))
+    legend.append((f"{found.grid.unit}s from its end", theme.muted))
     aside = [(settings_title(found.settings, ("normalise", "distance")), theme.muted)]
-    aside.append((" · rescaled before 0" * (scene.rescaled and width >= 78 + 14 * found.several), theme.muted))
+    if scene.rescaled and width >= (92 if found.several else 78):
+        aside.append((" · rescaled before 0", theme.muted))
     return drawn.canvas.framed(theme, query_title(found), aside, legend)
 
 
 def matches_table(found: Similar, width: int, theme: Theme, marked: int | None = None) -> Table:
     names = [clipped(match.series, _LONGEST_NAME) for match in found.matches]
-    headings = [*["series"] * found.several, "start", "end", "distance", f"next {found.horizon:,}"]
-    headings.append(found.grid.quantity.volatility)
-    used = 2 * len(found.start) + len(headings[-2]) + 37 + (2 + max(6, *map(cell_len, names))) * found.several
+    labels, outcome = ["start", "end"], f"next {found.horizon:,}"
+    used = 2 * len(found.start) + len(outcome) + 37
+    if found.several:
+        labels.insert(0, "series")
+        used += 2 + max(6, *map(cell_len, names))
+    headings = [*labels, "distance", outcome, found.grid.quantity.volatility]
     spark = min(40, width - used)
     before = max(spark // 4, spark * found.window // (found.window + found.horizon))
-    left = *range(1, 3 + found.several), len(headings) + 1
-    built = table(theme, "", *headings, *["stretch┊after"] * (spark > 12), left=left, gap=2)
+    left = *range(1, 1 + len(labels)), len(headings) + 1
+    if spark > 12:
+        headings.append("stretch┊after")
+    built = table(theme, "", *headings, left=left, gap=2)
     for index, (match, name) in enumerate(zip(found.matches, names, strict=True)):
         mark, levels = REVERSE if index == marked else PLAIN, found.levels(match)
-        cells = [text(str(index + 1), mark | BOLD), *[text(name, mark)] * found.several]
+        cells = [text(str(index + 1), mark | BOLD)]
+        if found.several:
+            cells.append(text(name, mark))
         cells += [text(match.start, mark), text(match.end, mark), text(measure(match.distance))]
         cells += [
             signed(match.next_return, found.quantity, theme),
@@ -103,7 +97,8 @@ def matches_table(found: Similar, width: int, theme: Theme, marked: int | None =
 
 def outcomes(found: Similar, width: int, theme: Theme) -> Group:
     """What followed the matches, beside what followed every stretch."""
-    labels = f"These {found.typical.count}", f"All {found.baseline.count:,}" + " stretches" * (width >= _ROOM_FOR_WORDS)
+    noun = " stretches" if width >= _ROOM_FOR_WORDS else ""
+    labels = f"These {found.typical.count}", f"All {found.baseline.count:,}{noun}"
 
     def line(label: str, after: Outcomes) -> Text:
         low, high = (found.quantity.signed(value) for value in (after.low, after.high))

@@ -13,7 +13,7 @@ from djia_tui.formatting import counted, measure
 from djia_tui.measures import MEASURES
 from djia_tui.methods import METHODS
 from djia_tui.render.terminal.parts.tables import FittedTable, facts_table, table, text
-from djia_tui.render.theme import BOLD, Theme, to_rich
+from djia_tui.render.theme import BOLD, PLAIN, Theme, to_rich
 from djia_tui.settings import SPECS, Settings, ValueType, as_text
 from djia_tui.text import printable
 
@@ -27,7 +27,7 @@ _CHANCE_HELP = {
     "firm": f"The share of the tree's groups that recur at least {1 - SIGNIFICANT:.0%} of the time. Higher is better.",
 }
 _USUAL = {"align": ("start", "end"), "perplexity": ("5",), "neighbours": ("5",)}
-"""The values that settings left to the data mostly take."""
+"""What the automatic settings usually resolve to. The heading leaves these values out."""
 _NUMERIC = {name for name, spec in SPECS.items() if spec.kind in (ValueType.WHOLE, ValueType.NUMBER)}
 _NO_PART = "·"
 _MOST_NOTES = 6
@@ -38,11 +38,12 @@ def sweep_report(sweep: Sweep, theme: Theme, width: int) -> list[RenderableType]
     measured = [row for row in sweep.rows if row.quality]
     report: list[RenderableType] = [_heading(sweep, varying, theme)]
     legend: dict[str, str] = {}
-    # Rows without the figure ranked by are placed by another, so they get a table with no column of blanks.
+    # Rows that lack the sort measure are ranked by another one, in a table of their own.
     for placing, ranked in groupby(enumerate(measured, 1), lambda entry: _placing(entry[1], sweep.sort)):
         built, explained = _ranking(dict(ranked), varying, placing, theme, width)
         report, legend = [*report, "", built], legend | explained
-    report += ["", facts_table(legend, theme)] * bool(legend)
+    if legend:
+        report += ["", facts_table(legend, theme)]
     if failed := [row for row in sweep.rows if row.error]:
         report += ["", *_failures(failed, varying, theme)]
     if notes := [*_row_notes(measured), *sweep.notes]:
@@ -69,9 +70,10 @@ def _heading(sweep: Sweep, varying: Sequence[str], theme: Theme) -> Text:
         if value and name not in varying and (name in _ALWAYS_NAMED or value not in usual):
             shared.append(value if name == "series" else f"{name} {value}")
     ranking = f"{counted(len(sweep.rows), 'row')} by {title}, {best} first"
-    return Text("\n").join(
-        [Text(ranking, to_rich(BOLD)), *[Text(" · ".join(shared), to_rich(theme.muted))] * bool(shared)]
-    )
+    lines = [Text(ranking, to_rich(BOLD))]
+    if shared:
+        lines.append(Text(" · ".join(shared), to_rich(theme.muted)))
+    return Text("\n").join(lines)
 
 
 def _placing(row: SweepRow, sort: str) -> str:
@@ -81,9 +83,9 @@ def _placing(row: SweepRow, sort: str) -> str:
 def _ranking(
     ranked: Mapping[int, SweepRow], varying: Sequence[str], sort: str, theme: Theme, width: int
 ) -> tuple[FittedTable, dict[str, str]]:
-    """The rank, what varies and the figure ranked by; then as many others as fit, the most telling first.
+    """Returns the ranked table, and an explanation of each measure in it.
 
-    Also gives the meaning of each figure that is shown.
+    The columns are the rank, the settings that vary, the sort measure, and as many other measures as fit.
     """
     rows = ranked.values()
     own = [METHODS[row.settings.method].measure for row in rows if row.settings]
@@ -93,13 +95,15 @@ def _ranking(
     sizes = len({row.windows for row in rows}) > 1
     varying = [name for name in varying if any(_value(row, name) for row in rows)]
     left = [place for place, name in enumerate(varying, 1) if name not in _NUMERIC]
-    built = table(theme, "#", *varying, *titles, *["windows"] * sizes, left=left, gap=2)
+    built = table(theme, "#", *varying, *titles, *(["windows"] if sizes else []), left=left, gap=2)
     if "series" in varying:  # names fold, so that no two come to look alike
         built.columns[1].no_wrap, built.columns[1].overflow = False, "fold"
     for rank, row in ranked.items():
         cells = [text(_value(row, name) or _NO_PART) for name in varying]
         cells += [_figure(row, name, sort, theme) for name in figures]
-        built.add_row(text(str(rank), theme.muted), *cells, *[text(f"{row.windows:,}")] * sizes)
+        if sizes:
+            cells.append(text(f"{row.windows:,}"))
+        built.add_row(text(str(rank), theme.muted), *cells)
     built.keep, count = 2 + len(varying), 1
     if built.fit(width):
         count = len(built.columns) - 1 - len(varying)
@@ -107,7 +111,8 @@ def _ranking(
         built = table(theme, "#", titles[0], "settings", left=(2,), gap=2)
         built.keep, built.columns[2].no_wrap, built.columns[2].overflow = 3, False, "fold"
         for rank, row in ranked.items():
-            named = (f"{name} " * (name in _NUMERIC) + value for name in varying if (value := _value(row, name)))
+            values = {name: value for name in varying if (value := _value(row, name))}
+            named = (f"{name} {value}" if name in _NUMERIC else value for name, value in values.items())
             built.add_row(text(str(rank), theme.muted), _figure(row, sort, sort, theme), text(", ".join(named)))
     shown = zip(titles, figures[:count], strict=False)
     return built, {title: _CHANCE_HELP.get(name) or MEASURES[name].help for title, name in shown}
@@ -116,7 +121,9 @@ def _ranking(
 def _figure(row: SweepRow, name: str, sort: str, theme: Theme) -> Text:
     if (value := row.figure(name)) is None:
         return text(_NO_PART, theme.faint)
-    style = BOLD * (name == sort) | theme.good * (name == "p" and value < SIGNIFICANT)
+    style = BOLD if name == sort else PLAIN
+    if name == "p" and value < SIGNIFICANT:
+        style |= theme.good
     return text(f"{value:.3f}" if name in _CHANCE_HELP else measure(value), style)
 
 
@@ -126,16 +133,22 @@ def _failures(rows: Sequence[SweepRow], varying: Sequence[str], theme: Theme) ->
     for row in rows:
         by_error.setdefault(row.error or "", []).append(row)
     for error, alike in by_error.items():
-        which = _in_common(alike, varying)
         count = f"{counted(len(alike), 'row')} failed"
-        yield Text.assemble((f"{count}{f' ({which})' * bool(which)}: ", to_rich(theme.bad)), printable(error))
+        if which := _in_common(alike, varying):
+            count += f" ({which})"
+        yield Text.assemble((f"{count}: ", to_rich(theme.bad)), printable(error))
 
 
 def _in_common(rows: Sequence[SweepRow], varying: Sequence[str]) -> str:
     values = {name: list(dict.fromkeys(filter(None, (_value(row, name) for row in rows)))) for name in varying}
     series = values.pop("series", [])
-    named = [", ".join(series[:3]) + " and more" * (len(series) > 3)] * bool(series)
+    named = [_first_few(series, 3)] if series else []
     return ", ".join(named + [f"{name} {found[0]}" for name, found in values.items() if len(found) == 1])
+
+
+def _first_few(names: Sequence[str], most: int) -> str:
+    listed = ", ".join(names[:most])
+    return f"{listed} and more" if len(names) > most else listed
 
 
 def _row_notes(rows: Sequence[SweepRow]) -> Iterator[str]:
@@ -145,7 +158,7 @@ def _row_notes(rows: Sequence[SweepRow]) -> Iterator[str]:
         for note in row.notes:
             ranks.setdefault(printable(note), []).append(str(rank))
     for note, which in list(ranks.items())[:_MOST_NOTES]:
-        listed = f"Row{'s' * (len(which) > 1)} {', '.join(which[:6])}{' and more' * (len(which) > 6)}: "
-        yield listed * (len(which) < len(rows)) + note
+        noun = "Rows" if len(which) > 1 else "Row"
+        yield f"{noun} {_first_few(which, 6)}: {note}" if len(which) < len(rows) else note
     if len(ranks) > _MOST_NOTES:
         yield f"--json and --out have all {len(ranks):,} notes."

@@ -45,7 +45,7 @@ class Chart:
 def chart(
     width: int, height: int, theme: Theme, x: Axis, y: Axis, curves: Sequence[Curve] = (), margin: int = 0
 ) -> Chart:
-    """Axes on the left and at the foot. `margin` is the least width of the left labels, to line charts up."""
+    """Draws the curves in order, with axes. `margin` is the least width of the y labels, to line charts up."""
     margin = max([1, margin, *map(len, y.ticks.values())])
     inner_width, inner_height = width - margin - 1, height - 2
     canvas = Canvas(width, height)
@@ -66,10 +66,11 @@ def chart(
         for name, axis in (("x", x), ("y", y)):
             ticks = {float(axis.share(at)): label for at, label in axis.ticks.items() if 0 <= axis.share(at) <= 1}
             ticks = ticks or {0.0: _NO_LABEL}
+            labels = [label.rjust(margin) if name == "y" else label for label in ticks.values()]
             ruler = figure.ruler(name)
             ruler.lim(0, 1)
             ruler.alignment(lim="edge")
-            ruler.ticks(list(ticks), [label.rjust(margin * (name == "y")) for label in ticks.values()])
+            ruler.ticks(list(ticks), labels)
         for number, curve in enumerate(curves):
             across, up = x.share(curve.x), y.share(curve.y)
             # A NaN aborts plotext, and a line far outside is traced before it is clipped.
@@ -81,7 +82,7 @@ def chart(
         drawn = figure.build().string().replace(_NO_LABEL, " ")
 
     canvas.paste(Canvas.of(Text.from_ansi(drawn, no_wrap=True, overflow="crop"), width))
-    # Colours went in as curve numbers, so that any style, with its attributes, can come out.
+    # Each curve's number was passed to plotext as its red value. Swap that for the curve's real style.
     numbers = np.where(canvas.styles, (canvas.styles >> 16 & 255) + 1, 0)
     canvas.styles = np.array([theme.muted, *(curve.style for curve in curves)])[numbers]
     canvas.styles[:-1, margin] = canvas.styles[-2, margin:] = theme.faint

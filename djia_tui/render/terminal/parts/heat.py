@@ -12,7 +12,7 @@ _NEGATIVE = 0x00C8AA
 
 
 def heat_map(levels: np.ndarray, theme: Theme, scale: Scale = Scale.HEAT) -> Canvas:
-    """Levels run from 0 to 1, or from −1 in a second hue, with NaN for nothing. Rows come in pairs, from the top."""
+    """Draws two rows of levels per line. Levels run from −1 to 1; negatives get a second hue, and NaN is blank."""
     upper, lower = levels[0::2], levels[1::2]
     canvas = Canvas(levels.shape[1], len(upper))
     shades = _shades(theme, scale)
@@ -35,7 +35,7 @@ def heat_map(levels: np.ndarray, theme: Theme, scale: Scale = Scale.HEAT) -> Can
 
 
 def text_on(level: float, theme: Theme) -> int:
-    """The style of words that stand on a heat map's cell."""
+    """A style for text that is legible on a cell of this level."""
     shade = int(_shades(theme, Scale.HEAT)[SHADES - 1 + int(np.clip(level * SHADES, 1 - SHADES, SHADES - 1))])
     if theme.colours < 256:
         return shade | REVERSE
@@ -44,7 +44,7 @@ def text_on(level: float, theme: Theme) -> int:
 
 
 def density(counts: np.ndarray) -> np.ndarray:
-    """Counts as levels, on a logarithmic scale on which a single one still shows."""
+    """Turns counts into levels on a log scale. A count of 1 is still visible, and 0 is blank."""
     with np.errstate(all="ignore"):
         return np.where(counts > 0, 0.2 + 0.8 * np.log(counts) / np.log(max(2, counts.max(initial=0))), np.nan)
 
@@ -57,7 +57,7 @@ def heat_legend(low: str, high: str, theme: Theme, least: float = 0.0) -> list[t
 
 @cache
 def _shades(theme: Theme, scale: Scale) -> np.ndarray:
-    """From −1 to 1. The negative side runs out from the scale's first shade."""
+    """The styles for levels from −1 to 1. Negative levels blend the scale's first shade into a second hue."""
     positive = theme.scale(scale)
     if theme.colours < 256:
         return np.concatenate([np.full(SHADES - 4, theme.good), positive[[0, 0, 0]], positive])

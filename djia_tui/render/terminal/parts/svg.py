@@ -1,4 +1,7 @@
-"""A canvas as SVG. Dots, blocks and rules become shapes, so the picture holds in any font and fetches nothing."""
+"""A canvas as SVG. Dots, blocks and rules are drawn as shapes, so they line up in any font.
+
+Rich's export leaves them to the font, where braille is often wider than a cell and pushes curves off their axes.
+"""
 
 from collections import defaultdict
 from html import escape
@@ -38,7 +41,7 @@ def svg(canvas: Canvas, theme: Theme, title: str = "") -> str:
                     letters.append(f'<tspan x="{x}">{escape(printable(character))}</tspan>')
                 x += WIDE * cell_len(character)
             if letters:
-                weight = ' font-weight="bold"' * bool(style.bold)
+                weight = ' font-weight="bold"' if style.bold else ""
                 words.append(f'<text y="{y + 12}" fill="{colour}"{weight}>{"".join(letters)}</text>')
     width, height = canvas.width * WIDE + 2 * MARGIN, canvas.height * TALL + 2 * MARGIN
     paths = (f'<path {how} d="{"".join(parts)}"/>' for group in (backgrounds, shapes) for how, parts in group.items())
@@ -67,7 +70,7 @@ def _box(x: int, y: int, width: int, height: int) -> str:
 
 
 def _shape(character: str, x: int, y: int, colour: str) -> tuple[str, str] | None:
-    """A path's attributes and its data, for a character that is a shape."""
+    """The SVG attributes and path data that draw a character, or None if it is ordinary text."""
     round_pen = f'stroke="{colour}" stroke-linecap="round" stroke-width='
     if 0 < (bits := ord(character) - BRAILLE) < 256:
         return f'{round_pen}"2.6"', "".join(f"M{x + a} {y + b}h.01" for i, (a, b) in enumerate(_DOTS) if bits >> i & 1)

@@ -1,12 +1,11 @@
 """The one style of table, and the tables of measures. Cells are Text, so users' names are never read as markup."""
 
-from collections.abc import Container, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Any
 
 from rich import box
 from rich.cells import cell_len
-from rich.console import Console, ConsoleOptions, RenderResult
+from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.table import Column, Table
 from rich.text import Text
 
@@ -22,7 +21,7 @@ Measures = Mapping[str, float | None]
 HEADING_ROWS = 2
 _LEAST_FOR_WORDS = 10
 AGREEMENT = "agreement"
-"""The column of how far a picture's neighbourhoods agree with the first one's."""
+"""The name of the column that compares each picture's neighbourhoods with the first picture's."""
 COMPARED = ("stress", "sammon_stress", "cophenetic", "kl", "cross_entropy", "trustworthiness", "period_agreement")
 _HEADINGS = {
     "normalised_stress": "norm.\nstress",
@@ -39,34 +38,47 @@ def text(words: str, style: int = PLAIN) -> Text:
 
 
 class FittedTable(Table):
-    """Where it is too wide its gaps close, and then whole columns go: a number cut short reads as another."""
+    """A table that fits by narrowing its gaps and dropping whole columns, since a cropped number misleads."""
 
     expendable: Sequence[Column] = ()
-    """The columns that go first, in turn. Then the last ones do."""
+    """The columns to drop first, in order. After these, columns are dropped from the right."""
     keep = 2
     """The number of columns that stay at any width."""
 
     def spare(self, width: int) -> int:
+        """How much of `width` the table leaves unused; negative if it is too wide."""
         return width - sum(map(_least_width, self.columns)) - (self.padding[1] + 1) * (len(self.columns) - 1)
 
     def append_column(self, heading: str, cells: Sequence[Text]) -> None:
-        self.columns.append(Column(Text(heading), no_wrap=True, _index=len(self.columns), _cells=list(cells)))
+        contents = [*(column.cells for column in self.columns), cells]
+        self._rebuild([*self.columns, Column(Text(heading), no_wrap=True)], contents)
 
     def fit(self, width: int) -> bool:
-        """Narrows it, and says whether that was enough."""
+        """Narrows the table to `width`, and returns whether it now fits."""
         roomy, self.padding = self.padding, 0
-        spare = self.spare(width)
+        kept, spare = self.columns, self.spare(width)
         for column in [*self.expendable, *reversed(self.columns)]:
-            others = [other for other in self.columns if other is not column]
-            if spare < 0 and self.keep <= len(others) < len(self.columns):
-                self.columns, spare = others, spare + _least_width(column) + 1
-        if spare >= roomy[1] * (len(self.columns) - 1):
+            others = [other for other in kept if other is not column]
+            if spare < 0 and self.keep <= len(others) < len(kept):
+                kept, spare = others, spare + _least_width(column) + 1
+        if len(kept) < len(self.columns):
+            self._rebuild(kept, [column.cells for column in kept])
+        if spare >= roomy[1] * (len(kept) - 1):
             self.padding = roomy
         return spare >= 0
 
+    def _rebuild(self, columns: Sequence[Column], contents: Sequence[Iterable[RenderableType]]) -> None:
+        """Refills the table with these columns, as Rich cannot add or remove one once there are rows."""
+        self.columns, self.rows = [], []
+        for old in columns:
+            self.add_column(
+                old.header, justify=old.justify, overflow=old.overflow, max_width=old.max_width, no_wrap=old.no_wrap
+            )
+        for row in zip(*contents, strict=True):
+            self.add_row(*row)
+
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         self.fit(options.max_width)
-        self.columns = [replace(column, _index=index) for index, column in enumerate(self.columns)]
         return super().__rich_console__(console, options)
 
 
@@ -76,7 +88,7 @@ def _least_width(column: Column) -> int:
 
 
 def table(theme: Theme, *headings: str, left: Container[int] = (0,), gap: int = 1) -> FittedTable:
-    """An empty table in the product's style. Columns are right-aligned, but for those in `left`."""
+    """An empty table in the product's style. Columns are right-aligned unless their index is in `left`."""
     styles: Any = {"header_style": to_rich(theme.muted), "border_style": to_rich(theme.faint)}
     built = FittedTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, gap - 1, 0, 0), **styles)
     for index, heading in enumerate(headings):
@@ -113,7 +125,7 @@ def comparison_table(
     marked: int | None = None,
     sorted_by: str | None = None,
 ) -> Table:
-    """A row has measures, or a word on why not. The best of each column is starred."""
+    """Each row is a label with its measures, or with the reason it has none. Each column's best is starred."""
     titles = {name: MEASURES[name].title if name in MEASURES else _HEADINGS[name].replace("\n", " ") for name in names}
     roomy = width >= sum(max(11, len(title) + 3) for title in titles.values()) + max(len(row[0]) for row in rows)
 
@@ -135,7 +147,7 @@ def comparison_table(
             return text(f"{found[name]:.2f}")
         return text(measure(found[name])) if name in found else text("·", theme.faint)
 
-    built = table(theme, "", *map(heading, names), gap=1 + (width >= 12 * len(names) + 14))
+    built = table(theme, "", *map(heading, names), gap=2 if width >= 12 * len(names) + 14 else 1)
     built.columns[0].no_wrap = False
     for index, (label, found) in enumerate(rows):
         title = Text(label, to_rich(REVERSE if index == marked else PLAIN), no_wrap=True, overflow="ellipsis")
@@ -162,16 +174,17 @@ def comparison_page(
 
 
 def summary_headings(grid: Grid) -> list[str]:
-    """For `summary_cells`."""
+    """The headings of the columns that `summary_cells` fills."""
     words = grid.quantity
-    annual = [f"{words.change}\na year"] * grid.annualised
+    annual = [f"{words.change}\na year"] if grid.annualised else []
     return [words.change, *annual, f"{words.volatility}\n{grid.per}", words.fall.replace(" ", "\n")]
 
 
 def summary_cells(summary: Summary, grid: Grid, theme: Theme) -> list[Text]:
+    annual = [signed(summary.annual_change, summary.quantity, theme)] if grid.annualised else []
     return [
         signed(summary.change, summary.quantity, theme),
-        *[signed(summary.annual_change, summary.quantity, theme)] * grid.annualised,
+        *annual,
         text(summary.quantity.unsigned(summary.volatility)),
         text(summary.quantity.unsigned(summary.drawdown)),
     ]

@@ -7,7 +7,7 @@ import numpy as np
 from djia_tui.render.scenes.prices import outline
 from djia_tui.render.scenes.regimes import LaneScene, RegimeScene, column_labels
 from djia_tui.render.terminal.parts.canvas import Canvas, Line, clipped
-from djia_tui.render.terminal.parts.chart import chart
+from djia_tui.render.terminal.parts.chart import Curve, chart
 from djia_tui.render.theme import BOLD, PLAIN, Theme, behind
 from djia_tui.render.ticks import Axis, date_ticks, log_ticks, round_ticks
 
@@ -17,7 +17,7 @@ _BARS = "▁▂▄▅▆"
 
 @dataclass(frozen=True, eq=False)
 class TimePlot:
-    """A framed picture of some rows, and where in it they lie."""
+    """A framed chart of `rows` rows of a series, with the position and size of its plotting area."""
 
     canvas: Canvas
     rows: int
@@ -29,7 +29,7 @@ class TimePlot:
         return int(np.clip((x - self.left + 0.5) / max(1, self.width) * self.rows, 0, self.rows - 1))
 
     def known_until(self, row: int, theme: Theme) -> Canvas:
-        """With a cursor on a row, and what was not yet known then faded."""
+        """A copy with a cursor on `row`, and everything after it faded."""
         canvas, x = self.canvas.copy(), self.left + int((row + 0.5) * self.width / self.rows)
         later = np.s_[1 : 1 + self.height, x + 1 : self.left + self.width]
         faded = self.canvas.dimmed(theme)
@@ -41,49 +41,46 @@ class TimePlot:
 
 
 def _styles(states: int, theme: Theme) -> np.ndarray:
-    """By label. The last is for the warm-up, whose label is -1."""
+    """A style for each label. The extra one at the end is for the warm-up, whose label is -1."""
     return np.array([*(theme.rank(label, states) for label in range(states)), theme.faint])
 
 
 def _bars(states: int) -> str:
-    """By label, as `_styles`: taller for more volatile, so that they read without colour."""
+    """A bar for each label, and a blank for the warm-up. Taller means more volatile, so no colour is needed."""
     return "".join(_BARS[round(4 * label / (states - 1))] for label in range(states)) + " "
 
 
 def _legend(names: tuple[str, ...], bars: str, theme: Theme) -> list[tuple[str, int]]:
     styles = _styles(len(names), theme)
-    return [(f"{'  ' * bool(label)}{bars[label]} {name}", int(styles[label])) for label, name in enumerate(names)]
+    entries = [f"{bar} {name}" for bar, name in zip(bars, names, strict=False)]
+    return [(f"  {entry}" if label else entry, int(styles[label])) for label, entry in enumerate(entries)]
 
 
 def price_plot(scene: RegimeScene, width: int, height: int, theme: Theme, title: str, aside: Line = ()) -> TimePlot:
-    """The line has each row's label, and the band under it the probabilities."""
+    """The price, coloured by regime, above a band that shows the regimes' probabilities."""
     states, count, inner = len(scene.names), len(scene.labels), height - 4
-    band, coloured = 1 + (inner > 9), bool(theme.colours) and not theme.ascii
+    band, coloured = 2 if inner > 9 else 1, bool(theme.colours) and not theme.ascii
     low, high = float(scene.heights.min()), float(scene.heights.max())
     ticks = (log_ticks if scene.log else round_ticks)(low, high, max(2, inner // 2))
     y = Axis(low - (high - low) * (band + 0.2) / max(1, inner - band), high, ticks)
     x = Axis(0, count, date_ticks(scene.dates, width - _MARGIN - 2))
-    drawn = chart(width - 2, height - 2, theme, x, y, margin=_MARGIN)
+    rows, heights = outline(scene.heights, 2 * width)
+    drawn = chart(width - 2, height - 2, theme, x, y, [Curve(rows + 0.5, heights, PLAIN)], _MARGIN)
     if drawn.width:
-        area = Canvas(drawn.width, drawn.height)
-        rows, heights = outline(scene.heights, 2 * area.width)
-        dots = np.column_stack([x.share(rows + 0.5) * 2 * area.width, (1 - y.share(heights)) * (4 * area.height - 1)])
-        dots = np.nan_to_num(dots)  # a range of values may be too wide to store
-        area.strokes(dots[:-1], dots[1:], PLAIN)
         # A cell has one colour: that of its more volatile half, as crashes are brief.
-        labels = column_labels(scene.labels, states, 2 * area.width).reshape(-1, 2).max(axis=1)
-        area.styles[:] = _styles(states, theme)[labels]
-        ribbon = _stacked(scene.shares(area.width), band, theme) if coloured else _lane(labels, states, theme)
-        drawn.fill(area.paste(ribbon, 0, area.height - ribbon.height))
+        labels = column_labels(scene.labels, states, 2 * drawn.width).reshape(-1, 2).max(axis=1)
+        drawn.canvas.styles[: drawn.height, drawn.left :] = _styles(states, theme)[labels]
+        ribbon = _stacked(scene.shares(drawn.width), band, theme) if coloured else _lane(labels, states, theme)
+        drawn.canvas.paste(ribbon, drawn.left, drawn.height - ribbon.height)
     legend = _legend(scene.names, "■" * states if coloured else _bars(states), theme)
-    canvas = drawn.canvas.framed(
-        theme, title, aside, [*legend, ("  band: their probabilities" * coloured, theme.muted)]
-    )
+    if coloured:
+        legend.append(("  band: their probabilities", theme.muted))
+    canvas = drawn.canvas.framed(theme, title, aside, legend)
     return TimePlot(canvas, count, 1 + drawn.left, drawn.width, drawn.height)
 
 
 def lanes_plot(scene: LaneScene, width: int, height: int, theme: Theme, marked: int | None = None) -> TimePlot:
-    """One row a series: as many as fit, around the marked one."""
+    """A lane of regimes for each series. If they do not all fit, it shows those around the marked one."""
     count, states = len(scene.series), len(scene.names)
     shown = range(count)[max(0, min((marked or 0) - (height - 4) // 2, count - height + 4)) :][: max(0, height - 4)]
     margin = min(_LONGEST_NAME, 1 + max(map(len, scene.series)))
@@ -94,7 +91,7 @@ def lanes_plot(scene: LaneScene, width: int, height: int, theme: Theme, marked: 
         drawn.canvas.text(drawn.left - 1, y, "│", theme.faint)
         labels = column_labels(scene.labels[index], states, drawn.width)
         drawn.canvas.paste(_lane(labels, states, theme), drawn.left, y)
-    aside = [(f"{len(shown):,} of {count:,}", theme.muted)] * (len(shown) < count)
+    aside = [(f"{len(shown):,} of {count:,}", theme.muted)] if len(shown) < count else []
     canvas = drawn.canvas.framed(theme, "Regimes of each series", aside, _legend(scene.names, _bars(states), theme))
     return TimePlot(canvas, len(scene.dates), 1 + drawn.left, drawn.width, drawn.height)
 
@@ -107,7 +104,7 @@ def _lane(labels: np.ndarray, states: int, theme: Theme) -> Canvas:
 
 
 def _stacked(shares: np.ndarray, rows: int, theme: Theme) -> Canvas:
-    """Each column's shares from the calmest up, in half cells."""
+    """Stacked bars of the regimes' shares in each column, with the calmest at the bottom."""
     columns, states = shares.shape
     known = shares.sum(axis=1)
     heights = (np.arange(2 * rows)[::-1] + 0.5) / (2 * rows)

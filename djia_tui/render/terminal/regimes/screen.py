@@ -24,7 +24,7 @@ _ROOM_FOR_TWO, _ROOM_FOR_EPISODES, _EPISODES_WIDTH, _LEAST_CHART = 20, 120, 60, 
 class RegimesScreen:
     canvas: Canvas
     plots: list[tuple[TimePlot, int, np.ndarray]] = field(default_factory=list)
-    """Each with the line that it starts on, and its rows' times."""
+    """Each plot, with its top line on the screen and the dates that it covers."""
 
     def add(self, plot: TimePlot, top: int, times: np.ndarray, drawn: Canvas) -> None:
         self.canvas.paste(drawn, 0, top)
@@ -48,7 +48,11 @@ def regimes_screen(
     theme: Theme,
     cached: Callable[..., Any],
 ) -> RegimesScreen:
-    """`known` is what `whole` was on `row`; None in the warm-up. `cached` remembers a call, as a key moves little."""
+    """Lays out the view with its cursor on `row`.
+
+    `whole` covers the full history. `known` is the result as of `row`, or None during the warm-up.
+    `cached(function, *args)` memoises the history chart, which does not change as the cursor moves.
+    """
     day, screen = whole.series.dates[row], RegimesScreen(Canvas(width, height))
     sentences = opening(known, theme) if known else [text(_too_early(whole, row))]
     if several and height > _ROOM_FOR_TWO:
@@ -64,7 +68,7 @@ def regimes_screen(
     top, room = words.height, max(2, height - words.height - foot.height)
     if known and not listing:
         rows, tall = slice(max(0, row + 1 - RECENT), row + 1), room // 2 if room >= _ROOM_FOR_TWO else room
-        wide = width - (_EPISODES_WIDTH + 2) * (width >= _ROOM_FOR_EPISODES)
+        wide = width - _EPISODES_WIDTH - 2 if width >= _ROOM_FOR_EPISODES else width
         scene = RegimeScene.of(whole, rows)
         plot = price_plot(scene, wide, tall, theme, f"The {len(scene.dates)} rows to {when(day)}")
         screen.add(plot, top, scene.dates, plot.canvas)
@@ -89,7 +93,7 @@ def _history(
 
 
 def _episodes(known: Regimes, width: int, height: int, theme: Theme) -> Canvas:
-    """The latest first."""
+    """As many episodes as fit, the latest first."""
     return Canvas.of(episodes_table(known, known.episodes[::-1][: max(1, height - HEADING_ROWS)], theme), width)
 
 

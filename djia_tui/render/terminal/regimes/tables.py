@@ -29,7 +29,7 @@ _EXTREME_PAIRS = 3
 
 
 def opening(found: Regimes, theme: Theme) -> list[Text]:
-    """The regime now, and whether to believe it; the doubt comes first, where there is one."""
+    """The current regime and the verdict on its skill. A verdict of no better than chance comes first."""
     before, name, after = headline(found)
     now = text(before) + _named(found, name, theme, BOLD) + text(after)
     if found.skill.no_better_than_chance:
@@ -85,7 +85,8 @@ def _named(found: Regimes, name: str, theme: Theme, style: int = PLAIN) -> Text:
 
 def of_one(found: Regimes, width: int, theme: Theme, everything: bool) -> Iterator[RenderableType]:
     yield from opening(found, theme)
-    pace = [(f"{found.switches_a_year or 0:.1f} switches a year", theme.muted)] * (found.switches_a_year is not None)
+    switches = found.switches_a_year
+    pace = [] if switches is None else [(f"{switches:.1f} switches a year", theme.muted)]
     yield price_plot(RegimeScene.of(found), width, 16, theme, f"{found.series.name} by regime", pace).canvas
     if len(found.labels) > 4 * RECENT:
         recent = RegimeScene.of(found, slice(-RECENT, None))
@@ -122,18 +123,20 @@ def of_several(found: PanelRegimes, width: int, theme: Theme, everything: bool) 
 
 
 def _members_table(found: PanelRegimes, theme: Theme) -> Table:
-    ends = ["until"] * any(member.date != found.date for member in found.members)
+    ends = ["until"] if any(member.date != found.date for member in found.members) else []
     headings = "regime", "since", *ends, "probability", "volatility", "skill", "trailing", "p"
     built = table(theme, "series", *headings, left=range(3 + len(ends)), gap=2)
     for member in found.members:
         now, skill = member.current, member.skill
+        dates = [now.since, member.date] if ends else [now.since]
+        p_style = theme.warning if skill.no_better_than_chance else PLAIN
         built.add_row(
             text(clipped(member.series.name, 20), BOLD),
             _named(member, now.regime, theme),
-            *map(text, [now.since, *[member.date] * len(ends), certainty(now.probability)]),
+            *map(text, [*dates, certainty(now.probability)]),
             text(member.grid.quantity.unsigned(member.regimes[member.labels[-1]].volatility)),
             *(text(percent(share)) for share in (skill.regimes, skill.trailing)),
-            text(UNDEFINED if skill.p is None else f"{skill.p:.3f}", theme.warning * skill.no_better_than_chance),
+            text(UNDEFINED if skill.p is None else f"{skill.p:.3f}", p_style),
         )
     return built
 
