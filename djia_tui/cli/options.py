@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterable
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -42,22 +42,28 @@ _READING = {
     "kind": ("|".join(Kind), "What the values are. By default, judged from the header and the values."),
     "ticker": ("SYMBOL", "Download this symbol, or a list such as A,B, through yfinance."),
     "sample": ("NAME", "Bundled data: currencies."),
+    "labels": ("FILE", "Your own word or number for each series or date: sectors, weights, recessions…"),
 }
 
 
 _DELIVERY: dict[str, Any] = {"json": Json, "out": Out, "overwrite": Overwrite, "ascii": Ascii, "light": Light}
 
 
-def origin_flags(command: Command) -> Command:
+def origin_flags(command: Command, labels: bool = True) -> Command:
     """Gives a command's `origin` from the files and the flags that say how to read them."""
     types: dict[str, Any] = {"files": _FILES}
     for name, (metavar, help) in _READING.items():
-        types[name] = Annotated[str | None, typer.Option(flag(name), metavar=metavar, help=help)]
+        if labels or name != "labels":
+            types[name] = Annotated[str | None, typer.Option(flag(name), metavar=metavar, help=help)]
 
     def origin(files: list[str] | None = None, **reading: Any) -> Origin:
         return Origin(tuple(files) if files and len(files) > 1 else files[0] if files else None, **reading)
 
     return _gathered(command, "origin", origin, [_flag(name, annotation) for name, annotation in types.items()])
+
+
+unlabelled_origin_flags = partial(origin_flags, labels=False)
+"""For a command that makes no use of --labels."""
 
 
 def delivery_flags(*without: str) -> Callable[[Command], Command]:

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from djia_tui.cli.delivery import Delivery
-from djia_tui.cli.options import delivery_flags, origin_flags, setting_flags
+from djia_tui.cli.options import delivery_flags, setting_flags, unlabelled_origin_flags
 from djia_tui.errors import InputError
 from djia_tui.measures import MEASURES
 from djia_tui.series.series import Origin
@@ -24,7 +24,7 @@ Resume = Annotated[bool, typer.Option("--resume", help="Keep the rows that --out
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster: tcp://HOST:PORT.")]
 
 
-@origin_flags
+@unlabelled_origin_flags
 @delivery_flags()
 @setting_flags()
 def sweep(
@@ -48,7 +48,7 @@ def sweep(
     from djia_tui.reports.sweep import SweepReport
     from djia_tui.storage.resumable_sweep import sweep as run_sweep
 
-    options |= {name: value for name, value in vars(origin).items() if name != "path"}
+    options |= {name: value for name, value in vars(origin).items() if name not in ("path", "labels")}
     options |= {"chance": chance, "sort": sort, "resume": resume, "scheduler": scheduler}
     options |= {"out": delivery.out, "overwrite": delivery.overwrite}
     printing = replace(delivery, out=None)  # the sweep writes its own file as it goes

@@ -7,13 +7,14 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import PurePath
-from typing import TYPE_CHECKING, Any, Literal, Protocol, overload, runtime_checkable
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeVar, overload, runtime_checkable
 
 import numpy as np
 
 from djia_tui.errors import ChoiceNeeded, InputError, require_one_of
 from djia_tui.series.bundled import SAMPLES, djia
 from djia_tui.series.choices import ALL, DATE_ORDERS, joined, split_names
+from djia_tui.series.labels import Labels
 from djia_tui.series.notes import of_members
 from djia_tui.series.panel import Dataset, Panel
 from djia_tui.series.series import Kind, Origin, Series
@@ -28,6 +29,7 @@ SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".xls", ".xlsx", ".xlsm", ".xlsb", "
 
 File = str | os.PathLike[str]
 Names = str | Sequence[str]
+Data = TypeVar("Data", bound=Dataset)
 
 
 @runtime_checkable
@@ -57,9 +59,10 @@ def load(
     encoding: str | None = None,
     kind: str | None = None,
     sample: None = None,
+    labels: Any = None,
 ) -> Series: ...
 @overload
-def load(*, kind: str | None = None, sample: Literal["currencies"]) -> Panel: ...
+def load(*, kind: str | None = None, sample: Literal["currencies"], labels: Any = None) -> Panel: ...
 @overload
 def load(
     path: File | Sequence[File] | SupportsArray | None = None,
@@ -69,6 +72,7 @@ def load(
     encoding: str | None = None,
     kind: str | None = None,
     sample: str | None = None,
+    labels: Any = None,
 ) -> Dataset: ...
 def load(
     path: File | Sequence[File] | SupportsArray | None = None,
@@ -78,6 +82,7 @@ def load(
     encoding: str | None = None,
     kind: str | None = None,
     sample: str | None = None,
+    labels: Any = None,
 ) -> Dataset:
     """Read a Series, or a Panel where several are named. With no arguments, the bundled DJIA.
 
@@ -90,18 +95,49 @@ def load(
         encoding: A text file's, where it is not UTF-8.
         kind: "prices", "returns", "percent" or "levels". By default, judged from the header and the values.
         sample: "currencies", the European Central Bank's rates, in place of a file.
+        labels: Your own word or number for each series or date: a file, a pandas Series or a dict.
 
     Raises:
         InputError: The data cannot be read, or has several readings. The message names the cause and the remedy.
     """
     if isinstance(path, SupportsArray):
         if any(setting is not None for setting in (column, date_order, ticker, encoding, sample)):
-            raise InputError("Of load's settings, only kind applies to data in memory.")
-        return from_pandas(path, kind)
+            raise InputError("Of load's settings, only kind and labels apply to data in memory.")
+        return with_labels(from_pandas(path, kind), labels)
     origin = Origin(_paths(path), joined(column), date_order, joined(ticker), encoding, kind, sample)
+    if origin.path is None and labels is not None:  # the date order and the encoding are then the labels' alone
+        origin = replace(origin, date_order=None, encoding=None)
     found = list(readings(origin))
     names = [SAMPLES[sample]().name] if sample else [*map(_stem, origin.paths)] or split_names(origin.ticker or "")
-    return _gathered(found, listed(names, 3), replace(origin, path=_paths([*map(_absolute, origin.paths)] or None)))
+    data = _gathered(found, listed(names, 3), replace(origin, path=_paths([*map(_absolute, origin.paths)] or None)))
+    return with_labels(data, labels, date_order, encoding)
+
+
+def with_labels(data: Data, labels: Any, date_order: str | None = None, encoding: str | None = None) -> Data:
+    """The data with labels from a file, a pandas Series or a dict. With None, the data as it is."""
+    if labels is None:
+        return data
+    from djia_tui.series.readers import labels as reader
+
+    origin, given = data.origin or Origin(), _paths(labels) if isinstance(labels, str | os.PathLike) else None
+    if given == "-":
+        raise InputError("Labels cannot come from standard input. Name a file.", "labels")
+    path = _absolute(given) if isinstance(given, str) else None
+    origin = replace(
+        origin, labels=path, date_order=date_order or origin.date_order, encoding=encoding or origin.encoding
+    )
+    if origin.date_order is not None:
+        require_one_of("date_order", origin.date_order, DATE_ORDERS)
+    try:
+        if isinstance(labels, Labels):
+            found = labels
+        elif path:
+            found = reader.from_file(path, data, origin.encoding, origin.date_order)
+        else:
+            found = reader.from_memory(labels, data)
+    except (InputError, MemoryError) as error:
+        raise _refusal(error, f"Labels {given}" if given else "Labels") from None
+    return replace(data, labels=found, origin=data.origin and origin)  # type: ignore[return-value]
 
 
 def readings(origin: Origin) -> Iterator[Reading]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from djia_tui.errors import InputError
 from djia_tui.series.dates import is_dated
+from djia_tui.series.labels import Labels
 from djia_tui.series.series import Origin, Series
 
 
@@ -20,6 +21,7 @@ class Panel:
     origin: Origin | None = None
     facts: dict[str, str] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    labels: Labels | None = None
     bundled = False
     """Whether it is the DJIA, which has the paper's span, periods and events."""
 

@@ -2,11 +2,13 @@
 
 import hashlib
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 
 import numpy as np
+
+from djia_tui.series.labels import Labels
 
 
 class Kind(StrEnum):
@@ -30,6 +32,8 @@ class Origin:
     encoding: str | None = None
     kind: str | None = None
     sample: str | None = None
+    labels: str | None = None
+    """The file of the user's own labels."""
 
     @property
     def paths(self) -> tuple[str, ...]:
@@ -54,10 +58,13 @@ class Series:
     """Intraday times in UTC, where the rows gave their offsets, by which several series are lined up on reading."""
     levels_since: np.generic | None = None
     """For levels that would be prices but for negative values: the date from which that shows."""
+    labels: Labels | None = None
+    """No part of `key` or `fingerprint`, since they change no distance."""
 
     @property
     def bundled(self) -> bool:
-        return self.origin == Origin()
+        """Whether it is the DJIA. A date order or an encoding can then only be its labels'."""
+        return self.origin is not None and replace(self.origin, labels=None, date_order=None, encoding=None) == Origin()
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -39,7 +39,8 @@ def inputs_of(origin: Origin | None, *settings: Settings) -> list[str]:
     """The files that analyses read. A view.json is not among them: an export may bring it up to date."""
     periods = {each.periods for each in settings} - {"paper", "auto"}
     bundled = resources.files("djia_tui.data") / "periods.csv"  # in a checkout, --out data would reach it
-    return [*(origin.paths if origin else ()), *filter(None, periods), str(bundled)]
+    named = (*origin.paths, origin.labels) if origin else ()
+    return [*filter(None, (*named, *periods)), str(bundled)]
 
 
 def replaced(folder: Path, names: Iterable[str]) -> list[str]:

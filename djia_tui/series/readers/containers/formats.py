@@ -37,6 +37,34 @@ def layouts(data: bytes, encoding: str | None = None) -> list[TableLayout]:
     return [layout for layout in found if layout.dated and len(layout.sample) >= _FEW_ROWS] or _checked(found)
 
 
+def plain_table(data: bytes, encoding: str | None = None) -> Table:
+    """The first table of two columns or more, as it stands. `encoding` serves only text that is not UTF-8."""
+    tables: list[Table] = []
+    for name, content in sources.unpacked(data).items():
+        if content.startswith(b"PAR1"):
+            tables.append(frames.parquet(content, name))
+        elif sources.is_workbook(content):
+            from djia_tui.series.readers.containers.workbook import sheets
+
+            tables += sheets(content)
+        else:
+            try:
+                text = _utf8(content, None)
+            except ChoiceNeeded:
+                text = _utf8(content, encoding)
+            _require_readable(text[:_SNIFFED_BYTES])
+            readings = [TextTable(text, mark, name) for mark in SEPARATORS if mark != " "]
+            best = max(readings, key=_split_rows)
+            tables.append(best if _split_rows(best) else TextTable(_single_spaced(text), " ", name))
+    if not tables:
+        raise InputError("It is empty. Export or download it again.")
+    return next(filter(_split_rows, tables), tables[0])
+
+
+def _split_rows(table: Table) -> int:
+    return sum(len(row) > 1 for row in table.head)
+
+
 def frame_layouts(table: frames.FrameTable) -> list[TableLayout]:
     return [layout] if (layout := find(table)) else _checked(_undated([table]))
 
@@ -85,11 +113,15 @@ def _utf8(data: bytes, encoding: str | None) -> bytes:
     return text
 
 
-def _in_text(data: bytes, name: str) -> list[TableLayout]:
-    start = data[:_SNIFFED_BYTES].decode(errors="ignore").encode()
+def _require_readable(start: bytes) -> None:
     for pattern, message in _UNREAD_FORMATS.items():
         if re.match(pattern, start):
             raise InputError(message)
+
+
+def _in_text(data: bytes, name: str) -> list[TableLayout]:
+    start = data[:_SNIFFED_BYTES].decode(errors="ignore").encode()
+    _require_readable(start)
     readings = [TextTable(data, mark, name) for mark in SEPARATORS if mark != " " and mark.encode() in start]
     if layout := _best(readings):
         return [layout]
