@@ -4,7 +4,9 @@ from typing import Any
 
 from djia_tui.analysis import pipeline
 from djia_tui.analysis.result import FORMAT
+from djia_tui.formatting import counted
 from djia_tui.series.calendar import RowUnit
+from djia_tui.series.clock import clock_of
 from djia_tui.series.dates import shown
 from djia_tui.series.panel import Dataset, Panel
 from djia_tui.series.series import Series
@@ -17,7 +19,7 @@ def describe(data: Dataset, settings: Settings) -> dict[str, Any]:
     described = {
         "format": FORMAT,
         **_observed(data),
-        "reading": data.facts,
+        "reading": data.facts | _labels_fact(data),
         "span": {
             "first": shown(grid.dates[0]),
             "last": shown(grid.dates[-1]),
@@ -26,7 +28,7 @@ def describe(data: Dataset, settings: Settings) -> dict[str, Any]:
         },
         "calendar": "weekdays" if grid.unit is RowUnit.WEEKDAY else "rows",
         "default_window": default_window(len(grid)),
-        "notes": [*data.notes, *grid.notes],
+        "notes": [*data.notes, *grid.notes, *(data.labels.notes_for(data.names, grid.dates) if data.labels else ())],
     }
     if isinstance(data, Panel):
         members = [
@@ -35,6 +37,14 @@ def describe(data: Dataset, settings: Settings) -> dict[str, Any]:
         ]
         return described | {"calendar": "shared", "members": members}
     return described | {"kind": data.kind.value}
+
+
+def _labels_fact(data: Dataset) -> dict[str, str]:
+    if (labels := data.labels) is None:
+        return {}
+    owners = f"{len(labels.keys):,} series" if labels.by_name else counted(len(labels.keys), clock_of(labels.keys).noun)
+    weights = "" if labels.weights is None else ", with weights"
+    return {"labels": f"{labels.title}: {'numbers' if labels.numeric else 'words'} for {owners}{weights}"}
 
 
 def _observed(data: Dataset) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from djia_tui.analysis.labels import point_labels
 from djia_tui.analysis.lazy_result import LazyResult
 from djia_tui.analysis.regimes.labels import NAMES
 from djia_tui.analysis.regimes.moves import UNLABELLED
@@ -56,6 +57,8 @@ class Colouring:
     values: np.ndarray
     """For each point, its share of the way along a ramp or the index of its swatch; NaN where there is none."""
     key: Ramp | Swatches
+    own: bool = False
+    """Whether it shows the user's labels, whose words are kept as written and whose key explains grey."""
 
     @cached_property
     def codes(self) -> np.ndarray:
@@ -68,6 +71,10 @@ class Colouring:
     def count(self) -> int:
         """The number of colours, which is also the code of a point with no value."""
         return SHADES if isinstance(self.key, Ramp) else len(self.key.names)
+
+    @property
+    def has_unlabelled(self) -> bool:
+        return self.own and bool((self.codes == self.count).any())
 
     @property
     def by_period(self) -> bool:
@@ -141,6 +148,37 @@ def correlation_colouring(window_set: PointSet) -> Colouring:
     assert values is not None
     low, high = window_set.correlation_limits or (np.fmin.reduce(values), np.fmax.reduce(values))
     return _ramped("mean correlation", values, Scale.SIZE, low, high, "{:.2f}".format)
+
+
+def labels_colouring(window_set: PointSet) -> Colouring:
+    """The commonest words come first, since a legend may have no room for the last."""
+    labels = point_labels(window_set)
+    assert labels is not None
+    given = labels.values[labels.known]
+    if labels.numeric:
+        low, high = np.quantile(given, 0.02, method="lower"), np.quantile(given, 0.98, method="higher")
+        low, high = (low, high) if low < high else (given.min(), given.max())
+        scale = Scale.SIZE
+        if min(-low, high) > max(-low, high) / 4:  # well on both sides of 0
+            scale, low, high = Scale.SIGNED, min(low, -high), max(-low, high)
+        return replace(_ramped(labels.title, labels.values, scale, low, high, _own_number, _own_tick), own=True)
+    words, codes, counts = np.unique(given, return_inverse=True, return_counts=True)
+    order, values = np.argsort(-counts, kind="stable"), np.full(len(window_set), np.nan)
+    values[labels.known] = np.argsort(order)[codes]
+    return Colouring(labels.title, values, Swatches(tuple(words[order].tolist())), own=True)
+
+
+def _own_number(value: float) -> str:
+    return _own_tick(round(value)) if abs(value) >= 1000 or value.is_integer() else measure(value)
+
+
+def _own_tick(value: float) -> str:
+    """With no comma under 10,000, as it may be a year."""
+    return plain_label(value).replace(",", "") if abs(value) < 10_000 else plain_label(value)
+
+
+def _has_labels(window_set: PointSet) -> bool:
+    return (labels := point_labels(window_set)) is not None and bool(labels.known.any())
 
 
 def pending_colouring(window_set: PointSet, name: str) -> Colouring:
@@ -237,6 +275,7 @@ COLOURINGS = {
         _of(series_colouring),
         lambda points: len(points.names) > 1,
     ),
+    "labels": Scheme("Your own, from --labels or the # key. Grey has none.", _of(labels_colouring), _has_labels),
 }
 
 
@@ -249,7 +288,9 @@ def colourings_for(window_set: PointSet) -> tuple[str, ...]:
 
 def colour_name(window_set: PointSet, asked: str | None = None) -> str:
     """The colouring asked for if it applies to these points, or else their default."""
-    return asked if asked and asked in colourings_for(window_set) else window_set.usual_colouring
+    if asked and asked in colourings_for(window_set):
+        return asked
+    return "labels" if _has_labels(window_set) else window_set.usual_colouring
 
 
 def colouring_of(lazy: LazyResult, asked: str | None = None, clusters: int | None = None) -> Colouring:

@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from djia_tui.series.dates import is_dated
+from djia_tui.series.dates import is_dated, shown
+from djia_tui.text import listed
 
 _SPARSER = 1.5
 """Labels are sparser than rows, or denser, if their usual steps differ by over this factor."""
@@ -47,6 +48,18 @@ class Labels:
         """The label of each row, blank where it has none."""
         return self.at(self.find_rows(dates))
 
+    def notes_for(self, names: tuple[str, ...], dates: np.ndarray) -> tuple[str, ...]:
+        """`notes`, and one for the keys that match none of these series or rows."""
+        found = self.find_names(names) if self.by_name else self.find_rows(dates)
+        if not len(spare := np.delete(self.keys, found[found >= 0])):
+            return self.notes
+        if self.by_name:
+            return *self.notes, f"Of the labels' names, no series here is called {listed(spare.tolist(), 5)}."
+        noun, inside = "dates" if is_dated(spare) else "row numbers", spare[(spare >= dates[0]) & (spare <= dates[-1])]
+        parts = [f"{len(spare) - len(inside):,} outside the span"] if len(spare) > len(inside) else []
+        parts += [f"{len(inside):,} with no row, such as {shown(inside[0])}"] if len(inside) else []
+        return *self.notes, f"Of the labels' {len(self.keys):,} {noun}, some are not used: {', and '.join(parts)}."
+
     def find_names(self, names: tuple[str, ...]) -> np.ndarray:
         """Each name's position among the keys, or -1. Case counts only where it tells keys apart."""
         keys = self.keys.tolist() if self.by_name else []
@@ -75,6 +88,10 @@ class Labels:
             return _latest(keys, rows, step * 1.25 if len(np.unique(np.diff(keys))) > 1 else step)
         marks_changes = not self.numeric or np.isin(self.values[~np.isnan(self.values)], (0, 1)).all()
         return _latest(keys, rows, np.inf if marks_changes else 1)
+
+
+def is_known(values: np.ndarray) -> np.ndarray:
+    return np.asarray(~np.isnan(values) if values.dtype.kind == "f" else values != "")
 
 
 def _latest(keys: np.ndarray, rows: np.ndarray, lasting: float) -> np.ndarray:

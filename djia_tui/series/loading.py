@@ -137,7 +137,7 @@ def with_labels(data: Data, labels: Any, date_order: str | None = None, encoding
             found = reader.from_memory(labels, data)
     except (InputError, MemoryError) as error:
         raise _refusal(error, f"Labels {given}" if given else "Labels") from None
-    return replace(data, labels=found, origin=data.origin and origin)  # type: ignore[return-value]
+    return replace(data, labels=found, origin=data.origin and origin)
 
 
 def readings(origin: Origin) -> Iterator[Reading]:

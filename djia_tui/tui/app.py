@@ -72,7 +72,9 @@ class Explorer(TrimmingApp[Problem]):
         self.session, self.display_state = session, Display(session, theme)
         self.prompts = Prompts(self, self.display_state)
         self._opener = Opener(self, self.display_state)
-        actions = AppActions(self.toggle_form, self._opener.pick_file, self.action_suspend_process)
+        actions = AppActions(
+            self.toggle_form, self._opener.pick_file, self._opener.pick_labels, self.action_suspend_process
+        )
         self.keymap = Keymap(self.prompts, actions)
         self.type_ahead = TypeAhead(self, self._deliver)
         self._bound = set(URGENT_KEYS)

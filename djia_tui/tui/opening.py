@@ -1,18 +1,21 @@
 """Opening a file in the explorer: shows its data, or else the reader's question or error."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from textual.app import App
 
+from djia_tui.analysis.labels import point_labels
 from djia_tui.errors import ChoiceNeeded, Problem
 from djia_tui.series.choices import ALL, ENCODINGS, KINDS, SeriesChoice
+from djia_tui.series.loading import with_labels
+from djia_tui.series.panel import Dataset
 from djia_tui.series.series import Origin
 from djia_tui.tui.display import Display
-from djia_tui.tui.session import Opening
+from djia_tui.tui.session import Opening, Read
 from djia_tui.tui.widgets.dialogs import Item, Pick, TextDialog
-from djia_tui.tui.widgets.picker import FilePicker
+from djia_tui.tui.widgets.picker import FilePicker, LabelsPicker
 
 _HEADINGS = {"column": "Which one?", "encoding": "Which encoding?", "kind": "What are the values?"}
 _MEANINGS: dict[str | None, Mapping[Any, str]] = {"encoding": ENCODINGS, "kind": KINDS}
@@ -36,25 +39,43 @@ class ReaderQuestion(Pick[str]):
         return [Item(typed, typed.strip())] if may_type and not found else found
 
 
+@dataclass(frozen=True)
+class _Labelling:
+    """Reads labels for data that is open already. The origin's path is the labels file."""
+
+    data: Dataset
+
+    def __call__(self, origin: Origin) -> tuple[Dataset, None]:
+        return with_labels(self.data, origin.path, origin.date_order, origin.encoding), None
+
+
 class Opener:
     def __init__(self, app: App[Problem], display: Display) -> None:
         self._app, self._display, self._session = app, display, display.session
         self._asked: tuple[Opening, ChoiceNeeded] | None = None
 
     def pick_file(self) -> object:
+        return self._pick(FilePicker())
+
+    def pick_labels(self) -> object:
+        return self._pick(LabelsPicker(), _Labelling(self._session.series))
+
+    def _pick(self, picker: FilePicker, *read: Read) -> object:
         def chosen(origin: Origin | str) -> None:
             if isinstance(origin, Origin):
                 self._asked = None
-                self._session.start_opening(origin)
+                self._session.start_opening(origin, *read)
 
-        return self._app.push_screen(FilePicker().then(chosen))
+        return self._app.push_screen(picker.then(chosen))
 
     def follow(self) -> None:
         """If a file has finished being read, shows its data, question or error."""
         if (opening := self._session.opening) is None or not opening.job.done.is_set():
             return
         self._session.opening, error, asked = None, opening.job.error, self._asked
-        if error is None:
+        if error is None and isinstance(opening.read, _Labelling):
+            self._show_labels(opening.job.value[0])
+        elif error is None:
             self._display.open(*opening.job.value)
         elif isinstance(error, ChoiceNeeded):
             self._ask(opening, error)
@@ -64,6 +85,15 @@ class Opener:
             self._app.push_screen(TextDialog("Cannot open it", [str(error)]))
         else:
             self._app.exit(error)
+
+    def _show_labels(self, data: Dataset) -> None:
+        session, history = self._session, [*self._session.history]
+        points = session.known_window_set
+        self._display.open(data, replace(session.view, colour="labels"))
+        session.history += history
+        if points is not None and (labels := point_labels(replace(points, series=data))):
+            shown = [f"Colour by {labels.title}."] if labels.known.any() else []
+            session.say(" ".join([*shown, *labels.notes]), warns=not shown)
 
     def _ask(self, opening: Opening, question: ChoiceNeeded) -> None:
         def answered(choice: str) -> None:

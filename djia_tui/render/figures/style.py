@@ -1,5 +1,6 @@
 """What all figures share: colours that print on white, their keys, and the time axis."""
 
+import textwrap
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from djia_tui.render.colouring import Colouring, Ramp
 from djia_tui.render.theme import Scale, Theme
 from djia_tui.render.ticks import date_ticks
+from djia_tui.render.words import clipped
 from djia_tui.series.clock import clock_of
 
 if TYPE_CHECKING:
@@ -19,6 +21,7 @@ PAPER = Theme(dark=False)
 INK, MUTED, FAINT = "#1c1c1c", "#626262", "#c4c4c4"
 MOST_SWATCHES = 20
 """The most entries in a legend: the palette has 20 colours, and then repeats."""
+_KEY_CHARACTERS = 24
 # Each stops short of the shades that vanish on white.
 _COLOUR_MAPS = {
     Scale.TIME: ("viridis", 0.0, 0.95),
@@ -58,13 +61,19 @@ def add_key(figure: "Figure", axes: Any, colouring: Colouring, **placing: Any) -
     from matplotlib.lines import Line2D
 
     key, title = colouring.key, colouring.title.capitalize()
+    if colouring.own:
+        title = _folded(colouring.title, 40 if isinstance(key, Ramp) else _KEY_CHARACTERS)
     if not isinstance(key, Ramp):
         names = key.names[:MOST_SWATCHES]
         handles = [Line2D([], [], ls="", marker="o", color=colour(key.style(i, PAPER))) for i in range(len(names))]
         if len(names) < len(key.names):
             title += f": the first {len(names)},\nthen colours repeat"
         # A leading space keeps a name that starts with an underscore, which Matplotlib would leave out.
-        labels = [f" {name}" for name in names]
+        lines = 2 if len(names) <= MOST_SWATCHES // 2 else 1
+        labels = [" " + _folded(name, _KEY_CHARACTERS, lines).replace("\n", "\n ") for name in names]
+        if colouring.has_unlabelled:
+            handles.append(Line2D([], [], ls="", marker="o", color=colour(PAPER.faint)))
+            labels.append(" (no label)")
         figure.legend(handles, labels, title=title, loc="outside right center", handletextpad=0, labelspacing=0.3)
         return None
     extend = ("neither", "min", "max", "both")[key.clipped[0] + 2 * key.clipped[1]]
@@ -77,10 +86,16 @@ def add_key(figure: "Figure", axes: Any, colouring: Colouring, **placing: Any) -
         list(ticks),
         labels=[label.replace("-", "−") if key.scale is Scale.SIGNED else label for label in ticks.values()],
     )
-    bar.set_label(key.unit.capitalize() or title)
+    bar.set_label((key.unit.capitalize() or title) + (" (grey: none)" if colouring.has_unlabelled else ""))
     bar.ax.tick_params(length=2, width=0.5)
     bar.ax.spines["outline"].set_visible(False)
     return bar
+
+
+def _folded(text: str, width: int, most_lines: int = 2) -> str:
+    """So that the user's long words leave room for the picture."""
+    lines = textwrap.wrap(text, width) or [""]
+    return "\n".join([*lines[: most_lines - 1], clipped(" ".join(lines[most_lines - 1 :]), width)]).strip()
 
 
 def time_axis(axes: "Axes", dates: np.ndarray, characters: int = 90) -> None:

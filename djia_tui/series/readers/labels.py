@@ -10,7 +10,7 @@ import pandas as pd
 
 from djia_tui.errors import InputError
 from djia_tui.series.dates import ROW_NUMBER, is_dated, shown
-from djia_tui.series.labels import Labels
+from djia_tui.series.labels import Labels, is_known
 from djia_tui.series.panel import Dataset
 from djia_tui.series.readers.cells import dates, numbers
 from djia_tui.series.readers.cells.blanks import is_missing
@@ -155,6 +155,5 @@ def _require_match(labels: Labels, data: Dataset) -> None:
         problem = f"It runs from {theirs}, and labels no row of the data, which runs from {ours}."
     if (found < 0).all():
         raise InputError(problem)
-    matched = labels.at(found)
-    if (np.isnan(matched) if labels.numeric else matched == "").all():
+    if not is_known(labels.at(found)).any():
         raise InputError(f"Its column of labels, {labels.title}, is blank wherever it meets the data.")

@@ -34,6 +34,7 @@ class AppActions(NamedTuple):
 
     toggle_form: Run
     pick_file: Run
+    pick_labels: Run
     suspend: Run
 
 
@@ -147,6 +148,7 @@ def _shared_keys(prompts: Prompts, actions: AppActions, show_palette: Run, show_
         ],
         "Files and help": [
             key("F", "Open a file, several, or a sample", actions.pick_file),
+            key("#", "Open your own labels, to colour by", actions.pick_labels),
             key("I", "How the data was read, and all notes", prompts.show_data),
             key("e", "Export the figure, tables and view", export, "export"),
             key("y", "Show the command line for this screen", prompts.show_command),

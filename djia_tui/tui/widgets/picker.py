@@ -1,4 +1,4 @@
-"""Choosing a price file, by typing or by walking through folders."""
+"""Choosing a file of prices or labels, by typing or by walking through folders."""
 
 import os
 from fnmatch import fnmatchcase
@@ -42,9 +42,12 @@ class FilePicker(Pick[Origin | str]):
     """Choosing a file closes it with an Origin. Choosing a folder puts that folder's path in the input."""
 
     placeholder = "a path, or a pattern such as prices/*.csv"
+    heading, wanted = "Open data", "CSV, TSV, Excel or Parquet"
+    one_file = False
+    """Whether to offer neither several files together nor the bundled data."""
 
     def __init__(self) -> None:
-        super().__init__("Open data", f"CSV, TSV, Excel or Parquet, from {printable(str(Path.cwd()))}", ())
+        super().__init__(self.heading, f"{self.wanted}, from {printable(str(Path.cwd()))}", ())
 
     def items_for(self, typed: str) -> list[Item[Origin | str]]:
         typed = typed_path(typed)
@@ -55,10 +58,10 @@ class FilePicker(Pick[Origin | str]):
         for name in names if start else [*names, "../"]:
             path = os.path.join(folder, name)
             items.append(Item(name, path if name.endswith("/") else Origin(_whole(path))))
-        if len(files) > 1 and start not in names:
+        if len(files) > 1 and start not in names and not self.one_file:
             together = Item[Origin | str](f"(these {len(files):,} files together)", Origin(tuple(map(_whole, files))))
             items.insert(0 if "*" in start else len(files), together)
-        items += matching(SAMPLES, typed)
+        items += [] if self.one_file else matching(SAMPLES, typed)
         return items or [Item(typed, Origin(_whole(typed)))]
 
     def choose(self, value: Origin | str) -> None:
@@ -67,6 +70,12 @@ class FilePicker(Pick[Origin | str]):
         else:
             self.entry.value = os.path.normpath(value).rstrip("/") + "/"
             self.entry.cursor_position = len(self.entry.value)
+
+
+class LabelsPicker(FilePicker):
+    placeholder = "a path"
+    heading, wanted = "Open labels", "A table of names or dates, each with a word or number"
+    one_file = True
 
 
 def _whole(path: str) -> str:
