@@ -116,7 +116,7 @@ def _commonest(rows: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> np.nd
 
 
 @dataclass(frozen=True)
-class Agreement:
+class LabelAgreement:
     title: str
     measure: str
     agreement: float | None
@@ -130,13 +130,13 @@ class Agreement:
         return {name: getattr(self, name) for name in ("title", "measure", "agreement", "p", "labelled")}
 
 
-def agreement(points: PointSet, labels: PointLabels, clusters: np.ndarray, seed: int = 0) -> Agreement:
+def agreement(points: PointSet, labels: PointLabels, clusters: np.ndarray, seed: int = 0) -> LabelAgreement:
     """Over the labelled points. p is from shuffling names, or from circular shifts in time, which keep runs whole."""
     title, known = labels.title, labels.known
     measure = "share of variance" if labels.numeric else "adjusted Rand index"
 
-    def outcome(sentence: str, value: float | None = None, p: float | None = None) -> Agreement:
-        return Agreement(title, measure, value, p, int(known.sum()), sentence)
+    def outcome(sentence: str, value: float | None = None, p: float | None = None) -> LabelAgreement:
+        return LabelAgreement(title, measure, value, p, int(known.sum()), sentence)
 
     # A unit is what carries a label: a series, or a place in time.
     units = points.members if labels.by_name else np.arange(len(points)) % points.per_series
