@@ -11,6 +11,7 @@ from djia_tui.formatting import counted
 from djia_tui.series.bundled import PAPER_END, PAPER_START
 from djia_tui.series.clock import YEAR, Clock, clock_of
 from djia_tui.series.dates import days_between, is_dated, rows_between, shown
+from djia_tui.series.detrending import wanders
 from djia_tui.series.gaps import gaps_in, usual_steps
 from djia_tui.series.quantity import Quantity, quantity_of
 from djia_tui.series.series import Kind, Series
@@ -34,6 +35,8 @@ class Grid:
     unit: RowUnit = RowUnit.ROW
     notes: tuple[str, ...] = ()
     kind: Kind = Kind.PRICES
+    wanders: bool = True
+    """False once `judged` has found that its moves cancel, so that a row's say nothing of a year's."""
 
     def __len__(self) -> int:
         return len(self.values)
@@ -53,11 +56,20 @@ class Grid:
     @property
     def annualised(self) -> bool:
         """Whether its volatilities and mean changes are scaled to a year."""
-        return self.clock.has_years
+        return self.clock.has_years and self.wanders
 
     @property
     def per(self) -> str:
-        return "a year" if self.annualised else "a row"
+        """The time that a volatility is of."""
+        return "a year" if self.annualised else f"a {self.row_noun.removeprefix('trading ')}"
+
+    def judged(self) -> "Grid":
+        """Annualised only if it wanders, as prices are taken to. This reads every row, so the regimes do without it."""
+        return self if self.kind is Kind.PRICES or wanders(self.values[self.observed]) else self.per_row()
+
+    def per_row(self) -> "Grid":
+        """With nothing annualised."""
+        return replace(self, wanders=False)
 
     def brief(self, time: str) -> str:
         return self.clock.brief(time, self.dates)
@@ -117,7 +129,7 @@ class Grid:
 
     @cached_property
     def annual_moves(self) -> np.ndarray:
-        """The move into each row from the last observed one, scaled to a year if there are dates.
+        """The move into each row from the last observed one, scaled to a year if the grid is `annualised`.
 
         NaN for the first row, filled rows, and those after a hole.
         """

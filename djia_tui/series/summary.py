@@ -17,7 +17,7 @@ class Summary:
     change: float
     annual_change: float | None
     volatility: float | None
-    """A year's; one row's, where there are no dates."""
+    """A year's; one row's, where the grid is not `annualised`."""
     drawdown: float
     quantity: Quantity
 
