@@ -246,3 +246,12 @@ def test_a_sample_of_a_panel_finds_what_the_whole_does(asked, monkeypatch):
     found = dj.chance(panel, window=20, **asked)
     assert found.notes and not whole.notes and found.p == whole.p == 0.005
     assert found.memory == pytest.approx(whole.memory, abs=0.06)
+
+
+def test_a_cycle_lies_below_its_copies_and_a_random_walk_seldom_does():
+    values = np.sin(np.arange(1200) * np.pi / 20) + np.random.default_rng(0).normal(0, 0.2, 1200)
+    chance = dj.chance(dj.load(values, kind="levels"), window=20)
+    assert chance.below and not chance.real and (chance.p, chance.p_below) == (1, 0.005)
+    assert chance.sentence.startswith("Not a random walk") and chance.brief[1] == "far below"
+    walks = [dj.chance(walk(400, seed), window=20) for seed in range(30)]
+    assert sum(each.below for each in walks) <= 1 and all("random walks" in each.sentence for each in walks)

@@ -20,6 +20,8 @@ FEWEST_WINDOWS = 6
 
 _STAGE = "Shuffling"
 _ROUNDING = 1e-13
+_SIGNIFICANT_BELOW = 0.01
+"""Stricter than `SIGNIFICANT`, so that looking on the other side too adds few false alarms."""
 _MOST_SERIES = 64
 _ROW_WORK = 200
 """Shuffling a row costs about as much as comparing this many elements."""
@@ -62,18 +64,41 @@ class Chance:
         return self.p < SIGNIFICANT
 
     @property
+    def as_low(self) -> int:
+        """How many copies have at most the real memory."""
+        return int(np.count_nonzero(self.shuffled <= self.memory + _ROUNDING))
+
+    @property
+    def p_below(self) -> float:
+        return (1 + self.as_low) / (1 + len(self.shuffled))
+
+    @property
+    def below(self) -> bool:
+        """Whether it lies beyond its copies on the other side, as a series that cycles does."""
+        return self.p_below <= _SIGNIFICANT_BELOW
+
+    @property
     def sentence(self) -> str:
+        copies = f"of {len(self.shuffled)} random walks made by shuffling the moves"
+        if self.below:
+            most = f"all but {self.as_low}" if self.as_low else "each"
+            return (
+                f"Not a random walk: {self.objects} resemble the next one less than in {most} {copies} "
+                f"(p = {self.p_below:g} on that side). That is structure too, as from a cycle or a steady level."
+            )
         count = "none" if not self.as_high else f"only {self.as_high}" if self.real else self.as_high
         verdict = "More than chance" if self.real else "No sign of more than chance"
-        return (
-            f"{verdict}: {self.objects} resemble the next one this closely in {count} of {len(self.shuffled)} "
-            f"shuffled copies (p = {self.p:g})."
-        )
+        return f"{verdict}: {self.objects} resemble the next one this closely in {count} {copies} (p = {self.p:g})."
+
+    @property
+    def answer(self) -> str:
+        """To "beats chance?"."""
+        return "yes" if self.real else "far below" if self.below else "no"
 
     @property
     def brief(self) -> tuple[str, str]:
         """A label and a verdict, for one line."""
-        return "beats chance?", f"{'yes' if self.real else 'no'}, p {self.p:g}"
+        return "beats chance?", self.answer if self.below else f"{self.answer}, p {self.p:g}"
 
     @property
     def figures(self) -> dict[str, float]:
@@ -81,7 +106,8 @@ class Chance:
         return {"memory": self.memory, "shuffled_median": self.shuffled_median, "p": self.p}
 
     def to_dict(self) -> dict[str, Any]:
-        figures = {name: getattr(self, name) for name in ("memory", "shuffled_median", "low", "high", "p", "real")}
+        names = "memory", "shuffled_median", "low", "high", "p", "real", "p_below", "below"
+        figures = {name: getattr(self, name) for name in names}
         return figures | {"copies": len(self.shuffled), "sentence": self.sentence, "notes": list(self.notes)}
 
 

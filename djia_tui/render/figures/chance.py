@@ -35,7 +35,8 @@ def _draw_memory(chance: Chance, figure: "Figure") -> None:
     axes, x, edges = figure.subplots(), memory_axis(chance, 7), np.linspace(0, 1, _BINS + 1)
     counts, copies = memory_counts(chance, edges), shuffled_words(chance).capitalize()
     axes.stairs(counts, x.low + edges * (x.high - x.low), fill=True, color=FAINT, label=copies)
-    axes.axvline(chance.memory, color=colour(PAPER.bad), lw=1.2, label=f"Real: {chance.memory:.3f} (p = {chance.p:g})")
+    p = f"below them, p = {chance.p_below:g}" if chance.below else f"p = {chance.p:g}"
+    axes.axvline(chance.memory, color=colour(PAPER.bad), lw=1.2, label=f"Real: {chance.memory:.3f} ({p})")
     axes.set(xlim=(x.low, x.high), xlabel="Memory", ylabel="Shuffled copies")
     axes.locator_params(axis="y", integer=True)
     figure.legend(loc="outside upper center", ncols=2, fontsize=7)

@@ -89,7 +89,7 @@ def questions_table(tests: Mapping[str, Chance | str], marked: str | None, theme
             cells = [text(""), text(""), text(""), text(test, theme.faint)]
         else:
             cells = [text(f"{value:.3f}") for value in (test.memory, test.shuffled_median, test.p)]
-            cells.append(text("yes", theme.good | BOLD) if test.real else text("no", theme.warning))
+            cells.append(text(test.answer, theme.good | BOLD if test.real else theme.warning))
         asked = text(question.help.partition("?")[0] + "?", theme.muted)
         built.add_row(text(question.title, REVERSE if name == marked else PLAIN), *cells, asked)
     return built
