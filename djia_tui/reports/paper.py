@@ -41,19 +41,21 @@ class PaperReport(Report):
         for number in FIGURES:
             facets = figure_facets(self.paper, number)
             used = settings_sentence(*(facet.run.settings for facet in facets))
-            specs.append(grid_figure(facets, Camera(), f"{figure_title(number).replace(' · ', ', ')}. {used}"))
+            title = figure_title(self.paper, number).replace(" · ", ", ")
+            specs.append(grid_figure(facets, Camera(), f"{title}. {used}"))
         return {f"figure-{number:02}": spec for number, spec in zip(NUMBERS, specs, strict=True)}
 
     def sentences(self) -> list[str]:
-        return [data_sentence(self.paper.window_set.series, self.paper.window_set.grid)]
+        points = self.paper.window_set
+        return [data_sentence(points.series, points.grid), "" if self.paper.original else " ".join(points.notes)]
 
     def tables(self) -> dict[str, str]:
         paper = self.paper
-        return {f"figure-{number:02}.csv": _coordinates_text(figure_facets(paper, number)) for number in FIGURES} | {
-            "table-1.csv": periods_text(paper.window_set),
-            "table-2.csv": table_text(paper.experiments()),
-            "claims.csv": table_text([asdict(claim) for claim in claims_of(paper)]),
-        }
+        tables = {f"figure-{number:02}.csv": _coordinates_text(figure_facets(paper, number)) for number in FIGURES}
+        tables |= {"table-1.csv": periods_text(paper.window_set), "table-2.csv": table_text(paper.experiments())}
+        if claims := claims_of(paper):
+            tables["claims.csv"] = table_text([asdict(claim) for claim in claims])
+        return tables
 
     def printed(self, sheet: Sheet) -> Iterable["RenderableType"]:
         return paper_report(self.paper, min(sheet.width, WIDEST), sheet.theme)

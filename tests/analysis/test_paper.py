@@ -3,12 +3,14 @@
 import csv
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
 import djia_tui as dj
 from djia_tui.cli.paper import paper
 from djia_tui.render.figures.output import figure_files
 from djia_tui.reports.paper import PaperReport
+from tests.walks import market, on_weekdays, walk, written
 
 
 def test_the_paper_is_printed_and_written_with_measured_claims(tmp_path, monkeypatch, capsys):
@@ -39,4 +41,37 @@ def test_the_paper_is_printed_and_written_with_measured_claims(tmp_path, monkeyp
     assert experiments[6]["windows"] == "532"
     assert float(experiments[6]["period_agreement_sammon"]) == pytest.approx(alone.quality["period_agreement"])
     assert [claim["holds"] for claim in claims] == ["False", "True", "True", "False", "False"]
+    assert [claim["decidable"] for claim in claims] == ["False", *["True"] * 4]
+    periods_of = alone.window_set.period_of
+    true = (periods_of[np.argsort(alone.distances, axis=1)[:, 1:6]] == periods_of[:, None]).mean()
+    assert float(experiments[6]["period_agreement_true"]) == pytest.approx(true)
+    assert float(experiments[6]["period_agreement_shuffled"]) > true
     assert f"p = {dj.chance().p:g}" in claims[-1]["measured"]
+
+
+def test_undated_levels_get_the_figures_and_no_claims(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("djia_tui.reports.report.figure_files", lambda *_: {})
+    path, out = tmp_path / "mine.csv", tmp_path / "out"
+    path.write_text("\n".join(map(str, walk(540).values - 100)))
+    paper(files=[str(path)], kind="levels", period_count="3", out=out)
+    said = capsys.readouterr().out + (out / "caption.txt").read_text()
+    assert "Figure 11. " in said and "Data: mine" in said and (out / "table-1.csv").read_text().count("\n") == 4
+    assert not any(word in said for word in ("claim", "DJIA", "Industrial", "log returns"))
+    assert not (out / "claims.csv").exists()
+
+
+@pytest.mark.parametrize(
+    ("series", "message"),
+    [(walk(539), "at least 540"), (walk(50_001), "at most 50,000"), (on_weekdays(np.ones(600)), "never moves")],
+)
+def test_unsuitable_series_are_refused(tmp_path, series, message):
+    with pytest.raises(dj.InputError, match=message):
+        paper(files=[str(written(series, tmp_path / "mine.csv"))])
+
+
+def test_several_series_are_refused_and_an_input_is_never_replaced(tmp_path):
+    market(600, 3).to_csv(path := tmp_path / "table-1.csv")
+    with pytest.raises(dj.InputError, match="of one series"):
+        paper(files=[str(path)], column="all")
+    with pytest.raises(dj.InputError, match=r"table-1\.csv"):
+        paper(files=[str(path)], column="s1", out=tmp_path, overwrite=True)

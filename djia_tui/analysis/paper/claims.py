@@ -8,6 +8,7 @@ from djia_tui.analysis.comparison import RunSummary
 from djia_tui.analysis.paper.reproduction import FIGURES, Paper, by_distance, by_experiment
 from djia_tui.methods import METHODS
 from djia_tui.presets import PAPER_METHODS, QUESTIONS
+from djia_tui.settings import Settings
 
 MARGIN = 0.05
 """The least difference between two shares that counts as one."""
@@ -20,20 +21,27 @@ class Claim:
     claimed: str
     measured: str
     holds: bool
+    decidable: bool = True
+    """False where our measure could not have shown it."""
+
+    @property
+    def verdict(self) -> str:
+        return "supported" if self.holds else "not supported" if self.decidable else "not decided by this measure"
 
 
 def claims_of(paper: Paper) -> list[Claim]:
-    return [claim(paper) for claim in (_separation, _distance, _correlation, _size, _memory)]
+    """None for other data, of which the paper says nothing."""
+    return [claim(paper) for claim in (_separation, _distance, _correlation, _size, _memory) if paper.original]
 
 
 def _agreement(runs: Sequence[RunSummary], name: str = "period_agreement") -> float:
     return fmean(run.quality[name] or 0 for run in runs)
 
 
-def _at_random(paper: Paper) -> float:
-    """The period agreement of a picture that places windows at random."""
-    sizes, count = paper.window_set.stats.period_sizes, len(paper.window_set)
-    return float((sizes * (sizes - 1)).sum() / (count * (count - 1)))
+def _baselines(paper: Paper, grid: list[Settings]) -> tuple[float, float]:
+    """The mean period agreement of the true neighbours, and of shuffled copies."""
+    baselines = paper.baselines_of(grid)
+    return fmean(each.true for each in baselines), fmean(each.shuffled for each in baselines)
 
 
 def _listed(values: dict[str, float]) -> str:
@@ -42,11 +50,16 @@ def _listed(values: dict[str, float]) -> str:
 
 def _separation(paper: Paper) -> Claim:
     found = {method: _agreement(paper.of(by_distance(method))) for method in PAPER_METHODS}
+    true, shuffled = _baselines(paper, by_distance("nj"))
+    to_beat = max(found["nj"], found["sammon"]) + MARGIN
+    ceiling = "" if true > to_beat else " So no faithful map could pull ahead."
     return Claim(
         "How well does each method separate the periods?",
         "t-SNE and UMAP tell the 13 periods apart better than the tree and MDS do.",
-        f"Period agreement, the mean over four distances: {_listed(found)}. At random it is {_at_random(paper):.2f}.",
-        min(found["tsne"], found["umap"]) > max(found["nj"], found["sammon"]) + MARGIN,
+        f"Period agreement, the mean over four distances: {_listed(found)}. The true neighbours score {true:.2f}."
+        f"{ceiling} Shuffled returns, which wander too, score {shuffled:.2f}.",
+        min(found["tsne"], found["umap"]) > to_beat,
+        decidable=true > to_beat,
     )
 
 
@@ -56,10 +69,13 @@ def _distance(paper: Paper) -> Claim:
         first, *others = runs = paper.of(by_distance(method))
         shared[method] = fmean(run.agreement_with(first) or 0 for run in others)
         spreads.append(max(_agreement([run]) for run in runs) - min(_agreement([run]) for run in runs))
+    canberra, *rest = (each.neighbours for each in paper.baselines_of(by_distance("tsne")))
+    true = fmean((each[:, :, None] == canberra[:, None, :]).any(axis=2).mean() for each in rest)
     return Claim(
         "How much does the distance matter?",
         "t-SNE and UMAP change little among Canberra, Dice, Euclidean and generalized.",
-        f"Share of neighbours that the other three keep from Canberra: {_listed(shared)}. "
+        f"Share of neighbours that the other three keep from Canberra: {_listed(shared)}; the true neighbours "
+        f"keep {true:.2f}. "
         f"Period agreement moves by at most {max(spreads):.2f}.",
         min(shared.values()) > MOSTLY and max(spreads) < MARGIN,
     )
@@ -67,11 +83,13 @@ def _distance(paper: Paper) -> Claim:
 
 def _correlation(paper: Paper) -> Claim:
     found = {run.settings.method: _agreement([run]) for run in paper.of(FIGURES[5])}
+    true, shuffled = _baselines(paper, FIGURES[5])
     return Claim(
         "Does correlation lose the structure?",
         "With the correlation distance, neither the tree nor MDS shows it.",
-        f"Period agreement with correlation: {_listed(found)}. At random it is {_at_random(paper):.2f}.",
-        max(found.values()) < _at_random(paper) + MARGIN,
+        f"Period agreement with correlation: {_listed(found)}. The true neighbours score {true:.2f}, and shuffled "
+        f"returns {shuffled:.2f}.",
+        max(found.values()) < shuffled + MARGIN,
     )
 
 
@@ -86,13 +104,15 @@ def _size(paper: Paper) -> Claim:
         changes.append(
             f"{METHODS[method].title}'s period agreement goes from {agreement}, its trustworthiness from {trust}"
         )
+    first, *_, last = paper.baselines_of(by_experiment("tsne"))
+    lag_few, lag_many = first.true - _agreement([few]), last.true - _agreement([many])
     return Claim(
         "Does t-SNE weaken as N grows?",
         "It does, while UMAP shows the periods at every N.",
-        f"From N = {len(few.window_set):,} to {len(many.window_set):,}, {'; '.join(changes)}. t-SNE's KL goes from "
-        f"{few.quality['kl']:.2f} to {many.quality['kl']:.2f}. Near neighbours come more easily from "
-        "one period when windows are short and overlap, and these measures do not judge a map's overall shape.",
-        _agreement([many]) < min(_agreement([few]), _agreement(ends["umap"][1:])) - MARGIN,
+        f"From N = {len(few.window_set):,} to {len(many.window_set):,}, {'; '.join(changes)}. The true neighbours' "
+        f"agreement goes from {first.true:.2f} to {last.true:.2f}, and that of shuffled returns from "
+        f"{first.shuffled:.2f} to {last.shuffled:.2f}. These measures do not judge a map's overall shape.",
+        lag_many > lag_few + MARGIN and _agreement([many]) < _agreement(ends["umap"][1:]) - MARGIN,
     )
 
 

@@ -6,13 +6,13 @@ from djia_tui.render.colouring import time_colouring
 from djia_tui.render.scenes.grid import Facet, facet_of
 from djia_tui.render.words import differing, experiment_title, settings_title
 
-OF_THE_SERIES = {1: "The closes and their log returns", 2: "Histograms of the log returns"}
+OF_THE_SERIES = {1: "The {0.value}s and their {0.moves}", 2: "Histograms of the {0.moves}"}
 NUMBERS = (*OF_THE_SERIES, *FIGURES)
 
 
-def figure_title(number: int) -> str:
+def figure_title(paper: Paper, number: int) -> str:
     if number in OF_THE_SERIES:
-        return OF_THE_SERIES[number]
+        return OF_THE_SERIES[number].format(paper.window_set.grid.quantity)
     panels = FIGURES[number]
     varied = differing(panels)
     fixed = settings_title(panels[0], [name for name in ("method", "distance") if name not in varied])

@@ -13,6 +13,7 @@ from djia_tui.presets import PAPER_METHODS
 from djia_tui.render.camera import Camera
 from djia_tui.render.scenes.paper import NUMBERS, figure_facets, figure_title
 from djia_tui.render.scenes.prices import price_scene
+from djia_tui.render.terminal.analysis import notes
 from djia_tui.render.terminal.map.panels import common_grain, facet_scatter, tiled
 from djia_tui.render.terminal.parts.canvas import Canvas, shares, stacked
 from djia_tui.render.terminal.parts.legend import legend, measure_line
@@ -21,10 +22,16 @@ from djia_tui.render.terminal.periods import events_table, periods_table
 from djia_tui.render.terminal.prices import distribution_for, distribution_picture, price_picture
 from djia_tui.render.theme import BOLD, Theme
 
+_BASELINES = (
+    "A faithful map scores as the true neighbours do. Shuffled is their score with the moves in another order, under "
+    "the same periods."
+)
+_FITTED = " Periods drawn from the real order favour it, even on a random walk."
+
 
 def figure(paper: Paper, number: int, width: int, theme: Theme) -> Canvas:
     heading = Canvas(width, 1)
-    heading.line(0, 0, [(f"Figure {number}. {figure_title(number)}", BOLD)])
+    heading.line(0, 0, [(f"Figure {number}. {figure_title(paper, number)}", BOLD)])
     size = width, max(22, width // 4)
     if number == 1:
         return stacked(heading, price_picture(price_scene(paper.window_set), *size, theme).canvas)
@@ -51,14 +58,16 @@ def paper_report(paper: Paper, width: int, theme: Theme) -> Iterator[RenderableT
     for number in NUMBERS:
         yield from (figure(paper, number, width, theme), "")
     yield from (text("Table 1. The periods", BOLD), periods_table(paper.window_set, width, theme), "")
-    yield from (
-        events_table(paper.window_set, theme),
-        "",
-        text("Table 2. The experiments, with period agreement", BOLD),
-    )
-    yield from (_experiments_table(paper, theme), "", text("The paper's claims, and our measurements", BOLD))
+    if (events := events_table(paper.window_set, theme)).row_count:
+        yield from (events, "")
+    yield from (text("Table 2. The experiments, with period agreement", BOLD), _experiments_table(paper, theme))
+    yield text(_BASELINES if paper.original else _BASELINES + _FITTED, theme.muted)
+    if paper.original:
+        yield from ("", text("The paper's claims, and our measurements", BOLD))
+    else:
+        yield from notes(paper.window_set.notes, theme)
     for claim in claims_of(paper):
-        verdict = text("supported", theme.good | BOLD) if claim.holds else text("not supported", theme.warning | BOLD)
+        verdict = text(claim.verdict, (theme.good if claim.holds else theme.warning) | BOLD)
         yield from ("", text(claim.question, BOLD))
         facts = facts_table({"paper": claim.claimed, "here": claim.measured}, theme)
         facts.add_row(text("claim", theme.muted), verdict)
@@ -66,7 +75,8 @@ def paper_report(paper: Paper, width: int, theme: Theme) -> Iterator[RenderableT
 
 
 def _experiments_table(paper: Paper, theme: Theme) -> Table:
-    built = table(theme, "", "W", "α", "N", *(METHODS[method].title for method in PAPER_METHODS), gap=2)
+    methods = (METHODS[method].title for method in PAPER_METHODS)
+    built = table(theme, "", "W", "α", "N", *methods, "true", "shuffled", gap=2)
     for row in paper.experiments():
         name, window, overlap, count, *agreements = row.values()
         built.add_row(*map(text, (name, str(window), f"{overlap:g}", f"{count:,}", *map(measure, agreements))))
