@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from djia_tui.analysis.matching import best_apart, what_followed
 from djia_tui.analysis.result import FORMAT
+from djia_tui.analysis.similar_record import TrackRecord, track_record
 from djia_tui.errors import InputError, require_one_of
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 from djia_tui.series.calendar import Grid, grid_of
@@ -16,7 +18,6 @@ from djia_tui.series.known import known_on
 from djia_tui.series.notes import notes_between
 from djia_tui.series.panel import Dataset, Panel
 from djia_tui.series.quantity import Quantity
-from djia_tui.series.summary import change_between
 from djia_tui.settings import Settings
 from djia_tui.text import listed
 from djia_tui.windows.normalise import normalisation
@@ -45,7 +46,7 @@ class Match:
 
 @dataclass(frozen=True)
 class Outcomes:
-    """What followed some stretches. `low` and `high` are the 5% and 95% points, and `volatility` is the median."""
+    """What followed some stretches. `volatility` is the median."""
 
     count: int
     median: float
@@ -53,14 +54,19 @@ class Outcomes:
     high: float
     share_up: float
     volatility: float | None
+    coverage: float
+    """The share of new outcomes that `low` to `high` should hold."""
 
     @classmethod
-    def of(cls, changes: np.ndarray, volatilities: np.ndarray) -> "Outcomes":
-        # NumPy's vectorised sort is quicker than its selection.
-        median, low, high = np.quantile(np.sort(changes), (0.5, 0.05, 0.95), overwrite_input=True).tolist()
+    def of(cls, changes: np.ndarray, volatilities: np.ndarray, matches: int) -> "Outcomes":
+        """The range has the coverage of the lowest to the highest of so many `matches`."""
+        # The k-th of n values is the k / (n + 1) point. NumPy's vectorised sort is quicker than its selection.
+        ordered, count = np.sort(changes), len(changes)
+        ranks = (count + 1) * np.array([(matches + 1) / 2, 1, matches]) / (matches + 1)
+        median, low, high = np.interp(ranks, np.arange(1, count + 1), ordered).tolist()
         known = np.sort(volatilities[np.isfinite(volatilities)])
         volatility = float(known[[(len(known) - 1) // 2, len(known) // 2]].mean()) if len(known) else None
-        return cls(len(changes), median, low, high, float(np.mean(changes > 0)), volatility)
+        return cls(count, median, low, high, float(np.mean(changes > 0)), volatility, (matches - 1) / (matches + 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,7 +121,13 @@ class Similar:
         """Over a match and its horizon."""
         return self.grids[match.series].levels[match.first : match.first + self.window + self.horizon]
 
-    def to_dict(self) -> dict[str, Any]:
+    def record(self, callback: ProgressCallback = no_callback) -> TrackRecord:
+        """How well such matches foretold this series' volatility on earlier days. It takes many searches."""
+        alone = self.name if self.several else ""
+        return track_record(self.grid, self.settings, self.window, self.horizon, len(self.matches), alone, callback)
+
+    def to_dict(self, record: TrackRecord | None = None) -> dict[str, Any]:
+        """`record` is worked out unless it is given."""
         settings, change = self.settings.to_dict(), f"next_{self.quantity.keys.change}"
         return {
             "format": FORMAT,
@@ -131,6 +143,7 @@ class Similar:
             ],
             "typical": asdict(self.typical),
             "baseline": asdict(self.baseline),
+            "record": (record or self.record()).to_dict(),
             "notes": list(self.notes),
         }
 
@@ -148,7 +161,7 @@ def similar_stretches(
 
     Of several series, the window is that of `query` or the first, and every one's history is searched.
     """
-    from djia_tui.distances.distance_profile import History, distance_profile
+    from djia_tui.distances.distance_profile import History, Query, distance_profiles
 
     query = data.names[0] if query is None else query
     require_one_of("query", query, data.names)
@@ -175,15 +188,18 @@ def similar_stretches(
         History(normalisation(settings.normalise, each.kind, each.holes).of_series(each.values), starts)
         for each, starts in zip(grids.values(), eligible, strict=True)
     ]
-    distances = distance_profile(histories, window, settings.normalise, settings.distance, settings.weights, callback)
+    queries = [Query(histories[0].values[-window:], sum(eligible))]
+    [distances] = distance_profiles(
+        queries, histories, settings.normalise, settings.distance, settings.weights, callback
+    )
 
     followed: list[tuple[np.ndarray, np.ndarray]] = []
     for each, starts in zip(grids.values(), eligible, strict=True):
         callback(Progress("Measuring what followed", len(followed) / len(grids)))
-        followed.append(_what_followed(each, window - 1, starts, horizon))
+        followed.append(what_followed(each, window - 1, starts, horizon))
     changes, volatilities = map(np.concatenate, zip(*followed, strict=True))
     names, edges = list(grids), np.cumsum([0, *eligible])
-    best = _best_apart(distances, edges, window, count)
+    best = best_apart(distances, edges, window, count)
 
     def match(index: int) -> Match:
         member = int(np.searchsorted(edges, index, "right")) - 1
@@ -195,7 +211,7 @@ def similar_stretches(
     matches = tuple(map(match, best))
     notes = tuple(dict.fromkeys((*notes_between(data, None, series.dates[-1]), *series.notes, *grid.notes)))
     warnings += _warnings(grids, grid, distances, matches, window, count)
-    outcomes = Outcomes.of(changes[best], volatilities[best]), Outcomes.of(changes, volatilities)
+    outcomes = Outcomes.of(changes[best], volatilities[best], len(best)), Outcomes.of(changes, volatilities, len(best))
     used = settings.changed(window=window)
     return Similar(query, used, grids, window, horizon, matches, *outcomes, notes, tuple(warnings))
 
@@ -222,56 +238,10 @@ def _others(
     return grids, [left_out] if unlike else []
 
 
-def _what_followed(grid: Grid, first: int, count: int, horizon: int) -> tuple[np.ndarray, np.ndarray]:
-    """The change and the volatility over the horizon after each of `count` rows."""
-    if not count:
-        return np.empty(0), np.empty(0)
-    with np.errstate(all="ignore"):
-        changes = change_between(grid, rows := first + np.arange(count), rows + horizon)
-        if not np.isfinite(changes).all():
-            place = shown(grid.dates[rows[np.isfinite(changes).argmin()]])
-            raise InputError(f"The change after {place} is too large to store. Check the values there.")
-
-        moves = grid.annual_moves[first + 1 : first + count + horizon]
-        seen = np.isfinite(moves)
-        moves = np.where(seen, moves, 0)
-        moves /= (size := np.abs(moves).max() or 1)
-        counts = _moving_sums(seen, horizon)
-        squares = _moving_sums(moves**2, horizon) - _moving_sums(moves, horizon) ** 2 / counts
-        return changes, np.where(counts > 1, size * np.sqrt(squares.clip(0) / (counts - 1)), np.nan)
-
-
-def _moving_sums(values: np.ndarray, length: int) -> np.ndarray:
-    """Each is the end of one block plus the start of the next (van Herk), so a huge value spoils no sum without it."""
-    blocks = np.append(values, np.zeros(length - len(values) % length)).reshape(-1, length)
-    sums = blocks[:-1, ::-1].cumsum(axis=1)[:, ::-1]
-    sums[:, 1:] += blocks[1:, :-1].cumsum(axis=1)
-    return sums.ravel()[: len(values) - length + 1]
-
-
 def _at_least_one(name: str, value: object) -> int:
     if not (isinstance(value, Integral) and int(value) >= 1):
         raise InputError(f"{name} must be a whole number, at least 1, not {value!r}.", name)
     return int(value)
-
-
-def _best_apart(distances: np.ndarray, edges: np.ndarray, window: int, count: int) -> list[int]:
-    """The nearest start, then the nearest that overlaps none before it in its series, and so on.
-
-    `edges` has where each series' distances begin and end. The earlier wins a tie.
-    """
-    needed = min(len(distances), count * (2 * window - 1)) - 1  # as each match rules out fewer than 2 windows of starts
-    near = np.flatnonzero(distances <= np.partition(distances, needed)[needed])
-    free = np.ones(len(distances), bool)
-    best: list[int] = []
-    for first in near[np.argsort(distances[near], kind="stable")[: needed + 1]].tolist():
-        if len(best) == count:
-            break
-        if free[first]:
-            best.append(first)
-            after = np.searchsorted(edges, first, "right")
-            free[max(edges[after - 1], first - window + 1) : min(edges[after], first + window)] = False
-    return best
 
 
 def _warnings(

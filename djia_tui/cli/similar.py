@@ -14,7 +14,7 @@ from djia_tui.settings import Settings
 
 
 @flags.origin_flags
-@flags.delivery_flags("out", "overwrite")
+@flags.delivery_flags()
 @flags.setting_flags((*SETTINGS_USED, "question"), BY_SHAPE)
 def similar(
     origin: Origin,
@@ -31,12 +31,15 @@ def similar(
     **options: Any,
 ) -> None:
     """Find earlier stretches like a given one, and what followed them."""
+    from djia_tui.analysis.lazy_result import on_the_spot
     from djia_tui.reports.similar import SimilarReport
     from djia_tui.series.loading import load
+    from djia_tui.storage.files import inputs_of
 
     def report(callback: ProgressCallback) -> SimilarReport:
         data = load(**asdict(origin))
         settings = Settings.of(data, BY_SHAPE, **options)
-        return SimilarReport(data, similar_stretches(data, settings, date, horizon, callback=callback, query=query))
+        found = similar_stretches(data, settings, date, horizon, callback=callback, query=query)
+        return SimilarReport(data, found, needs=on_the_spot(callback))
 
-    delivery.deliver(report)
+    delivery.deliver(report, SimilarReport.file_names, inputs_of(origin))

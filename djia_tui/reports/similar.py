@@ -1,11 +1,13 @@
 """Earlier stretches like a given one, and what followed them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from djia_tui.analysis.lazy_result import Need, on_the_spot
 from djia_tui.analysis.similar import BY_SHAPE, Similar, similar_stretches
+from djia_tui.analysis.similar_record import TrackRecord
 from djia_tui.presets import QUESTIONS
 from djia_tui.render.caption import data_sentence
 from djia_tui.render.figures.output import FigureSpec
@@ -31,10 +33,15 @@ class SimilarReport(Report):
     found: Similar
     marked: int = 0
     """The match that is drawn over the query."""
+    needs: Need = field(default_factory=on_the_spot)
     file_names = (*FIGURE_FILES, "matches.csv")
 
+    @property
+    def record(self) -> TrackRecord:
+        return self.needs(("record", self.found), self.found.record)
+
     def figure(self) -> FigureSpec:
-        return similar_figure(self.found, self.marked)
+        return similar_figure(self.found, self.record, self.marked)
 
     def sentences(self) -> list[str]:
         return [data_sentence(self.data, self.found.grid), " ".join(self.found.data_notes)]
@@ -43,12 +50,12 @@ class SimilarReport(Report):
         return {"matches.csv": table_text(self.to_dict()["matches"])}
 
     def to_dict(self) -> dict[str, Any]:
-        return self.found.to_dict()
+        return self.found.to_dict(self.record)
 
     def printed(self, sheet: Sheet) -> Iterator["RenderableType"]:
         found, width, theme = self.found, min(sheet.width, 120), sheet.theme
         yield from (similar_panel(found, width, 20, theme), matches_table(found, width, theme), "")
-        yield outcomes(found, width, theme)
+        yield outcomes(found, self.record, width, theme)
         yield from notes(found.data_notes, theme)
 
 
@@ -71,4 +78,4 @@ def of_view(study: Study) -> SimilarReport:
     date, query = shown(points.grid.dates[-1]) if latest else study.day, points.name(cursor)
     search = partial(similar_stretches, study.data, settings, date, None, 10, query=query)
     found: Similar = study.needs(("similar", settings, date, query), search)
-    return SimilarReport(study.data, found, min(view.match, len(found.matches) - 1))
+    return SimilarReport(study.data, found, min(view.match, len(found.matches) - 1), study.needs)

@@ -16,12 +16,21 @@ def unchanged(values: np.ndarray) -> np.ndarray:
 
 def standardised(values: np.ndarray) -> np.ndarray:
     """Z-scores along the last axis; zeros where it is flat up to rounding."""
-    # A power of two scales exactly, and keeps the squares of huge and tiny values in range.
-    scaled = np.ldexp(values, -np.frexp(np.abs(values).max(-1, keepdims=True))[1])
-    scaled -= scaled.mean(-1, keepdims=True)
-    spread = np.sqrt(np.einsum("...i,...i", scaled, scaled) / max(1, values.shape[-1] - 1))[..., None]
-    scaled /= np.where(spread > 1e-14, spread, np.inf)
-    return scaled
+    with np.errstate(all="ignore"):
+        centred, spread, size = _centred(values)
+    if not ((size > 1e-100) & (size < 1e100)).all():
+        # A power of two scales exactly, and keeps the squares of huge and tiny values in range. It is slow.
+        centred, spread, size = _centred(np.ldexp(values, -np.frexp(np.abs(values).max(-1, keepdims=True))[1]))
+    centred /= np.where(spread > 1e-14 * size, spread, np.inf)
+    return centred
+
+
+def _centred(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Along the last axis: the values less their mean, their standard deviation, and about how large they are."""
+    mean = values.mean(-1, keepdims=True)
+    centred = values - mean
+    spread = np.sqrt(np.einsum("...i,...i", centred, centred) / max(1, values.shape[-1] - 1))[..., None]
+    return centred, spread, np.abs(mean) + spread
 
 
 def log_returns(values: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ import pytest
 
 import djia_tui as dj
 from djia_tui.analysis.similar import similar_stretches
-from djia_tui.distances.distance_profile import History, distance_profile
+from djia_tui.distances.distance_profile import History, Query, distance_profiles
 from djia_tui.distances.registry import DISTANCES, GENERALIZED_PARTS
 from djia_tui.runtime.progress import Cancelled, no_callback
 from djia_tui.series.panel import Panel
@@ -39,6 +39,11 @@ def slow_distances(values, window, count, normalise, distance, weights=None):
     return dj.distance_matrix(rows, distance)[0, 1:]
 
 
+def profile(values, window, count, distance):
+    query, history = Query(values[-window:], count), History(values, count)
+    return distance_profiles([query], [history], "shape", distance, None, no_callback)[0]
+
+
 @pytest.mark.parametrize("normalise", NORMALISATIONS)
 @pytest.mark.parametrize("distance", DISTANCES)
 def test_matches_are_those_of_a_plain_search(normalise, distance):
@@ -58,14 +63,14 @@ def test_matches_are_those_of_a_plain_search(normalise, distance):
 def test_the_usual_search_copes_with_flat_repeated_and_extreme_values(window, factor):
     moving = walk(200).values
     for values in (np.full(200, 0.1), np.tile(moving[:20], 10), moving, np.append(np.full(100, 0.1), moving[:100])):
-        found = distance_profile([History(values * factor, 120)], window, "shape", "euclidean", None, no_callback)
+        found = profile(values * factor, window, 120, "euclidean")
         assert found == pytest.approx(slow_distances(values, window, 120, "shape", "euclidean"), abs=1e-7)
 
 
 @pytest.mark.parametrize("distance", ["euclidean", "generalized"])
 def test_a_search_spans_many_blocks(distance):
     values = walk(1500).values
-    found = distance_profile([History(values, 500)], 700, "shape", distance, None, no_callback)
+    found = profile(values, 700, 500, distance)
     assert found == pytest.approx(slow_distances(values, 700, 500, "shape", distance))
 
 
@@ -99,7 +104,11 @@ def test_the_baseline_covers_every_stretch_whose_horizon_ends_before_the_query()
     changes = series.values[24:480] / series.values[19:475] - 1
     baseline, firsts = found.baseline, np.sort([match.first for match in found.matches])
     assert (found.query, baseline.count, baseline.share_up) == (480, len(changes), np.mean(changes > 0))
-    assert [baseline.low, baseline.median, baseline.high] == pytest.approx(np.percentile(changes, [5, 50, 95]))
+    tail = 1 / (len(firsts) + 1)
+    expected = np.quantile(changes, [tail, 0.5, 1 - tail], method="weibull")
+    assert [baseline.low, baseline.median, baseline.high] == pytest.approx(expected)
+    assert [found.typical.low, found.typical.high] == pytest.approx([changes[firsts].min(), changes[firsts].max()])
+    assert baseline.coverage == found.typical.coverage == pytest.approx(1 - 2 * tail)
     assert found.typical.median == pytest.approx(np.median(changes[firsts]))
     assert np.diff(firsts).min() >= 20 and np.diff(firsts).max() < 40 and firsts[-1] + 24 < found.query
     assert f"only {len(firsts)} of the 1000" in found.notes[0]

@@ -34,7 +34,7 @@ def test_every_kind_of_series_is_worded_to_suit(kind):
     for text in (
         printed(found),
         printed(found.until(found.starts[0]), 40),
-        str(similar_view(similar, 120, 30, Theme(), 0)),
+        str(similar_view(similar, 120, 30, Theme(), 0, similar.record())),
     ):
         assert "nan" not in text.lower() and "inf" not in text.lower()
         assert kind != "levels" or "return" not in text
@@ -74,11 +74,14 @@ def test_what_followed_a_match_is_drawn_at_its_true_size(horizon):
 def test_the_label_of_many_stretches_stands_apart():
     found = dj.similar(walk(900))
     many = replace(found, baseline=replace(found.baseline, count=12_345_678))
-    assert "All 12,345,678 stretches  median" in str(Canvas.of(outcomes(many, 120, Theme()), 120))
+    assert "All 12,345,678 stretches  median" in str(Canvas.of(outcomes(many, None, 120, Theme()), 120))
 
 
 def test_figures_keep_names_as_text():
     name = "_$a$ <b>"
     panel = Panel("two", (seasons(900, 1, name), seasons(900, 2)))
-    for spec in (regimes_report(dj.regimes(panel)).figure(), similar_figure(dj.similar(panel))):
+    for spec in (
+        regimes_report(dj.regimes(panel)).figure(),
+        similar_figure(found := dj.similar(panel), found.record()),
+    ):
         assert b"_$a$ &lt;b&gt;" in figure_files(spec, formats=["svg"])["figure.svg"]

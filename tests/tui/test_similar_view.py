@@ -16,6 +16,7 @@ async def test_it_ends_on_a_typed_day_and_otherwise_with_the_cursors_window():
     async with explorer(method="classical") as ui:
         await ui.press("8", "g", *"2008-10-10", "enter")
         assert shows(ui, dj.similar(date="2008-10-10")) and "not a forecast" in ui.text
+        assert dj.similar(date="2008-10-10").record().sentence in ui.text and ui.text.count("82% range") == 2
         await ui.press("right", "left")
         assert shows(ui, dj.similar(date="2008-12-19"))
         middle = ui.view.cursor

@@ -4,6 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from djia_tui.analysis.similar import CAVEAT, Outcomes, Similar
+from djia_tui.analysis.similar_record import TrackRecord
 from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.figures.style import FAINT, INK, MUTED, PAPER, colour
 from djia_tui.render.scenes.similar import SimilarScene
@@ -15,14 +16,14 @@ if TYPE_CHECKING:
 _COLUMNS = 1000
 
 
-def similar_figure(found: Similar, marked: int = 0) -> FigureSpec:
+def similar_figure(found: Similar, record: TrackRecord, marked: int = 0) -> FigureSpec:
     scene, words, settings = SimilarScene.of(found, _COLUMNS), found.grid.quantity, found.settings
 
     def followed(after: Outcomes) -> str:
         volatility = found.quantity.unsigned(after.volatility)
-        return (
-            f"a median {words.change} of {found.quantity.signed(after.median)} and {words.volatility} of {volatility}"
-        )
+        median, low, high = map(words.signed, (after.median, after.low, after.high))
+        spread = f" ({after.coverage:.0%} range {low} to {high})" if after.coverage else ""
+        return f"a median {words.change} of {median}{spread} and {words.volatility} of {volatility}"
 
     among = f", among {len(found.grids):,} series" if found.several else ""
     weighted = settings.weights and settings.applies("weights")
@@ -36,6 +37,8 @@ def similar_figure(found: Similar, marked: int = 0) -> FigureSpec:
         rescaling if scene.rescaled else "",
         f"The matches were followed by {followed(found.typical)}, and all {found.baseline.count:,} stretches by "
         f"{followed(found.baseline)}.",
+        record.sentence,
+        "" if record.untested else "Skill is the R² of log volatility, walked forward.",
         *found.warnings,
         CAVEAT,
     )

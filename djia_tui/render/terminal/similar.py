@@ -7,6 +7,7 @@ from rich.table import Table
 from rich.text import Text
 
 from djia_tui.analysis.similar import CAVEAT, Outcomes, Similar
+from djia_tui.analysis.similar_record import TrackRecord
 from djia_tui.formatting import measure
 from djia_tui.render.scenes.similar import SimilarScene, query_title
 from djia_tui.render.terminal.parts.canvas import Canvas, clipped, stacked
@@ -21,8 +22,10 @@ _ROOM_FOR_ALL = 18  # lines; in fewer, or without colour, ten paths are a smear
 _LONGEST_NAME, _ROOM_FOR_WORDS = 12, 96
 
 
-def similar_view(found: Similar, width: int, height: int, theme: Theme, marked: int) -> Canvas:
-    summary = Canvas.of(outcomes(found, width - 2, theme), width - 2)
+def similar_view(
+    found: Similar, width: int, height: int, theme: Theme, marked: int, record: TrackRecord | None
+) -> Canvas:
+    summary = Canvas.of(outcomes(found, record, width - 2, theme), width - 2)
     table = Canvas.of(matches_table(found, width - 2, theme, marked), width - 2)
     rows = min(table.height, max(HEADING_ROWS + 1, (height - summary.height) // 3))
     words = stacked(table.scrolled(rows, HEADING_ROWS + marked, theme, HEADING_ROWS), summary)
@@ -95,20 +98,22 @@ def matches_table(found: Similar, width: int, theme: Theme, marked: int | None =
     return built
 
 
-def outcomes(found: Similar, width: int, theme: Theme) -> Group:
-    """What followed the matches, beside what followed every stretch."""
-    noun = " stretches" if width >= _ROOM_FOR_WORDS else ""
+def outcomes(found: Similar, record: TrackRecord | None, width: int, theme: Theme) -> Group:
+    """What followed the matches, beside what followed every stretch. The record's line is kept while it is awaited."""
+    noun, within = (" stretches", "range") if width >= _ROOM_FOR_WORDS else ("", "in")
     labels = f"These {found.typical.count}", f"All {found.baseline.count:,}{noun}"
 
     def line(label: str, after: Outcomes) -> Text:
         low, high = (found.quantity.signed(value) for value in (after.low, after.high))
+        spread = f"  {after.coverage:.0%} {within} {low} to {high}" if after.coverage else ""
         volatility = found.quantity.unsigned(after.volatility)
         return Text.assemble(
             text(f"{label:{max(map(len, labels))}}  median ", theme.muted),
             signed(after.median, found.quantity, theme),
-            text(f"  up {after.share_up:.0%}  5–95% {low} to {high}  {found.grid.quantity.volatility} ", theme.muted),
+            text(f"  up {after.share_up:.0%}{spread}  {found.quantity.volatility} ", theme.muted),
             text(volatility),
         )
 
     warnings = (text(sentence, theme.warning) for sentence in (*found.warnings, CAVEAT))
-    return Group(*map(line, labels, (found.typical, found.baseline)), *warnings)
+    tried = text(record.sentence if record else "Trying it on earlier days…", theme.muted)
+    return Group(*map(line, labels, (found.typical, found.baseline)), tried, *warnings)

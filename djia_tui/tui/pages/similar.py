@@ -7,6 +7,7 @@ from djia_tui.render.theme import Theme
 from djia_tui.reports.similar import OWN_DISTANCE, SHAPES, SimilarReport, asks_by_level, matches_by_shape, of_view
 from djia_tui.tui import cursor
 from djia_tui.tui.input.binding import KeyGroup, key, pair
+from djia_tui.tui.jobs import if_ready
 from djia_tui.tui.pages.page import Page
 
 
@@ -17,7 +18,8 @@ class SimilarPage(Page):
         "the one that ends on a typed day. One is drawn over it, and all are carried on for one more window. Nothing "
         "later is used. They are matched as the question asks; but by shape under the paper's, as a like price level "
         "only finds the months just before. t switches. Set what followed them against what followed all stretches: "
-        "ten cases are few, and this is history, not a forecast."
+        "ten cases are few, and this is history, not a forecast. Skill is how much of the later volatility was "
+        "foretold on earlier days: 1 is all, and 0 is no better than its average."
     )
 
     @property
@@ -39,7 +41,8 @@ class SimilarPage(Page):
 
     def draw(self, width: int, height: int, theme: Theme) -> Canvas:
         report = self._report
-        return self.session.cached(similar_view, report.found, width, height, theme, report.marked)
+        record = if_ready(lambda: report.record)
+        return self.session.cached(similar_view, report.found, width, height, theme, report.marked, record)
 
     @property
     def _report(self) -> SimilarReport:
