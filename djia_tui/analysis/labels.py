@@ -15,6 +15,8 @@ from djia_tui.windows.points import PointSet
 
 REARRANGEMENTS = 999
 LEVEL = 0.05
+_WALK_RATIO = 40
+"""Few random walks of N steps have a Durbin-Watson ratio over this many Nths."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,7 +162,7 @@ def agreement(points: PointSet, labels: PointLabels, clusters: np.ndarray, seed:
     else:
         values, score = np.unique(values, return_inverse=True)[1], _adjusted_rand(groups, sizes)
     found = score(values[units])
-    by_chance = np.array([score(moved[units]) for moved in _rearranged(values, labels.by_name, seed)])
+    by_chance = np.array([score(moved[units]) for moved in _rearranged(values, labels, seed)])
     p = (1 + int(np.count_nonzero(by_chance >= found - 1e-9))) / (1 + len(by_chance))
 
     if labels.numeric:
@@ -176,11 +178,25 @@ def agreement(points: PointSet, labels: PointLabels, clusters: np.ndarray, seed:
     return outcome(f"{size}, {verdict} (p = {p:.{3 if p < 0.1 else 2}f}).", found, p)
 
 
-def _rearranged(values: np.ndarray, by_name: bool, seed: int) -> Iterator[np.ndarray]:
+def _rearranged(values: np.ndarray, labels: PointLabels, seed: int) -> Iterator[np.ndarray]:
     random = np.random.default_rng(seed)
-    if by_name:
+    if labels.by_name:
         return (random.permutation(values) for _ in range(REARRANGEMENTS))
+    if labels.numeric and _drifts(values):
+        # Joining its ends would make a leap unlike anything in it, so its steps are shifted and added up again.
+        return (np.append(0, steps.cumsum()) for steps in _shifted(np.diff(values), random))
+    return _shifted(values, random)
+
+
+def _shifted(values: np.ndarray, random: np.random.Generator) -> Iterator[np.ndarray]:
     return (np.roll(values, shift) for shift in 1 + random.permutation(len(values) - 1)[:REARRANGEMENTS])
+
+
+def _drifts(values: np.ndarray) -> bool:
+    """Whether it could be a random walk, by the Durbin-Watson ratio. Thinning undoes the overlap of many windows."""
+    sample = values[:: 1 + len(values) // 300]
+    ratio = (np.diff(sample) ** 2).sum() / max(((sample - sample.mean()) ** 2).sum(), np.finfo(float).tiny)
+    return bool(ratio < min(1, _WALK_RATIO / len(sample)))
 
 
 def _variance_share(groups: np.ndarray, sizes: np.ndarray) -> Callable[[np.ndarray], float]:

@@ -5,7 +5,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from djia_tui.analysis import pipeline
 from djia_tui.analysis.description import describe
-from djia_tui.analysis.labels import agreement, point_labels
+from djia_tui.analysis.labels import PointLabels, agreement, point_labels
 from djia_tui.series.loading import load
 from djia_tui.settings import Settings
 
@@ -92,3 +92,11 @@ def test_persistent_labels_are_not_taken_for_agreement():
     labels = point_labels(points)
     assert np.mean([agreement(points, labels, runs(len(points), 12)).p <= 0.05 for _ in range(100)]) <= 0.1
     assert agreement(points, labels, labels.values.round()).p < 0.01
+
+
+def test_a_drifting_number_does_not_agree_with_eras_by_its_drift_alone():
+    points, random = points_of(None, window=10, overlap=0), np.random.default_rng(4)
+    eras = 3 * np.arange(len(points)) // len(points)
+    walks = (PointLabels("walk", random.normal(size=len(points)).cumsum(), False) for _ in range(100))
+    assert np.mean([agreement(points, walk, eras).p <= 0.05 for walk in walks]) <= 0.1
+    assert agreement(points, PointLabels("steps", eras + random.normal(0, 0.02, len(eras)), False), eras).p < 0.01

@@ -32,7 +32,7 @@ async def test_labels_are_attached_kept_after_a_bad_file_and_dropped_with_the_da
         assert "[b]Mood  ●[red]calm ●wild ●none" in ui.text and (ui.view.settings, ui.view.cursor) == before
         assert f"--labels {tmp_path / 'own.csv'}" in command_line(ui.session.series, ui.view)
         await ui.press("#", *"bad", "enter")
-        assert "None of its names" in ui.text
+        assert "Cannot open it" in ui.text and "(IBM)" in ui.text
         await ui.press("enter", "u")
         assert "●wild" in ui.text and ui.view.settings != before[0]
         await ui.press("F", *"curr", "enter")
@@ -41,7 +41,9 @@ async def test_labels_are_attached_kept_after_a_bad_file_and_dropped_with_the_da
 
 @in_loop
 async def test_labels_colour_by_default_only_the_points_that_they_suit():
-    async with explorer(dj.load(sample="currencies", labels={"USD": "America", "JPY": "Asia"}), method="mds") as ui:
+    async with explorer(
+        dj.load(sample="currencies", labels={"USD": "America", "JPY": "Asia"}), method="mds", objects="series"
+    ) as ui:
         assert "●America ●Asia ●none" in ui.text
         await ui.press("*")
         assert "America" not in ui.text and ui.session.colour == "correlation"
