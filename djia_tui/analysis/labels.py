@@ -9,14 +9,13 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from djia_tui.series.dates import shown
+from djia_tui.series.detrending import wanders
 from djia_tui.series.labels import Labels, is_known
 from djia_tui.text import listed
 from djia_tui.windows.points import PointSet
 
 REARRANGEMENTS = 999
 LEVEL = 0.05
-_WALK_RATIO = 40
-"""Few random walks of N steps have a Durbin-Watson ratio over this many Nths."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -182,7 +181,7 @@ def _rearranged(values: np.ndarray, labels: PointLabels, seed: int) -> Iterator[
     random = np.random.default_rng(seed)
     if labels.by_name:
         return (random.permutation(values) for _ in range(REARRANGEMENTS))
-    if labels.numeric and _drifts(values):
+    if labels.numeric and wanders(values):
         # Joining its ends would make a leap unlike anything in it, so its steps are shifted and added up again.
         return (np.append(0, steps.cumsum()) for steps in _shifted(np.diff(values), random))
     return _shifted(values, random)
@@ -190,13 +189,6 @@ def _rearranged(values: np.ndarray, labels: PointLabels, seed: int) -> Iterator[
 
 def _shifted(values: np.ndarray, random: np.random.Generator) -> Iterator[np.ndarray]:
     return (np.roll(values, shift) for shift in 1 + random.permutation(len(values) - 1)[:REARRANGEMENTS])
-
-
-def _drifts(values: np.ndarray) -> bool:
-    """Whether it could be a random walk, by the Durbin-Watson ratio. Thinning undoes the overlap of many windows."""
-    sample = values[:: 1 + len(values) // 300]
-    ratio = (np.diff(sample) ** 2).sum() / max(((sample - sample.mean()) ** 2).sum(), np.finfo(float).tiny)
-    return bool(ratio < min(1, _WALK_RATIO / len(sample)))
 
 
 def _variance_share(groups: np.ndarray, sizes: np.ndarray) -> Callable[[np.ndarray], float]:
