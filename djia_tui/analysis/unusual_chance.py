@@ -19,7 +19,8 @@ _HOPELESS = round(SIGNIFICANT * (COPIES + 1)) - 1
 """With this many copies as high, p cannot come out below `SIGNIFICANT`."""
 _MOST_WORK = 400_000_000
 """The most elements that one copy may compare."""
-_ROW_WORK = 200
+_VALUE_WORK = 200
+"""Shuffling a value, or making one of a feature vector, costs about as much as comparing this many."""
 _ROUNDING = 1e-9
 _STAGE = "Shuffling"
 
@@ -70,7 +71,7 @@ def unusual_chance(points: PointSet, settings: Settings, callback: ProgressCallb
     """Compares the top score with those of shuffled copies, and stops once it cannot pass."""
     noun, count, as_high = points.kind.noun, len(points), 0
     comparing = count * (count * (points.width + 20) * passes(settings) + points.feature_work)
-    if comparing + _ROW_WORK * len(points.grid) * len(points.grid.members) > _MOST_WORK:
+    if comparing + _VALUE_WORK * max(len(points.grid) * len(points.grid.members), count * points.width) > _MOST_WORK:
         return UnusualChance(noun, untested="there is too much to shuffle quickly")
 
     def top_score(source: Source, done: float) -> float:

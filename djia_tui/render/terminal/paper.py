@@ -26,7 +26,6 @@ _BASELINES = (
     "A faithful map scores as the true neighbours do. Shuffled is their score with the moves in another order, under "
     "the same periods."
 )
-_FITTED = " Periods drawn from the real order favour it, even on a random walk."
 
 
 def figure(paper: Paper, number: int, width: int, theme: Theme) -> Canvas:
@@ -61,7 +60,7 @@ def paper_report(paper: Paper, width: int, theme: Theme) -> Iterator[RenderableT
     if (events := events_table(paper.window_set, theme)).row_count:
         yield from (events, "")
     yield from (text("Table 2. The experiments, with period agreement", BOLD), _experiments_table(paper, theme))
-    yield text(_BASELINES if paper.original else _BASELINES + _FITTED, theme.muted)
+    yield text(_BASELINES, theme.muted)
     if paper.original:
         yield from ("", text("The paper's claims, and our measurements", BOLD))
     else:
