@@ -10,6 +10,7 @@ import numpy as np
 from djia_tui.analysis.segmentation import patterns
 from djia_tui.analysis.segmentation.pieces import Pieces, fitted, is_step, pieces_of
 from djia_tui.analysis.segmentation.profile import STAGE, Profiles
+from djia_tui.analysis.segmentation.steady import only_steady_cycles
 from djia_tui.analysis.segmentation.window import window_for
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 from djia_tui.series.cycles import cycle_of
@@ -46,7 +47,7 @@ class Changes:
     """The evidence for a change of pattern at each of `score_rows`. NaN near the ends, and all along a short series."""
 
     threshold = 1.0
-    """Every change of pattern reaches this. So may its flanks, and a drift that was not kept."""
+    """Every change of pattern reaches this. So may its flanks, and a drift or a beat that was not kept."""
 
     @property
     def nbytes(self) -> int:
@@ -64,8 +65,10 @@ def find_changes(values: np.ndarray, callback: ProgressCallback = no_callback, c
     window = window_for(values, cycle)
     profiles = Profiles(values, window, callback)
     edges = patterns.pattern_edges(profiles, len(LETTERS))
+    if len(edges) > 2 and cycle and only_steady_cycles(values, callback):
+        edges = [0, profiles.blocks]
     callback(Progress(STAGE))
-    pieces = pieces_of(values, cycle) if len(edges) == 2 else None
+    pieces = pieces_of(values) if len(edges) == 2 else None
     if pieces and len(pieces.edges) > 2:
         by_pieces, found = True, _of_pieces(values, pieces, count)
     else:
@@ -108,7 +111,7 @@ def _steps_within(values: np.ndarray, rows: list[int], window: int, callback: Pr
         if stop - first < 12 * window:
             continue
         inner = standardised(values[first + window : stop - window])
-        pieces = pieces_of(inner, cycle_of(inner), shortest=5 * window)
+        pieces = pieces_of(inner, shortest=5 * window)
         steps += [] if pieces.sloped else [first + window + row for row in pieces.edges[1:-1]]
     return steps
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from djia_tui.series.change_points import USUAL_MOST, piecewise_fits
+from djia_tui.series.cycles import cycle_of
 from djia_tui.series.detrending import wanders
 
 _SLOW_SHARE = 0.3
@@ -26,12 +27,16 @@ class Pieces(NamedTuple):
     sloped: bool
 
 
-def pieces_of(values: np.ndarray, cycle: float | None, shortest: int = 5) -> Pieces:
-    """One piece, unless slow movement holds much of the variance. `values` are z-scores."""
-    rows = len(values)
-    shortest = max(shortest, rows // 250, round(cycle or 0))
-    if rows < 2 * shortest or _slow_share(values, cycle) < _SLOW_SHARE * np.clip(_SLOW_ROWS / rows, 1 / 3, 1):
-        return Pieces([0, rows], False)
+def pieces_of(values: np.ndarray, shortest: int = 5) -> Pieces:
+    """One piece, unless slow movement other than a cycle holds much of the variance. `values` are z-scores."""
+    rows, whole = len(values), Pieces([0, len(values)], False)
+    shortest, length = max(shortest, rows // 250), max(2, rows // 20)
+    if rows < 2 * shortest or not _moves_slowly(values, length):
+        return whole
+    if cycle := cycle_of(values):
+        shortest = max(shortest, round(cycle))
+        if not _moves_slowly(values, round(cycle * np.ceil(length / cycle))):
+            return whole
     cost = max(2 * np.log(rows) / rows, _LEAST_COST)
     fits = [
         (error / rows, Pieces(edges.tolist(), sloped))
@@ -71,12 +76,10 @@ def _parameters(pieces: Pieces) -> int:
     return (len(pieces.edges) - 1) * (3 if pieces.sloped else 2)
 
 
-def _slow_share(values: np.ndarray, cycle: float | None) -> float:
-    length = max(2, len(values) // 20)
-    if cycle:
-        length = round(cycle * np.ceil(length / cycle))
+def _moves_slowly(values: np.ndarray, length: int) -> bool:
     totals = np.append(0, np.cumsum(values))
-    return float(np.var((totals[length:] - totals[:-length]) / length))
+    kept = np.var((totals[length:] - totals[:-length]) / length)
+    return bool(kept >= _SLOW_SHARE * np.clip(_SLOW_ROWS / len(values), 1 / 3, 1))
 
 
 def _schwarz_with_sticky_noise(values: np.ndarray, pieces: Pieces) -> float:
