@@ -28,6 +28,7 @@ from djia_tui.windows.normalise import standardised
 from tests.benchmarks.harness import Row, timed
 
 SEGMENTS = Path(__file__).resolve().parents[3] / "shared" / "segments"
+UNTUNED = 100  # the constants were chosen on lower seeds
 CLASPY = """
 import json, sys, time
 import numpy as np
@@ -85,11 +86,11 @@ def steady_series(seed):
 
 
 def false_alarms(seeds):
-    tried = [(name, values) for seed in range(seeds) for name, values in steady_series(seed).items()]
+    tried = [(name, values) for seed in range(seeds) for name, values in steady_series(UNTUNED + seed).items()]
     split = [name for name, values in tried if find_changes(values).rows]
     detail = ", ".join(f"{name} {split.count(name)} of {seeds}" for name in dict.fromkeys(split))
-    share = np.float64(100 * len(split) / len(tried))
-    return Row("changes, steady series split", share, 10, "the most allowed", 1, detail, unit="%")
+    share = 100 * len(split) / len(tried)
+    return Row("changes, steady series split", share, 10 if split else None, "the 10% allowed", 1, detail, unit="%")
 
 
 def beside_claspy(python, cases):
@@ -128,7 +129,7 @@ def rows(full):
         yield agreement("TSSB", tssb, 0.855, "ClaSP, published", 0.80)
     if tcpd := cases_of("tcpd"):
         yield agreement("TCPD", tcpd, 0.66, "the best defaults, published", 0.68)
-    yield false_alarms(100 if full else 30)
+    yield false_alarms(200 if full else 50)
     if tssb and (python := os.environ.get("CLASPY_PYTHON")):
         yield beside_claspy(python, tssb if full else tssb[::8])
     yield beside_neighbour_search(change_of_rhythm(10_000))
