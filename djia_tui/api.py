@@ -1,21 +1,23 @@
 """The Python interface: a series in any accepted form, and settings by keyword."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
-from typing import TYPE_CHECKING, TypeAlias, TypedDict, Unpack, overload
+from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack, overload
 
 from djia_tui.analysis.chance.tests import ChanceResult, chance_test
-from djia_tui.analysis.pipeline import compute
+from djia_tui.analysis.lazy_result import on_the_spot
 from djia_tui.analysis.regimes.pipeline import find_regimes
 from djia_tui.analysis.regimes.result import Regimes
 from djia_tui.analysis.regimes.several import PanelRegimes
-from djia_tui.analysis.result import Result
 from djia_tui.analysis.similar import BY_SHAPE, Similar, similar_stretches
 from djia_tui.distances.dense import distance_matrix as distance_matrix
 from djia_tui.embedding.embedding import embed as embed
 from djia_tui.errors import InputError as InputError
 from djia_tui.hierarchy.tree import cluster as cluster
-from djia_tui.series.loading import as_dataset
+from djia_tui.render.view_state import ViewState
+from djia_tui.reports.results import Analysis
+from djia_tui.reports.study import Study
+from djia_tui.series.loading import as_dataset, with_labels
 from djia_tui.series.loading import load as load
 from djia_tui.series.panel import Dataset
 from djia_tui.series.series import Series
@@ -30,6 +32,7 @@ Data: TypeAlias = (
     "Dataset | str | PathLike[str] | Sequence[str | PathLike[str]] | pd.Series | pd.DataFrame | np.ndarray | None"
 )
 """What `load` gives, a path or several, a pandas object, a 1-D array, or None for the bundled DJIA."""
+OwnLabels: TypeAlias = "str | PathLike[str] | pd.Series | pd.DataFrame | Mapping[Any, Any]"
 
 
 class SettingsByName(TypedDict, total=False):
@@ -43,6 +46,7 @@ class SettingsByName(TypedDict, total=False):
     window: int | None
     overlap: float | None
     align: str | None
+    market: str | None
     distance: str | None
     weights: Sequence[float] | None
     method: str | None
@@ -60,10 +64,14 @@ class SettingsByName(TypedDict, total=False):
     period_count: int | None
 
 
-def analyse(series: Data = None, **settings: Unpack[SettingsByName]) -> Result:
-    """Maps or clusters the windows of a series; of several, the series, their states or all their windows."""
-    data = as_dataset(series)
-    return compute(data, Settings.of(data, **settings))
+def analyse(series: Data = None, *, labels: "OwnLabels | None" = None, **settings: Unpack[SettingsByName]) -> Analysis:
+    """Maps or clusters the windows of a series; of several, the series, their states or all their windows.
+
+    `labels` are your own, by name or by date: a file, a pandas Series or a dict.
+    """
+    data = as_dataset(series) if labels is None else with_labels(as_dataset(series), labels)
+    view = ViewState.first(Settings.of(data, **settings), bool(settings.get("method")))
+    return Analysis.of(Study(data, view, on_the_spot()))
 
 
 def chance(series: Data = None, **settings: Unpack[SettingsByName]) -> ChanceResult:

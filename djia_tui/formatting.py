@@ -46,3 +46,7 @@ def round_values(low: float, high: float, most: int) -> list[float]:
     power = 10.0 ** math.floor(math.log10(rough))
     step = next(power * factor for factor in (1, 2, 5, 10, 20) if power * factor >= rough)
     return [i * step for i in range(math.ceil(low / step), math.floor(high / step) + 1)]
+
+
+def correlation(r: float | None) -> str:
+    return UNDEFINED if r is None or math.isnan(r) else f"{round(r, 2) + 0:.2f}"

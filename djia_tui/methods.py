@@ -88,6 +88,13 @@ TREES = {
         "cophenetic",
         copies=1,
     ),
+    "ward": Method(
+        "Ward tree",
+        "Joins the two groups that add least spread, so it finds ones of like size.",
+        "hierarchy.linkage:ward",
+        "cophenetic",
+        copies=1,
+    ),
     "nj": Method(
         "NJ tree",
         "Neighbour joining, the paper's tree: paths along branches stand for distances.",

@@ -12,6 +12,7 @@ from djia_tui.errors import InputError, require_one_of
 from djia_tui.methods import METHODS, TREES
 from djia_tui.presets import expanded
 from djia_tui.series.dates import ROW_NUMBER, after, typed_date
+from djia_tui.series.market import MARKETS
 from djia_tui.series.panel import Dataset
 from djia_tui.series.periods import LETTERS
 from djia_tui.windows.normalise import NORMALISATIONS
@@ -75,7 +76,11 @@ class Settings:
         steps=(0.0, 0.2, 0.5),
     )
     distance: str = _setting(
-        None, "Distance", ValueType.CHOICE, "How two points are compared: for windows, canberra.", choices=DISTANCES
+        None,
+        "Distance",
+        ValueType.CHOICE,
+        "How two points are compared: canberra for windows, rank for series, manhattan for states.",
+        choices=DISTANCES,
     )
     weights: tuple[float, ...] | None = _setting(
         None,
@@ -83,7 +88,13 @@ class Settings:
         ValueType.WEIGHTS,
         "The generalized distance's nine weights, arccosine to sorensen; equal by default.",
     )
-    method: str = _setting("tsne", "Method", ValueType.CHOICE, "The map or tree to draw.", choices=METHODS)
+    method: str = _setting(
+        "tsne",
+        "Method",
+        ValueType.CHOICE,
+        "The map or tree to draw. A few series are mapped by sammon.",
+        choices=METHODS,
+    )
     dims: int = _setting(2, "Dimensions", ValueType.WHOLE, "A map in 2 or 3 dimensions.", least=2, most=3, steps=(2, 3))
     perplexity: float | None = _setting(
         None,
@@ -132,12 +143,20 @@ class Settings:
     as_of: str | None = _setting(
         None, "As of", ValueType.DATE, "Where points are series, the date on which their trailing window ends."
     )
+    market: str | None = _setting(
+        None,
+        "Market",
+        ValueType.CHOICE,
+        "Whether the move that all series share is taken out: yes for 8 or more that have one, but no for states.",
+        choices=MARKETS,
+    )
 
     def __post_init__(self) -> None:
         for item in fields(self):
             value = getattr(self, item.name)
             object.__setattr__(self, item.name, item.default if value is None else converted(item.name, value))
         object.__setattr__(self, "distance", self.distance or self.kind.distance)
+        object.__setattr__(self, "market", self.market or self.kind.market)
         if self.start and self.end and _is_after(self.start, self.end):
             raise InputError(f"start ({self.start}) is after end ({self.end}). Swap them.", "start")
 
@@ -150,7 +169,13 @@ class Settings:
         settings = (base or cls(objects="series" if len(data.names) > 2 else "windows")).with_options(options)
         if options.get("as_of") and not settings.applies("as_of"):
             raise InputError("as_of serves only where points are series. To leave out later rows, give end.", "as_of")
-        return settings
+        if options.get("market") and not settings.applies("market"):
+            raise InputError("market serves only where points are series or states, of several series.", "market")
+        return settings if base or options.get("method") else settings.changed(method=settings.usual_method(data))
+
+    def usual_method(self, data: Dataset) -> str:
+        """t-SNE gives even twins a gap, which among a few named points reads as a difference."""
+        return "sammon" if len(data.names) <= self.kind.few else "tsne"
 
     def with_options(self, options: Mapping[str, Any]) -> Self:
         """The one way in for what a user gives by name. None was not given, and a normalisation asks for windows."""
@@ -174,7 +199,7 @@ class Settings:
         for name in changes:
             require_one_of("A setting", name, SPECS)
         if "objects" in changes and Settings(objects=changes["objects"]).objects != self.objects:
-            changes = {"distance": None, "window": None, "as_of": None} | changes  # these meant something else
+            changes = dict.fromkeys(("distance", "window", "as_of", "market")) | changes  # these meant something else
         return replace(self, **changes)
 
     @property

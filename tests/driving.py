@@ -141,7 +141,7 @@ class Bare:
         self.session = Session(ViewState(Settings.of(data, **options), tab))
         self.session.open(data)
         self.view, self.display = self.session.view, Display(self.session, theme or Theme())
-        self.keymap = Keymap(Prompts(SimpleNamespace(exit=None), self.display), AppActions(None, None, None))
+        self.keymap = Keymap(Prompts(SimpleNamespace(exit=None), self.display), AppActions(None, None, None, None))
         self.resize(*size)
 
     def __enter__(self):

@@ -1,18 +1,22 @@
 """Everything that can be shown about one series under one set of settings, computed when first asked for."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
 from djia_tui.analysis import pipeline
-from djia_tui.analysis.chance.bootstrap import FEWEST_RETURNS, branch_support
+from djia_tui.analysis.chance.bootstrap import FEWEST_RETURNS, branch_support, support_is_known
+from djia_tui.analysis.chance.groups_test import GroupsTest, groups_test
 from djia_tui.analysis.chance.tests import ChanceResult, chance_test, tested
+from djia_tui.analysis.groups import Groups, groups_of
+from djia_tui.analysis.labels import LabelAgreement, agreement, point_labels
 from djia_tui.analysis.result import Result
 from djia_tui.analysis.stretches import Jump, biggest_jumps
 from djia_tui.analysis.unusual import Unusual, unusual_of
+from djia_tui.analysis.unusual_chance import UnusualChance, unusual_chance
 from djia_tui.distances.dense import MOST_DENSE
 from djia_tui.distances.protocol import Distances
 from djia_tui.embedding.coordinates import Coordinates
@@ -27,6 +31,8 @@ from djia_tui.windows.points import PointSet
 
 T = TypeVar("T")
 SAMPLE_SIZE = 5000
+SUPPORT_UNASKED = 100
+"""The most series whose branches get their support before anyone asks for the chance test."""
 
 
 class Need(Protocol):
@@ -38,15 +44,19 @@ class Need(Protocol):
     def __call__(self, key: Hashable, work: Callable[[ProgressCallback], T], lasting: bool = False) -> T: ...
 
 
+@dataclass(frozen=True, eq=False)
+class _OnTheSpot:
+    callback: ProgressCallback
+    known: dict[Hashable, Any] = field(default_factory=dict)
+
+    def __call__(self, key: Hashable, work: Callable[[ProgressCallback], T], lasting: bool = False) -> T:
+        if key not in self.known:
+            self.known[key] = work(self.callback)
+        return self.known[key]
+
+
 def on_the_spot(callback: ProgressCallback = no_callback) -> Need:
-    known: dict[Hashable, Any] = {}
-
-    def need(key: Hashable, work: Callable[[ProgressCallback], T], lasting: bool = False) -> T:
-        if key not in known:
-            known[key] = work(callback)
-        return known[key]
-
-    return need
+    return _OnTheSpot(callback)
 
 
 @dataclass(frozen=True)
@@ -58,7 +68,8 @@ class LazyResult:
     """Whether it is of an evenly spaced sample of the windows."""
 
     def need(self, name: Hashable, work: Callable[[ProgressCallback], T]) -> T:
-        return self.needs((self.series.key, self.settings, self.thinned, name), work)
+        labels = self.series.labels and self.series.labels.fingerprint
+        return self.needs((self.series.key, labels, self.settings, self.thinned, name), work)
 
     @property
     def window_set(self) -> PointSet:
@@ -87,6 +98,10 @@ class LazyResult:
         )
 
     @property
+    def unusual_chance(self) -> UnusualChance:
+        return self.need("unusual chance", partial(unusual_chance, self.window_set, self.settings))
+
+    @property
     def jumps(self) -> list[Jump]:
         inputs = self.window_set, self.coordinates.points, self.distances
         return self.need("jumps", lambda _: biggest_jumps(*inputs))
@@ -100,6 +115,8 @@ class LazyResult:
         """The bootstrap support of each node of `tree`, where points have any."""
         points = self.window_set
         if points.kind.chance_test != "support" or points.window < FEWEST_RETURNS:
+            return None
+        if len(points) > SUPPORT_UNASKED and not support_is_known(points, self.settings):
             return None
         return self.need("support", partial(branch_support, points, self.settings)).support
 
@@ -146,7 +163,16 @@ class LazyResult:
         return tree
 
     @property
+    def groups_test(self) -> GroupsTest | None:
+        """None unless a cluster is a group of series."""
+        if self.settings.kind.groups != "members":
+            return None
+        return self.of_tree.need("groups test", partial(groups_test, self.window_set, self.settings))
+
+    @property
     def suggested_cut(self) -> tuple[int, float] | None:
+        if test := self.groups_test:
+            return test.suggested_cut
         return self.of_tree.need("suggested cut", self.tree.suggested_cut)
 
     def cluster_count(self, asked: int | None) -> int:
@@ -156,3 +182,17 @@ class LazyResult:
         tree, count = self.tree, self.cluster_count(asked)
         ours, theirs = self.window_set, self.of_tree.window_set
         return self.need(("labels", count), lambda _: tree.cut(count)[ours.counterparts(theirs)])
+
+    def groups(self, asked: int | None) -> Groups | None:
+        """None unless a cluster is a group of series."""
+        if self.settings.kind.groups != "members":
+            return None
+        points, labels = self.window_set, self.labels(asked)
+        return self.need(("groups", labels.max()), lambda _: groups_of(points, labels))
+
+    def agreement(self, asked: int | None) -> LabelAgreement | None:
+        """Of the clusters with the user's labels, if there are any."""
+        if (own := point_labels(points := self.window_set)) is None:
+            return None
+        clusters = self.labels(asked)
+        return self.need(("agreement", clusters.max()), lambda _: agreement(points, own, clusters, self.settings.seed))

@@ -101,11 +101,11 @@ def _distances(windows: PointSet, settings: Settings, callback: ProgressCallback
         def plain(name: str) -> np.ndarray:
             """The parts of a blend are cached as distances in their own right."""
             if name == settings.distance:
-                return matrix_of(windows.features, name, callback=inner)
+                return matrix_of(windows.features, windows.formula(name), callback=inner)
             return _distances(windows, settings.changed(distance=name), inner).dense()
 
         if not needs_matrix(len(windows), settings):
-            return MatrixFreeDistances(windows.features, settings.distance, settings.weights, inner)
+            return MatrixFreeDistances(windows.features, windows.formula(settings.distance), settings.weights, inner)
         matrix = measure_distance(settings.distance, settings.weights, plain, inner)
         matrix.flags.writeable = False
         return DenseDistances(matrix)

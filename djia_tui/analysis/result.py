@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from djia_tui.analysis.labels import point_labels
 from djia_tui.analysis.unusual import Unusual, unusual_of
 from djia_tui.distances.protocol import Distances
 from djia_tui.embedding.coordinates import Coordinates
@@ -90,7 +91,8 @@ class Result:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return (*self.window_set.notes, *self.pairwise.notes, *self.embedding.notes)
+        labels = point_labels(self.window_set)
+        return (*self.window_set.notes, *(labels.notes if labels else ()), *self.pairwise.notes, *self.embedding.notes)
 
     def unusual(self, callback: ProgressCallback = no_callback) -> Unusual:
         return unusual_of(self.window_set, self.pairwise, self.settings.distance, callback)
@@ -131,9 +133,12 @@ class Result:
 def period_records(points: PointSet) -> list[dict[str, Any]]:
     events = events_by_period(points.series, points.grid, points.periods)
     rows = zip(points.periods.items, points.stats.period_sizes, points.stats.period_summaries, events, strict=True)
-    return [
+    records = [
         {"name": period.name, "letter": period.letter, "windows": int(size)}
         | summary.to_dict()
         | {"events": [{"date": event.date, "event": event.name} for event in own]}
         for period, size, summary, own in rows
     ]
+    for record, mean in zip(records, points.stats.period_correlations or (), strict=False):
+        record["mean_correlation"] = None if np.isnan(mean) else mean
+    return records

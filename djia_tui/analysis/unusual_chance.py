@@ -78,7 +78,7 @@ def unusual_chance(points: PointSet, settings: Settings, callback: ProgressCallb
         def report(_: Progress) -> None:
             callback(Progress(_STAGE, done))
 
-        matrix = matrix_of(points.features_from(source), settings.distance, settings.weights, report)
+        matrix = matrix_of(points.features_from(source), points.formula(settings.distance), settings.weights, report)
         return float(unusual_of(points, DenseDistances(matrix), settings.distance, report).scores.max())
 
     if count < 3 or not (real := top_score(points.source, 0.0)):

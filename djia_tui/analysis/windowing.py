@@ -13,6 +13,7 @@ def resolved(settings: Settings, window_set: PointSet) -> Settings:
     return settings.changed(
         window=window_set.window_setting(settings.window),
         align=alignment(window_set.series, window_set.grid, settings.align),
+        market=window_set.market or None,
         perplexity=settings.perplexity or max(1, min(USUAL_NEIGHBOURS, len(window_set) / 2)),
         neighbours=settings.neighbours or max(2, min(USUAL_NEIGHBOURS, len(window_set) // 2)),
     )

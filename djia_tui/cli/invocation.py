@@ -41,7 +41,8 @@ class Invocation:
         """Also settles what in `view` depends on the data, so read that afterwards."""
         data = load(**asdict(origin or self.origin))
         if self._stored is None:
-            self.view = replace(self.view, settings=Settings.of(data, **self._options))
+            first = ViewState.first(Settings.of(data, **self._options), bool(self._options.get("method")))
+            self.view = replace(self.view, settings=first.settings, tab=first.tab)
             return data
         if not _times_suit(self.view, data):
             self.view = replace(self.view, cursor=None, mark=None, selection=None)

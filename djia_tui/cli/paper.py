@@ -10,7 +10,7 @@ from djia_tui.series.series import Origin
 from djia_tui.settings import Settings
 
 
-@flags.origin_flags
+@flags.unlabelled_origin_flags
 @flags.delivery_flags("json")
 @flags.setting_flags(("start", "end", "periods", "period_count"))
 def paper(origin: Origin, delivery: Delivery, **options: Any) -> None:

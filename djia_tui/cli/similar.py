@@ -13,7 +13,7 @@ from djia_tui.series.series import Origin
 from djia_tui.settings import Settings
 
 
-@flags.origin_flags
+@flags.unlabelled_origin_flags
 @flags.delivery_flags()
 @flags.setting_flags((*SETTINGS_USED, "question"), BY_SHAPE)
 def similar(

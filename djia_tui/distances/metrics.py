@@ -11,6 +11,7 @@ import numpy as np
 from djia_tui.distances.kernels import compounded_gaps, gaps, relative_gaps, squared_gaps, squared_relative_gaps
 from djia_tui.distances.matrices import unit_scale
 from djia_tui.distances.tiles import Pairwise, Tile
+from djia_tui.series.correlation import ranks
 
 _FLAT = 1e-13
 """A window counts as flat if its range is below this share of its largest absolute value."""
@@ -77,6 +78,10 @@ def lorentzian(windows: np.ndarray) -> Pairwise:
 
 def manhattan(windows: np.ndarray) -> Pairwise:
     return gaps(windows)
+
+
+def rank(windows: np.ndarray) -> Pairwise:
+    return correlation(ranks(windows))
 
 
 def sorensen(windows: np.ndarray) -> Pairwise:

@@ -7,11 +7,13 @@ import numpy as np
 from djia_tui.distances.registry import DISTANCES
 from djia_tui.distances.tiles import Pairwise, Tile
 from djia_tui.runtime.blocks import BLOCK_WORK, row_blocks
-from djia_tui.series.correlation import pairwise_complete, z_scores
+from djia_tui.series.correlation import pairwise_complete, ranks, z_scores
 
 
 def with_missing(name: str, formula: Callable[[np.ndarray], Pairwise], vectors: np.ndarray) -> Pairwise:
-    return _correlation(vectors) if name == "correlation" else _scaled_up(formula, DISTANCES[name].growth, vectors)
+    if name in ("correlation", "rank"):
+        return _correlation(ranks(vectors) if name == "rank" else vectors)
+    return _scaled_up(formula, DISTANCES[name].growth, vectors)
 
 
 def _correlation(vectors: np.ndarray) -> Pairwise:

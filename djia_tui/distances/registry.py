@@ -68,6 +68,7 @@ DISTANCES = {
         copies=6,
     ),
     "correlation": Metric("Correlation", "Small when two windows rise and fall together, whatever their levels."),
+    "rank": Metric("Rank", "Like Correlation, but of ranks (Spearman), so a few huge moves cannot rule it.", copies=7),
 }
 
 

@@ -1,6 +1,6 @@
 """Agglomerative linkage, by the algorithms that Müllner (2011) recommends. The matrix is never copied.
 
-Single linkage comes from Prim's minimum spanning tree, and complete and average from the nearest-neighbour chain.
+Single linkage comes from Prim's minimum spanning tree, and the others from the nearest-neighbour chain.
 """
 
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from djia_tui.runtime.jit import kernel
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 
 _STAGE = "Joining groups"
+_COMPLETE, _AVERAGE, _WARD = range(3)
 
 
 class _ChainState(NamedTuple):
@@ -42,14 +43,18 @@ def single(distances: np.ndarray, *, callback: ProgressCallback = no_callback) -
 
 
 def complete(distances: np.ndarray, *, callback: ProgressCallback = no_callback) -> TreeRecord:
-    return _by_chain(distances, False, callback)
+    return _by_chain(distances, _COMPLETE, callback)
 
 
 def average(distances: np.ndarray, *, callback: ProgressCallback = no_callback) -> TreeRecord:
-    return _by_chain(distances, True, callback)
+    return _by_chain(distances, _AVERAGE, callback)
 
 
-def _by_chain(distances: np.ndarray, mean: bool, callback: ProgressCallback) -> TreeRecord:
+def ward(distances: np.ndarray, *, callback: ProgressCallback = no_callback) -> TreeRecord:
+    return _by_chain(distances, _WARD, callback)
+
+
+def _by_chain(distances: np.ndarray, rule: int, callback: ProgressCallback) -> TreeRecord:
     size = len(distances)
     state = _ChainState(
         rows=np.empty((size // 2 + 1, size)),  # room for the worst case; untouched rows take no memory
@@ -66,7 +71,7 @@ def _by_chain(distances: np.ndarray, mean: bool, callback: ProgressCallback) -> 
     merges = length = clusters = 0
     while merges < size - 1:
         callback(Progress(_STAGE, merges / size))
-        merges, length, clusters = _follow_chain(distances, mean, state, children, heights, merges, length, clusters)
+        merges, length, clusters = _follow_chain(distances, rule, state, children, heights, merges, length, clusters)
     return assemble(children, heights)
 
 
@@ -120,14 +125,26 @@ def _join_runs(
 
 
 @kernel(inline="always")
-def _lance_williams(given_up: float, kept: float, share: float, mean: bool) -> float:
-    return kept + share * (given_up - kept) if mean else max(given_up, kept)  # this form of the mean keeps ties exact
+def _lance_williams(given_up: float, kept: float, other: int, merge: tuple[int, int, float], rule: int) -> float:
+    """The merged cluster's distance to one of `other` windows, from those of its two parts.
+
+    `merge` has the sizes of the part that is given up and of the one that is kept, and their distance.
+    """
+    size_given_up, size_kept, height = merge
+    if rule == _AVERAGE:  # this form of the mean keeps ties exact
+        return kept + size_given_up / (size_given_up + size_kept) * (given_up - kept)
+    larger = max(given_up, kept)
+    if rule == _COMPLETE or larger == 0:
+        return larger
+    a, b, c = given_up / larger, kept / larger, min(height / larger, 1.0)  # so that no square overflows
+    total = (size_given_up + other) * a * a + (size_kept + other) * b * b - other * c * c
+    return larger * np.sqrt(total / (size_given_up + size_kept + other))
 
 
 @kernel()
 def _follow_chain(
     distances: np.ndarray,
-    mean: bool,
+    rule: int,
     state: _ChainState,
     children: np.ndarray,
     heights: np.ndarray,
@@ -175,16 +192,17 @@ def _follow_chain(
                 own, raw = rows[row_of[slot]], distances[slot]
                 for j in range(size):
                     own[j] = raw[j]
-        share = counts[released] / (counts[released] + counts[kept])
+        merge = counts[released], counts[kept], links[end]
         source, target = rows[row_of[released]], rows[row_of[kept]]
         for j in range(size):
-            target[j] = _lance_williams(source[j], target[j], share, mean)
+            target[j] = _lance_williams(source[j], target[j], 1, merge, rule)
         clusters -= 1
         for place in range(clusters):
             if in_use[place] == row_of[released]:
                 in_use[place], in_use[clusters] = in_use[clusters], in_use[place]
             row = in_use[place]
-            rows[row, kept] = target[slot_of[row]] = _lance_williams(rows[row, released], rows[row, kept], share, mean)
+            merged = _lance_williams(rows[row, released], rows[row, kept], counts[slot_of[row]], merge, rule)
+            rows[row, kept] = target[slot_of[row]] = merged
         children[merges, 0], children[merges, 1] = node_of[released], node_of[kept]
         heights[size + merges], node_of[kept] = links[end], size + merges
         counts[kept], counts[released], links[kept] = counts[kept] + counts[released], 0, -1.0

@@ -25,10 +25,11 @@ def cluster(
 ) -> "Tree":
     """Clusters the objects of a square distance matrix into a `Tree`. The matrix is left unchanged.
 
-    `method` is `average`, `single` or `complete` linkage (heights as in SciPy), `nj` (neighbour joining, rooted at its
-    midpoint) or `divisive` (DIANA). `tree.cut(k)` gives cluster labels, `tree.cophenetic()` the tree's distances,
-    `tree.quality` their correlation with the given ones, and `tree.newick(labels)` the tree as text. Raises InputError
-    unless the matrix is finite, symmetric and not negative, with a zero diagonal.
+    `method` is `average`, `single`, `complete` or `ward` linkage (heights as in SciPy), `nj` (neighbour joining,
+    rooted at its midpoint) or `divisive` (DIANA).
+    `tree.cut(k)` gives cluster labels, `tree.cophenetic()` the tree's distances, `tree.quality` their correlation with
+    the given ones, and `tree.newick(labels)` the tree as text. Raises InputError unless the matrix is finite, symmetric
+    and not negative, with a zero diagonal.
     """
     require_one_of("method", method, TREES)
     matrix = as_distances(distances, callback).dense(callback)

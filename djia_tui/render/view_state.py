@@ -3,6 +3,7 @@
 import shlex
 from dataclasses import asdict, dataclass, field
 
+from djia_tui.methods import MAPS
 from djia_tui.render.camera import Camera
 from djia_tui.render.colouring import colour_name
 from djia_tui.series.panel import Dataset
@@ -67,6 +68,11 @@ class ViewState:
     match: int = 0
     """Which of Similar's matches is drawn, from 0 for the nearest."""
 
+    @classmethod
+    def first(cls, settings: Settings, method_given: bool = False) -> "ViewState":
+        """What to open on. Whoever names a map gets that map."""
+        return cls(settings, "map" if method_given and settings.method in MAPS else settings.kind.first_view)
+
     def window_in(self, window_set: PointSet) -> int:
         return window_set.locate(self.cursor, self.cursor_series)
 
@@ -81,7 +87,7 @@ class ViewState:
 def command_line(data: Dataset, view: ViewState) -> str:
     """The command that opens the same data with the same settings."""
     origin, settings = data.origin or Origin("-"), view.settings
-    usual = Settings(objects=settings.objects)
+    usual = Settings.of(data, objects=settings.objects)
     changed = {name: value for name in SPECS if (value := getattr(settings, name)) != getattr(usual, name)}
     flags = asdict(origin) | {name: as_text(value) for name, value in changed.items() if settings.applies(name)}
     flags |= {"path": None, "objects": settings.objects if len(data.names) > 1 else None}

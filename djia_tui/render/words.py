@@ -42,6 +42,10 @@ def map_title(settings: Settings, zoom: float = 1.0) -> str:
     return f"{title} · zoom ×{zoom:.3g}" if zoom > 1 else title
 
 
+def tree_title(window_set: PointSet | None, settings: Settings) -> str:
+    return " · ".join([settings_title(settings.as_tree), *(window_set.market_words if window_set else ())])
+
+
 def mark_sentences(window_set: PointSet, settings: Settings, mark: str = "mark") -> list[str]:
     near = "Those on near branches" if settings.method in TREES else "Those close together"
     return window_set.mark_sentences(mark, near, settings.distance)

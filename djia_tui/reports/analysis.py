@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from djia_tui.analysis.labels import point_labels
 from djia_tui.analysis.lazy_result import LazyResult
 from djia_tui.analysis.result import period_records
 from djia_tui.render.colouring import CLUSTER_LETTERS
@@ -16,8 +17,8 @@ from djia_tui.render.terminal.parts.svg import svg
 from djia_tui.render.theme import Theme
 from djia_tui.render.view_state import ViewState
 from djia_tui.render.words import settings_title
+from djia_tui.reports import report_of
 from djia_tui.reports.chance import ChanceReport
-from djia_tui.reports.map import MapReport
 from djia_tui.reports.report import FIGURE_FILES, Exhibit, Report, Sheet
 from djia_tui.reports.study import Study
 from djia_tui.storage.files import csv_text, table_text
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 
 EXPORT_SIZE = 120, 36
 _TEXTS = ("picture.svg", "picture.txt", "windows.csv", "tree.nwk", "measures.csv", "periods.csv", "view.json")
+CORRELATIONS = "correlations.csv"
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ class AnalysisReport(Report):
     def tables(self) -> dict[str, str]:
         lazy, view, theme = self.study.lazy, self.study.view, self.theme
         picture = self.on_screen[0] if self.on_screen else parts.picture(lazy, view, *EXPORT_SIZE, theme)
-        return {
+        tables = {
             "picture.svg": svg(picture, theme, f"{self.study.data.name}: {settings_title(view.settings)}"),
             "picture.txt": (to_ascii(str(picture)) if theme.ascii else str(picture)) + "\n",
             "windows.csv": _windows_text(lazy, view),
@@ -53,9 +55,14 @@ class AnalysisReport(Report):
             "periods.csv": periods_text(lazy.window_set),
             "view.json": view_text(view, self.study.data),
         }
+        if view.settings.kind.groups == "members":
+            tables[CORRELATIONS] = _correlations_text(lazy.window_set)
+        return tables
 
     def exhibit(self) -> Exhibit:
-        own = self.on_screen[1] if self.on_screen else MapReport(self.study).exhibit()
+        if self.with_chance:
+            self.study.lazy.chance  # noqa: B018 (a large tree has its support only once that is asked for)
+        own = self.on_screen[1] if self.on_screen else report_of(self.study).exhibit()
         return replace(own, texts={**self.tables(), **own.texts})
 
     def to_dict(self) -> dict[str, Any]:
@@ -71,15 +78,28 @@ class AnalysisReport(Report):
                     f"Clusters come from the tree of {len(sample):,} evenly spaced {sample.kind.title}. "
                     "Each of the others takes the cluster of the nearest in time."
                 )
+        record["unusual_chance"] = lazy.unusual_chance.to_dict()
+        if (groups := lazy.groups(clusters)) and (test := lazy.groups_test):
+            named = zip(CLUSTER_LETTERS, groups.groups, strict=False)
+            record["clusters"] = [{"name": letter} | group.to_dict() for letter, group in named]
+            record["groups_test"] = test.to_dict()
+            record["basket"] = {
+                "mean_correlation": groups.whole.mean_correlation,
+                "volatility": groups.whole.volatility,
+                "effective_series": groups.effective,
+            }
+        if agreement := lazy.agreement(clusters):
+            record["labels"] = agreement.to_dict()
         return record | ({"chance": ChanceReport(self.study).to_dict()} if self.with_chance else {})
 
     def printed(self, sheet: Sheet) -> Iterator["RenderableType"]:
         lazy, view = self.study.lazy, self.study.view
+        tested = list(ChanceReport(self.study).printed(sheet)) if self.with_chance else []
         yield parts.heading(lazy.window_set, sheet.theme)
         yield parts.picture(lazy, view, sheet.width, sheet.height, sheet.theme)
         yield from parts.tables(lazy, view, sheet.width, sheet.theme)
-        if self.with_chance:
-            yield from ("", *ChanceReport(self.study).printed(sheet))
+        if tested:
+            yield from ("", *tested)
 
 
 def periods_text(window_set: PointSet) -> str:
@@ -112,7 +132,19 @@ def _windows_text(lazy: LazyResult, view: ViewState) -> str:
     }
     if window_set.mean_correlations is not None:
         columns["mean_correlation"] = _cells(window_set.mean_correlations)
+    if labels := point_labels(window_set):
+        columns["label"] = labels.cells
     return csv_text([list(columns)]) + csv_text(zip(*columns.values(), strict=True))
+
+
+def _correlations_text(points: PointSet) -> str:
+    """To six decimals. Each row is formatted at once, as a cell at a time takes seconds for thousands of series."""
+    row = ",%.6f" * len(points) + "\n"
+    lines = (
+        csv_text([[name]]).removesuffix("\n") + (row % tuple(values.tolist())).replace("nan", "")
+        for name, values in zip(points.names, points.correlations(0), strict=True)
+    )
+    return csv_text([("series", *points.names)]) + "".join(lines)
 
 
 def _cells(values: np.ndarray) -> list[float | None]:

@@ -23,7 +23,8 @@ class MapReport(Report):
         return map_figure(self.study.lazy, self.study.view)
 
     def sentences(self) -> list[str]:
-        return analysis_sentences(self.lazy.window_set, self.lazy.settings)
+        agreement = self.study.lazy.agreement(self.study.view.clusters)
+        return [*analysis_sentences(self.lazy.window_set, self.lazy.settings), agreement.sentence if agreement else ""]
 
 
 of_view = MapReport

@@ -8,10 +8,11 @@ from typing import Self
 import numpy as np
 
 from djia_tui.errors import InputError
-from djia_tui.series.calendar import LONGEST_FILLED_GAP, Grid
+from djia_tui.series.calendar import LONGEST_FILLED_GAP, Grid, _rows_a_year
 from djia_tui.series.correlation import FEWEST_SHARED, z_scores
 from djia_tui.series.dates import days_between, is_dated, rows_between, shown
 from djia_tui.series.frequency import at_slowest_frequency
+from djia_tui.series.market import has_market
 from djia_tui.series.panel import Panel
 from djia_tui.series.series import Kind, Series
 from djia_tui.text import listed
@@ -105,6 +106,16 @@ class Basket(Grid):
         gaps = [np.diff(np.r_[-1, rows[grid.observed], len(self)]).max() - 1 for grid in grids]
         whole = np.flatnonzero(np.array(gaps) <= LONGEST_FILLED_GAP)
         return replace(self, grids=grids).only(whole, f"windows cannot span a gap of over {LONGEST_FILLED_GAP} rows")
+
+    @cached_property
+    def annual_scales(self) -> np.ndarray:
+        """For each column of `returns`, what scales it as `annual_moves` are."""
+        rate = _rows_a_year(self.dates, self.holes[1:]) if self.annualised else 1
+        return np.broadcast_to(np.sqrt(rate), len(self) - 1)
+
+    @cached_property
+    def has_market(self) -> bool:
+        return has_market(self.returns)
 
     @cached_property
     def strongest_lag(self) -> Lag | None:

@@ -76,3 +76,30 @@ def basket_correlation(returns: np.ndarray) -> float:
     count, length = scores.shape
     # The products of all pairs add up to the square of the sum.
     return float((np.square(scores.sum(axis=0)).sum() / length - count) / (count * (count - 1)))
+
+
+def ranks(values: np.ndarray) -> np.ndarray:
+    """Within each row, from 0. Ties share their mean rank, and NaN stays NaN."""
+    order = np.argsort(values, axis=1)
+    order += np.arange(0, values.size, values.shape[1])[:, None]
+    ascending = values.ravel()[order]
+    differs = np.ones(values.shape, bool)
+    np.not_equal(ascending[:, 1:], ascending[:, :-1], out=differs[:, 1:])
+    starts = np.flatnonzero(differs)
+    lengths = np.diff(starts, append=values.size)
+    ranked = np.empty(values.shape)
+    ranked.ravel()[order.ravel()] = np.repeat(starts % values.shape[1] + (lengths - 1) / 2, lengths)
+    ranked[np.isnan(values)] = np.nan
+    return ranked
+
+
+def block_means(matrix: np.ndarray, blocks: np.ndarray) -> np.ndarray:
+    """The mean r between every two blocks of series, numbered from 0. A series is not paired with itself."""
+    order = np.argsort(blocks, kind="stable")
+    edges, known = np.flatnonzero(np.diff(blocks[order], prepend=-1)), ~np.isnan(matrix)
+    np.fill_diagonal(known, False)
+    sums, counts = (
+        np.add.reduceat(np.add.reduceat(each[order], edges, dtype=float)[:, order], edges, axis=1)
+        for each in (np.where(known, matrix, 0), known)
+    )
+    return sums / np.where(counts > 0, counts, np.nan)

@@ -66,7 +66,7 @@ def sweep(
         done = {number: row for number, (_, row) in enumerate(plan.rows) if row.error}
         log = stack.enter_context(sweep_csv.opened(folder)) if folder else None
         if log and resume:
-            plan, kept = log.resume(plan)
+            plan, kept = log.resume(plan, [name for name, value in settings.items() if value is not None])
             done |= kept
         if log:
             log.rewrite(done.values())

@@ -9,12 +9,12 @@ import fcntl
 import json
 import os
 from collections import namedtuple
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import count, product
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from djia_tui import __version__
 from djia_tui.analysis import pipeline
@@ -25,7 +25,7 @@ from djia_tui.analysis.windowing import resolved
 from djia_tui.errors import InputError
 from djia_tui.measures import MEASURES
 from djia_tui.series.series import Kind, Series
-from djia_tui.settings import SPECS, Settings, as_text
+from djia_tui.settings import SPECS, Settings, as_text, flag
 from djia_tui.storage.files import csv_text, replaced, write_files, writing_to
 from djia_tui.text import listed, printable
 from djia_tui.windows.slicing import Align
@@ -37,7 +37,7 @@ UNDEFINED = "NA"
 """A measure that the method has, but that is undefined here. The cell is empty where the method has none."""
 
 _FIRST_VERSION = "0.1.0"
-_ABSENT = {"version": _FIRST_VERSION, "align": Align.START}
+_ABSENT = {"version": _FIRST_VERSION, "align": Align.START, "market": "keep"}
 """What a file without these columns stands for. Any other absent setting was at its default."""
 _FirstSettings = namedtuple(  # type: ignore[name-match]
     "Settings",
@@ -47,24 +47,40 @@ _FirstSettings = namedtuple(  # type: ignore[name-match]
 """Prints as the first version's settings did, which went into its keys."""
 
 
+class _Defaults(NamedTuple):
+    changes: dict[str, str]
+    of: Callable[[Settings], bool] = lambda settings: True
+
+
+_EARLIER_DEFAULTS = (
+    _Defaults({"align": Align.START}),
+    _Defaults({"market": "keep", "distance": "correlation"}, lambda settings: settings.objects == "series"),
+)
+"""Those of released versions, whose commands must still finish their sweeps."""
+
+
 class SweepLog:
     def __init__(self, folder: Path) -> None:
         self.folder, self.path = folder, folder / NAME
         self.notes: list[str] = []
 
-    def resume(self, plan: Plan) -> tuple[Plan, dict[int, SweepRow]]:
-        """The plan to go on with, and its finished rows. Failures are tried again, and other rows are set aside."""
+    def resume(self, plan: Plan, given: Collection[str]) -> tuple[Plan, dict[int, SweepRow]]:
+        """The plan to go on with, and its finished rows. Failures are tried again, and other rows are set aside.
+
+        `given` names the settings that the user gave. The others may take the defaults that the stored rows had.
+        """
         header, *lines = self._whole_lines()
         columns = _cells(header)
         records = {line: _ABSENT | dict(zip(columns, _cells(line), strict=False)) for line in lines}
         stored = {line: _row(record) for line, record in records.items() if not record.get("error")}
         kept = _matches(plan, stored)
-        if len(kept) < len(stored) and not any(settings.align for settings in plan.grid):
-            # The first version had no other alignment, and its commands must still finish their sweeps.
-            from_start = replace(plan, grid=[settings.changed(align=Align.START) for settings in plan.grid])
-            if len(more := _matches(from_start, stored)) > len(kept):
-                plan, kept = from_start, more
-                self.notes.append("Windows are counted from the first row (--align start), as in the stored rows.")
+        for earlier in _EARLIER_DEFAULTS if len(kept) < len(stored) else ():
+            changes = {name: value for name, value in earlier.changes.items() if name not in given}
+            as_then = replace(plan, grid=[each.changed(**changes) if earlier.of(each) else each for each in plan.grid])
+            if len(more := _matches(as_then, stored)) > len(kept):
+                plan, kept = as_then, more
+                flags = " ".join(f"{flag(name)} {value}" for name, value in changes.items())
+                self.notes.append(f"The rest is done as the stored rows were, with {flags}.")
 
         used = {line for line, _ in kept.values()}
         if unknown := [printable(name) for name in columns if name not in HEADER]:

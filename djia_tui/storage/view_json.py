@@ -22,9 +22,8 @@ from djia_tui.text import printable
 from djia_tui.windows.selection import Selection
 from djia_tui.windows.slicing import Align
 
-FORMAT = 2
+FORMAT = 3
 LARGEST_FILE = 50_000_000  # a selection of scattered windows takes some 60 bytes for each
-_OPTIONAL = {"match": ViewState.match}
 Reader = Callable[[Any], Any]
 
 
@@ -34,6 +33,7 @@ class StoredView:
     origin: Origin
     fingerprint: str | None = None
     periods_fingerprint: str | None = None
+    labels_fingerprint: str | None = None
 
     def changes(self, data: Dataset, settings: Settings) -> tuple[str, ...]:
         """A sentence for each file that is no longer as it was when the view was saved."""
@@ -43,12 +43,20 @@ class StoredView:
         same_file = settings.periods == self.view.settings.periods
         if same_file and self.periods_fingerprint not in (None, _periods_fingerprint(settings)):
             notes.append(printable(f"The periods file, {settings.periods}, has changed since this view was saved."))
+        same_file = data.origin is not None and data.origin.labels == self.origin.labels
+        if same_file and data.labels and self.labels_fingerprint not in (None, data.labels.fingerprint):
+            notes.append(printable(f"The labels file, {self.origin.labels}, has changed since this view was saved."))
         return tuple(notes)
 
 
 def view_text(view: ViewState, data: Dataset) -> str:
     source = asdict(data.origin or Origin("-")) | {"fingerprint": data.fingerprint}
-    about = {"format": FORMAT, "source": source, "periods_fingerprint": _periods_fingerprint(view.settings)}
+    about: dict[str, Any] = {
+        "format": FORMAT,
+        "source": source,
+        "periods_fingerprint": _periods_fingerprint(view.settings),
+    }
+    about["labels_fingerprint"] = data.labels and data.labels.fingerprint
     state = {name: value for name, value in asdict(view).items() if name in _READERS}
     return json.dumps(about | state, indent=1, default=sorted) + "\n"
 
@@ -64,15 +72,18 @@ def read_view(path: Path) -> StoredView:
     try:
         if path.stat().st_size > LARGEST_FILE:
             raise ValueError("it is far too large")
-        stored = _OPTIONAL | _of(dict)(json.loads(path.read_text("utf-8-sig")))
+        stored = _of(dict)(json.loads(path.read_text("utf-8-sig")))
         if stored["format"] == 1:
             stored = _from_format_1(stored)
+        if stored["format"] in (1, 2):
+            stored = _from_format_2(stored)
         elif stored["format"] != FORMAT:
             raise ValueError(f"its format is {stored['format']!r}, and this version reads formats 1 to {FORMAT}")
         source = _of(dict)(stored["source"])
         fingerprints = (
             _optional(_of(str))(source.pop("fingerprint")),
             _optional(_of(str))(stored["periods_fingerprint"]),
+            _optional(_of(str))(stored["labels_fingerprint"]),
         )
         view = ViewState(**{name: read(stored[name]) for name, read in _READERS.items()})
         return StoredView(view, _origin(source), *fingerprints)
@@ -105,6 +116,27 @@ def _from_format_1(stored: dict[str, Any]) -> dict[str, Any]:
         "mark": None,
         "regime_count": ViewState.regime_count,
     }
+
+
+def _from_format_2(stored: dict[str, Any]) -> dict[str, Any]:
+    """Says outright what formats 1 and 2 took for granted: the market was kept, and series had their r as colour."""
+
+    def as_it_was(settings: Any) -> dict[str, Any]:
+        of_series = _of(dict)(settings).get("objects") == "series"
+        return settings | ({"market": "keep"} if of_series else {})
+
+    of_series = _of(dict)(stored["settings"]).get("objects") == "series"
+    pins = map(_of(dict), _of(list)(stored["pinned"]))
+    return (
+        {"match": ViewState.match}
+        | stored
+        | {
+            "labels_fingerprint": None,
+            "settings": as_it_was(stored["settings"]),
+            "pinned": [pin | {"settings": as_it_was(pin["settings"])} for pin in pins],
+            "colour": stored["colour"] or ("correlation" if of_series else None),
+        }
+    )
 
 
 def _periods_fingerprint(settings: Settings) -> str | None:

@@ -52,16 +52,25 @@ def step_series(session: Session, direction: int) -> None:
 
 
 def toggle_mark(session: Session) -> None:
-    session.view.mark = None if session.marked == session.window else _here(session)
+    session.view.mark = None if session.marked == session.window and _on_marked_date(session) else _here(session)
     if session.view.mark:
         session.say("Marked. Move the cursor (g goes to a date) to measure from here. A comma swaps the two; z clears.")
+
+
+def _on_marked_date(session: Session) -> bool:
+    """A series is the same point on every date, so its mark has a date too."""
+    points, mark = session.window_set, session.view.mark
+    return points.returns_at(mark.time if mark else None, session.window) == points.returns_at(None, session.window)
 
 
 def swap_with_mark(session: Session) -> None:
     if (marked := session.marked) is None:
         raise InputError("Nothing is marked. A full stop marks the point at the cursor.")
+    mark, points, same_date = session.view.mark, session.window_set, _on_marked_date(session)
     session.view.mark = _here(session)
     move_to(session, marked)
+    if mark and points.shared_rows and not same_date:
+        session.trail(points.window, mark.time)
 
 
 def mark_range(session: Session) -> None:
@@ -111,7 +120,7 @@ def select(session: Session, selection: Selection | None) -> None:
 
 def _here(session: Session) -> Mark:
     window_set, window = session.window_set, session.window
-    time = session.view.cursor or shown(window_set.dates[window])
+    time = window_set.end(0) if window_set.shared_rows else session.view.cursor or shown(window_set.dates[window])
     return Mark(time, window_set.name(window) if len(window_set.names) > 1 else None)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from djia_tui.analysis.groups import ThenAndNow, then_and_now
 from djia_tui.analysis.stretches import Cluster, likest_periods
 from djia_tui.analysis.two_points import PointPair, compare_points, sampled_distances
 from djia_tui.render.terminal import inspector as boxes
@@ -28,13 +29,26 @@ def notes_of(session: Session) -> tuple[str, ...]:
 
 def cursor_line(session: Session, theme: Theme) -> Line:
     """The one-line substitute for the inspector on a small screen."""
+    if change := if_ready(lambda: _marked_change(session)):
+        return boxes.then_and_now_line(change, theme)
     if pair := if_ready(lambda: _marked_pair(session)):
         return boxes.pair_line(session.window_set, pair, theme)
     return boxes.window_line(session.window_set, session.window, theme)
 
 
+def _marked_change(session: Session) -> ThenAndNow | None:
+    """How the basket's correlations differ between the marked date and the cursor's."""
+    if (mark := session.view.mark) is None or (marked := session.marked) is None:
+        return None
+    points = session.window_set
+    then, now = points.returns_at(mark.time, marked), points.returns_at(None, session.window)
+    if then is None or now is None or then == now:
+        return None
+    return session.lazy.need((then_and_now, then, now), lambda _: then_and_now(points.basket, then, now))
+
+
 def _marked_pair(session: Session) -> PointPair | None:
-    if (marked := session.marked) is None:
+    if (marked := session.marked) is None or (marked == session.window and _marked_change(session)):
         return None
     distances = session.lazy.distances
     sample = session.lazy.need(sampled_distances, lambda _: sampled_distances(distances))
@@ -54,7 +68,7 @@ class Inspector:
         in_full, pointer = (
             self._words("Notes", text, theme.warning) for text in (notes, notes and "Press I to read them.")
         )
-        asked_for: list[Sequence[Part]] = [[self._pair], [self._selection], [self._jumps]]
+        asked_for: list[Sequence[Part]] = [[self._then_and_now], [self._pair], [self._selection], [self._jumps]]
         near: list[Sequence[Part]] = [[self._nearest], [self._farthest]]
         tight = height < ROOM_FOR_THREE and (self._view.mark or self._view.selection or self._view.path)
         parts = [*asked_for, *near, [self._point]] if tight else [[self._point], *asked_for, *near]
@@ -106,15 +120,19 @@ class Inspector:
 
     def _nearest(self) -> Canvas:
         session = self._session
-        title = "Most like the selection" if session.has_selected else "Nearest, by true distance"
-        name = "" if session.has_selected else self._view.settings.distance  # a selection's are means of distances
-        return self._box(boxes.nearest_box, self._lazy.window_set, title, session.likest, name, True)
+        points, origin = self._lazy.window_set, None if session.has_selected else session.window
+        title = "Nearest, the market aside" if points.market_words else "Nearest, by true distance"
+        title = "Most like the selection" if session.has_selected else title
+        return self._box(boxes.nearest_box, points, title, session.likest, origin, True)
 
     def _farthest(self) -> Canvas | None:
-        settings = self._view.settings
-        if not settings.kind.farthest or not len((farthest := self._session.farthest).windows):
+        if not self._view.settings.kind.farthest or not len((farthest := self._session.farthest).windows):
             return None
-        return self._box(boxes.nearest_box, self._lazy.window_set, "Farthest", farthest, settings.distance, False)
+        return self._box(boxes.nearest_box, self._lazy.window_set, "Farthest", farthest, self._session.window, False)
+
+    def _then_and_now(self) -> Canvas | None:
+        change = _marked_change(self._session)
+        return self._box(boxes.then_and_now_box, change) if change else None
 
     def _jumps(self) -> Canvas | None:
         jumps = self._lazy.jumps if self._view.path else ()
@@ -123,7 +141,8 @@ class Inspector:
     def _unusual(self) -> Canvas | None:
         self._lazy.result  # noqa: B018 (the picture comes first)
         unusual = self._lazy.unusual
-        return self._box(boxes.unusual_box, self._lazy.window_set, unusual) if unusual.top else None
+        tested = None if unusual.caveat else if_ready(lambda: self._lazy.unusual_chance)
+        return self._box(boxes.unusual_box, self._lazy.window_set, unusual, tested) if unusual.top else None
 
     def _quality(self) -> Canvas:
         lazy = self._lazy.of_tree if self._page.of_tree else self._lazy

@@ -78,9 +78,10 @@ class Session:
             kept = self._pinned_data | {left: self.series}
             self._pinned_data = {source: kept[source] for source in kept if source in {pin.source for pin in pinned}}
             here = Source(series.name, series.origin)
+            settings = _carried_over(old.settings, self.series, series)
             self.view = ViewState(
-                _carried_over(old.settings, self.series, series),
-                old.tab,
+                settings,
+                settings.kind.first_view if old.tab == old.settings.kind.first_view else old.tab,
                 colour=old.colour,
                 switches=old.switches,
                 grid=old.grid,
@@ -242,6 +243,8 @@ def _farthest(distances: Distances, index: int, count: int) -> Nearest:
 
 def _carried_over(settings: Settings, old: Dataset, new: Dataset) -> Settings:
     """The settings to keep for new data: all but those tied to dates or length, and the kind of point if it suits."""
+    usual = settings.method == settings.usual_method(old)
     if len(new.names) == 1 or Settings.of(old).objects != Settings.of(new).objects:
         settings = settings.changed(objects=Settings.of(new).objects)
+    settings = settings.changed(method=settings.usual_method(new) if usual else settings.method, market=None)
     return settings.changed(**dict.fromkeys(("window", "start", "end", "periods", "period_count", "align", "as_of")))

@@ -89,6 +89,9 @@ def _change(session: Session, changes: dict[str, Any]) -> None:
         raise InputError(
             f"{ignored[0]} has no meaning where points are {kind.title}. Press * to change the kind of point."
         )
+    settings, data = session.view.settings, session.series
+    if "objects" in changes and settings.method == settings.usual_method(data):
+        changes = changes | {"method": settings.changed(**changes).usual_method(data)}
     session.change(**changes)
 
 

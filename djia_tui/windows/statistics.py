@@ -6,7 +6,9 @@ from functools import cached_property
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from djia_tui.series.basket import Basket
 from djia_tui.series.calendar import Grid
+from djia_tui.series.correlation import FEWEST_SHARED, basket_correlation
 from djia_tui.series.series import Kind
 from djia_tui.series.summary import Summary, change_between, summarise, volatility_of
 from djia_tui.windows.window_set import WindowSet
@@ -48,3 +50,11 @@ class PointStatistics:
     @cached_property
     def period_sizes(self) -> np.ndarray:
         return np.bincount(self._table.period_of, minlength=len(self._table.periods.items))
+
+    @cached_property
+    def period_correlations(self) -> list[float] | None:
+        """The mean r between a basket's series in each period, or NaN where it is too short. None for one series."""
+        if not isinstance(grid := self._table.grid, Basket):
+            return None
+        spans = (grid.returns[:, period.first : period.last] for period in self._table.periods.items)
+        return [basket_correlation(own) if own.shape[1] >= FEWEST_SHARED else np.nan for own in spans]

@@ -10,6 +10,7 @@ import numpy as np
 from djia_tui.series.basket import Basket
 from djia_tui.series.calendar import Grid
 from djia_tui.series.dates import shown, typed_time
+from djia_tui.series.notes import notes_between
 from djia_tui.series.panel import Dataset
 from djia_tui.series.periods import Period, Periods
 from djia_tui.series.series import Series
@@ -31,6 +32,10 @@ class WindowSet:
     """The row on which each series' first point begins."""
     per_series: int
     own_notes: tuple[str, ...] = ()
+    market: str = ""
+    """`keep` or `remove`, where the features are of a basket's returns."""
+    ranked: bool = False
+    """Whether those returns are replaced by their ranks."""
     rows_before: ClassVar[int] = 1
     """The rows that a point needs before its window: a first return needs one."""
 
@@ -41,13 +46,16 @@ class WindowSet:
     def key(self) -> Hashable:
         """Equal for sets with equal features."""
         span = str(self.grid.dates[0]), str(self.grid.dates[-1]), len(self.grid), self.names
-        return self.series.key, span, type(self).__name__, self.normalise, self.window, self.step, self.offset
+        features = type(self).__name__, self.normalise, self.market, self.ranked
+        return self.series.key, span, features, self.window, self.step, self.offset
 
-    @property
+    @cached_property
     def notes(self) -> tuple[str, ...]:
+        """Those about dates outside the span are left out."""
+        of_data = notes_between(self.series, self.grid.dates[0], self.grid.dates[-1])
         if isinstance(self.grid, Basket):  # what concerns them all comes before each series' oddities
-            return self.grid.notes + self.own_notes + self.series.notes
-        return self.series.notes + self.grid.notes + self.own_notes
+            return self.grid.notes + self.own_notes + of_data
+        return of_data + self.grid.notes + self.own_notes
 
     @property
     def names(self) -> tuple[str, ...]:

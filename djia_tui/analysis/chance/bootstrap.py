@@ -1,5 +1,6 @@
 """Branch support for a tree of series: Felsenstein's (1985) bootstrap, over circular blocks of dates."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -7,6 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from djia_tui.analysis import pipeline
+from djia_tui.analysis.chance.copy_distances import by_product, correlation_distances
+from djia_tui.analysis.chance.groups_test import GroupsTest, groups_test
 from djia_tui.analysis.chance.replicates import COPIES, SIGNIFICANT, each_copy, passes
 from djia_tui.distances.dense import matrix_of
 from djia_tui.distances.matrices import read_only
@@ -23,7 +26,6 @@ from djia_tui.windows.points import PointSet
 FIRM = 1 - SIGNIFICANT
 """The least support of a group that counts as more than chance."""
 FEWEST_RETURNS = 10
-_FLAT = 1e-12
 
 _known = Cache(20_000_000)
 
@@ -43,6 +45,8 @@ class BranchSupport:
     method: str
     block: int
     """The rows in a resampled block."""
+    groups_test: GroupsTest
+    """Series that merely follow the market most closely are a firm branch too, so support alone proves no group."""
     notes: tuple[str, ...] = ()
     copies = COPIES
 
@@ -76,21 +80,23 @@ class BranchSupport:
 
     @property
     def real(self) -> bool:
-        return self.firm > 0
+        return self.firm > 0 and self.groups_test.real
 
     @property
     def sentence(self) -> str:
         count = len(self.groups)
         if not count:
             return f"Nothing to test: every tree of {len(self.names)} series has the same groups."
-        verdict = "More than chance" if self.real else "No sign of more than chance"
-        groups = f"{self.firm or 'none'} of the tree's {count:,} groups" if count > 1 else "the tree's one group"
+        if not self.groups_test.real:
+            return f"No sign of more than chance. {self.groups_test.sentence}"
+        verdict = "More than chance" if self.real else "There are groups, but their edges are unsure"
+        groups = f"{self.firm or 'none'} of the tree's {count:,} branches" if count > 1 else "the tree's one branch"
         recur = "recur" if self.firm > 1 else "recurs" if self.real or count > 1 else "does not recur"
         return f"{verdict}: {groups} {recur} in at least {FIRM:.0%} of {COPIES} resampled histories."
 
     @property
     def brief(self) -> tuple[str, str]:
-        return "firm groups", f"{self.firm} of {len(self.groups)}"
+        return "firm branches", f"{self.firm} of {len(self.groups)}" if self.groups_test.real else "no groups"
 
     @property
     def figures(self) -> dict[str, float]:
@@ -117,9 +123,18 @@ def branch_support(window_set: PointSet, settings: Settings, callback: ProgressC
             "Choose a longer window or span.",
             "window",
         )
+    return _known.get(
+        _key(window_set, settings), lambda inner: _bootstrap(window_set, settings.as_tree, inner), callback
+    )
+
+
+def support_is_known(window_set: PointSet, settings: Settings) -> bool:
+    return _key(window_set, settings) in _known
+
+
+def _key(window_set: PointSet, settings: Settings) -> Hashable:
     settings = settings.as_tree
-    key = pipeline.distances_key(window_set, settings), settings.method, settings.seed
-    return _known.get(key, lambda inner: _bootstrap(window_set, settings, inner), callback)
+    return pipeline.distances_key(window_set, settings), settings.method, settings.seed
 
 
 def resampled_rows(count: int, block: int, random: np.random.Generator) -> np.ndarray:
@@ -132,8 +147,9 @@ def _bootstrap(window_set: PointSet, settings: Settings, callback: ProgressCallb
     tree, returns = pipeline.result_of(window_set, settings, callback).tree, window_set.features
     assert tree is not None
     (count, rows), build = returns.shape, TREES[settings.method].load()
-    block, by_product = round(rows ** (1 / 3)), settings.distance == "correlation" and not np.isnan(returns).any()
-    scores = np.ascontiguousarray(standardised(returns).T)
+    block, formula = round(rows ** (1 / 3)), window_set.formula(settings.distance)
+    quick = by_product(returns, formula)
+    by_day = np.ascontiguousarray(standardised(returns).T, np.float32)
     tags = np.random.default_rng(0).integers(2**62, size=(count,))
     ours = _group_hashes(tree.record, tags)
 
@@ -141,32 +157,22 @@ def _bootstrap(window_set: PointSet, settings: Settings, callback: ProgressCallb
         random = np.random.default_rng([settings.seed, number])
         order = random.permutation(count)  # or ties, which fall by order, would make the same groups every time
         days = resampled_rows(rows, block, random)
-        if by_product:
-            matrix = _correlation_distances(scores, np.bincount(days))
+        if quick:  # weights save the third of the days that are repeats
+            drawn = np.flatnonzero(times := np.bincount(days))
+            roots, weighted = np.sqrt(times[drawn], dtype=np.float32), by_day[drawn]
+            weighted *= roots[:, None]
+            matrix = correlation_distances(weighted.T, roots)
         else:
-            matrix = matrix_of(returns.take(days, axis=1), settings.distance, settings.weights, inner)
+            matrix = matrix_of(returns.take(days, axis=1), formula, settings.weights, inner)
         record = build(read_only(matrix[order].take(order, axis=1)), callback=inner)
         return np.isin(ours, _group_hashes(record, tags[order]))
 
-    work = count * rows * (count + 200) // (4 if by_product else 2) * passes(settings)
+    work = count * rows * (count + 200) // (8 if quick else 2) * passes(settings)
     with one_blas_thread():
         support = np.mean(each_copy(recurring, work, "Resampling", callback), axis=0)
     support[(tree.counts == 1) | (tree.counts >= count - (tree.record.branches is not None))] = np.nan
-    return BranchSupport(support, tree.record, window_set.names, settings.method, block)
-
-
-def _correlation_distances(scores: np.ndarray, times: np.ndarray) -> np.ndarray:
-    """Between the columns, with each row taken so many `times`. Weights save the third of the rows that are repeats."""
-    drawn = np.flatnonzero(times)
-    roots, weighted = np.sqrt(times[drawn] / times.sum()), scores[drawn]
-    weighted *= roots[:, None]
-    means = roots @ weighted
-    covariances = weighted.T @ weighted - np.outer(means, means)
-    variances = covariances.diagonal()
-    spreads = np.sqrt(np.where(variances > _FLAT, variances, np.inf))
-    matrix = np.sqrt(np.maximum(1 - covariances / np.outer(spreads, spreads), 0))
-    np.fill_diagonal(matrix, 0)
-    return matrix
+    tested = groups_test(window_set, settings, callback)
+    return BranchSupport(support, tree.record, window_set.names, settings.method, block, tested)
 
 
 def _group_hashes(record: TreeRecord, tags: np.ndarray) -> np.ndarray:

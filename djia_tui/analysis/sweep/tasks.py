@@ -54,7 +54,7 @@ def grouped(rows: Mapping[int, tuple[Dataset, SweepRow]], chance: bool, periods_
         assert asked
         step = step_for(asked.window, asked.overlap) if asked.window else asked.overlap
         windows = asked.objects, asked.start, asked.end, asked.as_of, asked.align, asked.normalise, asked.window, step
-        groups.setdefault((data, windows), {}).setdefault(asked.distance, []).append((number, row))
+        groups.setdefault((data, (windows, asked.market)), {}).setdefault(asked.distance, []).append((number, row))
     return [
         (data, SweepTask(tuple(alike), chance, periods_files))
         for (data, _), by_distance in groups.items()

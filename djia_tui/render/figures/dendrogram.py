@@ -8,6 +8,7 @@ import numpy as np
 from djia_tui.analysis.chance.bootstrap import FIRM
 from djia_tui.analysis.lazy_result import LazyResult
 from djia_tui.formatting import counted
+from djia_tui.render.figures.matrix import correlation_shades
 from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.figures.style import FAINT, INK, MUTED, add_key, colours_of, time_axis
 from djia_tui.render.scenes.dendrogram import HINDSIGHT, TreeScene, tree_scene
@@ -35,25 +36,32 @@ def dendrogram_figure(lazy: LazyResult, view: ViewState) -> FigureSpec:
         if scene.clusters > 1:
             sentences.append(HINDSIGHT)
         sentences.append(f"The right panel shows when each branch's {points.kind.title} fall.")
+    else:
+        which = "the mean of Pearson's r between every two rows" if folded else "Pearson's r between every two series"
+        sentences.append(f"The right panel shows {which}, in the same order.")
+    if test := lazy.groups_test:
+        sentences.append(test.sentence)
     if scene.support is not None:
         sentences.append(
-            "Numbers are each branch's support: the percentage of block-resampled histories whose tree has that group."
+            "Numbers are each branch's support, where it is at least 50: the percentage of block-resampled histories "
+            "whose tree has that group."
         )
     inches = 7.0, max(2.6, 0.9 + _ROW_INCHES * len(scene.tips))
     return FigureSpec(partial(_draw, scene), " ".join(sentences), inches)
 
 
 def _draw(scene: TreeScene, figure: "Figure") -> None:
-    widths = (3, 2) if scene.timeline else (1,)
-    panels = figure.subplots(1, len(widths), squeeze=False, width_ratios=widths)[0]
+    panels = figure.subplots(1, 2, width_ratios=(3, 2) if scene.timeline else (2, 3))
     colours = colours_of(scene.colouring) if scene.colouring else np.tile((0, 0, 0, 1.0), (scene.tree.size, 1))
     _draw_branches(panels[0], scene, colours)
     if scene.timeline:
         _draw_times(panels[1], scene, colours)
+    else:
+        _draw_correlations(figure, panels[1], scene)
     for axes in panels:
         axes.set_ylim(len(scene.tips) - 0.3, -0.7)
         axes.spines["left"].set_visible(False)
-    if scene.colouring:
+    if scene.colouring and scene.colouring.title != "cluster":  # clusters are lettered beside their branches
         add_key(figure, panels[-1], scene.colouring)
 
 
@@ -107,3 +115,20 @@ def _draw_times(axes: "Axes", scene: TreeScene, colours: np.ndarray) -> None:
     axes.hlines(scene.row_of, first, np.maximum(last + 1, first + least), colors=colours.tolist(), lw=5)
     time_axis(axes, points.grid.dates, 36)
     axes.set_yticks([])
+
+
+def _draw_correlations(figure: "Figure", axes: "Axes", scene: TreeScene) -> None:
+    edges, (low, high) = np.arange(len(scene.tips) + 1) - 0.5, scene.correlation_limits
+    shades = correlation_shades(low)
+    cells = axes.pcolormesh(
+        edges, edges, scene.correlations, cmap=shades, vmin=low, vmax=high, edgecolors="face", lw=0.1
+    )
+    for node in scene.tree.cut_nodes(scene.clusters) if scene.clusters > 1 else ():
+        rows = scene.row_of[scene.tree.leaves(node)]
+        first, stop = edges[rows.min()], edges[rows.max() + 1]
+        axes.plot(
+            [first, stop, stop, first, first], [first, first, stop, stop, first], color=INK, lw=0.7, clip_on=False
+        )
+    axes.set(xticks=[], yticks=[], xlim=edges[[0, -1]])
+    axes.spines["bottom"].set_visible(False)
+    figure.colorbar(cells, axes.inset_axes((0.1, -0.04, 0.8, 0.018)), location="bottom", label="Correlation")

@@ -45,6 +45,10 @@ def correlation_figure(scenes: Sequence[CorrelationScene]) -> FigureSpec:
     return FigureSpec(partial(_draw_correlations, scenes, columns), caption, inches)
 
 
+def correlation_shades(lowest: float) -> str:
+    return "RdBu_r" if lowest < 0 else "Reds"
+
+
 def _image(axes: "Axes", values: np.ndarray, side: float, **shading: Any) -> Any:
     """Draws a small matrix as vector cells, and a large one as a lossless image, which viewers open faster."""
     if max(values.shape) > MOST_DRAWN_AS_SHAPES:
@@ -85,7 +89,7 @@ def _draw_correlations(scenes: Sequence[CorrelationScene], columns: int, figure:
     places = np.arange(0, count, -(-count // (45, 32, 20)[columns - 1]))
     names, size = [clipped(scenes[0].names[place], 24) for place in places], 7 if columns == 1 else 5
     for index, (axes, scene) in enumerate(zip(panels, scenes, strict=False)):
-        image = _image(axes, scene.values, count, cmap="RdBu_r" if low < 0 else "Reds", vmin=low, vmax=high)
+        image = _image(axes, scene.values, count, cmap=correlation_shades(low), vmin=low, vmax=high)
         named = slice(None if index % columns == 0 else 0)
         axes.set_yticks(places[named] + 0.5, names[named], size=size)
         if len(scenes) == 1:

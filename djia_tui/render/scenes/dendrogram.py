@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from djia_tui.render.colouring import CLUSTER_LETTERS, Colouring, Ramp, colourin
 from djia_tui.render.ticks import Ticks, log_ticks, round_ticks
 from djia_tui.render.view_state import ViewState
 from djia_tui.render.words import first_fitting
+from djia_tui.series.correlation import block_means
 from djia_tui.text import listed
 from djia_tui.windows.points import PointSet
 
@@ -72,6 +74,15 @@ class TreeScene:
         self.scale = _height_scale(tree, self.joins, self.tips)
         self._labels = tree.cut(clusters)
 
+    @cached_property
+    def correlations(self) -> np.ndarray:
+        """For a tree of series, the mean r between every two tips. NaN where a lone series meets itself."""
+        return block_means(self.window_set.correlations(0), self.row_of)
+
+    @cached_property
+    def correlation_limits(self) -> tuple[float, float]:
+        return fitted_limits(self.window_set, self.correlations)
+
     def children(self, join: int) -> list[int]:
         return self.tree.children[join - self.tree.size].tolist()
 
@@ -86,11 +97,13 @@ class TreeScene:
         return None if node in self.above_cut else int(self._labels[self.tree.leaves(node)[0]])
 
     def letter(self, node: int) -> str:
+        if self.clusters == 1:
+            return " "
         return "+" if (cluster := self.cluster(node)) is None else CLUSTER_LETTERS[cluster]
 
     def support_of(self, node: int) -> float | None:
-        """A branch's bootstrap support. None if it is not yet computed, or if every tree must have the branch."""
-        return None if self.support is None or np.isnan(self.support[node]) else float(self.support[node])
+        """A branch's bootstrap support. None if it is unknown, in a minority of trees, or in every possible one."""
+        return float(self.support[node]) if self.support is not None and self.support[node] >= 0.5 else None
 
     def is_lit(self, node: int) -> bool:
         return self.selected is None or bool(self.selected[self.tree.leaves(node)].any())
@@ -107,6 +120,12 @@ class TreeScene:
 
     def words(self, node: int, width: int) -> str:
         return first_fitting(self.window_set.branch_phrases(self.tree.leaves(node), width), width)
+
+
+def fitted_limits(window_set: PointSet, between: np.ndarray) -> tuple[float, float]:
+    """A colour scale for the correlations between series. It fits them, but stays fixed for a trailing window."""
+    low, high = np.floor(10 * np.fmin.reduce(between, None)) / 10, np.ceil(10 * np.fmax.reduce(between, None)) / 10
+    return (float(low), min(float(high), 1)) if 0 <= low < high and not window_set.left_over else (-1, 1)
 
 
 def sample_words(count: int, whole: PointSet) -> str:

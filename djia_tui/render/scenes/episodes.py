@@ -31,7 +31,7 @@ def listings(
     clusters = clusters_of(window_set, labels)
     counts = np.array([len(cluster.episodes) for cluster in clusters])
     most = int(counts.max())
-    if rows is not None and window_set.kind.groups == "episodes":
+    if rows is not None:
         fitting = (n for n in range(rows, _FEWEST_LISTED, -1) if (1 + np.minimum(counts, n + 1)).sum() <= rows)
         most = next(fitting, _FEWEST_LISTED)
     found: list[Listing] = []

@@ -10,7 +10,7 @@ from djia_tui.distances.protocol import Distances
 from djia_tui.formatting import counted, measure
 from djia_tui.hierarchy.tree import cluster
 from djia_tui.render.colouring import CLUSTER_LETTERS
-from djia_tui.render.scenes.dendrogram import sample_words
+from djia_tui.render.scenes.dendrogram import fitted_limits, sample_words
 from djia_tui.render.ticks import Ticks, date_ticks
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 from djia_tui.series.basket import Basket
@@ -142,11 +142,8 @@ def _two_blocks(window_set: PointSet, windows: np.ndarray, block: np.ndarray, fa
 
 
 def series_scene(window_set: PointSet, order: np.ndarray) -> CorrelationScene:
-    """Correlations between series. The colour scale fits the values, but stays fixed for a trailing window."""
     scene = state_scene(window_set, 0, order)
-    between = scene.values[~np.eye(len(order), dtype=bool)]
-    low, high = np.floor(10 * np.fmin.reduce(between)) / 10, np.ceil(10 * np.fmax.reduce(between)) / 10
-    return replace(scene, limits=(low, min(high, 1))) if 0 <= low < high and not window_set.left_over else scene
+    return replace(scene, limits=fitted_limits(window_set, scene.values[~np.eye(len(order), dtype=bool)]))
 
 
 def series_order(basket: Basket) -> np.ndarray:

@@ -24,7 +24,7 @@ from djia_tui.render.terminal.parts.tables import (
     text,
 )
 from djia_tui.render.terminal.periods import events_table, periods_table
-from djia_tui.render.terminal.tree.clusters import clusters_table
+from djia_tui.render.terminal.tree.clusters import episodes_table, groups_table
 from djia_tui.render.terminal.tree.dendrogram import dendrogram_panel
 from djia_tui.render.theme import BOLD, Theme
 from djia_tui.render.view_state import ViewState
@@ -32,7 +32,9 @@ from djia_tui.windows.points import PointSet
 
 
 def picture(lazy: LazyResult, view: ViewState, width: int, height: int, theme: Theme) -> Canvas:
-    """The map; for a tree method, the unrooted tree over its dendrogram."""
+    """The Tree view's dendrogram, or else the map. For a tree method, that is the unrooted tree over its dendrogram."""
+    if view.tab == "tree":
+        return dendrogram_panel(lazy, view, width, height, theme)
     window_set, result = lazy.window_set, lazy.result
     own = measure_line(result.own_measure, lazy.measure(result.own_measure), theme)
     scene, layout = scene_of(lazy, view), MapFrame(width, height, strip=False)
@@ -57,6 +59,7 @@ def unusual_table(lazy: LazyResult, theme: Theme) -> Table:
     built = table(
         theme, f"Unusual {window_set.kind.title}", "score", words.change, words.volatility, "", left=(0, 4), gap=2
     )
+    built.caption, built.caption_justify = text(lazy.unusual_chance.sentence, theme.muted), "left"
     for index in unusual.top:
         summary, event = window_set.stats.summary(index), window_set.event_in(index)
         built.add_row(
@@ -71,15 +74,22 @@ def unusual_table(lazy: LazyResult, theme: Theme) -> Table:
 
 def tables(lazy: LazyResult, view: ViewState, width: int, theme: Theme) -> Iterator[RenderableType]:
     window_set = lazy.window_set
-    shown = [measures_table(lazy.quality, theme), unusual_table(lazy, theme)]
+    groups, agreement = lazy.groups(view.clusters), lazy.agreement(view.clusters)
     remarks = [*filter(None, [lazy.unusual.caveat]), *lazy.result.notes]
-    if "period" not in window_set.kind.lacks:
-        shown += [periods_table(window_set, width, theme), events_table(window_set, theme)]
-    if lazy.result.tree is not None or view.clusters or view.colour == "cluster" or window_set.kind.groups == "members":
-        shown.append(clusters_table(window_set, listings(window_set, lazy.labels(view.clusters)), theme))
+    shown: list[Table | str] = []
+    if groups and (test := lazy.groups_test):
+        shown += [groups_table(groups, window_set.grid, theme), f"{test.sentence} {groups.sentence}"]
+    if agreement:
+        shown.append(agreement.sentence)
+    shown += [measures_table((lazy.of_tree if view.tab == "tree" else lazy).quality, theme), unusual_table(lazy, theme)]
+    shown += [periods_table(window_set, width, theme), events_table(window_set, theme)]
+    if not groups and (lazy.result.tree is not None or view.clusters or view.colour == "cluster"):
+        shown.append(episodes_table(window_set, listings(window_set, lazy.labels(view.clusters)), theme))
         if lazy.of_tree.thinned:
             remarks.append(f"The clusters are those of {len(lazy.of_tree.window_set):,} evenly spaced points.")
-    yield from (Padding(each, (1, 0, 0, 0), expand=False) for each in shown if each.rows)
+    for each in shown:
+        if isinstance(each, str) or each.rows:
+            yield Padding(text(each) if isinstance(each, str) else each, (1, 0, 0, 0), expand=False)
     if remarks:
         yield ""
         yield from notes(remarks, theme)

@@ -6,15 +6,17 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from djia_tui.analysis.chance.tests import ChanceResult
+from djia_tui.analysis.groups import ThenAndNow
 from djia_tui.analysis.stretches import Cluster, Jump, Nearest
 from djia_tui.analysis.two_points import PointPair
 from djia_tui.analysis.unusual import Unusual
-from djia_tui.formatting import counted, measure
+from djia_tui.analysis.unusual_chance import UnusualChance
+from djia_tui.formatting import correlation, counted, measure
 from djia_tui.measures import MEASURES
 from djia_tui.render.terminal.parts.canvas import Canvas, Line, width_of
 from djia_tui.render.terminal.parts.sparklines import sparkline
 from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Theme
-from djia_tui.render.words import letters_of
+from djia_tui.render.words import clipped, letters_of
 from djia_tui.series.calendar import Grid
 from djia_tui.series.dates import shown
 from djia_tui.series.events import events_on
@@ -155,28 +157,54 @@ def pair_box(window_set: PointSet, pair: PointPair, width: int, theme: Theme) ->
     return box("Mark and cursor", rows, width, theme, verdict).paste(chart, 2, 3)
 
 
+def then_and_now_line(change: ThenAndNow, theme: Theme) -> Line:
+    (then, now), (before, after) = change.ends, map(correlation, change.mean_correlations)
+    return [
+        ("mean r ", theme.muted),
+        (f"◆ {then} {before}", theme.warning | BOLD),
+        (f"  ◉ {now} {after}", BOLD),
+        ("; i: pairs", theme.muted),
+    ]
+
+
+def then_and_now_box(change: ThenAndNow, width: int, theme: Theme) -> Canvas:
+    def row(label: str, style: int, then: float, now: float) -> BoxRow:
+        return [(label, style)], [(f"{correlation(then):>5}", theme.warning), (f"{correlation(now):>6}", BOLD)]
+
+    then, now = (end[:10] for end in change.ends)
+    rows: list[BoxRow] = [([(f"◆ {then}", theme.warning)], [(f"◉ {now}", BOLD)])]
+    rows.append(row("mean r", theme.muted, *change.mean_correlations))
+    each = (width - 17) // 2
+    for pair in change.pairs:
+        rows.append(row(" ".join(clipped(name, each) for name in pair.names), PLAIN, pair.then, pair.now))
+    return box("Then and now", rows, width, theme, "most changed pairs")
+
+
 def nearest_box(
-    window_set: PointSet, title: str, near: Nearest, name: str, ranked: bool, width: int, theme: Theme
+    window_set: PointSet, title: str, near: Nearest, origin: int | None, ranked: bool, width: int, theme: Theme
 ) -> Canvas:
-    """Lists points with their distances. `name` is the name of the distance."""
+    """Lists points with their closeness to `origin` or, with none, their mean distance to a selection."""
     rows: list[BoxRow] = []
     for rank, (index, distance) in enumerate(zip(near.windows.tolist(), near.distances.tolist(), strict=True), 1):
         left = [(str(rank), theme.accent | REVERSE | BOLD), (" ", PLAIN)] if ranked else []
         left.append((window_set.label(index), PLAIN))
         if len(window_set.names) == 1:
             left += [(" ", PLAIN), _letter(window_set, window_set.period_of[index], theme)]
-        rows.append((left, [(window_set.distance_words(distance, name), theme.muted)]))
+        words = measure(distance) if origin is None else window_set.closeness(origin, index, distance)
+        rows.append((left, [(words, theme.muted)]))
     return box(title, rows or wrapped("All others overlap.", width, theme.muted), width, theme)
 
 
-def unusual_box(window_set: PointSet, unusual: Unusual, width: int, theme: Theme) -> Canvas:
+def unusual_box(
+    window_set: PointSet, unusual: Unusual, tested: UnusualChance | None, width: int, theme: Theme
+) -> Canvas:
     if unusual.caveat:
         words = "This distance singles out prices near their mean. For the crashes, press a twice."
         return box("Most unusual", wrapped(words, width, theme.muted), width, theme, "U lists them")
     scores = [(window_set.happening(index), measure(float(unusual.scores[index]))) for index in unusual.top]
     room = all(len(words + score) <= width - 5 for words, score in scores)  # if not, drop scores, not event names
     rows: list[BoxRow] = [([(words, PLAIN)], [(score if room else "", theme.muted)]) for words, score in scores]
-    return box(window_set.kind.most_unusual, rows, width, theme, "U visits them")
+    return box(window_set.kind.most_unusual, rows, width, theme, tested.brief if tested else "")
 
 
 def jumps_box(window_set: PointSet, jumps: Sequence[Jump], width: int, theme: Theme) -> Canvas:

@@ -10,7 +10,7 @@ from djia_tui.formatting import measure
 from djia_tui.render.scenes.matrix import CorrelationScene, DistanceScene, pooled, spread
 from djia_tui.render.terminal.map.strip import periods_along
 from djia_tui.render.terminal.parts.canvas import Canvas, Line, clipped
-from djia_tui.render.terminal.parts.heat import heat_legend, heat_map, text_on
+from djia_tui.render.terminal.parts.heat import correlation_legend, correlation_levels, heat_legend, heat_map, text_on
 from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Scale, Theme
 
 _LONGEST_NAME = 12
@@ -105,9 +105,8 @@ class CorrelationPicture:
         wide = min((width - self.left) // count, 2 * tall + 2)
         self.width = wide * count or max(1, width - self.left)
         self._pixels = count * tall or 2 * rows
-        low, high = scene.limits
-        self._levels = scene.values if low < 0 else ((scene.values - low) / (high - low)).clip(0, 1)
-        self.legend = heat_legend(f"r {low:g}", f"≥{high:g}" if high < 1 else f"{high:g}", theme, min(low, 0))
+        self._levels = correlation_levels(scene.values, scene.limits)
+        self.legend = correlation_legend(scene.limits, theme)
         values = pooled(self._levels, self._pixels, self.width)
         values = np.vstack([values, np.full((self._pixels % 2, self.width), np.nan)])
         self.canvas = Canvas(width, height).paste(heat_map(values, theme), self.left)

@@ -3,6 +3,7 @@
 from rich.cells import cell_len
 from rich.table import Table
 
+from djia_tui.formatting import correlation
 from djia_tui.render.terminal.parts.sparklines import sparkline
 from djia_tui.render.terminal.parts.tables import FittedTable, summary_cells, summary_headings, table, text
 from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Theme
@@ -23,7 +24,10 @@ def periods_table(window_set: PointSet, width: int, theme: Theme, marked: int | 
         droppable.append(window_set.kind.title)
     first = ["", *title, grid.clock.end_headings[0]]
     left = range(len(first) + 1 if grid.clock.has_years else len(first) - 1)
-    built = table(theme, *first, *droppable, *summary_headings(grid), left=left, gap=2)
+    correlations = window_set.stats.period_correlations
+    built = table(
+        theme, *first, *droppable, *(["mean r"] if correlations else []), *summary_headings(grid), left=left, gap=2
+    )
     built.expendable = built.columns[len(first) : len(first) + len(droppable)][::-1]
     if named:
         built.columns[1].max_width = min(_LONGEST_NAME, max(6, width // 4), max(cell_len(p.title) for p in periods) + 6)
@@ -36,6 +40,8 @@ def periods_table(window_set: PointSet, width: int, theme: Theme, marked: int | 
             cells += [text(summary.start, mark), text(summary.end, mark)]
         if counted:
             cells.append(text(f"{window_set.stats.period_sizes[index]:,}"))
+        if correlations:
+            cells.append(text(correlation(correlations[index]), BOLD))
         built.add_row(*cells, *summary_cells(summary, grid, theme))
     if (spark := min(_SPARKLINE[-1], built.spare(width) - 2)) in _SPARKLINE:
         lines = (sparkline(grid.levels[period.first : period.last + 1], spark) for period in periods)

@@ -43,7 +43,10 @@ class PeriodsPage(Page):
 
     def draw(self, width: int, height: int, theme: Theme) -> Canvas:
         session, points = self.session, self.session.window_set
-        session.lazy.need("period summaries", lambda _: (points.stats.period_summaries, points.stats.period_sizes))
+        stats = points.stats
+        session.lazy.need(
+            "period summaries", lambda _: (stats.period_summaries, stats.period_sizes, stats.period_correlations)
+        )
         marked = points.periods.holding(points.anchors[session.window])
         canvas, self._top = session.cached(_tables, points, int(marked), width, height, theme)
         return canvas

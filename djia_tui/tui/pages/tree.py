@@ -5,16 +5,17 @@ from contextlib import suppress
 
 import numpy as np
 
+from djia_tui.analysis.groups import Groups
 from djia_tui.render.colouring import CLUSTER_LETTERS, colouring_of
 from djia_tui.render.scenes.dendrogram import HINDSIGHT, TreeScene, sample_words
 from djia_tui.render.scenes.episodes import Listing, listings
 from djia_tui.render.terminal.parts.canvas import Canvas, stacked
 from djia_tui.render.terminal.parts.legend import measure_line
 from djia_tui.render.terminal.parts.tables import text
-from djia_tui.render.terminal.tree.clusters import clusters_table
+from djia_tui.render.terminal.tree.clusters import episodes_table, groups_table
 from djia_tui.render.terminal.tree.dendrogram import MARGIN_ROWS, TreePicture, cut_line
 from djia_tui.render.theme import REVERSE, Theme
-from djia_tui.render.words import settings_title
+from djia_tui.render.words import tree_title
 from djia_tui.reports.tree import EPISODES, TreeReport
 from djia_tui.tui import cursor
 from djia_tui.tui.input.binding import KeyGroup, key, pair
@@ -24,7 +25,7 @@ from djia_tui.tui.session import Session
 from djia_tui.windows.points import PointSet
 from djia_tui.windows.selection import Selection
 
-_HEADING_ROWS = 3
+_HEADING_ROWS, _FIGURES_WIDTH = 3, 64
 _REST_SECONDS = 0.3
 
 
@@ -46,7 +47,8 @@ class TreePage(Page):
         "The order of the rows means nothing. A thick line is a folded branch: an arrow joins its dates only if it is "
         "one unbroken episode, and 'when' shows where it falls. The dotted line cuts the tree into clusters, which use "
         "hindsight: later rows can change an earlier window's cluster. In a tree of series, the number beside a join "
-        "is its support: the percentage of resampled histories whose tree has that group. The cophenetic "
+        "is its support: the percentage of resampled histories whose tree has that group. Beside it are the series' "
+        "plain correlations, in the same order. It is cut only if its groups beat chance. The cophenetic "
         "correlation says how well the tree keeps the true distances: 1 is perfectly."
     )
     _walked: int | None = None
@@ -60,11 +62,13 @@ class TreePage(Page):
     def caption(self) -> str:
         if self._listing:
             return f"{self.mode.cluster_caption} + and - move the cut."
+        if agreement := if_ready(lambda: self.session.lazy.agreement(self.view.clusters)):
+            return agreement.sentence
         return "The farther left branches meet, the more they differ. Thick ones are folded."
 
     @property
     def heading(self) -> str:
-        return settings_title(self.view.settings.as_tree)
+        return tree_title(self.session.known_window_set, self.view.settings)
 
     def key_groups(self) -> list[KeyGroup]:
         listed = self.view.settings.kind.groups
@@ -82,7 +86,7 @@ class TreePage(Page):
 
     def draw(self, width: int, height: int, theme: Theme) -> Canvas:
         lazy, self._size = self.session.lazy.of_tree, (width - 2, height - 2, theme)
-        foot = cut_line(lazy.cluster_count(self.view.clusters), lazy.suggested_cut, theme)
+        foot = cut_line(self.session.lazy, self.view.clusters, theme)
         self._scene  # noqa: B018 (the keys need it on either page)
         body = self._clusters(*self._size) if self._listing else self._branches()
         if self.mode.whole_frames:
@@ -155,14 +159,28 @@ class TreePage(Page):
         drawn = self.session.cached(TreePicture, self._scene, width, theme)
         rows, row = height - MARGIN_ROWS, drawn.rows[marked]
         self._top = max(0, min(max(self._top, row - rows + 1), row, len(drawn.scene.tips) - rows))
-        return drawn.page(self._top, height, marked, self.view.mark_in(self._points))
+        page = drawn.page(self._top, height, marked, self.view.mark_in(self._points))
+        used = len(drawn.scene.tips) + MARGIN_ROWS
+        if height - used > _HEADING_ROWS and (groups := self._groups):
+            below = self.session.cached(_groups_page, groups, self._points, None, width, theme, True)
+            if below.height < height - used:
+                page.paste(below, 0, used + 1)
+        return page
+
+    @property
+    def _groups(self) -> Groups | None:
+        return self.session.lazy.groups(self.view.clusters)
 
     def _clusters(self, width: int, height: int, theme: Theme) -> Canvas:
         points, labels, rows = self._points, self._labels, height - _HEADING_ROWS - 1
+        marked = int(labels[self._leaf])
+        if groups := self._groups:
+            whole = self.session.cached(_groups_page, groups, points, marked, width, theme, False)
+            return whole.scrolled(height, _marked_row(whole) + 1, theme)
         listed = self.session.lazy.need(
             (listings, self.view.clusters, rows), lambda callback: listings(points, labels, rows, callback)
         )
-        marked, sample = int(labels[self._leaf]), sample_words(len(points), self.session.window_set)
+        sample = sample_words(len(points), self.session.window_set)
         return self.session.cached(_clusters_page, points, listed, marked, sample, width, height, theme)
 
     def _move_to(self, leaf: int) -> None:
@@ -208,10 +226,19 @@ class TreePage(Page):
 def _clusters_page(
     window_set: PointSet, listed: list[Listing], marked: int, sample: str, width: int, height: int, theme: Theme
 ) -> Canvas:
-    table = clusters_table(window_set, listed, theme, marked)
+    table = episodes_table(window_set, listed, theme, marked)
     caption, table.caption = table.caption, None  # it must not scroll away
     if sample:
         caption = text(f"{sample.capitalize()}. ", theme.warning) + text(HINDSIGHT, theme.muted)
     foot, whole = Canvas.of(caption, width - 2) if caption else Canvas(0, 0), Canvas.of(table, width - 2)
-    row = int((whole.styles & REVERSE).any(axis=1).argmax())
+    row = _marked_row(whole)
     return stacked(whole.scrolled(height - foot.height, row + 1, theme, _HEADING_ROWS), foot).padded()
+
+
+def _marked_row(canvas: Canvas) -> int:
+    return int((canvas.styles & REVERSE).any(axis=1).argmax())
+
+
+def _groups_page(groups: Groups, points: PointSet, marked: int | None, width: int, theme: Theme, brief: bool) -> Canvas:
+    table = groups_table(groups, points.grid, theme, marked, max(10, width - _FIGURES_WIDTH) if brief else None)
+    return stacked(Canvas.of(table, width - 2), Canvas.of(text(groups.sentence, theme.muted), width - 2)).padded()

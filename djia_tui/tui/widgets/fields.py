@@ -40,7 +40,7 @@ class Field:
 
 def fields_of(display: Display) -> Iterator[Field]:
     session = display.session
-    placed = {"window": ["as_of"], "end": ["align"]}
+    placed = {"window": ["as_of"], "distance": ["market"], "end": ["align"]}
     yield _setting(display, "objects")
     yield _preset(session, "question", "What to compare windows by.", "normalise")
     for name in SPECS:
@@ -48,7 +48,7 @@ def fields_of(display: Display) -> Iterator[Field]:
             yield _span(session)
         if name == "weights":
             yield from (_weight(session, index) for index in range(len(GENERALIZED_PARTS)))
-        elif name not in ("objects", "as_of", "align"):
+        elif name not in ("objects", "as_of", "align", "market"):
             yield from (_setting(display, each) for each in (name, *placed.get(name, ())))
         if name == "overlap":
             yield _preset(session, "experiment", "The paper's twelve windows and overlaps.", "overlap")

@@ -35,9 +35,14 @@ class PointKind:
     help: str
     distance: str
     """The default."""
+    market: str | None = None
+    """The default. None leaves it to the data."""
     ignores: tuple[str, ...]
     """The settings that have no effect on it."""
     fewest_series: int = 1
+    few: int = 0
+    """With at most this many series, the default map is one that keeps small distances."""
+    first_view: Literal["map", "tree"] = "map"
     for_more: str = "a shorter window, more overlap"
     """How to get more of them."""
     feature_copies: float = 1.15
@@ -81,8 +86,6 @@ class PointSet(WindowSet, ABC):
     """The table of one kind of point, with its features and words. The defaults suit stretches of time."""
 
     kind: ClassVar[PointKind]
-    feature_work: ClassVar[int] = 0
-    """The cost of making one feature vector, in elements compared."""
     whose_figures: ClassVar[str] = ""
     """Follows "return" where that is not the point's own."""
 
@@ -140,6 +143,11 @@ class PointSet(WindowSet, ABC):
         return self.width_for(self.window)
 
     @property
+    def feature_work(self) -> int:
+        """The cost of making one feature vector, in elements compared."""
+        return 0
+
+    @property
     def features(self) -> np.ndarray:
         """N×`width`. Not kept, as heavy overlap makes them large and they are quick to cut."""
         features = self.features_from(self.source)
@@ -160,6 +168,10 @@ class PointSet(WindowSet, ABC):
         self, source: Sequence[np.ndarray] | np.ndarray, among: Sequence[np.ndarray] | None = None
     ) -> np.ndarray:
         """`among` has, for each of `names`, the places in time to cut; by default, all."""
+
+    def formula(self, distance: str) -> str:
+        """The distance to take between the features. Ranks that have lost the market must not be ranked again."""
+        return "correlation" if self.ranked else distance
 
     # Figures.
 
@@ -197,8 +209,17 @@ class PointSet(WindowSet, ABC):
         """What to say in place of its return, where there is room for one figure."""
         return ""
 
-    def distance_words(self, distance: float, name: str) -> str:
+    def closeness(self, index: int, other: int, distance: float) -> str:
+        """The figure to list beside a neighbour."""
         return measure(distance)
+
+    def returns_at(self, time: str | None, index: int) -> tuple[int, int] | None:
+        """The start and stop of the basket's returns that a point has at `time`, if it is about correlations."""
+        return None
+
+    @property
+    def market_words(self) -> list[str]:
+        return ["market taken out"] if self.market == "remove" else []
 
     # Place in time.
 
@@ -305,7 +326,7 @@ class PointSet(WindowSet, ABC):
         several = [f"{len(self.grid.members):,} series"] if len(self.grid.members) > 1 else []
         points = f"{counted(len(self), self.kind.noun)} of {self.window:,}"
         overlap, left_over = f"overlap {round(self.overlap, 3):g}", f"{self.left_over:,} left over"
-        return [self.grid.span_words, points, *several, overlap, self.grid.size_words, left_over]
+        return [self.grid.span_words, points, *several, *self.market_words, overlap, self.grid.size_words, left_over]
 
     @property
     def count_sentence(self) -> str:

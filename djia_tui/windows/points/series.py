@@ -9,9 +9,10 @@ import numpy as np
 from djia_tui.errors import InputError
 from djia_tui.series.basket import Basket
 from djia_tui.series.calendar import Grid
-from djia_tui.series.correlation import correlation_matrix, mean_correlation, mean_of_known
-from djia_tui.series.dates import shown
+from djia_tui.series.correlation import mean_correlation, mean_of_known, ranks
+from djia_tui.series.dates import rows_between, shown
 from djia_tui.series.known import row_on
+from djia_tui.series.market import without_market
 from djia_tui.series.panel import Dataset
 from djia_tui.series.periods import Periods
 from djia_tui.text import listed
@@ -20,15 +21,19 @@ from djia_tui.windows.points.point_set import PointKind, PointSet
 if TYPE_CHECKING:
     from djia_tui.settings import Settings
 
+MARKET_TAKEN_OUT = "The market, the move that all series share, was taken out before comparing them; r is as it was."
+
 
 class WholeSeries(PointSet):
     kind = PointKind(
         title="series",
         noun="series",
         help="A point is one series: which move together?",
-        distance="correlation",
+        distance="rank",
         ignores=("normalise", "overlap", "align"),
         fewest_series=2,
+        few=40,
+        first_view="tree",
         for_more="more series",
         in_time=False,
         chance_test="support",
@@ -57,7 +62,10 @@ class WholeSeries(PointSet):
                 "as_of",
             )
         moving = basket.moving(slice(last - window, last))
-        return cls(data, moving, periods, "", window, window, last - window, 1, _closing_time_notes(basket))
+        # Judged on the whole span, so that it holds still as a trailing window moves.
+        market = settings.market or ("remove" if basket.has_market else "keep")
+        notes, ranked = _closing_time_notes(basket), settings.distance == "rank"
+        return cls(data, moving, periods, "", window, window, last - window, 1, notes, market, ranked)
 
     def window_setting(self, given: int | None) -> int | None:
         """None goes on meaning the whole span."""
@@ -66,14 +74,31 @@ class WholeSeries(PointSet):
     def thinned(self, most: int) -> Self:
         return self
 
+    @property
+    def feature_work(self) -> int:
+        return 2000 * self.window
+
     def features_from(
         self, source: Sequence[np.ndarray] | np.ndarray, among: Sequence[np.ndarray] | None = None
     ) -> np.ndarray:
-        return np.array(np.asarray(source)[:, self.offset : self.offset + self.window])
+        returns = self.compared(np.asarray(source))
+        return without_market(returns) if self.market == "remove" else np.array(returns)
+
+    def compared(self, source: np.ndarray) -> np.ndarray:
+        """The window's returns or their ranks, with the market still in."""
+        returns = source[:, self.offset : self.offset + self.window]
+        return ranks(returns) if self.ranked else returns
+
+    @cached_property
+    def _correlations(self) -> np.ndarray:
+        return super().correlations(0)
+
+    def correlations(self, index: int) -> np.ndarray:
+        return self._correlations
 
     @cached_property
     def mean_correlations(self) -> np.ndarray:
-        return mean_of_known(np.where(np.eye(len(self), dtype=bool), np.nan, self.correlations(0)), axis=1)
+        return mean_of_known(np.where(np.eye(len(self), dtype=bool), np.nan, self._correlations), axis=1)
 
     @property
     def correlation_limits(self) -> tuple[float, float] | None:
@@ -81,14 +106,22 @@ class WholeSeries(PointSet):
         return (0.0, 0.8) if self.left_over else None
 
     def correlation_within(self, points: np.ndarray) -> float | None:
-        returns = self.basket.returns[points, self.offset : self.offset + self.window]
-        return mean_correlation(correlation_matrix(returns)) if len(points) > 1 else None
+        return mean_correlation(self._correlations[np.ix_(points, points)]) if len(points) > 1 else None
 
     def facts(self, index: int) -> dict[str, str]:
         return {"mean r with the others": f"{self.mean_correlations[index]:.2f}"}
 
-    def distance_words(self, distance: float, name: str) -> str:
-        return f"r {1 - distance**2:.2f}" if name == "correlation" else super().distance_words(distance, name)
+    def closeness(self, index: int, other: int, distance: float) -> str:
+        return f"r {self._correlations[index, other]:.2f}"
+
+    def returns_at(self, time: str | None, index: int) -> tuple[int, int] | None:
+        last = self.offset + self.window if time is None else rows_between(self.grid.dates, None, time).stop - 1
+        return (last - self.window, last) if last >= self.window else None
+
+    @property
+    def usual_colouring(self) -> str:
+        """Clusters change their letters as a trailing window moves, so their colours would flicker."""
+        return "correlation" if self.left_over else "cluster"
 
     @property
     def anchors(self) -> np.ndarray:
@@ -141,23 +174,26 @@ class WholeSeries(PointSet):
     def span_phrases(self) -> list[str]:
         grid, count = self.grid, f"{len(self):,} series"
         if not self.left_over:
-            return [grid.span_words, count, grid.size_words]
+            return [grid.span_words, count, *self.market_words, grid.size_words]
         return [
             f"window {self.start(0)[:10]} → {self.end(0)[:10]}",
             count,
+            *self.market_words,
             f"out of {grid.span_words}",
             grid.size_words,
         ]
 
     @property
     def count_sentence(self) -> str:
-        return f"That gives {len(self):,} series, each over {self.start(0)} to {self.end(0)}."
+        sentence = f"That gives {len(self):,} series, each over {self.start(0)} to {self.end(0)}."
+        return f"{sentence} {MARKET_TAKEN_OUT}" if self.market_words else sentence
 
     def mark_sentences(self, mark: str, near: str, distance: str) -> list[str]:
         span = f"{self.start(0)} to {self.end(0)}"
+        moved = "moved together, the market aside" if self.market_words else "moved together"
         return [
-            f"Each {mark} is one series. {near} moved together from {span}.",
-            f"A {mark} is a series. Near ones moved together, {span}.",
+            f"Each {mark} is one series. {near} {moved}, {span}.",
+            f"A {mark} is a series. Near ones {moved}.",
             "Near series moved together.",
         ]
 

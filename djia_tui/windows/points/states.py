@@ -1,6 +1,7 @@
 """A point is a stretch of a whole basket, described by its correlation matrix."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from djia_tui.series.calendar import Grid
 from djia_tui.series.correlation import basket_correlation, correlation_matrix, mean_of_known
+from djia_tui.series.market import without_market
 from djia_tui.series.panel import Dataset
 from djia_tui.series.periods import Periods
 from djia_tui.series.series import Series
@@ -23,19 +25,20 @@ class States(PointSet):
         noun="state",
         help="A point is a stretch of the whole basket, described by its correlations.",
         distance="manhattan",
+        market="keep",
         ignores=("normalise", "as_of"),
         fewest_series=2,
         # A state has a number for every pair of series, so a few could take a shared machine's memory.
         most_bytes=1_500_000_000,
         matrices=("distances", "typical"),
     )
-    feature_work, whose_figures = 400_000, ", the basket"
+    whose_figures = ", the basket"
 
     @classmethod
     def cut(cls, data: Dataset, grid: Grid, periods: Periods, settings: "Settings") -> Self:
         states = cls._tiled(data, cls._basket_in(data, grid).moving(), periods, settings)
         states.basket.require_returns(states.window)
-        return states
+        return replace(states, market=settings.market or "")
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -53,13 +56,18 @@ class States(PointSet):
         count = len(self.grid.members)
         return count * (count - 1) // 2
 
+    @property
+    def feature_work(self) -> int:
+        return 400_000
+
     def features_from(
         self, source: Sequence[np.ndarray] | np.ndarray, among: Sequence[np.ndarray] | None = None
     ) -> np.ndarray:
         returns, firsts = np.asarray(source), self.firsts if among is None else self.firsts[among[0]]
         features, upper = np.empty((len(firsts), self.width)), ~np.tri(len(returns), dtype=bool)
         for row, first in zip(features, firsts, strict=True):
-            row[:] = correlation_matrix(returns[:, first : first + self.window])[upper]
+            own = returns[:, first : first + self.window]
+            row[:] = correlation_matrix(without_market(own) if self.market == "remove" else own)[upper]
         return features
 
     @cached_property
@@ -81,8 +89,12 @@ class States(PointSet):
     def main_fact(self, index: int) -> str:
         return f"mean r {self._mean_correlation(index):.2f}"
 
+    def returns_at(self, time: str | None, index: int) -> tuple[int, int]:
+        return int(self.firsts[index]), int(self.lasts[index])
+
     def series_title(self, member: int) -> str:
         return self.grid.quantity.index
 
     def mark_sentences(self, mark: str, near: str, distance: str) -> list[str]:
-        return self._stretch_sentences(mark, near, f"all {len(self.grid.members):,} series", "had similar correlations")
+        alike = "had similar correlations" + (", the market aside" if self.market_words else "")
+        return self._stretch_sentences(mark, near, f"all {len(self.grid.members):,} series", alike)

@@ -43,7 +43,7 @@ class Windows(PointSet):
         noun="window",
         help="A point is one window of one series, as in the paper.",
         distance="canberra",
-        ignores=("as_of",),
+        ignores=("as_of", "market"),
         feature_copies=2,
         lacks=("correlation",),
         hints=("question", "time", "points", "series", "date"),
@@ -85,7 +85,7 @@ class Windows(PointSet):
         whose = "one series" if several else f"the {self.names[0]}" if self.series.bundled else self.names[0]
         if rule.alike:
             alike = rule.alike
-        elif distance == "correlation":
+        elif distance in ("correlation", "rank"):
             alike = NORMALISATIONS["shape"].alike
         elif several and self.normalise == "zscore":
             alike = "were as high for their series"

@@ -66,3 +66,13 @@ def _shades(theme: Theme, scale: Scale) -> np.ndarray:
         ((first >> at & 255) * (1 - way) + (_NEGATIVE >> at & 255) * way).astype(int) << at for at in (0, 8, 16)
     )
     return np.append(foreground(0) | sum(channels), positive)
+
+
+def correlation_levels(values: np.ndarray, limits: tuple[float, float]) -> np.ndarray:
+    low, high = limits
+    return values if low < 0 else ((values - low) / (high - low)).clip(0, 1)
+
+
+def correlation_legend(limits: tuple[float, float], theme: Theme) -> list[tuple[str, int]]:
+    low, high = limits
+    return heat_legend(f"r {low:g}", f"≥{high:g}" if high < 1 else f"{high:g}", theme, min(low, 0))

@@ -4,32 +4,25 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from djia_tui.formatting import counted
-from djia_tui.render.scenes.dendrogram import HINDSIGHT
+from djia_tui.analysis.groups import Groups, Holding
+from djia_tui.formatting import UNDEFINED, correlation, counted
+from djia_tui.render.colouring import CLUSTER_LETTERS
+from djia_tui.render.scenes.dendrogram import HINDSIGHT, names_within
 from djia_tui.render.scenes.episodes import Listing
 from djia_tui.render.terminal.parts.tables import FittedTable, signed, summary_cells, summary_headings, table, text
 from djia_tui.render.theme import BOLD, REVERSE, Theme
 from djia_tui.render.words import letters_of
+from djia_tui.series.calendar import Grid
 from djia_tui.windows.points import PointSet
 
 
-def clusters_table(
+def _letter(index: int, marked: int | None, theme: Theme) -> Text:
+    return text(CLUSTER_LETTERS[index], theme.group(index) | BOLD | (REVERSE if index == marked else 0))
+
+
+def episodes_table(
     window_set: PointSet, listed: Sequence[Listing], theme: Theme, marked: int | None = None
 ) -> FittedTable:
-    return {"episodes": _episodes_table, "members": _members_table}[window_set.kind.groups](
-        window_set, listed, theme, marked
-    )
-
-
-def _letter(listing: Listing, index: int, marked: int | None, theme: Theme) -> Text:
-    return text(listing.letter, theme.group(index) | BOLD | (REVERSE if index == marked else 0))
-
-
-def _correlation(listing: Listing) -> Text:
-    return text("" if listing.correlation is None else f"{listing.correlation:.2f}", BOLD)
-
-
-def _episodes_table(window_set: PointSet, listed: Sequence[Listing], theme: Theme, marked: int | None) -> FittedTable:
     grid, noun, correlated = window_set.grid, window_set.kind.noun, listed[0].correlation is not None
     words, figures = grid.quantity, summary_headings(grid)
     own = "mean\ncorrelation" if correlated else f"{words.change}\na {noun}"
@@ -40,9 +33,11 @@ def _episodes_table(window_set: PointSet, listed: Sequence[Listing], theme: Them
         cluster, blank = listing.cluster, text("")
         size = f"{counted(len(cluster.windows), noun)} in {counted(len(cluster.episodes), 'episode')}"
         built.add_row(
-            _letter(listing, index, marked, theme),
+            _letter(index, marked, theme),
             text(size, BOLD | REVERSE if index == marked else BOLD),
-            _correlation(listing) if correlated else signed(cluster.mean_change, grid.quantity, theme),
+            text(correlation(listing.correlation), BOLD)
+            if correlated
+            else signed(cluster.mean_change, grid.quantity, theme),
             *[blank] * (len(figures) - 2),
             text(grid.quantity.unsigned(cluster.volatility), BOLD),
             blank,
@@ -56,25 +51,30 @@ def _episodes_table(window_set: PointSet, listed: Sequence[Listing], theme: Them
     return built
 
 
-def _members_table(window_set: PointSet, listed: Sequence[Listing], theme: Theme, marked: int | None) -> FittedTable:
-    words = window_set.grid.quantity
-    headings = (
-        "series",
-        "mean r\nwithin",
-        f"mean\n{words.change}",
-        f"{words.volatility}\n{window_set.grid.per}",
-        "members",
-    )
-    built = table(theme, "", *headings, left=(0, 5), gap=2)
+def groups_table(
+    groups: Groups, grid: Grid, theme: Theme, marked: int | None = None, room: int | None = None
+) -> FittedTable:
+    """A row for each group of series and one for them all. With `room`, members are cut to a line that long."""
+    weight = ["weight"] if groups.weighted else []
+    volatility = f"{grid.quantity.volatility} {grid.per},\nheld as a basket"
+    headings = "", "series", *weight, "mean r", "share\nof risk", volatility, "members"
+    built = table(theme, *headings, left=(0, len(headings) - 1), gap=2)
     built.columns[-1].no_wrap, built.columns[-1].overflow = False, "fold"
-    built.expendable = built.columns[4:2:-1]
-    for index, listing in enumerate(listed):
+    built.expendable = built.columns[-2:-1]
+
+    def add(name: Text, held: Holding, members: str) -> None:
         built.add_row(
-            _letter(listing, index, marked, theme),
-            text(f"{len(listing.episodes):,}", BOLD),
-            _correlation(listing),
-            signed(listing.cluster.mean_change, words, theme),
-            text(words.unsigned(listing.cluster.volatility)),
-            text(", ".join(name for name, _ in listing.episodes)),
+            name,
+            text(f"{len(held.members):,}"),
+            *(text(f"{held.weight:.0%}") for _ in weight),
+            text(correlation(held.mean_correlation), BOLD),
+            text(UNDEFINED if held.risk_share is None else f"{held.risk_share:.0%}", BOLD),
+            text(grid.quantity.unsigned(held.volatility)),
+            text(members),
         )
+
+    for index, group in enumerate(groups.groups):
+        members = ", ".join(group.members) if room is None else names_within(group.members, room)
+        add(_letter(index, marked, theme), group, members)
+    add(text("all", BOLD), groups.whole, "")
     return built

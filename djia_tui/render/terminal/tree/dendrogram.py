@@ -7,23 +7,34 @@ from djia_tui.analysis.chance.bootstrap import FIRM
 from djia_tui.analysis.lazy_result import LazyResult
 from djia_tui.formatting import counted, measure
 from djia_tui.render.scenes.dendrogram import HINDSIGHT, TreeScene, tree_scene
-from djia_tui.render.terminal.parts.canvas import Canvas, Line, clipped
+from djia_tui.render.terminal.parts.canvas import Canvas, Line, clipped, width_of
+from djia_tui.render.terminal.parts.heat import correlation_legend, correlation_levels, heat_map
 from djia_tui.render.terminal.parts.legend import glyphs, legend, measure_line
 from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Theme
 from djia_tui.render.view_state import ViewState
-from djia_tui.render.words import letters_of
+from djia_tui.render.words import letters_of, tree_title
 
 _UP, _DOWN, _LEFT, _RIGHT = 1, 2, 4, 8
 _JUNCTIONS = np.array([ord(character) for character in " │││─╯╮┤─╰╭├─┴┬┼"], np.uint32)
 MARGIN_ROWS = 4  # the heading, the axis and the key
 _FAIR = 0.7
+_WIDEST_CELL, _LEAST_TREE = 3, 20
 _HINDSIGHT = "Clusters use hindsight"
 _SUPPORT = "Numbers: the % of resampled trees with that group", "Numbers are % support"
 
 
-def cut_line(clusters: int, suggested: tuple[int, float] | None, theme: Theme) -> Line:
+def cut_line(lazy: LazyResult, asked: int | None, theme: Theme) -> Line:
+    clusters, suggested = lazy.cluster_count(asked), lazy.suggested_cut
     advice = f"silhouette suggests {suggested[0]} ({suggested[1]:.2f})" if suggested else "silhouette suggests none"
-    return [("┊ ", theme.warning), (counted(clusters, "cluster"), BOLD), (f" · {advice}", theme.muted)]
+    if (test := lazy.groups_test) is None:
+        return [("┊ ", theme.warning), (counted(clusters, "cluster"), BOLD), (f" · {advice}", theme.muted)]
+    evidence = (f" · silhouette {test.silhouette:.3f}, by chance {test.rival:.3f}", theme.muted)
+    if clusters != (test.count if test.real else 1):
+        advice = f" · the data has {test.count}" if test.real else " · none is more than chance"
+        return [("┊ ", theme.warning), (counted(clusters, "cluster"), BOLD), (advice, theme.muted)]
+    if test.real:
+        return [("┊ ", theme.warning), (counted(clusters, "group"), BOLD), evidence]
+    return [("No groups", theme.warning | BOLD), evidence]
 
 
 def support_style(share: float, theme: Theme) -> int:
@@ -34,11 +45,11 @@ def dendrogram_panel(lazy: LazyResult, view: ViewState, width: int, height: int,
     scene = tree_scene(lazy, view, height - 2 - MARGIN_ROWS)
     page = TreePicture(scene, width - 2, theme).page(0, len(scene.tips) + MARGIN_ROWS)
     own = measure_line("cophenetic", lazy.of_tree.measure("cophenetic"), theme)
-    return page.framed(theme, "Dendrogram", own, cut_line(scene.clusters, lazy.suggested_cut, theme))
+    return page.framed(theme, tree_title(lazy.window_set, lazy.settings), own, cut_line(lazy, view.clusters, theme))
 
 
 class TreePicture:
-    """A dendrogram in three columns: the branches, their labels and, for dated points, a timeline."""
+    """A dendrogram in three columns: the branches, their labels, and a timeline or the series' correlations."""
 
     def __init__(self, scene: TreeScene, width: int, theme: Theme) -> None:
         self.scene, self.width, self.theme = scene, width, theme
@@ -49,12 +60,18 @@ class TreePicture:
         self._styles = scene.colouring.styles(theme)[scene.colouring.codes] if scene.colouring else None
         self._heading, *labels = self._labels()
         self._timeline = width // 6 if scene.timeline and width >= 70 else 0
-        self._right = max(4, width - cell_len(self._heading) - 5 - self._timeline)
+        room = width - cell_len(self._heading) - 5
+        self._cell = 0 if scene.timeline else min(_WIDEST_CELL, (room - _LEAST_TREE) // len(scene.tips))
+        """The width of a cell of the matrix, or less than 1 if there is no room for it."""
+        self._side = self._timeline or max(0, self._cell) * len(scene.tips)
+        self._right = max(4, room - self._side)
         """The column after the branches."""
         self.body = self._branches()
         for row, label in enumerate(labels):
             self._write_label(row, label)
         self._write_support()
+        if self._cell > 0:
+            self._draw_matrix()
         self._foot = self._axis_and_key()
 
     def page(self, top: int, height: int, marked: int | None = None, mark: int | None = None) -> Canvas:
@@ -67,7 +84,7 @@ class TreePicture:
             body.text(self._right + 1, scene.row_of[mark], "◆", theme.warning | BOLD)
         if marked is not None:
             rows = scene.row_of[scene.tree.leaves(marked)]
-            body.styles[rows.min() : rows.max() + 1, self._right + 3 : self.width - self._timeline - 1] = REVERSE
+            body.styles[rows.min() : rows.max() + 1, self._right + 3 : self.width - self._side - 1] = REVERSE
             body.text(self._column(marked), self.rows[marked], "◉", BOLD)
         shown = min(body.height - top, height - MARGIN_ROWS)
         canvas = Canvas(self.width, height).paste(Canvas(self.width, shown).paste(body, 0, -top), 0, 1)
@@ -76,13 +93,18 @@ class TreePicture:
         title = f"height ({scene.scale.name})" if scene.scale.name else "height"
         canvas.line(0, 0, [(more, theme.accent), (title, theme.muted)], self._right + 2)
         canvas.text(self._right + 4, 0, f"{self._heading} when" if self._timeline else self._heading, theme.muted)
+        for x, tip in enumerate(scene.tips if self._cell > 0 and scene.clusters > 1 else ()):
+            if (cluster := scene.cluster(tip)) is not None:
+                starts = x == 0 or cluster != scene.cluster(scene.tips[x - 1])
+                words = (scene.letter(tip) if starts else "").ljust(self._cell, "─")
+                canvas.text(self.width - self._side + x * self._cell, 0, words, theme.group(cluster))
         return canvas.paste(self._foot, 0, 1 + shown)
 
     def _labels(self) -> list[str]:
         """The heading and each tip's label, all of one width."""
         scene, points = self.scene, self.scene.window_set
         words = [points.branch_heading]
-        most = max(23, 2 * self.width // 5)
+        most = max(23, 2 * self.width // 5) if scene.timeline else max(12, self.width // 4)
         words += [scene.words(tip, most) for tip in scene.tips]
         wide = min(max(map(cell_len, words)), most)
         columns = [[set_cell_size(clipped(each, wide), wide) for each in words]]
@@ -145,6 +167,10 @@ class TreePicture:
         if not scene.is_lit(tip):
             self.body.styles[y, self._column(tip) + 1 :] = theme.faint
 
+    def _draw_matrix(self) -> None:
+        levels = correlation_levels(self.scene.correlations, self.scene.correlation_limits)
+        self.body.paste(heat_map(levels.repeat(2, 0).repeat(self._cell, 1), self.theme), self.width - self._side)
+
     def _write_support(self) -> None:
         """Writes each branch's support: at the end of a folded branch, or on the emptier side of a join."""
         cost = 1 - np.isin(self.body.characters, [ord(plain) for plain in " ─━┄┊"])
@@ -171,9 +197,18 @@ class TreePicture:
             foot.text(self._at(scene.cut_height), 0, "▲", theme.warning)
         if scene.sample:
             foot.line(self._right + 4, 1, [(_HINDSIGHT, theme.muted)])
+        if self._cell > 0:
+            key = correlation_legend(scene.correlation_limits, theme)
+            foot.line(self.width - max(self._side, width_of(key)), 0, key)
         long, short = (HINDSIGHT, _HINDSIGHT) if scene.timeline else _SUPPORT
         remark = scene.sample.capitalize() or (long if len(long) < self.width - 44 else short)
+        if not scene.timeline and scene.support is None:
+            remark = ""
+        # Clusters are lettered beside their branches, so only other colourings need a key.
+        keyed = scene.colouring if scene.colouring and scene.colouring.title != "cluster" else None
+        if keyed and keyed.own and not scene.sample:
+            remark = short if scene.timeline else ""
         room = self.width - len(remark) - 1
-        foot.line(0, 2, legend(scene.colouring, theme, room - 2) if scene.colouring else [], room - 2)
+        foot.line(0, 2, legend(keyed, theme, room - 2) if keyed else [], room - 2)
         foot.text(max(0, room), 2, remark, theme.warning if scene.sample else theme.muted)
         return foot
