@@ -39,9 +39,9 @@ def forget() -> None:
 def grid(data: Dataset, settings: Settings) -> Grid:
     if isinstance(data, Panel):
         span = settings.start, settings.end
-        return _grids.get((data.key, span), lambda _: basket_of(data, *span))
+        return _grids.get((data.key, span), lambda _: basket_of(data, *span).judged())
     span = span_of(data, settings.start, settings.end)
-    return _grids.get((data.key, span), lambda _: grid_of(data, *span))
+    return _grids.get((data.key, span), lambda _: grid_of(data, *span).judged())
 
 
 def window_set(data: Dataset, settings: Settings) -> PointSet:

@@ -166,7 +166,7 @@ def similar_stretches(
     query = data.names[0] if query is None else query
     require_one_of("query", query, data.names)
     series = known_on(data.member(query), date, settings.end)
-    grid = grid_of(series, settings.start)
+    grid = grid_of(series, settings.start).judged()
     window = settings.window or default_window(len(grid))
     horizon = window if horizon is None else _at_least_one("horizon", horizon)
     count = _at_least_one("count", count)
@@ -231,7 +231,7 @@ def _others(
         if member.name != query and len(member.dates[rows_between(member.dates, start, last)]) > 1:
             grid = grid_of(member, start, last)
             if grid.quantity is own.quantity and 0.5 < step(grid) / step(own) < 2:
-                grids[member.name] = grid
+                grids[member.name] = grid if own.wanders else grid.per_row()
             else:
                 unlike.append(member.name)
     left_out = f"Not searched, as their frequency or kind of value is not that of {query}: {listed(unlike)}."

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from djia_tui.errors import InputError
-from djia_tui.series.calendar import LONGEST_FILLED_GAP, Grid, _rows_a_year
+from djia_tui.series.calendar import LONGEST_FILLED_GAP, Grid, rows_a_year
 from djia_tui.series.correlation import FEWEST_SHARED, z_scores
 from djia_tui.series.dates import days_between, is_dated, rows_between, shown
 from djia_tui.series.frequency import at_slowest_frequency
@@ -67,6 +67,10 @@ class Basket(Grid):
     def names_or(self, name: str) -> tuple[str, ...]:
         return self.names
 
+    def per_row(self) -> Self:
+        """Its series too, since their figures share a heading."""
+        return replace(self, wanders=False, grids=tuple(grid.per_row() for grid in self.grids))
+
     def require_returns(self, count: int) -> None:
         if count >= len(self):
             raise InputError(
@@ -110,7 +114,7 @@ class Basket(Grid):
     @cached_property
     def annual_scales(self) -> np.ndarray:
         """For each column of `returns`, what scales it as `annual_moves` are."""
-        rate = _rows_a_year(self.dates, self.holes[1:]) if self.annualised else 1
+        rate = rows_a_year(self.dates, self.holes[1:]) if self.annualised else 1
         return np.broadcast_to(np.sqrt(rate), len(self) - 1)
 
     @cached_property

@@ -136,7 +136,7 @@ class Grid:
         rows = np.flatnonzero(self.observed)
         moves = np.full(len(self), np.nan)
         if len(rows) > 1:
-            rate = _rows_a_year(self.dates[rows], self.holes[rows[1:]]) if self.annualised else 1
+            rate = rows_a_year(self.dates[rows], self.holes[rows[1:]]) if self.annualised else 1
             with np.errstate(over="ignore"):
                 moves[rows[1:]] = np.diff(self.levels[rows]) * np.sqrt(rate)
         moves[self.holes] = np.nan
@@ -186,7 +186,7 @@ def _weekday_grid(days: np.ndarray, values: np.ndarray, gaps: np.ndarray) -> Gri
     return Grid(dates, np.interp(rows, observed_rows, values), since_observed == 0, RowUnit.WEEKDAY, tuple(notes))
 
 
-def _rows_a_year(dates: np.ndarray, holes: np.ndarray) -> np.ndarray | float:
+def rows_a_year(dates: np.ndarray, holes: np.ndarray) -> np.ndarray | float:
     """For each step between rows, the data's frequency over the year around it."""
     gaps = days_between(dates[:-1], dates[1:])
     # A hole in the record says nothing about how often the rest was observed.

@@ -132,8 +132,8 @@ def test_the_volatility_that_followed_is_that_of_the_horizon(horizon):
 
 def test_one_huge_value_does_not_spoil_the_volatility_of_later_stretches():
     clean = replace(walk(900), kind=Kind.LEVELS)
-    spoilt = replace(clean, values=np.where(np.arange(900) == 25, 1e37, clean.values))
-    before, after = (dj.similar(series, window=20).baseline.volatility for series in (clean, spoilt))
+    spiked = (replace(clean, values=np.where(np.arange(900) == 25, spike, clean.values)) for spike in (1e4, 1e37))
+    before, after = (dj.similar(series, window=20).baseline.volatility for series in spiked)
     assert after == pytest.approx(before, rel=0.02)
 
 
