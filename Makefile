@@ -1,7 +1,7 @@
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --constraint constraints.txt --editable
-CANDIDATES := $(or $(PYTHON),python3 python3.14 python3.13 python3.12 python3.11 /usr/bin/python3)
-SUITABLE := -c 'import sys; assert sys.version_info >= (3, 11); import ensurepip' 2>/dev/null
+CANDIDATES := $(or $(PYTHON),python3 python3.15 /usr/bin/python3)
+SUITABLE := -c 'import sys; assert sys.version_info >= (3, 15); import ensurepip' 2>/dev/null
 VERSION := -c 'import sys; print(sys.version)' 2>/dev/null
 
 .PHONY: run test check bench screenshots always
@@ -33,7 +33,7 @@ screenshots: .venv/has-test
 	@if ! { test -e $(BIN)/pip && $(BIN)/python $(SUITABLE) $(if $(PYTHON),&& test "$$($(BIN)/python $(VERSION))" = "$$($(PYTHON) $(VERSION))"); }; then \
 	    for python in $(CANDIDATES) ""; do test -n "$$python" && "$$python" $(SUITABLE) && break; done; \
 	    if test -z "$$python"; then \
-	        echo "djia-tui needs Python 3.11 or newer, with its venv module (python3-venv on Debian and Ubuntu)." >&2; \
+	        echo "djia-tui needs Python 3.15 or newer, with its venv module (python3-venv on Debian and Ubuntu)." >&2; \
 	        echo "Tried $(CANDIDATES). Install one, or name it: make PYTHON=/path/to/python" >&2; \
 	        exit 1; \
 	    fi; \

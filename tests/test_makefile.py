@@ -35,7 +35,7 @@ def make(project, *variables):
 
 def test_with_no_suitable_python_nothing_is_made(project):
     done = make(project, "CANDIDATES=../missing ../old")
-    assert done.returncode and "Python 3.11 or newer" in done.stderr and not (project / ".venv").exists()
+    assert done.returncode and "Python 3.15 or newer" in done.stderr and not (project / ".venv").exists()
 
 
 def test_a_venv_that_is_too_old_is_replaced_once_by_the_first_suitable_python(project):
