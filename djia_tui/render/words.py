@@ -1,6 +1,8 @@
 """The phrases that title and describe pictures."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import count
 
 import numpy as np
 from rich.cells import cell_len, set_cell_size
@@ -59,6 +61,24 @@ def clipped(text: str, width: int) -> str:
     if cell_len(text) <= width:
         return text
     return set_cell_size(text, width - 1) + "…" if width > 0 else ""
+
+
+def distinct(names: Sequence[str], width: int) -> list[str]:
+    """Names cut to `width`. Those that would then look alike keep their start and the place where they differ."""
+    short, alike = [clipped(name, width) for name in names], defaultdict[str, list[int]](list)
+    for index, each in enumerate(short):
+        alike[each].append(index)
+    for indices in alike.values():
+        if len(whole := {names[index] for index in indices}) > 1 and width > 3:
+            first, last, room = min(whole), max(whole), width - width // 3 - 1
+            shared = first[: next(at for at in count() if first[at : at + 1] != last[at : at + 1])]
+            # From the start of the word in which they part, if that leaves room to see them part.
+            word = shared.rfind(" ") + 1
+            start = word if cell_len(shared[word:]) < room - 1 else len(shared)
+            tails = distinct([names[index][start:] for index in indices], room)
+            for index, tail in zip(indices, tails, strict=True):
+                short[index] = clipped(names[index], width - max(map(cell_len, tails))) + tail
+    return short
 
 
 def first_fitting(phrases: Iterable[str], width: int) -> str:
