@@ -52,7 +52,7 @@ def test_matches_are_those_of_a_plain_search(normalise, distance):
     left = slow_distances(series.values, 10, 174, normalise, distance, weights)
     assert len(found.matches) == 5
     for match in found.matches:
-        assert (match.first, match.distance) == (left.argmin(), pytest.approx(left.min()))
+        assert left[match.first] == pytest.approx(left.min()) == match.distance  # ranks can tie
         assert match.next_return == pytest.approx(series.values[match.first + 16] / series.values[match.first + 9] - 1)
         assert (match.start, match.end) == (str(series.dates[match.first]), str(series.dates[match.first + 9]))
         left[max(0, match.first - 9) : match.first + 10] = np.inf

@@ -39,7 +39,7 @@ def counted(monkeypatch, *functions):
 
 
 def test_lists_all_and_presets_expand_without_repeats():
-    assert len(settings_grid({"distance": "ALL", "window": "30, 60,60", "method": ["sammon", "nj"]})) == 44
+    assert len(settings_grid({"distance": "ALL", "window": "30, 60,60", "method": ["sammon", "nj"]})) == 48
     assert len(settings_grid({"experiment": "all", "question": "level,regime"})) == 24
     assert len(settings_grid({"method": "tsne,average,umap", "perplexity": (5, 9), "neighbors": range(4, 7)})) == 6
     assert settings_grid({"distance": "generalized", "weights": "1,1,1,1,1,1,1,1,2"})[0].weights[-1] == 2
@@ -74,7 +74,7 @@ def test_a_mistyped_value_is_refused_before_any_work(asked, message, calls, tmp_
 def test_rows_agree_with_single_runs_and_share_their_work(calls):
     series = walk(600)
     rows = dj.sweep(series, distance="all", method="classical,average", window=20, chance=True).rows
-    assert Counter(calls) == {"matrix_of": 10, "result_of": 22, "chance_test": 11}
+    assert Counter(calls) == {"matrix_of": 11, "result_of": 24, "chance_test": 12}
     pipeline.forget()
     for row in rows[::5]:
         assert row.quality == dj.analyse(series, **row.settings.to_dict()).quality

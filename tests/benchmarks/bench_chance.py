@@ -89,11 +89,12 @@ def plain_support(returns, block):
 def support(size, rows):
     panel, seeds, quick = sectors(size, rows), count(), size < 100  # a new seed each time, as results are cached
     returns = pipeline.grid(panel, Settings()).returns
-    ours, found = timed(lambda: dj.chance(panel, seed=next(seeds)), 1, warm=quick)
+    ours, found = timed(
+        lambda: dj.chance(panel, seed=next(seeds), market="keep", distance="correlation"), 1, warm=quick
+    )
     peer, mean = timed(lambda: plain_support(returns, found.block), 1, warm=quick)
     detail, same = f"mean support {found.mean:.2f} against {mean:.2f}", abs(found.mean - mean) < 0.03
-    target = None if quick else 2
-    return Row(f"branch support, {size} series", ours, peer, "a loop over corrcoef and linkage", target, detail, same)
+    return Row(f"branch support, {size} series", ours, peer, "a loop over corrcoef and linkage", 4, detail, same)
 
 
 def rows(full):

@@ -18,10 +18,12 @@ from tests.benchmarks.harness import Row, timed
 
 DAYS, SECTORS, TRAILING = 6000, 10, 250
 PLAIN, TUNED = "DataFrame.corr, SciPy and scikit-learn", "np.corrcoef, SciPy and scikit-learn"
+PEARSON = {"market": "keep", "distance": "correlation"}
 OUR_SCRIPT = """
 import sys, djia_tui as dj
 panel = dj.load(sys.argv[1], column="all")
-dj.analyse(panel, method="average"), dj.analyse(panel)
+for method in ("average", "tsne"):
+    dj.analyse(panel, method=method, market="keep", distance="correlation")
 """
 # From a small process, because a child's peak starts at its parent's size.
 PEAK_OF_COMMAND = """
@@ -41,7 +43,10 @@ def market(path, count):
 
 
 def tree_and_map(panel, **settings):
-    return dj.analyse(panel, method="average", **settings).tree, dj.analyse(panel, **settings).points
+    return tuple(
+        getattr(dj.analyse(panel, method=method, **PEARSON, **settings), part)
+        for method, part in (("average", "tree"), ("tsne", "points"))
+    )
 
 
 def compared(ours, peers):

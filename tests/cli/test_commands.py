@@ -28,7 +28,7 @@ def test_run_prints_plain_text_when_piped():
 
 def test_a_tree_with_chance_in_ascii():
     text = printed("run", "--method", "nj", "--chance", "--ascii")
-    assert text.isascii() and all(words in text for words in ("Dendrogram", "episode", "No sign of more than chance"))
+    assert text.isascii() and all(words in text for words in ("cophenetic", "episode", "No sign of more than chance"))
 
 
 def test_series_get_their_own_chance_test():

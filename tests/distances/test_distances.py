@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from scipy.spatial.distance import cdist
+from scipy.stats import rankdata
 
 from djia_tui.distances import dense as distances
 from djia_tui.distances.dense import distance_matrix, distance_notes, distances_from_first, measure_distance
@@ -49,6 +50,7 @@ SLOW = {
     "manhattan": lambda u, v: sum(abs(u - v)),
     "sorensen": lambda u, v: sum(abs(u - v)) / sum(abs(u) + abs(v)),
     "correlation": lambda u, v: math.sqrt(1 - pearson(u, v)),
+    "rank": lambda u, v: math.sqrt(1 - pearson(rankdata(u), rankdata(v))) if np.ptp(u) or np.ptp(v) else 0.0,
 }
 
 

@@ -62,7 +62,7 @@ def test_trees_match_their_definitions(make, method):
         np.testing.assert_allclose(found, expected_distances(distances, method), rtol=1e-12, atol=rounding)
 
 
-@pytest.mark.parametrize("method", ["single", "complete", "average"])
+@pytest.mark.parametrize("method", ["single", "complete", "average", "ward"])
 def test_linkage_is_numbered_as_in_scipy_across_many_reports(method):
     distances = wandering(1500, np.random.default_rng(0))
     tree, expected = cluster(distances, method), linkage(squareform(distances), method)

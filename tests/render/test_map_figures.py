@@ -54,7 +54,7 @@ def test_labels_stay_apart_in_3d_and_on_a_tree(options, kind):
 
 def test_all_thirty_series_are_named():
     lazy = lazy_of(panel(30), method="classical")
-    _, axes, _ = drawn(lazy)
+    _, axes, *_ = drawn(lazy)
     assert {text.get_text() for text in axes.texts} == set(lazy.window_set.names)
     assert_apart(axes)
 

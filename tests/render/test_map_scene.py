@@ -140,9 +140,9 @@ def test_each_question_and_kind_of_point_opens_in_its_own_colouring():
     cases = [(None, {"question": name}) for name in ("level", "pattern", "regime")]
     cases += [(several, {"objects": name}) for name in ("series", "states", "windows")]
     window_sets = [lazy_of(data, **options).window_set for data, options in cases]
-    own = ["time", "return", "volatility", "correlation", "correlation", "series"]
+    own = ["time", "return", "volatility", "cluster", "correlation", "series"]
     assert list(map(colour_name, window_sets)) == own
-    assert colour_name(window_sets[3], "period") == "correlation" and "series" not in colourings_for(window_sets[0])
+    assert colour_name(window_sets[3], "period") == "cluster" and "series" not in colourings_for(window_sets[0])
 
 
 @pytest.mark.parametrize("name", ["return", "volatility", "distortion", "unusual"])

@@ -14,7 +14,7 @@ from djia_tui.render.terminal.parts.canvas import Canvas
 from djia_tui.render.terminal.parts.tables import comparison_table
 from djia_tui.render.terminal.periods import periods_table
 from djia_tui.render.terminal.sweep import sweep_report
-from djia_tui.render.terminal.tree.clusters import clusters_table
+from djia_tui.render.terminal.tree.clusters import episodes_table
 from djia_tui.render.theme import Theme
 from tests.walks import walk
 
@@ -64,7 +64,7 @@ def test_a_narrow_table_drops_whole_columns():
 def test_every_episode_is_listed_and_a_windows_return_has_its_own_column():
     result = dj.analyse(question="regime", method="complete")
     labels = result.tree.cut(4)
-    lines = printed(100, clusters_table(result.window_set, listings(result.window_set, labels), Theme())).splitlines()
+    lines = printed(100, episodes_table(result.window_set, listings(result.window_set, labels), Theme())).splitlines()
     assert sum("→" in line for line in lines) == 1 + np.count_nonzero(np.diff(labels))
     mean, end = (
         f"{result.window_set.stats.changes[labels == 0].mean():+.1%}",

@@ -74,7 +74,7 @@ def test_presets():
 async def test_the_form_shows_only_what_applies():
     async with explorer() as ui:
         assert "Perplexity" in ui.text and "Lorentzian" not in ui.text
-        await ui.press(*"MDDD")
+        await ui.press(*"MDDDD")
         assert "Perplexity" not in ui.text and "Lorentzian" in ui.text
         await ui.press("m", "2")
         assert "Perplexity" not in ui.text and re.search("Method +Average", ui.text)

@@ -121,9 +121,10 @@ async def test_time_keys_move_the_trailing_window_and_other_keys_the_series():
         window_set = ui.session.window_set
         assert (window_set.window, window_set.end(0), len(ui.session.history)) == (120, "2008-10-10", 1)
         await ui.press("/", *"nok", "enter")
-        order = np.argsort(-window_set.correlations(0)[window_set.names.index("NOK")])
+        order = np.argsort(ui.session.lazy.distances.row(nok := window_set.names.index("NOK")))
         nearest, farthest = (window_set.names[index] for index in order[[1, -1]])
-        assert re.search(f"1 {nearest} +r .*Farthest[^A-Z]*{farthest} ", inspected(ui), re.DOTALL)
+        pearson = np.corrcoef(window_set.basket.returns[:, slice(*window_set.shared_rows)])[nok, order[1]]
+        assert re.search(f"1 {nearest} +r {pearson:.2f}.*Farthest[^A-Z]*{farthest} ", inspected(ui), re.DOTALL)
         await ui.press(")", "S", "R", *"usd, JPY", "enter", "S")
         assert set(ui.view.selection.series) == {"USD", "JPY", ui.view.cursor_series} and "mean r among" in ui.text
         await ui.press("end", "left", "left", " ")

@@ -52,7 +52,7 @@ async def test_random_keys_and_resizes_while_work_runs():
             if rng.random() < 0.04:
                 await ui.app.perform(lambda: ui.display.click(rng.randrange(160), rng.randrange(45)))
 
-        assert not await mash(ui, rng, 150, ("q", "ctrl+c", "F", "e"), press)
+        assert not await mash(ui, rng, 150, ("q", "ctrl+c", "F", "#", "e"), press)
         await ui.send("escape", "escape", "escape")
         await ui.pilot.resize_terminal(160, 45)
         ui.display.playing = False
@@ -69,7 +69,7 @@ async def test_random_keys_on_several_series_are_each_drawn_or_fairly_refused(ob
         async def press(key):
             ui.press(key)
 
-        slow_or_dialogs = (*"mM369*wWxXqFeIyUfgRs?:/", "tab", "ctrl+c", "ctrl+p", "ctrl+z")
+        slow_or_dialogs = (*"mM369*wWxXqFeIyUfgRs?:/#", "tab", "ctrl+c", "ctrl+p", "ctrl+z")
         assert not await mash(ui, random.Random(objects), 100, slow_or_dialogs, press)
 
 

@@ -18,7 +18,7 @@ PANEL = Panel("walks", tuple(walk(400, seed, name) for seed, name in enumerate("
 async def test_every_comparison_has_its_entries_for_every_kind_of_point(objects):
     async with explorer(PANEL, size=(80, 24), objects=objects, method="classical") as ui:
         counts = {name: len(comparison.entries(ui.session)) for name, comparison in COMPARISONS.items()}
-        assert counts["experiments"] == (4 if objects == "series" else 12) and counts["distances"] == 11
+        assert counts["experiments"] == (4 if objects == "series" else 12) and counts["distances"] == 12
         await ui.press("?")
         assert "Which move together?" in ui.text
 

@@ -130,7 +130,7 @@ async def test_a_tree_of_series_has_their_names_and_each_branchs_support(tmp_pat
     tree = Viewer("tree", data)
     support = branch_support(tree.session.window_set, tree.view.settings).support
     drawn = [int(number) for line in tree.text.splitlines()[2:14] for number in re.findall(r"\d+", line.split("$")[0])]
-    assert sorted(drawn) == sorted(round(100 * share) for share in support[np.isfinite(support)])
+    assert sorted(drawn) == sorted(round(100 * share) for share in support[support >= 0.5])
     assert all(name in tree.text for name in data.names)
     assert {"100", "a · A$0"} <= set(await figure_text(tmp_path, "tree", data))
     assert "A$0, A$1" in tree.press("t")
@@ -139,23 +139,24 @@ async def test_a_tree_of_series_has_their_names_and_each_branchs_support(tmp_pat
 def test_support_waits_until_the_trailing_window_rests(monkeypatch):
     tree, rested = Viewer("tree", basket(), window=100), threading.Event()
     monkeypatch.setattr("djia_tui.tui.pages.tree.time", SimpleNamespace(sleep=lambda _: rested.wait(120)))
-    assert "100" not in tree.press("left") and "A$0" in tree.text
+    assert not re.search("100[^%]", tree.press("left")) and "A$0" in tree.text
     woken = threading.Semaphore(0)
     tree.session.jobs.finished = woken.release
     rested.set()
-    while "100" not in tree.press():
+    while not re.search("100[^%]", tree.press()):
         assert woken.acquire(timeout=120)
 
 
 def test_many_series_fold_into_named_branches():
     viewer = Viewer("tree", basket(120, 60), (80, 30))
-    text, tree = viewer.text, viewer.session.lazy.tree
+    assert "support" not in viewer.text  # among so many, it waits until it is asked for
     support = branch_support(viewer.session.window_set, viewer.view.settings).support
+    text, tree = viewer.press(), viewer.session.lazy.tree
     folded = [set(points) for points in viewer.branches()]
     # A join is drawn unless it lies inside a folded branch.
     shown = [share for node, share in enumerate(support) if not any(set(tree.leaves(node)) < f for f in folded)]
     drawn = re.findall(r"\d+", " ".join(line.split("$")[0] for line in text.splitlines()[2:26]))
-    assert sorted(drawn) == sorted(f"{100 * share:.0f}" for share in shown if np.isfinite(share))
+    assert sorted(drawn) == sorted(f"{100 * share:.0f}" for share in shown if share >= 0.5)
     assert re.search(r"[A-Z]\$\d+, .* and \d+ more", text)
 
 

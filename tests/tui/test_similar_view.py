@@ -63,5 +63,5 @@ async def test_a_saved_view_keeps_the_match_and_one_without_it_opens_on_the_near
     async with explorer(series, (80, 24), view=read_view(path).view) as ui:
         assert ui.view.match == 2 and str(ui.display.picture) == drawn
     del stored["match"]
-    path.write_text(json.dumps(stored))
+    path.write_text(json.dumps(stored | {"format": 2}))
     assert read_view(path).view.match == 0

@@ -87,8 +87,12 @@ def test_an_undated_series_is_found_by_row_number():
 
 
 def test_series_are_their_returns_up_to_a_date():
-    assert pipeline.window_set(PANEL, Settings.of(PANEL)).features == pytest.approx(RETURNS.T.to_numpy())
-    trailing = pipeline.window_set(PANEL, Settings.of(PANEL, window=20, as_of=str(PANEL.dates[99])))
+    assert pipeline.window_set(PANEL, Settings.of(PANEL, distance="correlation")).features == pytest.approx(
+        RETURNS.T.to_numpy()
+    )
+    trailing = pipeline.window_set(
+        PANEL, Settings.of(PANEL, distance="correlation", window=20, as_of=str(PANEL.dates[99]))
+    )
     assert trailing.features == pytest.approx(RETURNS.loc[80:99].T.to_numpy())
     assert trailing.end(2) == str(PANEL.dates[99]) and trailing.label(2) == "c" and not len(trailing.followed)
 
@@ -133,7 +137,7 @@ def test_the_default_points_suit_the_number_of_series():
     pair = replace(PANEL, members=PANEL.members[:2])
     chosen = Settings.of(PANEL), Settings.of(pair), Settings.of(PANEL, question="regime")
     assert [(each.objects, each.distance) for each in chosen] == [
-        ("series", "correlation"),
+        ("series", "rank"),
         ("windows", "canberra"),
         ("windows", "euclidean"),
     ]
