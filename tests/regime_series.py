@@ -52,3 +52,12 @@ def awkward(rows):
         "flat at first": on_weekdays(np.where(row < 300, values[300], values), "flat at first"),
         "rounded": on_weekdays(values.round(), "rounded"),
     }
+
+
+def garch(rows, seed=0, name="garch"):
+    """Volatility that persists, with no regimes."""
+    shocks, variance, returns = np.random.default_rng(seed).normal(size=rows), 1e-4, []
+    for shock in shocks:
+        returns.append(shock * variance**0.5)
+        variance = 1e-6 + 0.09 * returns[-1] ** 2 + 0.9 * variance
+    return on_weekdays(100 * np.exp(np.cumsum(returns)), name)

@@ -23,8 +23,13 @@ def regimes(
     everything: Annotated[
         bool, typer.Option("--all", help="List every episode; for several series, every pair.")
     ] = False,
+    brief: Annotated[bool, typer.Option("--brief", help="Print one line a market, with changes first.")] = False,
+    max_age: Annotated[
+        int | None,
+        typer.Option(metavar="DAYS", min=0, help="Fail if any series ends over DAYS before --date, or today."),
+    ] = None,
 ) -> None:
-    """Name each day's volatility regime, from what was known on that day."""
+    """Name each day's volatility regime and forecast volatility, from what was known on that day."""
     from djia_tui.analysis.regimes.pipeline import find_regimes
     from djia_tui.reports.regimes import RegimesReport, regimes_report
     from djia_tui.reports.report import Report
@@ -32,6 +37,7 @@ def regimes(
     from djia_tui.storage.files import inputs_of
 
     def report(callback: ProgressCallback) -> Report:
-        return regimes_report(find_regimes(load(**asdict(origin)), states, date, callback), everything, callback)
+        found = find_regimes(load(**asdict(origin)), states, date, callback, max_age)
+        return regimes_report(found, everything, callback, brief)
 
     delivery.deliver(report, RegimesReport.file_names, inputs_of(origin))

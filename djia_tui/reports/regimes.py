@@ -14,7 +14,10 @@ from djia_tui.render.caption import data_sentence
 from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.figures.regimes import lanes_figure, regimes_figure
 from djia_tui.render.terminal.analysis import notes
-from djia_tui.render.terminal.regimes.tables import of_one, of_several
+from djia_tui.render.terminal.parts.tables import text
+from djia_tui.render.terminal.regimes.markets import brief, of_several
+from djia_tui.render.terminal.regimes.tables import of_one
+from djia_tui.render.theme import Theme
 from djia_tui.reports.report import FIGURE_FILES, Report, Sheet
 from djia_tui.reports.study import Study
 from djia_tui.runtime.progress import ProgressCallback, no_callback
@@ -35,49 +38,78 @@ class RegimesReport(Report, Generic[Found]):
     found: Found
     everything: bool = False
     """Whether to print every episode or pair."""
+    brief: bool = False
+    """Whether to print only a line a market."""
     file_names = ("regimes.csv", "episodes.csv", *FIGURE_FILES)
 
     def sentences(self) -> list[str]:
         observed = (each.series for each in self.found.members)  # regimes use no filled rows
         data = (data_sentence(one, Grid(one.dates, one.values, np.ones(len(one.dates), bool))) for one in observed)
-        return [" ".join(data), " ".join(self.found.own_notes)]
+        return [" ".join(data), " ".join(filter(None, (self.found.shortfall, *self.found.own_notes)))]
 
     def tables(self) -> dict[str, str]:
-        frame: Any = self.found.to_frame()
-        # Only the header can hold a user's text.
-        rows = csv_text([[frame.index.name, *frame.columns]]) + frame.to_csv(header=False, lineterminator="\n")
-        return {"regimes.csv": rows, "episodes.csv": table_text(self.found.episode_records())}
+        return {
+            "regimes.csv": _dated_csv(self.found.to_frame()),
+            "episodes.csv": table_text(self.found.episode_records()),
+        }
 
     def to_dict(self) -> dict[str, Any]:
         return self.found.to_dict()
+
+    def printed(self, sheet: Sheet) -> Iterator["RenderableType"]:
+        if self.found.shortfall:
+            yield text(self.found.shortfall, sheet.theme.warning)
+        if self.brief:
+            yield from brief(self.found, sheet.theme)
+        else:
+            yield from self.in_full(min(sheet.width, WIDEST), sheet.theme)
+            yield from notes(self.found.own_notes, sheet.theme)
+
+    def in_full(self, width: int, theme: Theme) -> Iterator["RenderableType"]:
+        raise NotImplementedError
 
 
 class SeriesRegimesReport(RegimesReport[Regimes]):
     def figure(self) -> FigureSpec:
         return regimes_figure(self.found)
 
-    def printed(self, sheet: Sheet) -> Iterator["RenderableType"]:
-        yield from of_one(self.found, min(sheet.width, WIDEST), sheet.theme, self.everything)
-        yield from notes(self.found.own_notes, sheet.theme)
+    def in_full(self, width: int, theme: Theme) -> Iterator["RenderableType"]:
+        return of_one(self.found, width, theme, self.everything)
 
 
 class PanelRegimesReport(RegimesReport[PanelRegimes]):
     def figure(self) -> FigureSpec:
         return lanes_figure(self.found)
 
-    def printed(self, sheet: Sheet) -> Iterator["RenderableType"]:
-        yield from of_several(self.found, min(sheet.width, WIDEST), sheet.theme, self.everything)
-        yield from notes(self.found.own_notes, sheet.theme)
+    def tables(self) -> dict[str, str]:
+        """With a long table, of a row for each series and date. It is joined as text, to keep users' names as text."""
+        lines = []
+        for one in self.found.members:
+            header, *rows = _dated_csv(one.to_frame()).splitlines(keepends=True)
+            name = csv_text([[one.series.name]]).rstrip("\n")
+            lines += [f"{name},{row}" for row in rows]
+        return super().tables() | {"regimes_long.csv": f"series,{header}{''.join(lines)}"}
+
+    def in_full(self, width: int, theme: Theme) -> Iterator["RenderableType"]:
+        return of_several(self.found, width, theme, self.everything)
+
+
+def _dated_csv(frame: Any) -> str:
+    """Only the header can hold a user's text."""
+    return csv_text([[frame.index.name, *frame.columns]]) + frame.to_csv(header=False, lineterminator="\n")
 
 
 def regimes_report(
-    found: Regimes | PanelRegimes, everything: bool = False, callback: ProgressCallback = no_callback
+    found: Regimes | PanelRegimes,
+    everything: bool = False,
+    callback: ProgressCallback = no_callback,
+    brief: bool = False,
 ) -> Report:
     for index, member in enumerate(found.members):
         member.summed_up(share_of(callback, index, len(found.members)))
     if isinstance(found, PanelRegimes):
-        return PanelRegimesReport(found, everything)
-    return SeriesRegimesReport(found, everything)
+        return PanelRegimesReport(found, everything, brief)
+    return SeriesRegimesReport(found, everything, brief)
 
 
 def whole_history(study: Study) -> Regimes:

@@ -10,10 +10,10 @@ from scipy.stats import t as student
 import djia_tui as dj
 from djia_tui.analysis.regimes.hmm import DEGREES_OF_FREEDOM, STAYING_COUNTS, StudentHMM
 from djia_tui.analysis.regimes.moves import refits, squared_moves
-from djia_tui.analysis.regimes.skill import explained, trailing_classes
+from djia_tui.analysis.regimes.skill import classes_of, explained
 from djia_tui.analysis.regimes.walk_forward import sticky_labels
 from djia_tui.series.series import Series
-from tests.regime_series import balanced_accuracy, seasons, two_states
+from tests.regime_series import balanced_accuracy, two_states
 from tests.walks import on_weekdays, walk
 
 MODEL = StudentHMM(np.array([0.3, 1, 5]), np.array([[0.9, 0.07, 0.03], [0.1, 0.7, 0.2], [0.05, 0.15, 0.8]]))
@@ -81,11 +81,17 @@ def test_the_share_explained_is_that_of_the_group_means():
     assert explained(values.to_numpy(), labels, shifts) == pytest.approx(slow)
 
 
-def test_the_baseline_has_no_look_ahead_either():
-    squares = squared_moves(seasons(3000))
-    classes = trailing_classes(squares, 3)
-    assert np.array_equal(trailing_classes(squares[:1777], 3), classes[:1777])
-    assert np.bincount(classes[250:]) / 2750 == pytest.approx([1 / 3] * 3, abs=0.05)
+def test_the_rival_is_cut_by_k_means_with_no_look_ahead():
+    ewma, squares = np.random.default_rng(0).gamma(2, size=3000), np.ones(3000)
+    classes = classes_of(ewma, squares, 3)
+    assert np.array_equal(classes_of(ewma[:1777], squares[:1777], 3), classes[:1777])
+    for row, following in refits(squares):
+        past = ewma[: row + 1]
+        thresholds = np.quantile(past, [1 / 3, 2 / 3], method="higher")
+        for _ in range(10):
+            means = pd.Series(past).groupby(np.digitize(past, thresholds)).mean().to_numpy()
+            thresholds = (means[1:] + means[:-1]) / 2
+        assert np.mean(classes[row:following] == np.digitize(ewma[row:following], thresholds)) > 0.98
 
 
 def test_known_states_are_recovered():

@@ -1,4 +1,4 @@
-"""Regimes beside hmmlearn and trailing volatility: skill, switches, accuracy and time."""
+"""Regimes beside hmmlearn and an EWMA in classes: skill, switches, accuracy and time."""
 
 import logging
 from pathlib import Path
@@ -10,7 +10,7 @@ import djia_tui as dj
 from djia_tui.analysis.regimes import labels
 from djia_tui.analysis.regimes.hmm import STAYING_COUNTS, StudentHMM
 from djia_tui.analysis.regimes.moves import refits, squared_moves
-from djia_tui.analysis.regimes.skill import skill_of, trailing_classes
+from djia_tui.analysis.regimes.skill import classes_of
 from djia_tui.analysis.regimes.walk_forward import sticky_labels
 from tests.benchmarks.harness import Row, simulated, timed
 from tests.regime_series import balanced_accuracy, two_states
@@ -80,15 +80,15 @@ def rows(full):
 
     small, large = simulated(100_000), simulated(1_000_000)
     few, many = (
-        timed(lambda: skill_of(afresh(small).labelling), 2)[0],
-        timed(lambda: skill_of(afresh(large).labelling), 1, warm=False)[0],
+        timed(lambda: afresh(small).skill, 2)[0],
+        timed(lambda: afresh(large).skill, 1, warm=False)[0],
     )
     yield Row("regimes, a million rows", many, 12 * few, "12 times 100,000 rows", 1, f"{many / few:.1f} times")
 
     for series in dj.load(WORLD, column="all").members if WORLD.exists() else ():
         found = afresh(series)
         skill, switches = scores(series, found.labels)
-        baseline, its_switches = scores(series, trailing_classes(found.labelling.squares, 3))
+        baseline, its_switches = scores(series, classes_of(found.forecast.ewma, found.labelling.squares, 3))
         detail = f"skill {skill:.3f} at {switches:.1f} switches a year, against {baseline:.3f} at {its_switches:.1f}"
         name = "regimes, 12 indices, 1 − skill"
-        yield against(name, skill, baseline, "trailing volatility", None, detail, case=series.name)
+        yield against(name, skill, baseline, "an EWMA in three classes", None, detail, case=series.name)

@@ -1,5 +1,6 @@
 """The regime report and Similar, as text and as figures."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -9,16 +10,17 @@ from rich.console import Group
 import djia_tui as dj
 from djia_tui.render.figures.output import figure_files
 from djia_tui.render.figures.similar import similar_figure
-from djia_tui.render.scenes.regimes import RegimeScene, headline
+from djia_tui.render.scenes.regime_words import headline
+from djia_tui.render.scenes.regimes import ForecastScene, RegimeScene
 from djia_tui.render.scenes.similar import SimilarScene
 from djia_tui.render.terminal.parts.canvas import Canvas
-from djia_tui.render.terminal.regimes.charts import price_plot
+from djia_tui.render.terminal.regimes.charts import forecast_plot, price_plot
 from djia_tui.render.terminal.similar import outcomes, similar_view
 from djia_tui.render.theme import Theme
 from djia_tui.reports.regimes import regimes_report
 from djia_tui.reports.report import Sheet
 from djia_tui.series.panel import Panel
-from tests.regime_series import awkward, seasons
+from tests.regime_series import awkward, garch, seasons
 from tests.walks import walk
 
 AWKWARD = awkward(1400)
@@ -42,15 +44,31 @@ def test_every_kind_of_series_is_worded_to_suit(kind):
     assert ("variability" in printed(found)) == (kind == "levels")
 
 
-def test_a_random_walk_is_doubted_before_it_is_labelled():
-    assert printed(dj.regimes(walk(3000))).startswith("walk shows no regimes")
-    assert printed(dj.regimes(date="2008-10-10")).startswith("On 2008-10-10 DJIA is stressed (usual volatility ")
+@pytest.mark.parametrize(("rows", "doubt"), [(3000, "walk shows no regimes"), (400, "walk has too few rows to tell")])
+def test_on_noise_the_headline_and_the_caption_name_no_regime(rows, doubt):
+    found = dj.regimes(walk(rows))
+    for words in (printed(found).partition("╭")[0], regimes_report(found).figure().caption):
+        assert doubt in words and not any(name in words for name in (*found.names, "persists"))
+        assert ("has explained none" if rows > 400 else "no record") in words
 
 
-def test_the_sentence_owns_up_when_another_regime_is_likelier():
-    found = dj.regimes(seasons(1400))
-    row = np.flatnonzero((found.labelling.probabilities.argmax(axis=1) != found.labels) & (found.labels >= 0))[0]
-    assert "is now likelier" in headline(found.until(row))[2]
+def test_the_sentences_claim_only_what_was_tested():
+    assert printed(dj.regimes(date="2008-10-10")).startswith("On 2008-10-10 DJIA is stressed, since 2008-09-09.\n")
+    assert headline(dj.regimes())[2].endswith(", but calm is now likelier.")
+    assert dj.regimes(garch(6000)).verdict.startswith("Volatility persists, and the labels track it")
+    figure = figure_files(regimes_report(dj.regimes(seasons(900))).figure(), formats=["svg"])["figure.svg"]
+    assert re.search(rb"volatility \d+\.\d%", figure) and b"80% range" in figure
+
+
+@pytest.mark.parametrize("rows", [260, 900])
+def test_a_forecast_is_drawn_at_the_outcome_that_it_foretold(rows):
+    found = dj.regimes(seasons(rows))
+    scene, frame = ForecastScene.of(found), found.to_frame()
+    np.testing.assert_array_equal(scene.forecast[:-20], frame.forecast.shift(20)[scene.dates])
+    np.testing.assert_array_equal(scene.high[-20:], frame.forecast_high[-20:])
+    assert scene.outcome[-1] == found.forecast.latest.recent
+    for theme in (Theme(), Theme(colours=16), Theme(colours=0)):
+        assert "80% range" in str(forecast_plot(scene, 60, 12, theme))
 
 
 def test_the_price_has_its_regimes_colours_and_the_future_is_faded():

@@ -1,7 +1,7 @@
 from itertools import product
 
 import djia_tui as dj
-from djia_tui.render.scenes.regimes import headline
+from djia_tui.render.scenes.regime_words import headline, outlook
 from djia_tui.render.terminal.regimes.screen import regimes_screen
 from djia_tui.render.theme import Theme
 from djia_tui.series.panel import Panel
@@ -13,7 +13,11 @@ from tests.walks import walk
 
 def says(ui, found):
     text = " ".join(str(ui.display.picture).split())
-    return "".join(headline(found)) in text and found.verdict in text
+    return (
+        "".join(headline(found)) in text
+        and "".join(outlook(found)) in text
+        and f"skill {found.forecast.skill.forecast:.0%}" in text
+    )
 
 
 @in_loop
@@ -51,7 +55,7 @@ async def test_several_series_have_lanes_and_long_ones_are_summed_up_in_a_job(mo
         await ui.press("E", ")")
         assert "".join(headline(dj.regimes(panel)["other"])) in ui.text and "Regimes of each series" in ui.text
         await ui.press("left")
-        assert f"On {panel.dates[-2]} other is" in ui.text
+        assert f"On {panel.dates[-2]} other " in ui.text
         await ui.press(")")
         assert "short has too few rows" in ui.text
 

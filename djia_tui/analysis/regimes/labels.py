@@ -5,6 +5,7 @@ from numbers import Integral
 
 import numpy as np
 
+from djia_tui.analysis.regimes.forecast import Forecast, forecast_of
 from djia_tui.analysis.regimes.moves import PEGGED, rows_unchanged, squared_moves
 from djia_tui.errors import InputError
 from djia_tui.runtime.cache import Cache
@@ -20,7 +21,7 @@ NAMES = {
 }
 """By the number of states, from the least volatile to the most."""
 
-_labellings = Cache(200_000_000)
+_labellings, _forecasts = Cache(200_000_000), Cache(200_000_000)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +42,7 @@ class Labelling:
 
 def forget() -> None:
     _labellings.clear()
+    _forecasts.clear()
 
 
 def labelling_of(series: Series, states: int = USUAL_STATES, callback: ProgressCallback = no_callback) -> Labelling:
@@ -57,6 +59,11 @@ def labelling_of(series: Series, states: int = USUAL_STATES, callback: ProgressC
         return Labelling(squares, probabilities, sticky_labels(probabilities))
 
     return _labellings.get((series.key, states), compute, callback)
+
+
+def forecast_for(series: Series, labelling: Labelling, callback: ProgressCallback = no_callback) -> Forecast:
+    """It is the same for any number of states."""
+    return _forecasts.get(series.key, lambda inner: forecast_of(series, labelling.squares, inner), callback)
 
 
 def share_of(callback: ProgressCallback, index: int, count: int) -> ProgressCallback:

@@ -15,6 +15,10 @@ LEAVE_BELOW = 0.2
 """A label holds until its probability falls below this."""
 UNLABELLED = -1
 """The label of a row in the warm-up."""
+AHEAD = 20
+"""The rows of the volatility that is foretold, and of the recent one."""
+COVERAGE = 0.8
+"""The share of outcomes that a forecast's range should hold."""
 _GROWTH = 8  # the history grows by one part in this between fits
 _RECENT_MOVES = 20
 _RANGE = 1e12  # of moves about the first, which keeps the densities within floating point
@@ -35,6 +39,20 @@ def squared_moves(series: Series) -> np.ndarray:
     sizes[: moved[0]] = sizes[rows_unchanged(series.values) >= PEGGED] = np.nan
     with np.errstate(over="ignore"):
         return np.clip(sizes / sizes[moved[0]], 1 / _RANGE, _RANGE) ** 2
+
+
+def unit_of_moves(series: Series) -> float:
+    """The size of the first move, as a log return or in the series' own units. NaN if it never moves."""
+    sizes = np.abs(_moves(series.values, series.kind))
+    moved = sizes[(sizes > 0) & ~breaks_in(series.dates)]
+    return float(moved[0]) * (2 if series.kind is Kind.LEVELS else 1) if len(moved) else np.nan
+
+
+def trailing_mean(squares: np.ndarray, rows: int) -> np.ndarray:
+    """Of those observed among each row and the ones before it; NaN where fewer than half are."""
+    seen, box = ~np.isnan(squares), np.ones(rows)
+    totals, counts = (np.convolve(each, box)[: len(squares)] for each in (np.where(seen, squares, 0), seen))
+    return totals / np.where(2 * counts >= rows, counts, np.nan)
 
 
 def rows_unchanged(values: np.ndarray) -> np.ndarray:

@@ -6,22 +6,28 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from djia_tui.analysis.regimes.labels import NAMES, USUAL_STATES, Labelling, labelling_of
+from djia_tui.analysis.regimes.forecast import Forecast
+from djia_tui.analysis.regimes.labels import NAMES, USUAL_STATES, Labelling, forecast_for, labelling_of
 from djia_tui.analysis.regimes.moves import PEGGED, UNLABELLED, WARM_UP, rows_unchanged
-from djia_tui.analysis.regimes.skill import Skill, skill_of
+from djia_tui.analysis.regimes.own_numbers import NumbersInRegime, by_regime
+from djia_tui.analysis.regimes.skill import Skill, share_words, skill_of
 from djia_tui.analysis.result import FORMAT
 from djia_tui.errors import InputError
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 from djia_tui.series.calendar import Grid, grid_of
 from djia_tui.series.clock import YEAR, clock_of
 from djia_tui.series.dates import days_between, shown
+from djia_tui.series.gaps import breaks_in
 from djia_tui.series.known import first_rows
+from djia_tui.series.labels import Labels
 from djia_tui.series.quantity import SHORTEST_ANNUALISED
 from djia_tui.series.series import Series
 from djia_tui.series.summary import Summary, summarise, volatility_of
 
 if TYPE_CHECKING:
     import pandas as pd
+
+FORECAST_COLUMNS = ("forecast", "forecast_low", "forecast_high")
 
 
 @dataclass(frozen=True)
@@ -53,6 +59,8 @@ class Regime:
     volatility: float | None
     change: float | None
     """A year's worth; a row's, in an undated series."""
+    standard_error: float | None
+    """Of `change`, which a few rows decide."""
     worst_fall: float | None
     """Within one episode."""
     median_duration: float | None
@@ -67,13 +75,20 @@ class Regimes:
 
     series: Series
     labelling: Labelling
+    forecast: Forecast
+    shortfall: str = ""
+    """Says that the data ends before the date that was asked for, if it does."""
+    ended = left_out = ()
+    """As for several series: one alone is neither."""
 
     def __repr__(self) -> str:
         return f"<Regimes: {self.series.name} is {self.current.regime} on {self.date}, since {self.current.since}>"
 
     def until(self, row: int) -> "Regimes":
         """As they were known on an earlier row."""
-        return _labelled(first_rows(self.series, row + 1), self.labelling.first(row + 1))
+        series, labelling = first_rows(self.series, row + 1), self.labelling.first(row + 1)
+        _require_label(series, labelling)
+        return Regimes(series, labelling, self.forecast.first(row + 1))
 
     def summed_up(self, callback: ProgressCallback) -> Self:
         """With the slow parts of the report worked out, for a caller that must not wait for them later."""
@@ -118,6 +133,25 @@ class Regimes:
         label = self.labels[-1]
         return Current(self.names[label], self.time(self.starts[-1]), float(self.labelling.probabilities[-1, label]))
 
+    @property
+    def previous(self) -> str | None:
+        """The regime on the row before the last."""
+        return None if self.labels[-2] == UNLABELLED else self.names[self.labels[-2]]
+
+    @property
+    def likelier(self) -> str | None:
+        """The likeliest regime, where the label lags behind it."""
+        likeliest = int(self.labelling.probabilities[-1].argmax())
+        return None if likeliest == self.labels[-1] else self.names[likeliest]
+
+    @property
+    def own_labels(self) -> Labels | None:
+        """What `--labels` gave."""
+        return self.series.labels
+
+    def numbers_by_regime(self, own: Labels) -> list[NumbersInRegime]:
+        return by_regime(own, self.series.dates, self.labels, self.names)
+
     @cached_property
     def grid(self) -> Grid:
         return grid_of(self.series)
@@ -147,12 +181,14 @@ class Regimes:
         def regime(label: int, name: str) -> Regime:
             after, ended = self.labels[:-1] == label, order[:-1] == label
             following, time = np.bincount(order[1:][ended], minlength=len(self.names)), days[after].sum()
-            unit = YEAR if grid.annualised else 1
+            unit, volatility = YEAR if grid.annualised else 1, volatility_of(annual_moves[after])
+            enough = time >= SHORTEST_ANNUALISED
             return Regime(
                 name,
                 float(np.mean(self.labels[self.starts[0] :] == label)),
-                _finite(volatility_of(annual_moves[after])),
-                as_change(moves[after].sum() * unit / time) if time >= SHORTEST_ANNUALISED else None,
+                _finite(volatility),
+                as_change(moves[after].sum() * unit / time) if enough else None,
+                _finite(float(volatility) * float(unit / time) ** 0.5) if enough else None,
                 as_change(falls[order == label].min()) if after.any() else None,
                 float(np.median(durations[ended])) if ended.any() else None,
                 int(np.count_nonzero(order == label)),
@@ -171,7 +207,7 @@ class Regimes:
 
     @cached_property
     def skill(self) -> Skill:
-        return skill_of(self.labelling)
+        return skill_of(self.labels, len(self.names), self.labelling.squares, self.forecast.ewma)
 
     @property
     def switches_a_year(self) -> float | None:
@@ -184,16 +220,15 @@ class Regimes:
     def verdict(self) -> str:
         """Whether to believe the labels."""
         skill, name = self.skill, self.series.name
-        if skill.p is None:
-            return f"{name} has too few rows to tell whether its regimes are real: only {skill.rows:,} can be scored."
-        own, baseline = f"{skill.regimes:.0%}", f"{skill.trailing:.0%}"
-        explained = f"explain {own} of the variance of coming volatility; trailing volatility, {baseline}."
-        if skill.no_better_than_chance:
-            return (
-                f"{name} shows no regimes that its {len(self.labels):,} rows can tell from chance (p = {skill.p:.2f}). "
-                f"The labels {explained}"
-            )
-        return f"The regimes beat chance (p = {skill.p:.3f}): they {explained}"
+        if skill.p is None or skill.regimes is None or skill.trailing is None:
+            return f"{name} has too few rows to tell whether it has regimes: only {skill.rows:,} can be scored."
+        if not skill.proven:
+            return f"{name} shows no regimes that {len(self.labels):,} rows can tell from chance (p = {skill.p:.2f})."
+        return (
+            f"{self.forecast.quantity.volatility.capitalize()} persists, and the labels track it (p = {skill.p:.3f}). "
+            f"They explain {share_words(skill.regimes)} of its variance; an EWMA in {len(self.names)} classes, "
+            f"{share_words(skill.trailing)}."
+        )
 
     @property
     def own_notes(self) -> tuple[str, ...]:
@@ -204,17 +239,21 @@ class Regimes:
             f"The value does not move from {self.time(last - rows)} to {self.time(last)} ({rows:,} rows), as under a "
             f"peg or with stale prices. After {PEGGED} such rows the label is calm."
         )
-        own = still if rows >= PEGGED else "", self.grid.quantity.caveat
+        dates = self.series.dates
+        nights = (days_between(dates[:-1], dates[1:])[breaks_in(dates)] < 1).any()
+        sessions = "The labels and the forecast leave out the moves between sessions." if nights else ""
+        own = still if rows >= PEGGED else "", sessions, self.grid.quantity.caveat
         return (*self.series.notes, *self.grid.notes, *filter(None, own))
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return (self.verdict, *self.own_notes)
+        return (*filter(None, [self.shortfall]), self.verdict, *self.own_notes)
 
     def to_frame(self) -> "pd.DataFrame":
-        """One row an observed date: `regime`, which is missing in the warm-up, then each regime's probability."""
+        """One row an observed date: `regime`, each regime's probability, and the forecast. The warm-up has none."""
         frame = dated_frame(self.series.dates, {"regime": self.labels}, self.names)
-        return frame.assign(**dict(zip(self.names, self.labelling.probabilities.T, strict=True)))
+        figures = *self.labelling.probabilities.T, *self.forecast.volatilities()[1:]
+        return frame.assign(**dict(zip((*self.names, *FORECAST_COLUMNS), figures, strict=True)))
 
     def to_dict(self) -> dict[str, Any]:
         """What `djia-tui regimes --json` prints."""
@@ -226,7 +265,9 @@ class Regimes:
             "ratios": ratios,
             "current": {"date": self.date}
             | asdict(self.current)
-            | {"probabilities": dict(zip(self.names, probabilities, strict=True))},
+            | {"probabilities": dict(zip(self.names, probabilities, strict=True))}
+            | {"previous": self.previous, "likelier": self.likelier},
+            "forecast": self.forecast.to_dict(),
             "regimes": [
                 {change if key == "change" else key: value for key, value in asdict(regime).items()}
                 for regime in self.regimes
@@ -236,7 +277,10 @@ class Regimes:
             "episodes": self.episode_records(),
             "skill": asdict(self.skill),
             "notes": list(self.notes),
-        }
+        } | self.own_numbers_dict(self.own_labels)
+
+    def own_numbers_dict(self, own: Labels | None) -> dict[str, Any]:
+        return {"labels": [asdict(each) for each in self.numbers_by_regime(own)]} if own else {}
 
     def episode_records(self) -> list[dict[str, Any]]:
         return [self._episode_record(episode) for episode in self.episodes]
@@ -255,7 +299,9 @@ class Regimes:
 
 
 def regimes_of(series: Series, states: int = USUAL_STATES, callback: ProgressCallback = no_callback) -> Regimes:
-    return _labelled(series, labelling_of(series, states, callback))
+    labelling = labelling_of(series, states, callback)
+    _require_label(series, labelling)
+    return Regimes(series, labelling, forecast_for(series, labelling, callback))
 
 
 def dated_frame(dates: np.ndarray, columns: dict[str, np.ndarray], names: tuple[str, ...]) -> "pd.DataFrame":
@@ -267,10 +313,10 @@ def dated_frame(dates: np.ndarray, columns: dict[str, np.ndarray], names: tuple[
     return pd.DataFrame(named, pd.Index(dates, name=clock_of(dates).noun))
 
 
-def _labelled(series: Series, labelling: Labelling) -> Regimes:
+def _require_label(series: Series, labelling: Labelling) -> None:
     """Refuses a series whose last row has no label."""
     if labelling.labels[-1] != UNLABELLED:
-        return Regimes(series, labelling)
+        return
     moves, last = np.count_nonzero(~np.isnan(labelling.squares)), shown(series.dates[-1])
     if len(series.values) > 1 and series.values.min() == series.values.max():
         raise InputError(f"{series.name} never moves up to {last}, so it has no volatility and no regimes.")

@@ -15,6 +15,7 @@ from djia_tui.errors import InputError
 from djia_tui.runtime.progress import ProgressCallback, no_callback
 from djia_tui.series.dates import days_between, is_dated, shown
 from djia_tui.series.gaps import LONGEST_HOLIDAY
+from djia_tui.series.labels import Labels
 from djia_tui.series.panel import Panel
 from djia_tui.text import listed
 
@@ -64,6 +65,8 @@ class PanelRegimes:
     labels: np.ndarray
     """One row a member, over the panel's dates."""
     left_out: tuple[str, ...]
+    shortfall: str = ""
+    """Says that the data ends before the date that was asked for, if it does."""
 
     def __repr__(self) -> str:
         return f"<PanelRegimes: {len(self.members):,} series on {self.date}>"
@@ -81,15 +84,29 @@ class PanelRegimes:
         return shown(self.panel.dates[-1])
 
     @cached_property
+    def ended(self) -> tuple[Regimes, ...]:
+        """The series whose data stops too early to have a label on the last date."""
+        return tuple(one for one, label in zip(self.members, self.labels[:, -1], strict=True) if label == UNLABELLED)
+
+    @property
+    def current_members(self) -> tuple[Regimes, ...]:
+        return tuple(one for one in self.members if one not in self.ended)
+
+    @property
+    def own_labels(self) -> Labels | None:
+        return self.panel.labels
+
+    @cached_property
     def agreement(self) -> Agreement:
         return Agreement.of(self.labels, len(self.names))
 
     @property
     def verdict(self) -> str:
         """Which series' labels not to believe, if any."""
+        unproven = [one for one in self.members if not one.skill.proven]
         doubts = {
-            "No regimes beyond chance in": [m.series.name for m in self.members if m.skill.no_better_than_chance],
-            "Too few rows to test the regimes of": [m.series.name for m in self.members if m.skill.p is None],
+            "No regimes beyond chance in": [one.series.name for one in unproven if one.skill.p is not None],
+            "Too few rows to test the regimes of": [one.series.name for one in unproven if one.skill.p is None],
         }
         return " ".join(f"{words} {listed(names)}." for words, names in doubts.items() if names)
 
@@ -100,7 +117,7 @@ class PanelRegimes:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return (*filter(None, [self.verdict]), *self.own_notes)
+        return (*filter(None, [self.shortfall, self.verdict]), *self.own_notes)
 
     def to_frame(self) -> "pd.DataFrame":
         """One row for each date of any series, and one column of regimes a series."""
@@ -120,7 +137,8 @@ class PanelRegimes:
         return {
             "format": FORMAT,
             "date": self.date,
-            "members": [member.to_dict() for member in self.members],
+            "members": [one.to_dict() | one.own_numbers_dict(self.own_labels) for one in self.members],
+            "ended": [one.series.name for one in self.ended],
             "agreement": {"names": [member.series.name for member in self.members]}
             | {"mean": mean, "mean_by_chance": by_chance}
             | tables,

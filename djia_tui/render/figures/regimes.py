@@ -5,24 +5,27 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from djia_tui.analysis.regimes.moves import UNLABELLED
+from djia_tui.analysis.regimes.moves import AHEAD, UNLABELLED
 from djia_tui.analysis.regimes.result import Regimes
 from djia_tui.analysis.regimes.several import PanelRegimes
 from djia_tui.formatting import plain_label
 from djia_tui.render.figures.output import FigureSpec
-from djia_tui.render.figures.style import FAINT, PAPER, colour, time_axis
+from djia_tui.render.figures.style import FAINT, INK, PAPER, colour, time_axis
 from djia_tui.render.scenes.prices import outline
-from djia_tui.render.scenes.regimes import (
-    LaneScene,
-    RegimeScene,
+from djia_tui.render.scenes.regime_words import (
+    FORECAST_METHOD,
+    RANGE,
     agreement_sentence,
     census,
-    column_labels,
     headline,
     method_sentence,
+    outlook,
+    record_sentence,
 )
+from djia_tui.render.scenes.regimes import RECENT, ForecastScene, LaneScene, RegimeScene, column_labels
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 _COLUMNS = 2000  # finer than print resolves
@@ -30,20 +33,26 @@ _MOST_NAMED = 60
 
 
 def regimes_figure(found: Regimes) -> FigureSpec:
-    words = found.grid.quantity
+    words, forecast = found.grid.quantity, ForecastScene.of(found, 2 * RECENT)
     sentences = (
-        f"The {words.value} of {found.series.name} coloured by volatility regime, over the regimes' probabilities.",
+        f"Top: the {words.value} of {found.series.name} coloured by volatility regime, over the model's probabilities.",
         f"The key gives the {words.volatility} {found.grid.per} that followed each label.",
+        f"Bottom: the {words.volatility} of the {AHEAD} rows to each of the last {len(forecast.dates):,}, and the",
+        f"forecast of it made {AHEAD} rows before.",
         "".join(headline(found)),
-        found.verdict,
+        "".join(outlook(found)),
+        record_sentence(found),
+        found.verdict if found.skill.proven else "",
         method_sentence(found),
+        FORECAST_METHOD,
     )
-    key = [f"{each.name} ({words.unsigned(each.volatility)})" for each in found.regimes]
-    return FigureSpec(partial(_draw_price, RegimeScene.of(found), key), " ".join(sentences), (7.0, 4.0))
+    key = [f"{each.name}\n{words.volatility} {words.unsigned(each.volatility)}" for each in found.regimes]
+    draw = partial(_draw_price, RegimeScene.of(found), forecast, key)
+    return FigureSpec(draw, " ".join(filter(None, sentences)), (7.0, 5.6))
 
 
 def lanes_figure(found: PanelRegimes) -> FigureSpec:
-    sentences = "Each series' volatility regime.", found.verdict, census(found), agreement_sentence(found)
+    sentences = "Each series' volatility regime.", census(found), found.verdict, agreement_sentence(found)
     caption = " ".join(filter(None, [*sentences, method_sentence(found)]))
     return FigureSpec(
         partial(_draw_lanes, LaneScene.of(found)), caption, (7.0, min(9.0, 1.0 + 0.16 * len(found.members)))
@@ -62,11 +71,13 @@ def _add_key(figure: "Figure", names: list[str]) -> None:
     figure.legend(patches, names, loc="outside upper center", ncols=len(names), handlelength=1)
 
 
-def _draw_price(scene: RegimeScene, key: list[str], figure: "Figure") -> None:
+def _draw_price(scene: RegimeScene, forecast: ForecastScene, key: list[str], figure: "Figure") -> None:
     from matplotlib.collections import LineCollection
     from matplotlib.ticker import FuncFormatter, NullFormatter
 
-    price, band = figure.subplots(2, sharex=True, height_ratios=(4, 1))
+    price, band, below = figure.subplots(3, height_ratios=(4, 1, 3))
+    price.sharex(band)
+    price.tick_params(labelbottom=False)
     colours, count = _colours(len(scene.names)), len(scene.labels)
     rows, heights = outline(scene.heights, 8 * _COLUMNS)
     points, labels = np.column_stack([rows, np.exp(heights) if scene.log else heights]), scene.labels[rows]
@@ -84,6 +95,20 @@ def _draw_price(scene: RegimeScene, key: list[str], figure: "Figure") -> None:
     band.set(ylim=(0, 1), yticks=(0, 0.5, 1), ylabel="Probability")
     time_axis(band, scene.dates)
     _add_key(figure, key)
+    _draw_forecast(forecast, below)
+
+
+def _draw_forecast(scene: ForecastScene, axes: "Axes") -> None:
+    from matplotlib.ticker import FuncFormatter
+
+    rows, tint, top = np.arange(len(scene.forecast)), colour(PAPER.group(2)), scene.limits[1]
+    axes.plot(scene.outcome, color=INK, linewidth=0.8, label="outcome", zorder=3)
+    axes.plot(scene.forecast, color=tint, linewidth=0.8, label="forecast")
+    axes.fill_between(rows, scene.low, scene.high, color=tint, alpha=0.18, linewidth=0, label=RANGE)
+    time_axis(axes, scene.dates)
+    axes.set(xlim=(0, rows[-1]), ylim=(0, top), ylabel=scene.title)
+    axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: scene.quantity.tick(value)))
+    axes.legend(loc="lower center", bbox_to_anchor=(0.5, 0.96), ncols=3)
 
 
 def _draw_lanes(scene: LaneScene, figure: "Figure") -> None:

@@ -1,17 +1,13 @@
-"""What the pictures and the opening sentence of the regimes show."""
+"""What the pictures of the regimes and their forecast show."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 
-from djia_tui.analysis.regimes.moves import LEAVE_BELOW, UNLABELLED, WARM_UP
+from djia_tui.analysis.regimes.moves import AHEAD, UNLABELLED
 from djia_tui.analysis.regimes.result import Regimes
 from djia_tui.analysis.regimes.several import PanelRegimes
-from djia_tui.formatting import counted
-from djia_tui.series.clock import clock_of
-from djia_tui.series.quantity import quantity_of
-from djia_tui.text import listed
+from djia_tui.series.quantity import Quantity, quantity_of
 
 RECENT = 250
 """How many rows the close-up chart shows."""
@@ -44,6 +40,36 @@ class RegimeScene:
 
 
 @dataclass(frozen=True, eq=False)
+class ForecastScene:
+    """Recent volatility, and beside each row's the forecast that was made of it AHEAD rows before.
+
+    So the forecast runs on for AHEAD rows past the last date. NaN where there is none.
+    """
+
+    title: str
+    quantity: Quantity
+    dates: np.ndarray
+    outcome: np.ndarray
+    forecast: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+
+    @classmethod
+    def of(cls, found: Regimes, rows: int = RECENT) -> "ForecastScene":
+        """Of the last rows."""
+        dates, words = found.series.dates[-rows:], found.forecast.quantity
+        recent, *made = found.forecast.volatilities(slice(-rows - AHEAD, None))
+        forecast, low, high = (np.append(np.full(len(dates) + AHEAD - len(each), np.nan), each) for each in made)
+        title = f"{words.volatility.capitalize()} {found.grid.per}"
+        return cls(title, words, dates, recent[-rows:], forecast, low, high)
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        """From 0, so that heights compare as sizes of risk."""
+        return 0.0, float(np.fmax.reduce(np.append(self.outcome, self.high), initial=0)) or 1.0
+
+
+@dataclass(frozen=True, eq=False)
 class LaneScene:
     """Several series' labels on one time line."""
 
@@ -70,58 +96,3 @@ def column_labels(labels: np.ndarray, states: int, columns: int) -> np.ndarray:
     """The label that most of each column's rows have."""
     shares = [column_means(labels == label, columns) for label in range(UNLABELLED, states)]
     return np.argmax(shares, axis=0) + UNLABELLED
-
-
-def certainty(probability: float) -> str:
-    return "over 99%" if probability > 0.99 else f"{probability:.0%}"
-
-
-def when(time: np.datetime64) -> str:
-    return clock_of(time).at(time)
-
-
-def headline(found: Regimes) -> tuple[str, str, str]:
-    """The opening sentence: what comes before the regime's name, the name, and the rest."""
-    now, label, words = found.current, found.labels[-1], found.grid.quantity
-    volatility, probabilities = found.regimes[label].volatility, found.labelling.probabilities[-1]
-    usual = rival = ""
-    if volatility is not None:
-        usual = f" (usual {words.volatility} {words.unsigned(volatility)} {found.grid.per})"
-    likeliest, dates = int(probabilities.argmax()), found.series.dates
-    if likeliest != label:
-        rival = f"; {found.names[likeliest]} is now likelier, at {certainty(probabilities[likeliest])}"
-        rival += f", but a label holds until it falls under {LEAVE_BELOW:.0%}"
-    return (
-        f"On {when(dates[-1])} {found.series.name} is ",
-        now.regime,
-        f"{usual}, since {when(dates[found.starts[-1]])}, with probability {certainty(now.probability)}{rival}.",
-    )
-
-
-def census(found: PanelRegimes, column: int = -1) -> str:
-    """The opening sentence for several series, on one of their dates."""
-    labels = found.labels[:, column]
-    counts = Counter(labels.tolist())
-    parts = [f"{counts[label]:,} {name}" for label, name in enumerate(found.names) if counts[label]]
-    top = [found.members[index].series.name for index in np.flatnonzero(labels == len(found.names) - 1)]
-    named = f" ({listed(top)})" if top else ""
-    unknown = f"; {counts[UNLABELLED]:,} with no label then" if counts[UNLABELLED] else ""
-    day = when(found.panel.dates[column])
-    return f"On {day}, of {len(labels):,} series: {', '.join(parts)}{named}{unknown}."
-
-
-def agreement_sentence(found: PanelRegimes) -> str:
-    if (means := found.agreement.means) is None:
-        return "No two of these series have a label on the same date."
-    who = "They" if len(found.members) == 2 else "On average, two of them"
-    return f"{who} have the same regime on {means[0]:.0%} of their dates, where chance would give {means[1]:.0%}."
-
-
-def method_sentence(found: Regimes | PanelRegimes) -> str:
-    from djia_tui.analysis.regimes.hmm import DEGREES_OF_FREEDOM  # late, as it loads numba
-
-    return (
-        f"Regimes are the {counted(len(found.names), 'state')} of a hidden Markov model of zero-mean Student-t moves "
-        f"({DEGREES_OF_FREEDOM} degrees of freedom), first fitted on {WARM_UP} moves and then refitted on all earlier "
-        f"ones. A label holds until its probability falls below {LEAVE_BELOW}, and uses no later row."
-    )

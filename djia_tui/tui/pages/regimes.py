@@ -55,9 +55,12 @@ class RegimesPage(Page):
     reading = (
         "The volatility regime on the cursor's day, which here moves a row at a time over the whole series, whatever "
         "the span; [ and ] go to the days on which the label changed. Every word and figure comes from that day and "
-        "earlier ones, and what came later is faded. The band under a chart has the regimes' probabilities. A name is "
-        "relative to the history until then, so read it with its volatility. The regimes' figures are of the moves "
-        "that came after each label; `lasts` is the median episode, and `then` what most often followed."
+        "earlier ones, and what came later is faded. The band under a price has the model's probabilities, which are "
+        "too sure of themselves. A name is relative to the history until then, so size risk from the forecast. Its "
+        "chart sets the volatility of the 20 rows to each day beside the forecast made 20 rows before. Skill is the "
+        "share of the variance of log volatility that it has explained, beside an EWMA's. The regimes' figures are of "
+        "the moves after each label: ± is two standard errors, `lasts` the median episode, and `then` what most often "
+        "followed."
     )
     uses_settings = False
 

@@ -1,17 +1,20 @@
-"""A price coloured by regime, and several series' regimes in lanes."""
+"""A price coloured by regime, the forecast against its outcome, and several series' regimes in lanes."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from djia_tui.render.scenes.prices import outline
-from djia_tui.render.scenes.regimes import LaneScene, RegimeScene, column_labels
-from djia_tui.render.terminal.parts.canvas import Canvas, Line, clipped
+from djia_tui.render.scenes.regime_words import RANGE
+from djia_tui.render.scenes.regimes import ForecastScene, LaneScene, RegimeScene, column_labels, column_means
+from djia_tui.render.terminal.parts.canvas import Canvas, Line, clipped, width_of
 from djia_tui.render.terminal.parts.chart import Curve, chart
-from djia_tui.render.theme import BOLD, PLAIN, Theme, behind
+from djia_tui.render.theme import BOLD, PLAIN, Theme, behind, foreground
 from djia_tui.render.ticks import Axis, date_ticks, log_ticks, round_ticks
 
 _MARGIN, _LONGEST_NAME = 6, 14
+_ROOM_FOR_BAND_KEY = 64
+_SHADE_ON_DARK, _SHADE_ON_LIGHT = 0x303030, 0xE4E4E4
 _BARS = "▁▂▄▅▆"
 
 
@@ -73,10 +76,31 @@ def price_plot(scene: RegimeScene, width: int, height: int, theme: Theme, title:
         ribbon = _stacked(scene.shares(drawn.width), band, theme) if coloured else _lane(labels, states, theme)
         drawn.canvas.paste(ribbon, drawn.left, drawn.height - ribbon.height)
     legend = _legend(scene.names, "■" * states if coloured else _bars(states), theme)
-    if coloured:
+    if coloured and width >= _ROOM_FOR_BAND_KEY:
         legend.append(("  band: their probabilities", theme.muted))
     canvas = drawn.canvas.framed(theme, title, aside, legend)
     return TimePlot(canvas, count, 1 + drawn.left, drawn.width, drawn.height)
+
+
+def forecast_plot(scene: ForecastScene, width: int, height: int, theme: Theme, aside: Line = ()) -> Canvas:
+    """The outcome over its forecast, whose range is shaded. Where a terminal has no shades, dots mark its ends."""
+    count, shaded = len(scene.forecast), theme.colours >= 256
+    rows, (low, high) = np.arange(count) + 0.5, scene.limits
+    y = Axis(low, high, round_ticks(low, high, max(3, (height - 4) // 2), scene.quantity.tick))
+    x = Axis(0, count, date_ticks(scene.dates, (width - _MARGIN - 2) * len(scene.dates) // count))
+    # Without colour the two lines would be one tangle, so the forecast is then told by its range alone.
+    curves = [] if shaded else [Curve(rows, end, theme.muted, "·", joined=False) for end in (scene.low, scene.high)]
+    curves += [Curve(rows, scene.forecast, theme.group(2))] if theme.colours else []
+    drawn = chart(width - 2, height - 2, theme, x, y, [*curves, Curve(rows[: len(scene.dates)], scene.outcome, PLAIN)])
+    shade = behind(foreground(_SHADE_ON_DARK if theme.dark else _SHADE_ON_LIGHT))
+    if shaded and drawn.width:
+        middles = 1 - (np.arange(drawn.height)[:, None] + 0.5) / drawn.height
+        bottom, top = (y.share(column_means(end, drawn.width)) for end in (scene.low, scene.high))
+        drawn.canvas.styles[: drawn.height, drawn.left :][(bottom <= middles) & (middles <= top)] |= shade
+    legend = [("━ outcome", PLAIN), *([("  ━ forecast", theme.group(2))] if theme.colours else []), ("  ", PLAIN)]
+    legend.append((RANGE, theme.muted | shade) if shaded else (f"· {RANGE}", theme.muted))
+    roomy = len(scene.title) + width_of(aside) + 9 <= width
+    return drawn.canvas.framed(theme, scene.title if roomy else scene.quantity.volatility.capitalize(), aside, legend)
 
 
 def lanes_plot(scene: LaneScene, width: int, height: int, theme: Theme, marked: int | None = None) -> TimePlot:

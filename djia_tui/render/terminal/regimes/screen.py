@@ -10,14 +10,17 @@ from rich.console import Group
 from djia_tui.analysis.regimes.moves import WARM_UP
 from djia_tui.analysis.regimes.result import Regimes
 from djia_tui.analysis.regimes.several import PanelRegimes
-from djia_tui.render.scenes.regimes import RECENT, LaneScene, RegimeScene, census, when
-from djia_tui.render.terminal.parts.canvas import Canvas
+from djia_tui.analysis.regimes.skill import share_words
+from djia_tui.render.scenes.regime_words import labels_on, when
+from djia_tui.render.scenes.regimes import RECENT, ForecastScene, LaneScene, RegimeScene
+from djia_tui.render.terminal.parts.canvas import Canvas, Line
 from djia_tui.render.terminal.parts.tables import HEADING_ROWS, text
-from djia_tui.render.terminal.regimes.charts import TimePlot, lanes_plot, price_plot
+from djia_tui.render.terminal.regimes.charts import TimePlot, forecast_plot, lanes_plot, price_plot
 from djia_tui.render.terminal.regimes.tables import episodes_table, opening, regimes_table
 from djia_tui.render.theme import Theme
 
-_ROOM_FOR_TWO, _ROOM_FOR_EPISODES, _EPISODES_WIDTH, _LEAST_CHART = 20, 120, 60, 7
+_ROOM_FOR_TWO, _LEAST_CHART = 20, 7
+_ROOM_FOR_FORECAST, _ROOM_FOR_RECORD = 72, 68
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +59,7 @@ def regimes_screen(
     day, screen = whole.series.dates[row], RegimesScreen(Canvas(width, height))
     sentences = opening(known, theme) if known else [text(_too_early(whole, row))]
     if several and height > _ROOM_FOR_TWO:
-        sentences.append(text(census(several, int(np.searchsorted(several.panel.dates, day))), theme.muted))
+        sentences.append(text(labels_on(several, int(np.searchsorted(several.panel.dates, day))), theme.muted))
     words = Canvas.of(Group(*sentences), width - 2)
     foot = Canvas(0, 0)
     if known and listing:
@@ -68,12 +71,13 @@ def regimes_screen(
     top, room = words.height, max(2, height - words.height - foot.height)
     if known and not listing:
         rows, tall = slice(max(0, row + 1 - RECENT), row + 1), room // 2 if room >= _ROOM_FOR_TWO else room
-        wide = width - _EPISODES_WIDTH - 2 if width >= _ROOM_FOR_EPISODES else width
+        wide = width // 2 if width >= _ROOM_FOR_FORECAST else width
         scene = RegimeScene.of(whole, rows)
         plot = price_plot(scene, wide, tall, theme, f"The {len(scene.dates)} rows to {when(day)}")
         screen.add(plot, top, scene.dates, plot.canvas)
         if wide < width:
-            screen.canvas.paste(_episodes(known, _EPISODES_WIDTH, tall, theme), wide + 1, top)
+            record = _record(known, width - wide, theme)
+            screen.canvas.paste(forecast_plot(ForecastScene.of(known), width - wide, tall, theme, record), wide, top)
         top, room = top + tall, room - tall
     if room:
         plot, times = cached(_history, whole, several, width, room, theme)
@@ -90,6 +94,17 @@ def _history(
         ), whole.series.dates
     scene = LaneScene.of(several)
     return lanes_plot(scene, width, height, theme, scene.series.index(whole.series.name)), scene.dates
+
+
+def _record(known: Regimes, width: int, theme: Theme) -> Line:
+    """The forecast's skill so far, in the corner of its chart."""
+    skill = known.forecast.skill
+    if skill.forecast is None or skill.ewma is None:
+        return [("no record yet", theme.muted)]
+    own, rival = share_words(skill.forecast), share_words(skill.ewma)
+    if width < _ROOM_FOR_RECORD:
+        return [(f"skill {own}, EWMA {rival}", theme.muted)]
+    return [(f"skill {own}, EWMA {rival} · range held {skill.held:.0%}", theme.muted)]
 
 
 def _episodes(known: Regimes, width: int, height: int, theme: Theme) -> Canvas:
