@@ -23,7 +23,7 @@ CALENDARS = {
     "monthly": (np.arange(3000).astype("M8[M]").astype("M8[D]"), 12),
     "sessions": (BARS, 12 * 257),
     "hours, round the clock": (DAYS[0] + np.arange(3000).astype("m8[h]"), 24 * 365),
-    "with a hole": (np.append(DAYS[:1500], DAYS[1500:] + 700), 261),
+    "with a hole": (np.append(DAYS[:1500], DAYS[1500:] + np.timedelta64(700, "D")), 261),
     "undated": (np.arange(1, 3001), 1),
 }
 
@@ -97,9 +97,19 @@ def test_levels_are_forecast_alike_upside_down():
     pd.testing.assert_frame_equal(upright, flipped)
 
 
+def test_what_does_not_wander_is_not_annualised_whatever_comes_later():
+    noise = np.random.default_rng(0).normal(size=3000)
+    values = np.append(noise[:1000], 50 * noise[1000:].cumsum())
+    early, whole = (dj.regimes(Series("t", DAYS[:rows], values[:rows], kind=Kind.LEVELS)) for rows in (1000, 3000))
+    assert early.forecast.latest.volatility == pytest.approx(2**0.5, rel=0.2)
+    assert early.grid.per == whole.grid.per == whole.to_dict()["forecast"]["per"] == "a day"
+    np.testing.assert_array_equal(early.to_frame().forecast, whole.to_frame().forecast[:1000])
+
+
 def test_it_says_why_there_is_none():
     values = seasons(600).values
-    pegged = dj.regimes(on_weekdays(np.append(values, [values[-1]] * 10))).forecast
+    holiday, pegged = (dj.regimes(on_weekdays(np.append(values, [values[-1]] * rows))).forecast for rows in (13, 20))
+    assert not holiday.why_none
     assert pegged.latest.volatility is pegged.latest.recent is None and "has not moved" in pegged.why_none
     ticks = dj.regimes(Series("ticks", DAYS[0] + np.arange(600).astype("m8[s]"), values)).forecast
     assert ticks.latest.volatility is None and "whole day" in ticks.why_none

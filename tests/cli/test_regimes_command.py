@@ -81,7 +81,7 @@ def test_the_brief_leads_with_changes_and_hides_nothing(markets):
     assert [name for name in rows if name != "noise"] == ["changed", "nearly", "quiet", "gone"] and len(lines) == 8
     assert rows["changed"][:4] == ["2023-11-21", "normal", "→", "stressed"]
     assert rows["nearly"][1:3] == ["normal", "stressed"] and rows["gone"] == ["2020-06-30", "ended"]
-    assert rows["noise"][1].endswith("?") and "not been told from chance" in lines[-1]
+    assert rows["noise"][1].endswith("?") and "may be only chance" in lines[-1]
     now = dj.regimes(dj.load(markets[0], column="quiet")).forecast.latest
     assert rows["quiet"][1:4] == ["calm", f"{now.recent:.1%}", f"{now.volatility:.1%}"]
 
@@ -127,7 +127,7 @@ def test_own_numbers_go_by_the_regime_of_the_row_before(tmp_path):
     series, own = seasons(900), tmp_path / "episodes.csv"
     path = written(series, tmp_path / "prices.csv")
     profit = pd.Series(np.random.default_rng(0).normal(size=900), pd.DatetimeIndex(series.dates, name="date"))
-    profit.drop(profit.index[400:420], inplace=True)
+    profit = profit.drop(profit.index[400:420])
     profit.rename("[profit]").to_csv(own)
     before = dj.regimes(series, 2).to_frame().regime.shift()
     expected = profit.groupby(before).agg(["size", "mean", "std", "min"])

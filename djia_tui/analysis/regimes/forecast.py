@@ -9,13 +9,12 @@ import numpy as np
 from djia_tui.analysis.regimes.moves import (
     AHEAD,
     COVERAGE,
-    PEGGED,
     refits,
     rows_unchanged,
     trailing_mean,
     unit_of_moves,
 )
-from djia_tui.analysis.regimes.pace import moves_a_year
+from djia_tui.analysis.regimes.pace import moves_a_year, wanders_at_first
 from djia_tui.analysis.regimes.skill import ForecastSkill, forecast_skill
 from djia_tui.runtime.progress import ProgressCallback, no_callback
 from djia_tui.series.quantity import LEVELS, PRICES, Quantity
@@ -27,7 +26,7 @@ EWMA_DECAY = 0.94
 
 @dataclass(frozen=True)
 class Outlook:
-    """Volatilities a year; a row's, in an undated series. None where there is nothing to go by."""
+    """Volatilities a year; a row's, where the grid is not `annualised`. None where there is nothing to go by."""
 
     recent: float | None
     """Of the last AHEAD rows."""
@@ -47,7 +46,7 @@ class Forecast:
     high: np.ndarray
     ewma: np.ndarray
     scale: np.ndarray
-    """From the model's units to the series' own, a year."""
+    """From the model's units to the series' own, a year or a row."""
     quantity: Quantity
     """Prices that touch 0 are still forecast in ratios, so that such a row changes no earlier forecast."""
 
@@ -81,7 +80,7 @@ class Forecast:
         if np.isnan(self.scale[-1]):
             return "it takes a whole day of rows to scale one to a year"
         if np.isnan(self.middle[-1]):
-            return f"the value has not moved for {PEGGED} rows or more"
+            return f"the value has not moved for {AHEAD} rows or more"
         return "the moves are too large to scale to a year"
 
     @cached_property
@@ -98,7 +97,8 @@ def forecast_of(series: Series, squares: np.ndarray, callback: ProgressCallback 
 
     values, levels = series.values, series.kind is Kind.LEVELS
     signs = np.append(0, (values[1:] > values[:-1]).astype(int) - (values[1:] < values[:-1]))
-    moves, pegged = signs * np.sqrt(squares), rows_unchanged(values) >= PEGGED
+    # It outlasts the labels' peg, as files fill a fortnight's holiday with the last close.
+    moves, pegged = signs * np.sqrt(squares), rows_unchanged(values) >= AHEAD
     with np.errstate(all="ignore"):
         recent = np.log(trailing_mean(moves**2, AHEAD)) / 2
         recent[pegged | np.isinf(recent)] = np.nan
@@ -109,5 +109,7 @@ def forecast_of(series: Series, squares: np.ndarray, callback: ProgressCallback 
         errors[:-AHEAD] = recent[AHEAD:] - middle[:-AHEAD]
         below, above = har.error_quantiles(errors)
         ewma = np.log(har.exponential_mean(moves**2, EWMA_DECAY)) / 2
-        scale = unit_of_moves(series) * np.sqrt(moves_a_year(series.dates))
+        scale = unit_of_moves(series) * np.sqrt(
+            moves_a_year(series.dates) if wanders_at_first(series) else np.ones(len(values))
+        )
     return Forecast(recent, middle, middle + below, middle + above, ewma, scale, LEVELS if levels else PRICES)

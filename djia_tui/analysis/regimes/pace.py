@@ -2,12 +2,20 @@
 
 import numpy as np
 
+from djia_tui.analysis.regimes.moves import WARM_UP
 from djia_tui.series.clock import YEAR
 from djia_tui.series.dates import days_between, is_dated
+from djia_tui.series.detrending import wanders
 from djia_tui.series.gaps import breaks_in
+from djia_tui.series.series import Kind, Series
 
 _RECENT_DAYS = 20
 _WEEKDAYS_A_YEAR = 252
+
+
+def wanders_at_first(series: Series) -> bool:
+    """Whether its moves add up to a year's. The warm-up alone decides, so that no later row changes the unit."""
+    return series.kind is Kind.PRICES or wanders(series.values[:WARM_UP])
 
 
 def moves_a_year(dates: np.ndarray) -> np.ndarray:

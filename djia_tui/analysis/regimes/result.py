@@ -10,6 +10,7 @@ from djia_tui.analysis.regimes.forecast import Forecast
 from djia_tui.analysis.regimes.labels import NAMES, USUAL_STATES, Labelling, forecast_for, labelling_of
 from djia_tui.analysis.regimes.moves import PEGGED, UNLABELLED, WARM_UP, rows_unchanged
 from djia_tui.analysis.regimes.own_numbers import NumbersInRegime, by_regime
+from djia_tui.analysis.regimes.pace import wanders_at_first
 from djia_tui.analysis.regimes.skill import Skill, share_words, skill_of
 from djia_tui.analysis.result import FORMAT
 from djia_tui.errors import InputError
@@ -58,7 +59,7 @@ class Regime:
     share: float
     volatility: float | None
     change: float | None
-    """A year's worth; a row's, in an undated series."""
+    """A year's worth; a row's, where the grid is not `annualised`."""
     standard_error: float | None
     """Of `change`, which a few rows decide."""
     worst_fall: float | None
@@ -154,7 +155,8 @@ class Regimes:
 
     @cached_property
     def grid(self) -> Grid:
-        return grid_of(self.series)
+        grid = grid_of(self.series)
+        return grid if wanders_at_first(self.series) else grid.per_row()
 
     @cached_property
     def _grid_rows(self) -> np.ndarray:
@@ -169,9 +171,10 @@ class Regimes:
         grid, dates = self.grid, self.series.dates
         levels, annual_moves = grid.levels[self._grid_rows], grid.annual_moves[self._grid_rows[1:]]
         with np.errstate(over="ignore"):
-            moves, days = np.diff(levels), days_between(dates[:-1], dates[1:])
+            moves = np.diff(levels)
             paths = (levels[episode.first : episode.last + 2] for episode in self.episodes)
             falls = np.array([(path - np.maximum.accumulate(path)).min() for path in paths])
+        steps = days_between(dates[:-1], dates[1:]) if grid.annualised else np.ones(len(moves))
         order, durations = self.labels[self.starts], np.diff(self.starts)
 
         def as_change(move: float) -> float | None:
@@ -180,7 +183,7 @@ class Regimes:
 
         def regime(label: int, name: str) -> Regime:
             after, ended = self.labels[:-1] == label, order[:-1] == label
-            following, time = np.bincount(order[1:][ended], minlength=len(self.names)), days[after].sum()
+            following, time = np.bincount(order[1:][ended], minlength=len(self.names)), steps[after].sum()
             unit, volatility = YEAR if grid.annualised else 1, volatility_of(annual_moves[after])
             enough = time >= SHORTEST_ANNUALISED
             return Regime(
@@ -267,7 +270,7 @@ class Regimes:
             | asdict(self.current)
             | {"probabilities": dict(zip(self.names, probabilities, strict=True))}
             | {"previous": self.previous, "likelier": self.likelier},
-            "forecast": self.forecast.to_dict(),
+            "forecast": self.forecast.to_dict() | {"per": self.grid.per},
             "regimes": [
                 {change if key == "change" else key: value for key, value in asdict(regime).items()}
                 for regime in self.regimes

@@ -24,7 +24,7 @@ from djia_tui.series.notes import DatedNote, SummaryNote, notes_between
 from djia_tui.text import listed
 
 _EXTREME_PAIRS, _LONGEST_NAME = 3, 20
-_UNPROVEN = "? marks a label that has not been told from chance."
+_UNPROVEN = "A ? label may be only chance."
 
 
 def brief(found: Regimes | PanelRegimes, theme: Theme) -> Iterator[RenderableType]:
@@ -92,9 +92,12 @@ def _volatilities(one: Regimes) -> list[Text]:
 
 def _legend(found: Regimes | PanelRegimes) -> str:
     current = [one for one in found.members if one not in found.ended]
-    first = found.members[0]
-    figure = f"{first.forecast.quantity.volatility} {first.grid.per}"
-    sentences = [f"Recent and forecast are the {figure} of the last {AHEAD} rows and the next {AHEAD}."]
+    units: dict[str, list[str]] = {}
+    for one in found.members:
+        units.setdefault(f"{one.forecast.quantity.volatility} {one.grid.per}", []).append(one.series.name)
+    usual, *others = sorted(units, key=lambda unit: -len(units[unit]))
+    sentences = [f"Recent and forecast are the {usual} of the last {AHEAD} rows and the next {AHEAD}."]
+    sentences += [f"For {listed(units[unit])}, they are the {unit}." for unit in others]
     if not all(one.skill.proven for one in current):
         sentences.append(_UNPROVEN)
     for reason in dict.fromkeys(one.forecast.why_none for one in current if one.forecast.why_none):
