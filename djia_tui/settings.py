@@ -14,10 +14,10 @@ from djia_tui.presets import expanded
 from djia_tui.series.dates import ROW_NUMBER, after, typed_date
 from djia_tui.series.market import MARKETS
 from djia_tui.series.panel import Dataset
-from djia_tui.series.periods import LETTERS
+from djia_tui.series.periods import BUILT_IN, LETTERS
 from djia_tui.windows.normalise import NORMALISATIONS
 from djia_tui.windows.points import POINT_KINDS, PointKind
-from djia_tui.windows.slicing import ALIGNMENTS
+from djia_tui.windows.slicing import ALIGNMENTS, Window
 
 
 class ValueType(StrEnum):
@@ -62,7 +62,7 @@ class Settings:
         None,
         "Window",
         ValueType.WHOLE,
-        "Rows in a window: 60, unless the series is short or very long. Longer is smoother.",
+        "Rows in a window: 60, unless the series is short, very long or cyclic. Longer is smoother.",
         least=2,
         steps=(10, 30, 60, 90),
     )
@@ -120,7 +120,10 @@ class Settings:
     start: str | None = _setting(None, "Start", ValueType.DATE, "First date: by default the file's, or the paper's.")
     end: str | None = _setting(None, "End", ValueType.DATE, "Last date: by default the file's, or the paper's.")
     periods: str | None = _setting(
-        None, "Periods", ValueType.TEXT, "paper, auto, or a file of start,name rows. The paper's where they apply."
+        None,
+        "Periods",
+        ValueType.TEXT,
+        "paper, auto (changes in levels, trends in prices), trends, or a file of start,name rows.",
     )
     period_count: int | None = _setting(
         None, "Period count", ValueType.WHOLE, "How many periods to detect.", least=1, most=len(LETTERS)
@@ -262,7 +265,9 @@ def converted(name: str, value: Any, **limits: Any) -> Any:
             typed_date(text, name)
         return text
     if spec.kind is ValueType.TEXT:  # a file's path is made whole, so that a stored view opens from any folder
-        return value if value in ("paper", "auto") else os.path.abspath(os.path.expanduser(str(value)))
+        return value if value in BUILT_IN else os.path.abspath(os.path.expanduser(str(value)))
+    if name == "window" and str(value) == str(Window.USUAL):
+        return Window.USUAL
     number = _number(name, value)
     if spec.kind is ValueType.WHOLE and not number.is_integer():
         raise InputError(f"{name} must be a whole number, not {as_text(number)}.", name)

@@ -5,13 +5,13 @@ from typing import Any
 from djia_tui.analysis import pipeline
 from djia_tui.analysis.result import FORMAT
 from djia_tui.formatting import counted
-from djia_tui.series.calendar import RowUnit
+from djia_tui.series.calendar import Grid, RowUnit
 from djia_tui.series.clock import clock_of
 from djia_tui.series.dates import shown
 from djia_tui.series.panel import Dataset, Panel
 from djia_tui.series.series import Series
 from djia_tui.settings import Settings
-from djia_tui.windows.slicing import default_window
+from djia_tui.windows.slicing import suited_window
 
 
 def describe(data: Dataset, settings: Settings) -> dict[str, Any]:
@@ -19,7 +19,7 @@ def describe(data: Dataset, settings: Settings) -> dict[str, Any]:
     described = {
         "format": FORMAT,
         **_observed(data),
-        "reading": data.facts | _labels_fact(data),
+        "reading": data.facts | _labels_fact(data) | _cycle_fact(grid),
         "span": {
             "first": shown(grid.dates[0]),
             "last": shown(grid.dates[-1]),
@@ -27,7 +27,8 @@ def describe(data: Dataset, settings: Settings) -> dict[str, Any]:
             "filled": sum(member.filled for member in grid.members),
         },
         "calendar": "weekdays" if grid.unit is RowUnit.WEEKDAY else "rows",
-        "default_window": default_window(len(grid)),
+        "default_window": suited_window(grid),
+        "cycle": grid.cycle,
         "notes": [*data.notes, *grid.notes, *(data.labels.notes_for(data.names, grid.dates) if data.labels else ())],
     }
     if isinstance(data, Panel):
@@ -45,6 +46,11 @@ def _labels_fact(data: Dataset) -> dict[str, str]:
     owners = f"{len(labels.keys):,} series" if labels.by_name else counted(len(labels.keys), clock_of(labels.keys).noun)
     weights = "" if labels.weights is None else ", with weights"
     return {"labels": f"{labels.title}: {'numbers' if labels.numeric else 'words'} for {owners}{weights}"}
+
+
+def _cycle_fact(grid: Grid) -> dict[str, str]:
+    rows = f" ({grid.cycle:,.0f} rows)" if grid.cycle and grid.clock.has_years else ""
+    return {"cycle": grid.cycle_phrase + rows} if grid.cycle else {}
 
 
 def _observed(data: Dataset) -> dict[str, Any]:

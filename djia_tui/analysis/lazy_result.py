@@ -60,6 +60,16 @@ def on_the_spot(callback: ProgressCallback = no_callback) -> Need:
 
 
 @dataclass(frozen=True)
+class Provisional:
+    """A Need whose results do not wait for their periods. They are kept apart from the final ones."""
+
+    needs: Need
+
+    def __call__(self, key: Hashable, work: Callable[[ProgressCallback], T], lasting: bool = False) -> T:
+        return self.needs(key, work, lasting)
+
+
+@dataclass(frozen=True)
 class LazyResult:
     series: Dataset
     settings: Settings
@@ -67,16 +77,22 @@ class LazyResult:
     thinned: bool = False
     """Whether it is of an evenly spaced sample of the windows."""
 
+    @property
+    def provisional(self) -> bool:
+        return isinstance(self.needs, Provisional)
+
     def need(self, name: Hashable, work: Callable[[ProgressCallback], T]) -> T:
         labels = self.series.labels and self.series.labels.fingerprint
-        return self.needs((self.series.key, labels, self.settings, self.thinned, name), work)
+        return self.needs((self.series.key, labels, self.settings, self.thinned, self.provisional, name), work)
 
     @property
     def window_set(self) -> PointSet:
         if self.thinned:
             whole = replace(self, settings=self.settings.changed(method=None), thinned=False).window_set
             return self.need("windows", lambda _: whole.thinned(SAMPLE_SIZE))
-        return self.need("windows", lambda _: pipeline.window_set(self.series, self.settings))
+        if self.provisional:
+            return self.need("windows", lambda _: pipeline.points(self.series, self.settings))
+        return self.need("windows", partial(pipeline.finished_set, self.series, self.settings))
 
     @property
     def distances(self) -> Distances:
@@ -85,9 +101,8 @@ class LazyResult:
 
     @property
     def result(self) -> Result:
-        if self.thinned:
-            sample = self.window_set
-            return self.need("result", lambda callback: pipeline.result_of(sample, self.settings, callback))
+        if self.thinned or self.provisional:
+            return self.need("result", partial(pipeline.result_of, self.window_set, self.settings))
         return self.need("result", lambda callback: pipeline.compute(self.series, self.settings, callback))
 
     @property

@@ -1,6 +1,7 @@
 """From a series and settings to a result, with each stage cached by its own inputs."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 
 import numpy as np
 
@@ -21,7 +22,7 @@ from djia_tui.runtime.progress import ProgressCallback, no_callback
 from djia_tui.series.basket import basket_of
 from djia_tui.series.calendar import Grid, grid_of, span_of
 from djia_tui.series.panel import Dataset, Panel
-from djia_tui.series.periods import periods_of
+from djia_tui.series.periods import Periods, names_a_file, periods_of, seeks_changes
 from djia_tui.settings import Settings
 from djia_tui.windows.points import POINT_SETS, PointSet
 
@@ -44,17 +45,41 @@ def grid(data: Dataset, settings: Settings) -> Grid:
     return _grids.get((data.key, span), lambda _: grid_of(data, *span).judged())
 
 
-def window_set(data: Dataset, settings: Settings) -> PointSet:
+def periods_key(data: Dataset, settings: Settings) -> Hashable:
+    """Equal for settings that share their periods."""
+    return data.key, settings.start, settings.end, data.bundled, settings.periods, settings.period_count
+
+
+def periods(data: Dataset, settings: Settings, callback: ProgressCallback = no_callback) -> Periods:
+    rows, choice, count = grid(data, settings), settings.periods, settings.period_count
+
+    def find(inner: ProgressCallback) -> Periods:
+        if not seeks_changes(data, choice):
+            return periods_of(data, rows, choice, count)
+        from djia_tui.analysis.segmentation.periods import changes_of
+
+        return changes_of(rows, count, inner)
+
+    # A file may have been edited.
+    return find(callback) if names_a_file(choice) else _grids.get(periods_key(data, settings), find, callback)
+
+
+def points(data: Dataset, settings: Settings) -> PointSet:
+    """With its periods pending, for work that needs none."""
     rows = grid(data, settings)
-    choice = (settings.periods, settings.period_count)
-    if settings.periods not in (None, "paper", "auto"):
-        periods = periods_of(data, rows, *choice)  # a file may have been edited
-    else:
-        key = (data.key, settings.start, settings.end, data.bundled, choice)
-        periods = _grids.get(key, lambda _: periods_of(data, rows, *choice))
-    windows = POINT_SETS[settings.objects].cut(data, rows, periods, settings)
+    windows = POINT_SETS[settings.objects].cut(data, rows, Periods.pending_on(rows), settings)
     require_few_enough(windows, settings)
     return windows
+
+
+def finished_set(data: Dataset, settings: Settings, callback: ProgressCallback = no_callback) -> PointSet:
+    """With its periods, however long they take."""
+    return replace(points(data, settings), periods=periods(data, settings, callback))
+
+
+def window_set(data: Dataset, settings: Settings) -> PointSet:
+    """With its periods if they are quick to find. Changes of behaviour are left pending."""
+    return points(data, settings) if seeks_changes(data, settings.periods) else finished_set(data, settings)
 
 
 def distances(windows: PointSet, settings: Settings, callback: ProgressCallback = no_callback) -> Distances:
@@ -69,7 +94,7 @@ def distances(windows: PointSet, settings: Settings, callback: ProgressCallback 
 
 
 def compute(data: Dataset, settings: Settings, callback: ProgressCallback = no_callback) -> Result:
-    return result_of(window_set(data, settings), settings, callback)
+    return result_of(finished_set(data, settings, callback), settings, callback)
 
 
 def result_of(windows: PointSet, settings: Settings, callback: ProgressCallback = no_callback) -> Result:

@@ -76,7 +76,7 @@ class Result:
     def measure(self, name: str, callback: ProgressCallback = no_callback) -> float | None:
         if name != "period_agreement":
             return self.embedding.measure(name, callback)
-        if len(self.window_set) < 2 or name in self.window_set.kind.lacks:
+        if len(self.window_set) < 2 or name in self.window_set.kind.lacks or self.window_set.periods.pending:
             return None
         period = self.window_set.period_of
         return float((period[self.embedding.neighbours(NEIGHBOURS, callback)] == period[:, None]).mean())
@@ -116,6 +116,7 @@ class Result:
                 "filled": grid.filled,
                 "first": shown(grid.dates[0]),
                 "last": shown(grid.dates[-1]),
+                "annualised": grid.annualised,
             }
             | ({"names": list(grid.names)} if isinstance(grid, Basket) else {}),
             "windowing": {"step": window_set.step, "overlap": window_set.overlap, "left_over": window_set.left_over},
@@ -126,11 +127,14 @@ class Result:
             "unusual": [places[i] | {"score": float(unusual.scores[i])} for i in unusual.top],
             "quality": dict(self.quality),
             "periods": period_records(window_set),
+            "period_source": window_set.periods.source.value,
+            "cycle": grid.cycle,
             "notes": list(self.notes),
         }
 
 
 def period_records(points: PointSet) -> list[dict[str, Any]]:
+    assert not points.periods.pending, "pending periods are no result"
     events = events_by_period(points.series, points.grid, points.periods)
     rows = zip(points.periods.items, points.stats.period_sizes, points.stats.period_summaries, events, strict=True)
     records = [
@@ -141,4 +145,6 @@ def period_records(points: PointSet) -> list[dict[str, Any]]:
     ]
     for record, mean in zip(records, points.stats.period_correlations or (), strict=False):
         record["mean_correlation"] = None if np.isnan(mean) else mean
+    for record, period in zip(records, points.periods.items, strict=True):
+        record["reason"] = period.reason or None
     return records

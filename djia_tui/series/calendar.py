@@ -10,6 +10,7 @@ from djia_tui.errors import InputError
 from djia_tui.formatting import counted
 from djia_tui.series.bundled import PAPER_END, PAPER_START
 from djia_tui.series.clock import YEAR, Clock, clock_of
+from djia_tui.series.cycles import cycle_of, cycle_words
 from djia_tui.series.dates import days_between, is_dated, rows_between, shown
 from djia_tui.series.detrending import wanders
 from djia_tui.series.gaps import gaps_in, usual_steps
@@ -70,6 +71,15 @@ class Grid:
     def per_row(self) -> "Grid":
         """With nothing annualised."""
         return replace(self, wanders=False)
+
+    @cached_property
+    def cycle(self) -> float | None:
+        """Its length in rows, if there is one. It is sought only in a lone series of levels."""
+        return cycle_of(self.values) if self.kind is Kind.LEVELS and len(self.members) == 1 else None
+
+    @cached_property
+    def cycle_phrase(self) -> str:
+        return cycle_words(self, self.cycle) if self.cycle else ""
 
     def brief(self, time: str) -> str:
         return self.clock.brief(time, self.dates)

@@ -1,13 +1,16 @@
 """A series' cycle: the highest peak of its spectrum that stands clear of red noise."""
 
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from djia_tui.series.calendar import Grid
 from djia_tui.series.clock import YEAR
 from djia_tui.series.dates import days_between
 from djia_tui.series.detrending import detrended
+
+if TYPE_CHECKING:
+    from djia_tui.series.calendar import Grid
 
 FEWEST_REPEATS = 4
 
@@ -51,7 +54,7 @@ def cycle_of(values: np.ndarray) -> float | None:
     return float(padded / (top + (before - after) / (2 * (before - 2 * at + after))))
 
 
-def cycle_words(grid: Grid, cycle: float) -> str:
+def cycle_words(grid: "Grid", cycle: float) -> str:
     """Such as "repeats about every 11 years", for a cycle of so many of the grid's rows."""
     count, unit = cycle, "row"
     if grid.clock.has_years:

@@ -12,6 +12,7 @@ from typing import Any
 
 from djia_tui.errors import InputError
 from djia_tui.runtime.stopping import uninterrupted
+from djia_tui.series.periods import names_a_file
 from djia_tui.series.series import Origin
 from djia_tui.settings import Settings
 from djia_tui.text import listed, printable
@@ -37,7 +38,7 @@ def table_text(records: Sequence[Mapping[str, Any]]) -> str:
 
 def inputs_of(origin: Origin | None, *settings: Settings) -> list[str]:
     """The files that analyses read. A view.json is not among them: an export may bring it up to date."""
-    periods = {each.periods for each in settings} - {"paper", "auto"}
+    periods = {each.periods for each in settings if names_a_file(each.periods)}
     bundled = resources.files("djia_tui.data") / "periods.csv"  # in a checkout, --out data would reach it
     named = (*origin.paths, origin.labels) if origin else ()
     return [*filter(None, (*named, *periods)), str(bundled)]

@@ -12,7 +12,7 @@ from collections import namedtuple
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from itertools import count, product
+from itertools import combinations, count, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,11 +24,13 @@ from djia_tui.analysis.sweep.rows import CHANCE_FIGURES, SUPPORT_FIGURES, SweepR
 from djia_tui.analysis.windowing import resolved
 from djia_tui.errors import InputError
 from djia_tui.measures import MEASURES
+from djia_tui.series.panel import Dataset
+from djia_tui.series.periods import PeriodSource, seeks_changes
 from djia_tui.series.series import Kind, Series
 from djia_tui.settings import SPECS, Settings, as_text, flag
 from djia_tui.storage.files import csv_text, replaced, write_files, writing_to
 from djia_tui.text import listed, printable
-from djia_tui.windows.slicing import Align
+from djia_tui.windows.slicing import Align, Window
 
 NAME = "sweep.csv"
 _TESTED = (*CHANCE_FIGURES, *SUPPORT_FIGURES)
@@ -50,11 +52,19 @@ _FirstSettings = namedtuple(  # type: ignore[name-match]
 class _Defaults(NamedTuple):
     changes: dict[str, str]
     of: Callable[[Settings], bool] = lambda settings: True
+    of_levels: bool = False
+    """Whether only levels had it. It then holds for a setting that was given too, as `auto` has a new meaning."""
 
 
 _EARLIER_DEFAULTS = (
     _Defaults({"align": Align.START}),
     _Defaults({"market": "keep", "distance": "correlation"}, lambda settings: settings.objects == "series"),
+    _Defaults(
+        {"periods": PeriodSource.TRENDS.value}, lambda settings: settings.periods in (None, PeriodSource.AUTO), True
+    ),
+    _Defaults(
+        {"window": str(Window.USUAL)}, lambda settings: settings.window is None and settings.objects == "windows", True
+    ),
 )
 """Those of released versions, whose commands must still finish their sweeps."""
 
@@ -73,14 +83,16 @@ class SweepLog:
         columns = _cells(header)
         records = {line: _ABSENT | dict(zip(columns, _cells(line), strict=False)) for line in lines}
         stored = {line: _row(record) for line, record in records.items() if not record.get("error")}
-        kept = _matches(plan, stored)
-        for earlier in _EARLIER_DEFAULTS if len(kept) < len(stored) else ():
-            changes = {name: value for name, value in earlier.changes.items() if name not in given}
-            as_then = replace(plan, grid=[each.changed(**changes) if earlier.of(each) else each for each in plan.grid])
-            if len(more := _matches(as_then, stored)) > len(kept):
+        released = "market" not in columns
+        kept, flags = _matches(plan, stored, released), ""
+        for as_then, changes in _earlier_plans(plan, given):
+            if len(kept) == len(stored):
+                break
+            if len(more := _matches(as_then, stored, released)) > len(kept):
                 plan, kept = as_then, more
                 flags = " ".join(f"{flag(name)} {value}" for name, value in changes.items())
-                self.notes.append(f"The rest is done as the stored rows were, with {flags}.")
+        if flags:
+            self.notes.append(f"The rest is done as the stored rows were, with {flags}.")
 
         used = {line for line, _ in kept.values()}
         if unknown := [printable(name) for name in columns if name not in HEADER]:
@@ -184,22 +196,45 @@ def _row(record: Mapping[str, str]) -> SweepRow | None:
     return None
 
 
-def _matches(plan: Plan, stored: Mapping[str, SweepRow | None]) -> dict[int, tuple[str, SweepRow]]:
+def _earlier_plans(plan: Plan, given: Collection[str]) -> Iterator[tuple[Plan, dict[str, str]]]:
+    """The plan under each mix of earlier defaults that alters it, the smallest first, with what was changed."""
+    members = (member for each in plan.sources if not isinstance(each.data, InputError) for member in each.data.members)
+    levels = any(member.kind is Kind.LEVELS for member in members)
+    usable = [earlier for earlier in _EARLIER_DEFAULTS if levels or not earlier.of_levels]
+    tried = [list(plan.grid)]
+    for mix in (mix for size in range(len(usable)) for mix in combinations(usable, size + 1)):
+        grid, changed = tried[0], dict[str, str]()
+        for earlier in mix:
+            changes = {name: value for name, value in earlier.changes.items() if earlier.of_levels or name not in given}
+            grid, changed = [each.changed(**changes) if earlier.of(each) else each for each in grid], changed | changes
+        if grid not in tried:
+            tried.append(grid)
+            yield replace(plan, grid=grid), changed
+
+
+def _meaning(data: Dataset, settings: Settings, released: bool = False) -> Settings:
+    """Equal for settings that give the same row. In a `released` version, all detected periods were trends."""
+    detected = settings.periods == PeriodSource.AUTO or (settings.periods is None and not data.bundled)
+    trends = detected and (released or not seeks_changes(data, settings.periods))
+    return essential(settings.changed(periods=PeriodSource.TRENDS.value) if trends else settings)
+
+
+def _matches(plan: Plan, stored: Mapping[str, SweepRow | None], released: bool) -> dict[int, tuple[str, SweepRow]]:
     """For each planned row that is stored, its line and the row with its figures."""
+    data_of = {row.key: data for data, row in plan.rows if data}
     rows = {line: row for line, row in stored.items() if row}
     current_keys = _current_keys(plan, rows.values())
     lines: dict[tuple[str, Settings], list[str]] = {}
     for line, row in rows.items():
         assert row.settings
-        lines.setdefault((current_keys.get(row.key, row.key), essential(row.settings)), []).append(line)
+        if (key := current_keys.get(row.key, row.key)) in data_of:
+            lines.setdefault((key, _meaning(data_of[key], row.settings, released)), []).append(line)
     keys, found = {key for key, _ in lines}, {}
     for number, (data, planned) in enumerate(plan.rows):
         if data and planned.settings and planned.key in keys:
             with suppress(InputError):
-                # Periods do not move the windows, and detecting them would take most of the time.
-                window_set = pipeline.window_set(data, planned.settings.changed(periods="auto", period_count=1))
-                settings = resolved(planned.settings, window_set)
-                if alike := lines.get((planned.key, essential(settings))):
+                settings = resolved(planned.settings, pipeline.points(data, planned.settings))
+                if alike := lines.get((planned.key, _meaning(data, settings))):
                     line = alike.pop(0)
                     found[number] = line, replace(rows[line], series=planned.series, settings=settings, key=planned.key)
     return found

@@ -15,12 +15,13 @@ from djia_tui.render.colouring import CLUSTER_LETTERS, COLOURINGS
 from djia_tui.render.view_state import Mark, Pin, Source, ViewState
 from djia_tui.series.dates import ROW_NUMBER, typed_date
 from djia_tui.series.panel import Dataset
+from djia_tui.series.periods import BUILT_IN, PeriodSource
 from djia_tui.series.series import Kind, Origin
 from djia_tui.settings import Settings
 from djia_tui.storage.files import inputs_of
 from djia_tui.text import printable
 from djia_tui.windows.selection import Selection
-from djia_tui.windows.slicing import Align
+from djia_tui.windows.slicing import Align, Window
 
 FORMAT = 3
 LARGEST_FILE = 50_000_000  # a selection of scattered windows takes some 60 bytes for each
@@ -57,8 +58,12 @@ def view_text(view: ViewState, data: Dataset) -> str:
         "periods_fingerprint": _periods_fingerprint(view.settings),
     }
     about["labels_fingerprint"] = data.labels and data.labels.fingerprint
-    state = {name: value for name, value in asdict(view).items() if name in _READERS}
+    state = {name: value for name, value in asdict(view, dict_factory=_spelt).items() if name in _READERS}
     return json.dumps(about | state, indent=1, default=sorted) + "\n"
+
+
+def _spelt(fields: list[tuple[str, Any]]) -> dict[str, Any]:
+    return {name: str(value) if value is Window.USUAL else value for name, value in fields}
 
 
 def files_read(view: ViewState, origin: Origin | None) -> list[str]:
@@ -119,11 +124,26 @@ def _from_format_1(stored: dict[str, Any]) -> dict[str, Any]:
 
 
 def _from_format_2(stored: dict[str, Any]) -> dict[str, Any]:
-    """Says outright what formats 1 and 2 took for granted: the market was kept, and series had their r as colour."""
+    """Says outright what formats 1 and 2 took for granted.
 
-    def as_it_was(settings: Any) -> dict[str, Any]:
-        of_series = _of(dict)(settings).get("objects") == "series"
-        return settings | ({"market": "keep"} if of_series else {})
+    The market was kept, series had their r as colour, detected periods were trends, and windows ignored cycles.
+    """
+
+    def as_it_was(settings: Any, origin: Any) -> dict[str, Any]:
+        settings, origin = dict(_of(dict)(settings)), _of(dict)(origin)
+        objects, periods = settings.get("objects", "windows"), settings.get("periods")
+        dow = not any(origin.get(name) for name in ("path", "ticker", "sample"))
+        if objects == "series":
+            settings["market"] = "keep"
+        if periods == PeriodSource.AUTO or (periods is None and not dow):
+            settings["periods"] = PeriodSource.TRENDS.value
+        if objects == "windows" and settings.get("window") is None and not dow and origin.get("kind") != Kind.PRICES:
+            settings["window"] = Window.USUAL
+        return settings
+
+    def pin_as_it_was(pin: dict[str, Any]) -> dict[str, Any]:
+        origin = _of(dict)(pin["source"])["origin"] if pin["source"] else stored["source"]
+        return pin | {"settings": as_it_was(pin["settings"], origin or {})}
 
     of_series = _of(dict)(stored["settings"]).get("objects") == "series"
     pins = map(_of(dict), _of(list)(stored["pinned"]))
@@ -132,15 +152,15 @@ def _from_format_2(stored: dict[str, Any]) -> dict[str, Any]:
         | stored
         | {
             "labels_fingerprint": None,
-            "settings": as_it_was(stored["settings"]),
-            "pinned": [pin | {"settings": as_it_was(pin["settings"])} for pin in pins],
+            "settings": as_it_was(stored["settings"], stored["source"]),
+            "pinned": list(map(pin_as_it_was, pins)),
             "colour": stored["colour"] or ("correlation" if of_series else None),
         }
     )
 
 
 def _periods_fingerprint(settings: Settings) -> str | None:
-    if settings.periods is None or settings.periods in ("paper", "auto"):
+    if settings.periods is None or settings.periods in BUILT_IN:
         return None
     try:
         with open(settings.periods, "rb") as file:

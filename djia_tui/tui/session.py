@@ -1,17 +1,20 @@
 """The explorer's state: a series, a view of it, and what has been worked out. Nothing here needs Textual."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 import numpy as np
 
+from djia_tui.analysis import pipeline
 from djia_tui.analysis.chance.tests import ChanceResult, chance_test, tested
-from djia_tui.analysis.lazy_result import LazyResult
+from djia_tui.analysis.lazy_result import LazyResult, Need, Provisional
 from djia_tui.analysis.stretches import LISTED, Nearest, likest_windows, nearest_windows
 from djia_tui.distances.protocol import Distances
 from djia_tui.errors import Fault, InputError
+from djia_tui.render.colouring import colouring_of
+from djia_tui.render.scenes.map import landmarks_of
 from djia_tui.render.view_state import Pin, Source, ViewState
 from djia_tui.reports.study import Study
 from djia_tui.series.calendar import Grid
@@ -19,6 +22,7 @@ from djia_tui.series.clock import Clock, clock_of
 from djia_tui.series.dates import rows_between, shown
 from djia_tui.series.loading import load
 from djia_tui.series.panel import Dataset
+from djia_tui.series.periods import seeks_changes
 from djia_tui.series.series import Origin
 from djia_tui.settings import Settings
 from djia_tui.tui.jobs import Job, Jobs, Waiting, if_ready
@@ -63,6 +67,8 @@ class Session:
         """When the user last did something."""
         self.cached = Memo()
         self._pinned_data: dict[Source, Dataset] = {}
+        self._found: set[Hashable] = set()
+        """The keys of the changes of behaviour that have arrived."""
 
     def start_opening(self, origin: Origin, read: Read = _plain_read) -> Job:
         self.opening = Opening(origin, read, self.jobs.start(lambda _: read(origin)))
@@ -88,16 +94,34 @@ class Session:
                 pinned=tuple(Pin(pin.settings) if pin.source == here else pin for pin in pinned),
             )
         self.series, self.opened, self.opening, self.anchor = series, True, None, None
-        for cache in (self.jobs, self.history, self.cached):
+        for cache in (self.jobs, self.history, self.cached, self._found):
             cache.clear()
         self.keep_working()
 
     def keep_working(self) -> None:
         """Requests the main picture, so that looking at another view does not cancel its job."""
         self.jobs.brief = not self.view.settings.kind.in_time and len(self.series.names) <= FEW_SERIES
-        with suppress(Waiting, InputError, Fault):
+        pictured = True
+        try:
             self._fit_as_of(self.grid)
             self.lazy.result  # noqa: B018
+        except Waiting:
+            pictured = False
+        except (InputError, Fault):
+            pass
+        if self.lazy.provisional and (pictured or self.view.tab not in ("map", "tree")):
+            with suppress(Waiting):
+                self._find_periods()
+
+    def _find_periods(self) -> None:
+        """Goes over to the final results once they can be drawn at once. Until then, an export finds a job lacking."""
+        final, view = self.final, self.view
+        with suppress(InputError, Fault):  # the view says why
+            final.window_set  # noqa: B018
+            if view.tab == "map":
+                final.coordinates, final.measure(final.result.own_measure), landmarks_of(final)
+                colouring_of(final, view.colour, view.clusters)
+        self._found.add(pipeline.periods_key(self.series, view.settings))
 
     def say(self, message: str, warns: bool = False) -> None:
         self.message, self.warns = message, warns
@@ -140,7 +164,19 @@ class Session:
         return self.jobs.running + ([self.opening.job] if self.opening else [])
 
     @property
+    def needs(self) -> Need:
+        """Provisional until the changes of behaviour have arrived, so that no picture waits for them."""
+        series, settings = self.series, self.view.settings
+        ready = pipeline.periods_key(series, settings) in self._found or not seeks_changes(series, settings.periods)
+        return self.jobs.need if ready else Provisional(self.jobs.need)
+
+    @property
     def lazy(self) -> LazyResult:
+        return LazyResult(self.series, self.view.settings, self.needs)
+
+    @property
+    def final(self) -> LazyResult:
+        """As `lazy`, but it waits for the periods."""
         return LazyResult(self.series, self.view.settings, self.jobs.need)
 
     @property
@@ -149,7 +185,7 @@ class Session:
 
     @property
     def study(self) -> Study:
-        return Study(self.series, self.view, self.jobs.need, self.cached, self._pinned_data)
+        return Study(self.series, self.view, self.needs, self.cached, self._pinned_data)
 
     @property
     def clock(self) -> Clock:
@@ -159,7 +195,7 @@ class Session:
     def grid(self) -> Grid:
         """The span's rows. Unlike `window_set`, they do not wait for a move of the trailing window."""
         settled = self.view.settings.changed(as_of=None) if self.view.settings.as_of else self.view.settings
-        return LazyResult(self.series, settled, self.jobs.need).window_set.grid
+        return LazyResult(self.series, settled, self.needs).window_set.grid
 
     @property
     def known_window_set(self) -> PointSet | None:

@@ -5,6 +5,7 @@ from itertools import zip_longest
 
 import numpy as np
 
+from djia_tui.errors import InputError
 from djia_tui.series.dates import is_dated, rows_between, shown
 from djia_tui.series.periods import Period
 from djia_tui.series.summary import Summary, summarise
@@ -32,6 +33,8 @@ class Selection:
 
     @classmethod
     def of_period(cls, window_set: PointSet, period: Period) -> "Selection":
+        if window_set.periods.pending:
+            raise InputError("The periods are still being found.")
         first, before_last, last = map(
             shown, window_set.grid.dates[[period.first, max(period.first, period.last - 1), period.last]]
         )

@@ -1,7 +1,7 @@
 """How many windows some rows hold, and their feature vectors."""
 
 from dataclasses import dataclass
-from enum import StrEnum, auto
+from enum import IntEnum, StrEnum, auto
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -14,6 +14,16 @@ from djia_tui.windows.normalise import Normalisation
 EVERY = slice(None)
 USUAL_WINDOW = 60
 FEWEST_USEFUL, MOST_USEFUL = 30, 3000
+FEWEST_OF_CYCLES = 20
+"""Windows of whole cycles are in phase with each other, which is worth a smaller map."""
+
+
+class Window(IntEnum):
+    USUAL = 0
+    """As a setting: the default for the series' length, whatever its cycle. Like None, it is false."""
+
+    def __str__(self) -> str:
+        return self.name.lower()
 
 
 class Align(StrEnum):
@@ -44,6 +54,13 @@ def default_window(length: int) -> int:
         return USUAL_WINDOW * -(-length // (USUAL_WINDOW * MOST_USEFUL))
     shortest = min(5, max(2, length // 12))
     return next((window for window in (USUAL_WINDOW, 30, 20, 10) if length // window >= FEWEST_USEFUL), shortest)
+
+
+def suited_window(grid: Grid) -> int:
+    """The whole number of cycles that is nearest to the default window, if that leaves enough windows."""
+    usual = default_window(len(grid))
+    whole = round(max(1, round(usual / grid.cycle)) * grid.cycle) if grid.cycle else usual
+    return whole if len(grid) // whole >= FEWEST_OF_CYCLES else usual
 
 
 def step_for(window: int, overlap: float) -> int:

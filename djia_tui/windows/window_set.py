@@ -13,7 +13,9 @@ from djia_tui.series.dates import shown, typed_time
 from djia_tui.series.notes import notes_between
 from djia_tui.series.panel import Dataset
 from djia_tui.series.periods import Period, Periods
-from djia_tui.series.series import Series
+from djia_tui.series.series import Kind, Series
+
+_OF_CHANGES = "Changes from row to row are compared, not levels: series are near when they move together."
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +56,8 @@ class WindowSet:
         """Those about dates outside the span are left out."""
         of_data = notes_between(self.series, self.grid.dates[0], self.grid.dates[-1])
         if isinstance(self.grid, Basket):  # what concerns them all comes before each series' oddities
-            return self.grid.notes + self.own_notes + of_data
+            of_changes = self.market and any(member.kind is Kind.LEVELS for member in self.grid.members)
+            return self.grid.notes + ((_OF_CHANGES,) if of_changes else ()) + self.own_notes + of_data
         return of_data + self.grid.notes + self.own_notes
 
     @property

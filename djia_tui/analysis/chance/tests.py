@@ -49,5 +49,5 @@ def tested(settings: Settings) -> Settings:
 
 def chance_test(data: Dataset, settings: Settings, callback: ProgressCallback = no_callback) -> ChanceResult:
     settings = tested(settings)
-    points = pipeline.window_set(data, settings.changed(method=None))  # no picture is made, so none needs room
+    points = pipeline.points(data, settings.changed(method=None))  # no picture is made, so none needs room
     return chance_test_for(settings).run(points, settings, callback)

@@ -85,8 +85,8 @@ def compute_paper(data: Dataset, asked: Settings, callback: ProgressCallback = n
     baselines = {key: baselines_of(run.window_set, run.settings, callback) for key, run in undrawn.items()}
     original = data.bundled and BASE.changed(**chosen) == BASE
     questions = {name: BASE.changed(**preset.changes) for name, preset in QUESTIONS.items() if original}
-    chances = {name: memory_test(pipeline.window_set(data, each), each, callback) for name, each in questions.items()}
-    return Paper(pipeline.window_set(data, BASE.changed(**chosen)), runs, baselines, chances, original)
+    chances = {name: memory_test(pipeline.points(data, each), each, callback) for name, each in questions.items()}
+    return Paper(pipeline.finished_set(data, BASE.changed(**chosen), callback), runs, baselines, chances, original)
 
 
 def _undrawn(settings: Settings) -> Settings:

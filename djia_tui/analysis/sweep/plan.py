@@ -17,7 +17,7 @@ from djia_tui.series.choices import ALL
 from djia_tui.series.dates import is_dated
 from djia_tui.series.loading import load
 from djia_tui.series.panel import Dataset
-from djia_tui.series.periods import periods_of
+from djia_tui.series.periods import names_a_file, periods_of
 from djia_tui.series.series import Kind
 from djia_tui.settings import ALIASES, SPECS, Settings
 
@@ -45,7 +45,7 @@ class Plan:
         readable = [source.data for source in self.sources if not isinstance(source.data, InputError)]
         undated = readable and not any(is_dated(data.dates) for data in readable)
         trial, files = readable[0] if undated else load(), {}
-        for path in filter(None, {settings.periods for settings in self.grid} - {"paper", "auto"}):
+        for path in filter(None, {each.periods for each in self.grid if names_a_file(each.periods)}):
             periods_of(trial, pipeline.grid(trial, Settings()), path)
             files[path] = Path(path).read_bytes()
         return files

@@ -84,7 +84,7 @@ def rows_of(data: Dataset, task: SweepTask, callback: ProgressCallback) -> Itera
             assert asked
             settings = asked.changed(periods=copies.get(asked.periods or "", asked.periods))
             try:
-                window_set = pipeline.window_set(data, settings)
+                window_set = pipeline.finished_set(data, settings, callback)
                 row = replace(row, settings=resolved(asked, window_set), windows=len(window_set))
                 if len(window_set) > _LARGE and not alone:
                     alone = _take_turn(stack, callback)

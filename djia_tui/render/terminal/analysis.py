@@ -57,7 +57,14 @@ def unusual_table(lazy: LazyResult, theme: Theme) -> Table:
     window_set, unusual = lazy.window_set, lazy.unusual
     words = window_set.grid.quantity
     built = table(
-        theme, f"Unusual {window_set.kind.title}", "score", words.change, words.volatility, "", left=(0, 4), gap=2
+        theme,
+        f"Unusual {window_set.kind.title}",
+        "score",
+        words.change,
+        f"{words.volatility}\n{window_set.grid.per}",
+        "",
+        left=(0, 4),
+        gap=2,
     )
     built.caption, built.caption_justify = text(lazy.unusual_chance.sentence, theme.muted), "left"
     for index in unusual.top:
@@ -82,7 +89,7 @@ def tables(lazy: LazyResult, view: ViewState, width: int, theme: Theme) -> Itera
     if agreement:
         shown.append(agreement.sentence)
     shown += [measures_table((lazy.of_tree if view.tab == "tree" else lazy).quality, theme), unusual_table(lazy, theme)]
-    shown += [periods_table(window_set, width, theme), events_table(window_set, theme)]
+    shown += [periods_table(window_set, width, theme), window_set.periods.sentence, events_table(window_set, theme)]
     if not groups and (lazy.result.tree is not None or view.clusters or view.colour == "cluster"):
         shown.append(episodes_table(window_set, listings(window_set, lazy.labels(view.clusters)), theme))
         if lazy.of_tree.thinned:

@@ -69,11 +69,11 @@ def similar_panel(found: Similar, width: int, height: int, theme: Theme, marked:
 def matches_table(found: Similar, width: int, theme: Theme, marked: int | None = None) -> Table:
     names = [clipped(match.series, _LONGEST_NAME) for match in found.matches]
     labels, outcome = ["start", "end"], f"next {found.horizon:,}"
-    used = 2 * len(found.start) + len(outcome) + 37
+    used = 2 * len(found.start) + len(outcome) + len(found.grid.per) + 38
     if found.several:
         labels.insert(0, "series")
         used += 2 + max(6, *map(cell_len, names))
-    headings = [*labels, "distance", outcome, found.grid.quantity.volatility]
+    headings = [*labels, "distance", outcome, f"{found.grid.quantity.volatility} {found.grid.per}"]
     spark = min(40, width - used)
     before = max(spark // 4, spark * found.window // (found.window + found.horizon))
     left = *range(1, 1 + len(labels)), len(headings) + 1

@@ -26,7 +26,8 @@ _OF_MEMORY = (
     "Memory is how closely points resemble the one after them: 1 is always nearest, and 0.5 is no nearer than any "
     "other. The grey bars are the memory of 199 copies of the data with its moves in shuffled order. If the real "
     "value lies among them, a random walk would draw the same picture. p is the share of copies at least as high; "
-    "below 0.05 counts as more than chance. The test goes on while you look at other views."
+    "below 0.05 counts as more than chance. Far below the bars is structure too, such as a cycle. The test goes on "
+    "while you look at other views."
 )
 _OF_SUPPORT = (
     "Where points are series, the tree is built again on 199 histories drawn in blocks from the real one, and a "

@@ -9,6 +9,7 @@ from djia_tui.analysis.windowing import resolved
 from djia_tui.distances.registry import DISTANCES, GENERALIZED_PARTS
 from djia_tui.methods import TREES
 from djia_tui.presets import PRESETS, Preset
+from djia_tui.series.periods import DETECTED
 from djia_tui.settings import SPECS, Settings, as_text
 from djia_tui.tui.display import Display
 from djia_tui.tui.input.paths import typed_setting
@@ -67,7 +68,7 @@ def _setting(display: Display, name: str) -> Field:
             return _span_of(session) == Span.TYPED
         if name == "objects":
             return len(session.series.names) > 1
-        return settings.periods in (None, "auto") if name == "period_count" else settings.applies(name)
+        return settings.periods in (None, *DETECTED) if name == "period_count" else settings.applies(name)
 
     def in_use() -> str:
         """The value that stands for None."""
@@ -93,7 +94,8 @@ def _setting(display: Display, name: str) -> Field:
 
 
 def _values_in_use(settings: Settings, window_set: PointSet) -> dict[str, Any]:
-    periods = {"periods": window_set.periods.source, "period_count": len(window_set.periods.items)}
+    found = window_set.periods
+    periods = {} if found.pending else {"periods": found.source, "period_count": len(found.items)}
     rows = {"window": window_set.window, "as_of": window_set.end(0)}
     return resolved(settings, window_set).to_dict() | periods | rows
 

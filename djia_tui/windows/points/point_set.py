@@ -17,7 +17,15 @@ from djia_tui.series.dates import shown
 from djia_tui.series.events import Event, sharpest_event
 from djia_tui.series.panel import Dataset
 from djia_tui.series.periods import Periods
-from djia_tui.windows.slicing import USUAL_WINDOW, Align, alignment, default_window, step_for, window_count
+from djia_tui.windows.slicing import (
+    USUAL_WINDOW,
+    Align,
+    alignment,
+    default_window,
+    step_for,
+    suited_window,
+    window_count,
+)
 from djia_tui.windows.statistics import PointStatistics
 from djia_tui.windows.window_set import WindowSet
 
@@ -101,7 +109,11 @@ class PointSet(WindowSet, ABC):
         """One after another, over the whole span."""
         rows = len(grid) - cls.rows_before
         window, notes = settings.window or default_window(rows), []
-        if settings.window is None and window != USUAL_WINDOW:
+        if settings.window is None and grid.cycle and suited_window(grid) != window:
+            window = suited_window(grid)
+            cycles = counted(round(window / grid.cycle), "cycle")
+            notes.append(f"The series {grid.cycle_phrase}, so the window is {cycles}: {window:,} rows.")
+        elif not settings.window and window != USUAL_WINDOW:
             size = "short" if window < USUAL_WINDOW else "long"
             notes.append(f"The series is {size} ({len(grid):,} rows), so the window is {window}, not {USUAL_WINDOW}.")
         step = step_for(window, settings.overlap)
@@ -326,12 +338,22 @@ class PointSet(WindowSet, ABC):
         several = [f"{len(self.grid.members):,} series"] if len(self.grid.members) > 1 else []
         points = f"{counted(len(self), self.kind.noun)} of {self.window:,}"
         overlap, left_over = f"overlap {round(self.overlap, 3):g}", f"{self.left_over:,} left over"
-        return [self.grid.span_words, points, *several, *self.market_words, overlap, self.grid.size_words, left_over]
+        cycle = [self.grid.cycle_phrase] if self.grid.cycle else []
+        return [
+            self.grid.span_words,
+            points,
+            *several,
+            *cycle,
+            *self.market_words,
+            overlap,
+            self.grid.size_words,
+            left_over,
+        ]
 
     @property
     def count_sentence(self) -> str:
         """For a caption."""
-        periods = f"{counted(len(self.periods.items), 'period')} ({self.periods.source.credit})"
+        periods = f"{counted(len(self.periods.items), 'period')} ({self.periods.credit})"
         return f"That gives {len(self):,} {self.kind.title}, {counted(self.step, 'row')} apart, in {periods}."
 
     @abstractmethod
