@@ -1,5 +1,19 @@
-"""The periods. Their table is in every export, so the view adds nothing to the map's report."""
+"""The periods and the evidence for them. Their table is in every export."""
 
+from djia_tui.render.figures.output import FigureSpec
+from djia_tui.render.figures.periods import periods_figure
+from djia_tui.render.scenes.periods import PeriodsScene, periods_scene
 from djia_tui.reports.map import MapReport
 
-of_view = MapReport
+
+class PeriodsReport(MapReport):
+    @property
+    def scene(self) -> PeriodsScene:
+        points = self.lazy.window_set
+        return self.lazy.need(periods_scene, lambda _: periods_scene(points))
+
+    def figure(self) -> FigureSpec:
+        return periods_figure(self.scene)
+
+
+of_view = PeriodsReport

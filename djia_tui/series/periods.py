@@ -51,7 +51,7 @@ class Period:
 
 
 @dataclass(frozen=True, eq=False)
-class Evidence:
+class ChangeScores:
     """What the search for changes of behaviour saw."""
 
     rows: np.ndarray
@@ -68,7 +68,7 @@ class Evidence:
 class Periods:
     source: PeriodSource
     items: tuple[Period, ...]
-    evidence: Evidence | None = None
+    evidence: ChangeScores | None = None
 
     nbytes = 30_000
 
@@ -87,7 +87,7 @@ class Periods:
             if len(self.items) == 1:
                 return "as asked" if evidence.counted else "no change of behaviour was found"
             if evidence.by_pieces:
-                return f"flat or straight pieces {_OF_THE_PATH}"
+                return f"pieces {_OF_THE_PATH}"
             return "the likeliest splits, as many as asked" if evidence.counted else "changes of behaviour"
         if self.source is PeriodSource.TRENDS:
             return f"trends {_OF_THE_PATH}"

@@ -3,19 +3,17 @@
 import numpy as np
 
 from djia_tui.render.terminal.parts.canvas import Canvas, stacked
-from djia_tui.render.terminal.periods import events_table, periods_table
-from djia_tui.render.theme import Theme
-from djia_tui.series.periods import PeriodSource
+from djia_tui.render.terminal.parts.chart import Chart
+from djia_tui.render.terminal.periods import events_table, periods_picture, periods_table
+from djia_tui.render.theme import BOLD, Theme
+from djia_tui.reports.periods import PeriodsReport
 from djia_tui.tui.input.binding import KeyGroup, key, pair
 from djia_tui.tui.pages.page import Page
 from djia_tui.windows.points import PointSet
 
-_SOURCES = {
-    PeriodSource.PAPER: "from the paper",
-    PeriodSource.AUTO: "detected, with hindsight",
-    PeriodSource.FILE: "from your file",
-}
 _HEADING_ROWS = 3
+_LEAST_CHART = 10
+_LEAST_TABLE = _HEADING_ROWS + 3
 
 
 class PeriodsPage(Page):
@@ -23,10 +21,14 @@ class PeriodsPage(Page):
     reading = (
         "A period runs up to the next one's start, and a window belongs to the period that holds its middle. Its "
         "figures run from its first row to its last; for several series, they are of their equal-weighted index. "
-        "Detected periods are the straight pieces that best fit the series (its logarithm, for prices), so they are "
-        "drawn with hindsight, as the paper's were."
+        "In levels, a period starts where the pattern, the level or the trend changes. The score is high where windows "
+        "find their nearest shapes on their own side; a peak over the threshold is kept unless it is only a drift or "
+        "a beat. Trends are the straight pieces that best fit the path, and a random walk has them too. All are drawn "
+        "with hindsight."
     )
     _top = 0
+    _chart: tuple[Chart, int] | None = None
+    """With the row that its frame starts on."""
 
     @property
     def caption(self) -> str:
@@ -42,17 +44,33 @@ class PeriodsPage(Page):
         ]
 
     def draw(self, width: int, height: int, theme: Theme) -> Canvas:
-        session, points = self.session, self.session.window_set
+        session, points = self.session, self.session.final.window_set
+        if session.lazy.provisional:  # they were found during this drawing
+            session.keep_working()
         stats = points.stats
         session.lazy.need(
             "period summaries", lambda _: (stats.period_summaries, stats.period_sizes, stats.period_correlations)
         )
         marked = points.periods.holding(points.anchors[session.window])
-        canvas, self._top = session.cached(_tables, points, int(marked), width, height, theme)
+        scene = PeriodsReport(session.study).scene
+        for_evidence = max(_LEAST_CHART + 2, height // 2) if scene.evidence else 0
+        room = min(height, max(_LEAST_TABLE, height - for_evidence))
+        tables, self._top = session.cached(_tables, points, int(marked), width, room, theme)
+        canvas, self._chart = Canvas(width, height).paste(tables), None
+        if (left := height - tables.height) >= _LEAST_CHART:
+            picture, chart = session.cached(periods_picture, scene, width, left, theme)
+            canvas.paste(picture, 0, tables.height)
+            canvas.text(1 + chart.column(points.anchors[session.window]), height - 3, "▲", BOLD)
+            self._chart = chart, tables.height
         return canvas
 
     def click(self, x: int, y: int) -> None:
         points, timeline = self.session.window_set, self.timeline()
+        if self._chart and y >= self._chart[1]:
+            chart, dates = self._chart[0], points.grid.dates
+            row = int((x - 0.5 - chart.left) * len(dates) / max(1, chart.width))
+            timeline.put_on(dates[min(max(row, 0), len(dates) - 1)])
+            return
         periods = points.periods.holding(np.searchsorted(points.grid.dates, timeline.stops))
         if len(stops := np.flatnonzero(periods == self._top + y - 1 - _HEADING_ROWS)):
             timeline.move_to(int(stops[0]))
@@ -63,11 +81,11 @@ class PeriodsPage(Page):
 
 
 def _tables(window_set: PointSet, marked: int, width: int, height: int, theme: Theme) -> tuple[Canvas, int]:
-    """The page, and the number of periods scrolled off its top."""
+    """The tables in at most `height` rows, and the number of periods scrolled off their top."""
     table = Canvas.of(periods_table(window_set, width - 4, theme, marked), width - 4)
     rows, row = min(table.height, height - 2), _HEADING_ROWS + marked
-    title = "Periods of the equal-weighted index" if len(window_set.grid.members) > 1 else "Periods"
-    source = [(_SOURCES[window_set.periods.source], theme.muted)]
+    title = "Periods of the index" if len(window_set.grid.members) > 1 else "Periods"
+    source = [(window_set.periods.credit, theme.muted)]
     canvas = table.scrolled(rows, row, theme, _HEADING_ROWS).padded().framed(theme, title, source)
     room = height - canvas.height
     if room and (listed := events_table(window_set, theme, marked)).rows:
@@ -77,4 +95,4 @@ def _tables(window_set: PointSet, marked: int, width: int, height: int, theme: T
             events = Canvas.of(events_table(window_set, theme, marked, only_marked=True), width - 4)
         events = events.scrolled(room, 0, theme).padded()
         canvas = stacked(canvas, events.framed(theme, "Events") if framed else events.padded())
-    return Canvas(width, height).paste(canvas), table.top_for(rows, row, _HEADING_ROWS)
+    return canvas, table.top_for(rows, row, _HEADING_ROWS)
