@@ -9,7 +9,7 @@ import numpy as np
 
 from djia_tui.errors import InputError
 from djia_tui.series.calendar import LONGEST_FILLED_GAP, Grid, rows_a_year
-from djia_tui.series.correlation import FEWEST_SHARED, z_scores
+from djia_tui.series.correlation import FEWEST_SHARED, varies, z_scores
 from djia_tui.series.dates import days_between, is_dated, rows_between, shown
 from djia_tui.series.frequency import at_slowest_frequency
 from djia_tui.series.market import has_market
@@ -93,8 +93,8 @@ class Basket(Grid):
     def moving(self, returns: slice = slice(None)) -> Self:
         """Without the series that have no correlation over these returns."""
         some = self.returns[:, returns]
-        known = np.count_nonzero(~np.isnan(z_scores(some)), axis=1)
-        moves = known >= min(FEWEST_SHARED, some.shape[1])
+        moves = np.count_nonzero(~np.isnan(some), axis=1) >= min(FEWEST_SHARED, some.shape[1])
+        moves &= varies(some)
         return self.only(np.flatnonzero(moves), "they never move, so have no correlation")
 
     @cached_property

@@ -4,9 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
+from djia_tui.runtime.blocks import row_blocks
+
 FEWEST_SHARED = 3
 """Any two returns correlate perfectly."""
 _FLAT = 1e-12
+_CACHED = 16_000
 
 Products = Callable[[np.ndarray, np.ndarray], np.ndarray]
 """Takes two tables with a row for each series, and gives the dot products of the pairs of rows that are wanted."""
@@ -14,8 +17,20 @@ Products = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 def z_scores(returns: np.ndarray) -> np.ndarray:
     """Each row over the returns that it has. A row that never varies is all NaN."""
+    return _by_blocks(_z_scores, returns)
+
+
+def _by_blocks(of_rows: Callable[[np.ndarray], np.ndarray], table: np.ndarray) -> np.ndarray:
+    """A few rows at a time stay in the processor's cache, which makes many passes over them twice as fast."""
+    found = np.empty(table.shape)
+    for rows in row_blocks(len(table), table.shape[1], _CACHED):
+        found[rows] = of_rows(table[rows])
+    return found
+
+
+def _z_scores(returns: np.ndarray) -> np.ndarray:
     seen = ~np.isnan(returns)
-    scores = np.where(seen, returns, 0)
+    scores = np.where(seen, returns, 0.0)
     with np.errstate(invalid="ignore", divide="ignore"):
         scores /= np.abs(scores).max(axis=1, keepdims=True)  # so that squares neither overflow nor vanish
         counts = seen.sum(axis=1, keepdims=True)
@@ -25,6 +40,14 @@ def z_scores(returns: np.ndarray) -> np.ndarray:
         scores /= np.where(spread > _FLAT, spread, np.nan)
     scores[~seen] = np.nan
     return scores
+
+
+def varies(returns: np.ndarray) -> np.ndarray:
+    """Whether each row has z-scores. Only those with a narrow range need working out."""
+    low, high = np.fmin.reduce(returns, axis=1), np.fmax.reduce(returns, axis=1)
+    wide = high - low > 1e-6 * np.fmax(high, -low)
+    wide[~wide] = ~np.isnan(z_scores(returns[~wide])).all(axis=1)
+    return wide
 
 
 def pairwise_complete(scores: np.ndarray) -> Callable[[Products], np.ndarray]:
@@ -80,6 +103,10 @@ def basket_correlation(returns: np.ndarray) -> float:
 
 def ranks(values: np.ndarray) -> np.ndarray:
     """Within each row, from 0. Ties share their mean rank, and NaN stays NaN."""
+    return _by_blocks(_ranks, values)
+
+
+def _ranks(values: np.ndarray) -> np.ndarray:
     order = np.argsort(values, axis=1)
     order += np.arange(0, values.size, values.shape[1])[:, None]
     ascending = values.ravel()[order]

@@ -32,12 +32,12 @@ print(subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL), resource.getrusa
 """
 
 
-def market(path, count):
+def market(path, count, rows=DAYS):
     """Seeded closes that follow a market factor and one of ten sectors."""
     random = np.random.default_rng(0)
-    whole, sectors, own = (random.standard_t(5, (DAYS, width)) for width in (1, SECTORS, count))
+    whole, sectors, own = (random.standard_t(5, (rows, width)) for width in (1, SECTORS, count))
     returns = 0.006 * (whole * random.uniform(0.5, 1.5, count) + sectors[:, np.arange(count) % SECTORS] + 1.5 * own)
-    days, names = pd.bdate_range("2000-01-03", periods=DAYS, name="Date"), [f"S{index:03}" for index in range(count)]
+    days, names = pd.bdate_range("2000-01-03", periods=rows, name="Date"), [f"S{index:03}" for index in range(count)]
     pd.DataFrame(1000 * np.exp(returns.cumsum(axis=0)), days, names).to_csv(path, float_format="%.4f")
     return path
 

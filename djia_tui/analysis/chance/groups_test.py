@@ -35,6 +35,8 @@ class GroupsTest:
     rival: float
     """The highest silhouette among the copies."""
     copies: int
+    alone: int = 0
+    """The clusters of one series."""
     nbytes = 200
 
     @property
@@ -46,12 +48,17 @@ class GroupsTest:
         return (self.count, self.silhouette) if self.real else None
 
     @property
+    def verdict(self) -> str:
+        if not self.real:
+            return "No groups"
+        return counted(self.count - self.alone, "group") + (f" and {self.alone} alone" if self.alone else "")
+
+    @property
     def sentence(self) -> str:
         if not self.copies:
             return "No groups: no cut of the tree sets any series apart."
-        verdict = counted(self.count, "group") if self.real else "No groups"
         return (
-            f"{verdict}: the best cut has a silhouette of {self.silhouette:.3f}, and copies that share only the "
+            f"{self.verdict}: the best cut has a silhouette of {self.silhouette:.3f}, and copies that share only the "
             f"market reach {self.rival:.3f}."
         )
 
@@ -91,4 +98,4 @@ def _test(points: WholeSeries, settings: Settings, callback: ProgressCallback) -
         rival = max(rival, cut[1] if cut else 0.0)
         if silhouette <= MARGIN * rival or (number >= FEWEST_COPIES and silhouette > CLEAR * rival):
             break
-    return GroupsTest(count, silhouette, rival, number)
+    return GroupsTest(count, silhouette, rival, number, int(np.count_nonzero(np.bincount(tree.cut(count)) == 1)))
