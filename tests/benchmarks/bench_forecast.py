@@ -11,8 +11,21 @@ from djia_tui.analysis.regimes.moves import AHEAD, refits, squared_moves
 from tests.benchmarks.bench_regimes import WORLD, afresh, against
 from tests.benchmarks.harness import Row, timed
 
-SETTLING = 1000
+SETTLING = 1000  # rows that are not scored; at most a quarter, as in the product
 STOCKS = {"30 stocks": WORLD.with_name("dow30.csv.gz"), "452 stocks": WORLD.with_name("sp452.csv.gz")}
+EXPORTS = [
+    WORLD.parent.with_name("exports") / name
+    for name in (
+        "binance_klines_btc_epoch_ms.csv",
+        "coingecko_btc_2013_2024.csv",
+        "eia_wti_1986_2018_second_sheet.xls",
+        "investing_es_ibex.csv",
+        "investing_pt_ibovespa_dot_thousands.csv",
+        "macrotrends_nvda.csv",
+        "nasdaq_com_amd_dollar_signs.csv",
+    )
+]
+"""Markets that are in no other group."""
 
 
 def returns_of(series):
@@ -23,7 +36,7 @@ def outcomes(series):
     """The log volatility a row of the rows to come, worked out apart from the product's own."""
     with np.errstate(divide="ignore"):
         logs = np.log((returns_of(series) ** 2).rolling(AHEAD).mean().shift(-AHEAD)) / 2
-    return logs[np.isfinite(logs) & (logs.index >= SETTLING)]
+    return logs[np.isfinite(logs) & (logs.index >= min(SETTLING, len(logs) // 4))]
 
 
 def explained(series, said):
@@ -36,7 +49,8 @@ def scores(series):
     year = 365.25 * (len(series.dates) - 1) / ((series.dates[-1] - series.dates[0]) / np.timedelta64(1, "D"))
     frame, came = dj.regimes(series).to_frame(), outcomes(series)
     middle, low, high = np.log(frame[["forecast", "forecast_low", "forecast_high"]].to_numpy().T / year**0.5)
-    ewma = np.log((returns_of(series) ** 2).ewm(alpha=0.06).mean().to_numpy()) / 2
+    with np.errstate(divide="ignore"):
+        ewma = np.log((returns_of(series) ** 2).ewm(alpha=0.06).mean().to_numpy()) / 2
     return explained(series, middle), explained(series, ewma), came.between(low[came.index], high[came.index]).mean()
 
 
@@ -89,6 +103,8 @@ def rows(full):
     groups = {"8 other currencies": dj.load(sample="currencies").members[1::2]}
     for name, path in ({"12 indices": WORLD} | STOCKS).items():
         groups |= {name: dj.load(path, column="all").members} if path.exists() else {}
+    if all(path.exists() for path in EXPORTS):
+        groups["7 vendors' files"] = [dj.load(path) for path in EXPORTS]
     for name, members in groups.items():
         skill, ewma, held = np.transpose([scores(series) for series in members])
         ahead = np.count_nonzero(skill > ewma)
