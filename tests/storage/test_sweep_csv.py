@@ -18,6 +18,9 @@ RELEASED = Path(__file__).parent / "released"
 OWN = {"series": RELEASED / "0.1.0" / "prices.csv", "distance": "euclidean,generalized", "chance": True}
 DJIA = {"start": 2000, "window": "90,90000", "overlap": 0.2, "periods": "auto", "perplexity": "5,7.5"}
 SAMPLES = {"sweep-own.csv": OWN | {"method": "classical,average"}, "sweep-djia.csv": DJIA | {"method": "tsne"}}
+SENSOR = {"series": RELEASED / "0.2.0" / "sensor.csv", "kind": "levels", "method": "average,complete"}
+SERIES = {"sample": "currencies", "objects": "series", "method": "average,complete"}
+SAMPLES |= {"sweep-sensor.csv": SENSOR, "sweep-series.csv": SERIES}
 
 
 @pytest.fixture
@@ -104,9 +107,23 @@ def test_a_released_sweep_keeps_its_rows_and_goes_on_as_it_began(sample, tmp_pat
         assert len(calls) == len(now) - len(then) > 0 and [file.name for file in tmp_path.iterdir()] == ["sweep.csv"]
     for row in then:
         del row["key"]
+        row["periods"] = "trends" if asked.get("kind") == "levels" else row["periods"]
         (kept,) = (each for each in now if row.items() <= each.items())
         assert kept["version"] == sample.parent.name
     assert len({row["align"] for row in now}) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "then"),
+    [
+        ("sweep-sensor.csv", {"window": "30", "periods": "trends"}),
+        ("sweep-series.csv", {"market": "keep", "distance": "correlation"}),
+    ],
+)
+def test_new_rows_of_a_released_sweep_have_its_defaults(name, then, tmp_path):
+    shutil.copyfile(RELEASED / "0.2.0" / name, tmp_path / "sweep.csv")
+    dj.sweep(**SAMPLES[name] | {"method": "average,complete,single"}, out=tmp_path, resume=True)
+    assert [then.items() <= row.items() for row in table_in(tmp_path)] == [True] * 3
 
 
 @pytest.mark.parametrize("change", [{"align": "end"}, {"kind": "levels"}, {"chance": False}, {"series": walk(437)}])

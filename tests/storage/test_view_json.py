@@ -18,6 +18,7 @@ from djia_tui.storage.view_json import read_view, view_text
 from djia_tui.windows.selection import Selection
 
 RELEASED = Path(__file__).parent / "format_1"
+FORMAT_2 = Path(__file__).parent / "released" / "0.2.0"
 FORMAT_1 = json.loads((RELEASED / "dow" / "view.json").read_text())
 OTHER = Source("two files", Origin(("/a.csv", "/b.csv"), encoding="gbk", kind="percent"))
 WHOLE = ViewState(
@@ -71,6 +72,49 @@ def test_format_1_keeps_what_was_then_the_default():
     assert (dow.colour, dow.path, dow.switches, dow.cursor) == ("cluster", True, set(), "2008-09-01")
     assert dow.camera == Camera(**FORMAT_1["camera"]) and dow.clusters == FORMAT_1["clusters"]
     assert dow.pinned == tuple(Pin(Settings(**pin, align="start")) for pin in FORMAT_1["pins"]) != ()
+
+
+def test_a_released_view_of_levels_keeps_its_trends_and_its_window(tmp_path, monkeypatch):
+    monkeypatch.chdir(FORMAT_2)
+    stored = json.loads(Path("view-sensor.json").read_text())
+    stored["source"]["path"] = str(FORMAT_2 / "sensor.csv")
+    stored["pinned"] = [{"settings": stored["settings"], "source": None}]
+    text, then = json.dumps(stored), pd.read_csv("periods-sensor.csv")
+    for _ in range(2):  # as it was, and saved again
+        (tmp_path / "view.json").write_text(text)
+        data, view = reopened(tmp_path / "view.json")
+        result = LazyResult(data, view.settings, on_the_spot()).result.to_dict()
+        assert [int(period["start"]) for period in result["periods"]] == then["start"].tolist()
+        assert (result["period_source"], result["settings"]["window"]) == ("trends", 30)
+        assert view.pinned == (Pin(view.settings),)
+        text = view_text(view, data)
+    assert dj.analyse(data, method="average").window_set.window == 24
+
+
+def test_a_released_view_of_series_keeps_the_market_and_its_clusters():
+    data, view = reopened(FORMAT_2 / "view-series.json")
+    assert (view.settings.market, view.settings.distance) == ("keep", "correlation")
+    labels = LazyResult(data, view.settings, on_the_spot()).labels(view.clusters)
+    assert [CLUSTER_LETTERS[each] for each in labels] == pd.read_csv(FORMAT_2 / "windows-series.csv")[
+        "cluster"
+    ].tolist()
+
+
+def test_a_view_notices_a_changed_labels_file(tmp_path):
+    labels, names = tmp_path / "labels.csv", dj.load(sample="currencies").names
+
+    def label(*words):
+        labels.write_text("name,bloc\n" + "".join(f"{name},{words[i % 2]}\n" for i, name in enumerate(names)))
+
+    def changes():
+        return [note for note in reopened(tmp_path / "view.json")[0].notes if "has changed" in note]
+
+    label("east", "west")
+    data = dj.load(sample="currencies", labels=labels)
+    (tmp_path / "view.json").write_text(view_text(ViewState(Settings.of(data)), data))
+    assert not changes()
+    label("west", "east")
+    assert "labels" in changes()[0]
 
 
 def test_every_part_of_a_view_and_its_source_comes_back(tmp_path):

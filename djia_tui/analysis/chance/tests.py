@@ -1,6 +1,7 @@
 """Which test of chance suits some settings, and which of the settings it depends on."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from djia_tui.settings import SPECS, Settings
 from djia_tui.windows.points import PointSet
 
 ChanceResult = Chance | BranchSupport
+_IN_PHASE = "Windows start a whole number of cycles apart, so this tests what there is besides the cycle."
 
 
 class ChanceTest(NamedTuple):
@@ -50,4 +52,7 @@ def tested(settings: Settings) -> Settings:
 def chance_test(data: Dataset, settings: Settings, callback: ProgressCallback = no_callback) -> ChanceResult:
     settings = tested(settings)
     points = pipeline.points(data, settings.changed(method=None))  # no picture is made, so none needs room
-    return chance_test_for(settings).run(points, settings, callback)
+    result, cycle = chance_test_for(settings).run(points, settings, callback), points.grid.cycle
+    if isinstance(result, Chance) and cycle and points.step == round(round(points.step / cycle) * cycle):
+        return replace(result, notes=(*result.notes, _IN_PHASE))
+    return result

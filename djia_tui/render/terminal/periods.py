@@ -95,7 +95,7 @@ def periods_picture(scene: PeriodsScene, width: int, height: int, theme: Theme) 
 
         line = line_of(evidence.threshold)
         for column in lower.left + np.flatnonzero(lower.canvas.characters[line, lower.left :] == SPACE):
-            lower.canvas.text(column, line, "╌", theme.muted)
+            lower.canvas.text(int(column), line, "╌", theme.muted)
         key = [(f"below: {SCORE}  ╌ threshold", theme.muted)]
         for index, row, score in (peaks := scene.peaks(evidence)):
             lower.canvas.text(lower.column(row), line_of(score), "●", theme.group(index) | BOLD)
