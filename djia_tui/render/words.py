@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import count
 
 import numpy as np
@@ -13,6 +14,7 @@ from djia_tui.settings import SPECS, Settings, titled
 from djia_tui.windows.points import PointSet
 
 _SHORT = {"window": "W ", "overlap": "α ", "normalise": "", "distance": "", "method": ""}
+_LEAST_NAME = 7
 
 
 def setting_phrase(name: str, settings: Settings) -> str:
@@ -79,6 +81,20 @@ def distinct(names: Sequence[str], width: int) -> list[str]:
             for index, tail in zip(indices, tails, strict=True):
                 short[index] = clipped(names[index], width - max(map(cell_len, tails))) + tail
     return short
+
+
+def fitted(phrase: str, names: Sequence[str], width: int) -> str:
+    """Cuts a phrase to `width`. One of `names` in it gives way first, and stays distinct from the others."""
+    if (excess := cell_len(phrase) - width) > 0 and (held := [name for name in names if name in phrase]):
+        name = max(held, key=len)
+        room = max(cell_len(name) - excess, min(width, _LEAST_NAME))
+        phrase = phrase.replace(name, _short_forms(tuple(names), room)[name], 1)
+    return clipped(phrase, width)
+
+
+@lru_cache(maxsize=64)
+def _short_forms(names: tuple[str, ...], width: int) -> dict[str, str]:
+    return dict(zip(names, distinct(names, width), strict=True))
 
 
 def first_fitting(phrases: Iterable[str], width: int) -> str:

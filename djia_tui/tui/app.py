@@ -173,8 +173,9 @@ class Explorer(TrimmingApp[Problem]):
         self._follow_theme()
         self.pane.show(display.draw(hints, patient), display.theme)
         if self.form:
-            self.form.display = display.has_form
-            self.form.follow(display.problem)
+            self.form.display = display.editing
+            if display.editing:
+                self.form.follow(display.problem)
         if (self.session.running or display.playing) and not self._tick:
             self._tick = later(self, FRAME_SECONDS, self._on_tick)
 
@@ -187,19 +188,24 @@ class Explorer(TrimmingApp[Problem]):
                 self.redraw()
             return self.form
 
-    async def toggle_form(self) -> None:
+    async def toggle_form(self, field: str | None = None) -> None:
         form = await self.mounted_form()
         if form.has_focus_within:
             form.action_leave()
         else:
             form.display = True
             form.follow(self.display_state.problem)
-            form.enter()
+            form.enter(field)
 
     async def on_mouse_down(self, event: events.MouseDown) -> None:
-        if self._is_on_pane(event):
-            self.screen.set_focus(None)
-            self._pressed_at = at = (int(event.screen_x), int(event.screen_y))
+        if not self._is_on_pane(event):
+            return
+        self.screen.set_focus(None)
+        at = (int(event.screen_x), int(event.screen_y))
+        if field := self.display_state.field_at(*at):
+            await self.perform(partial(self.toggle_form, field))
+        else:
+            self._pressed_at = at
             await self.perform(lambda: self.display_state.click(*at))
 
     async def on_mouse_move(self, event: events.MouseMove) -> None:
@@ -241,7 +247,7 @@ class Explorer(TrimmingApp[Problem]):
             self.theme = for_widgets.name
 
     def painted(self) -> None:
-        """Mounts the form and starts the warm-up once the first picture is up, as both would delay it."""
+        """Mounts the form, hidden, and starts the warm-up once the first picture is up, as both would delay it."""
         display = self.display_state
         if not (display.picture or display.problem or display.slow):
             return

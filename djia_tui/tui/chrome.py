@@ -64,19 +64,24 @@ def tabs_of(current: str, width: int) -> list[Tab]:
     return tabs
 
 
-def status(session: Session, page: Page, inspected: bool, activity: str, width: int, theme: Theme) -> Canvas:
-    """Shows the first that applies: a message, a prompt, the cursor's point (with no inspector), the caption."""
+def status(
+    session: Session, page: Page, caption: str, inspected: bool, unread: bool, activity: str, width: int, theme: Theme
+) -> Canvas:
+    """Shows the first that applies: a message, a prompt, the cursor's point (with no inspector), the caption.
+
+    It counts the notes if they are `unread`, which is when no box shows them.
+    """
     canvas, selection = Canvas(width, 1), session.view.selection
     if session.message:
         canvas.line(1, 0, [(session.message, theme.warning if session.warns else PLAIN)])
         return canvas
-    notes = [] if inspected else notes_of(session)
+    notes = notes_of(session) if unread else ()
     asides = [
         (f"  {activity}" if activity else "", theme.muted),
         (f"  {selection.label} selected" if selection and not inspected else "", theme.accent),
         (f"  {counted(len(notes), 'note')}: press I" if notes else "", theme.warning),
     ]
-    line: Line = [("" if page.inapplicable else page.caption, theme.muted)]
+    line: Line = [(caption, PLAIN)]
     if page.prompt or session.anchor:
         line = [(page.prompt or "Move the cursor to stretch the range, then press r.", theme.accent)]
     elif page.inspected and not inspected:

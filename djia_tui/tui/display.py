@@ -12,17 +12,20 @@ from djia_tui.render.theme import Theme
 from djia_tui.render.view_state import ViewState
 from djia_tui.series.panel import Dataset
 from djia_tui.tui import chrome
+from djia_tui.tui.folded_form import FoldedForm, folded_form
 from djia_tui.tui.input.binding import KeyGroup
 from djia_tui.tui.inspector import Inspector
 from djia_tui.tui.jobs import PATIENCE, Job, Waiting, if_ready, problem_of
 from djia_tui.tui.pages import PAGES
 from djia_tui.tui.pages.page import Page
 from djia_tui.tui.session import Session
-from djia_tui.tui.waiting import explain, show_progress, show_reading
+from djia_tui.tui.waiting import explain, show_progress, show_reading, top_border
 
-FORM_WIDTH, INSPECTOR_WIDTH = 30, 31
+SIDE_WIDTH = 31
 TOP, BOTTOM = 2, 2
-ROOM_FOR_INSPECTOR, ROOM_FOR_BOTH = 110, 136
+WIDTH_FOR_SIDE, HEIGHT_FOR_BOTH = 110, 30
+ROWS_FOR_QUALITY = 24
+"""With fewer left in the side column, the measure stays on the picture's border."""
 LEAST_WIDTH, LEAST_HEIGHT = 20, 6
 SLOW_SECONDS, HOLD_SECONDS = 1.5, 0.25
 STEP_PATIENCE = 0.08
@@ -66,6 +69,7 @@ class Display:
         self._moved = 0.0
         self._form: bool | None = None
         self._inspector: bool | None = None
+        self._folded: list[str] = []
 
     @property
     def tab(self) -> str:
@@ -83,30 +87,40 @@ class Display:
 
     @property
     def has_form(self) -> bool:
-        by_default = self.width >= ROOM_FOR_BOTH and self.page.uses_settings
+        """By default the form only shares the inspector's column, as a column of its own would be mostly empty."""
+        by_default = self.width >= WIDTH_FOR_SIDE and self.height >= HEIGHT_FOR_BOTH and self._inspectable
         return self.editing or (by_default if self._form is None else self._form)
 
     @property
     def has_inspector(self) -> bool:
-        return self.width >= ROOM_FOR_INSPECTOR if self._inspector is None else self._inspector
+        return self._inspectable and (self.width >= WIDTH_FOR_SIDE if self._inspector is None else self._inspector)
 
     @property
-    def left(self) -> int:
-        return FORM_WIDTH if self.has_form else 0
+    def _inspectable(self) -> bool:
+        return self.page.inspected and not self.page.inapplicable
+
+    @property
+    def _view_width(self) -> int:
+        return self.width - (SIDE_WIDTH if self.has_form or self.has_inspector else 0)
 
     def show(self, tab: str) -> None:
         self.session.view.tab = tab
 
     def toggle_panels(self) -> None:
-        """On a wide screen, shows or hides both panels. On a narrow one, cycles: form, inspector, neither."""
+        """On a wide screen, shows or hides the side column. On a narrow one, cycles: form, inspector, neither."""
         neither = not (self.has_form or self.has_inspector)
-        if self.width >= ROOM_FOR_INSPECTOR:
-            self._form = self._inspector = neither
-        else:
+        if self.width < WIDTH_FOR_SIDE:
             self._form, self._inspector = neither, self.has_form
+        elif not self._inspectable:
+            self._form = neither or None
+        else:
+            self._form = self._inspector = None if neither else False
 
     def toggle_inspector(self) -> None:
-        self._inspector = not self.has_inspector
+        if self._inspectable:
+            self._inspector = not self.has_inspector
+        else:
+            self.session.say("This view has no inspector.")
 
     def toggle_theme(self) -> None:
         self.theme = replace(self.theme, dark=not self.theme.dark)
@@ -161,11 +175,16 @@ class Display:
                 if tab.left <= x < tab.right:
                     self.show(name)
         elif self._holds(x, y):
-            self.page.click(x - self.left, y - TOP)
+            self.page.click(x, y - TOP)
 
     def drag(self, start: tuple[int, int], end: tuple[int, int]) -> None:
         if self._holds(*start):
-            self.page.drag((start[0] - self.left, start[1] - TOP), (end[0] - self.left, end[1] - TOP))
+            self.page.drag((start[0], start[1] - TOP), (end[0], end[1] - TOP))
+
+    def field_at(self, x: int, y: int) -> str | None:
+        """The name of the folded form's field in a cell."""
+        row = y - TOP - 1
+        return self._folded[row] if x >= self.width - SIDE_WIDTH and 0 <= row < len(self._folded) else None
 
     def draw(self, hints: list[KeyGroup], patient: bool) -> Canvas:
         session, theme, screen = self.session, self.theme, Canvas(self.width, self.height)
@@ -223,37 +242,53 @@ class Display:
 
     def _holds(self, x: int, y: int) -> bool:
         picture = self.picture
-        return picture is not None and 0 <= x - self.left < picture.width and 0 <= y - TOP < picture.height
+        return picture is not None and 0 <= x < picture.width and 0 <= y - TOP < picture.height
 
     def _draw_all(self, screen: Canvas, theme: Theme, hints: list[KeyGroup]) -> None:
-        session, page = self.session, self.page
-        inspected = (
-            page.inspected
-            and not page.inapplicable
-            and self.has_inspector
-            and self.width - self.left > INSPECTOR_WIDTH + LEAST_WIDTH
-        )
-        width = self.width - self.left - (INSPECTOR_WIDTH if inspected else 0)
-        height = self.height - TOP - BOTTOM
+        session, page, inspected = self.session, self.page, self.has_inspector
+        width, height = self._view_width, self.height - TOP - BOTTOM
         session.keep_working()
         screen.paste(chrome.header(session, self.tab, page.uses_settings, self.width, theme))
         screen.paste(chrome.footer(hints, self.width, theme), 0, self.height - 1)
-        if self.has_form:  # the form covers this, once its widgets are made
-            screen.paste(Canvas(FORM_WIDTH - 2, height - 2).framed(theme, "Settings"), 0, TOP)
-        self.cramped = width < LEAST_WIDTH or height < LEAST_HEIGHT
+        self._folded, self.cramped = [], width < LEAST_WIDTH or height < LEAST_HEIGHT
         if self.cramped:
-            screen.line(self.left, TOP, [("Too small to draw.", theme.warning)])
+            screen.line(0, TOP, [("Too small to draw.", theme.warning)])
             return
-        screen.paste(self._view(page, width, height, theme), self.left, TOP)
+        screen.paste(self._view(page, width, height, theme), 0, TOP)
         self._run_deferred()
-        if inspected:
-            screen.paste(Inspector(session, page, INSPECTOR_WIDTH, theme).draw(height), self.left + width, TOP)
+        # Once entered, the form's widgets fill the side column.
+        unread = not (self.editing or self._draw_side(screen, width, height, theme))
         activity = [each.carry_on() for each in self.pages.values()]
         activity += [each.words for each in self.deferred] + [chore.words for chore in session.jobs.chores.values()]
-        status = chrome.status(
-            session, page, inspected, ", ".join(filter(None, activity)) or self.activity, self.width, theme
-        )
+        doing = ", ".join(filter(None, activity)) or self.activity
+        # The map says inside its frame how to read it.
+        caption = "" if page.inapplicable or self.tab == "map" else page.caption
+        status = chrome.status(session, page, caption, inspected, unread, doing, self.width, theme)
         screen.paste(status, 0, self.height - BOTTOM)
+
+    def _draw_side(self, screen: Canvas, x: int, height: int, theme: Theme) -> bool:
+        """Stacks the folded form, the picture's quality and the inspector. Returns whether the notes were shown."""
+        session, side, y = self.session, Canvas(SIDE_WIDTH, height), 0
+        if self.has_form:
+            subject = session.view.settings, session.known_window_set, self.page
+            form = session.cached(self._folded_form, subject, theme)
+            side.paste(form.canvas)
+            self._folded, y = form.fields[: height - 1], form.canvas.height
+        inspector = Inspector(session, self.page, self.tab == "map", SIDE_WIDTH, theme)
+        if self.has_inspector:
+            if height - y >= ROWS_FOR_QUALITY and (quality := inspector.quality()):
+                side.paste(quality, 0, y)
+                y += quality.height
+                if self.picture:  # its border has the same measure
+                    screen.paste(top_border(x, self.page.heading, [], theme), 0, TOP)
+            side.paste(inspector.draw(height - y), 0, y)
+        screen.paste(side, x, TOP)
+        return inspector.has_shown_notes
+
+    def _folded_form(self, _subject: object, theme: Theme) -> FoldedForm:
+        from djia_tui.tui.widgets.fields import fields_of  # late, as it imports this module
+
+        return folded_form(list(fields_of(self)), self.session.view.settings, SIDE_WIDTH, theme)
 
     def _view(self, page: Page, width: int, height: int, theme: Theme) -> Canvas:
         if page.inapplicable:

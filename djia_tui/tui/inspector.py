@@ -1,10 +1,12 @@
 """The inspector: the boxes about the cursor, the mark, the selection and the picture, as many as fit."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from djia_tui.analysis.groups import ThenAndNow, then_and_now
 from djia_tui.analysis.stretches import Cluster, likest_periods
 from djia_tui.analysis.two_points import PointPair, compare_points, sampled_distances
+from djia_tui.formatting import measure
+from djia_tui.methods import METHODS, TREES
 from djia_tui.render.terminal import inspector as boxes
 from djia_tui.render.terminal.parts.canvas import Canvas, Line
 from djia_tui.render.theme import Theme
@@ -58,30 +60,38 @@ def _marked_pair(session: Session) -> PointPair | None:
 class Inspector:
     """Stacks boxes by priority. Each box's method returns it, returns None, or raises Waiting."""
 
-    def __init__(self, session: Session, page: Page, width: int, theme: Theme) -> None:
+    def __init__(self, session: Session, page: Page, on_map: bool, width: int, theme: Theme) -> None:
         self._session, self._view, self._lazy, self._page = session, session.view, session.lazy, page
-        self._width, self._theme = width, theme
+        self._on_map, self._width, self._theme = on_map, width, theme
+        self.has_shown_notes = False
 
     def draw(self, height: int) -> Canvas:
-        theme, notes = self._theme, " ".join(notes_of(self._session))
-        # Notes matter more than measures, so if they cannot fit, a line still points to them.
-        in_full, pointer = (
-            self._words("Notes", text, theme.warning) for text in (notes, notes and "Press I to read them.")
-        )
-        asked_for: list[Sequence[Part]] = [[self._then_and_now], [self._pair], [self._selection], [self._jumps]]
-        near: list[Sequence[Part]] = [[self._nearest], [self._farthest]]
+        notes = self._words("Notes", " ".join(notes_of(self._session)), self._theme.warning)
+        asked_for: list[Part] = [self._then_and_now, self._pair, self._selection, self._jumps]
+        near: list[Part] = [self._nearest, self._farthest]
         tight = height < ROOM_FOR_THREE and (self._view.mark or self._view.selection or self._view.path)
-        parts = [*asked_for, *near, [self._point]] if tight else [[self._point], *asked_for, *near]
+        parts = [*asked_for, *near, self._point] if tight else [self._point, *asked_for, *near]
         canvas, y = Canvas(self._width, height), 0
-        for choices in (*parts, [in_full, pointer], [self._unusual], [self._quality]):
-            for part in choices:
-                if (drawn := if_ready(part)) and y + drawn.height <= height:
-                    canvas.paste(drawn, 0, y)
-                    y += drawn.height
-                    break
-        if (drawn := self._words("How to read it", self._page.advice, theme.muted)()) and y + drawn.height <= height:
-            canvas.paste(drawn, 0, height - drawn.height)
+        for part in (*parts, notes, self._unusual):
+            if (drawn := if_ready(part)) and y + drawn.height <= height:
+                canvas.paste(drawn, 0, y)
+                y += drawn.height
+                self.has_shown_notes |= part is notes
         return canvas
+
+    def quality(self) -> Canvas | None:
+        """The measures of a map or tree. Each has its row before it is known, so that the boxes below hold still."""
+        if not (self._on_map or self._page.of_tree):
+            return None
+        of_tree, settings = self._page.of_tree, self._view.settings
+        method = (settings.as_tree if of_tree else settings).method
+
+        def shown(name: str) -> tuple[str, str]:
+            words = if_ready(lambda: measure((self._lazy.of_tree if of_tree else self._lazy).measure(name)))
+            return name, words or "…"
+
+        names = [METHODS[method].measure, *([] if method in TREES else ["trustworthiness"])]
+        return self._box(boxes.quality_box, tuple(map(shown, names)), self._session.known_chance)
 
     def _box(self, draw: Callable[..., Canvas], *arguments: object) -> Canvas:
         return self._session.cached(draw, *arguments, self._width, self._theme)
@@ -139,11 +149,10 @@ class Inspector:
         return self._box(boxes.jumps_box, self._lazy.window_set, jumps) if jumps else None
 
     def _unusual(self) -> Canvas | None:
+        """Names the map's stars. Where they are an artefact of the distance, only `U` lists them, with the reason."""
+        if not self._on_map:
+            return None
         self._lazy.result  # noqa: B018 (the picture comes first)
-        unusual = self._lazy.unusual
-        tested = None if unusual.caveat else if_ready(lambda: self._lazy.unusual_chance)
-        return self._box(boxes.unusual_box, self._lazy.window_set, unusual, tested) if unusual.top else None
-
-    def _quality(self) -> Canvas:
-        lazy = self._lazy.of_tree if self._page.of_tree else self._lazy
-        return self._box(boxes.quality_box, lazy.quality, self._session.known_chance)
+        if (unusual := self._lazy.unusual).caveat or not unusual.top:
+            return None
+        return self._box(boxes.unusual_box, self._lazy.window_set, unusual, if_ready(lambda: self._lazy.unusual_chance))

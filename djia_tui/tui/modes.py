@@ -13,6 +13,7 @@ class AlongPoints:
     """Each point has its own dates, so time moves the cursor, and selections are of dates."""
 
     moves = "← → move it through time"
+    tree_caption = "The farther left branches meet, the more they differ. Thick ones are folded."
     cluster_caption = "An episode is a cluster's unbroken run."
     whole_frames = False
     """Whether a picture waits for all its parts. They would flicker if each step brought them in one by one."""
@@ -50,6 +51,9 @@ class ByTrailingWindow(AlongPoints):
     """Points are series, so time moves their trailing window, and selections are of names."""
 
     moves = "h j k l move it"
+    tree_caption = (
+        "Series that join near their names moved together. Strong cells are high correlations; t lists the groups."
+    )
     cluster_caption = "Each cluster's members."
     whole_frames = True
 

@@ -30,8 +30,11 @@ def show_progress(canvas: Canvas, job: Job, title: str, theme: Theme) -> None:
     """Draws the new title and a progress bar over the top border, hiding the old picture's title and measure."""
     slow = time.monotonic() - job.began > QUIET_SECONDS
     aside = _progress_line(job, max(canvas.width - 44, 2 * canvas.width // 3 - 6), theme) if slow else []
-    top = Canvas(canvas.width - 2, 0).framed(theme, title, aside)
-    canvas.paste(Canvas(canvas.width, 1).paste(top))
+    canvas.paste(top_border(canvas.width, title, aside, theme))
+
+
+def top_border(width: int, title: str, aside: Line, theme: Theme) -> Canvas:
+    return Canvas(width, 1).paste(Canvas(width - 2, 0).framed(theme, title, aside))
 
 
 def show_reading(canvas: Canvas, origin: Origin, job: Job, theme: Theme) -> None:

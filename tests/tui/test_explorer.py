@@ -28,7 +28,7 @@ from tests.walks import walk
 
 def map_marks(ui):
     """The style of each cell in the map's panel that has something in it."""
-    canvas, panel = ui.canvas, np.s_[5:34, 32:127]
+    canvas, panel = ui.canvas, np.s_[5:34, 2:127]
     return canvas.styles[panel][canvas.characters[panel] != ord(" ")].tolist()
 
 
@@ -36,13 +36,13 @@ def map_marks(ui):
 @in_loop
 async def test_opens_on_the_map_with_its_measure_and_legend(size):
     async with explorer(size=size) as ui:
-        assert f"KL {measure(dj.analyse().quality['kl'])}" in ui.text
+        assert re.findall(r"KL +([\d.]+)", ui.text) == [measure(dj.analyse().quality["kl"])]
         assert "266 windows" in ui.text and re.search("1959 ■+ 2021", ui.text)
-        assert ("Perplexity" in ui.text) == ("Nearest" in ui.text) == (size[0] > 80)
+        assert ("Normalise" in ui.text) == ("Nearest" in ui.text) == (size[0] > 80)
         await ui.press("b")
-        assert ("Perplexity" in ui.text, "Nearest" in ui.text) == (size[0] == 80, False)
+        assert ("Normalise" in ui.text, "Nearest" in ui.text) == (size[0] == 80, False)
         await ui.press("b")
-        assert ("Perplexity" in ui.text, "Nearest" in ui.text) == (size[0] > 80, True)
+        assert ("Normalise" in ui.text, "Nearest" in ui.text) == (size[0] > 80, True)
 
 
 def test_keys_step_settings_and_capitals_and_u_go_back():
@@ -73,6 +73,7 @@ def test_presets():
 @in_loop
 async def test_the_form_shows_only_what_applies():
     async with explorer() as ui:
+        await ui.press("s")
         assert "Perplexity" in ui.text and "Lorentzian" not in ui.text
         await ui.press(*"MDDDD")
         assert "Perplexity" not in ui.text and "Lorentzian" in ui.text
@@ -96,7 +97,7 @@ async def test_an_invalid_entry_is_explained_beside_its_field_and_the_picture_st
     async with explorer() as ui:
         marks = len(map_marks(ui))
         await ui.press("s", "down", *typed, "enter")
-        form = [line[1:29] for line in ui.text.splitlines()]
+        form = [line[130:159] for line in ui.text.splitlines()]
         below = next(y for y, line in enumerate(form) if "Window" in line) + 1
         assert reason in " ".join(" ".join(form[below : below + 2]).split())
         assert len(map_marks(ui)) > 0.5 * marks > 30

@@ -80,8 +80,9 @@ async def test_a_date_outside_the_span_offers_to_widen_it_and_so_does_the_palett
         await ui.press("enter")
         window_set, window = ui.session.window_set, ui.session.window
         assert window_set.start(window) <= "1929-10-29" <= window_set.end(window)
+        await ui.press("s")
         assert re.search("Align +end", ui.text)
-        await ui.press(":", *"span paper", "enter")
+        await ui.press("s", ":", *"span paper", "enter", "s")
         assert "266 windows" in ui.text and re.search("Align +start", ui.text)
 
 

@@ -148,7 +148,7 @@ async def test_the_tree_folds_cuts_and_selects():
     async with explorer() as ui:
         await ui.press("2")
         rows = sizes()
-        assert sum(rows) == 266 and len(rows) == 35 and "cophenetic 0.988" in ui.text and "suggests 2" in ui.text
+        assert sum(rows) == 266 and len(rows) == 35 and re.search("cophenetic +0.988", ui.text) and "suggests 2" in ui.text
         await ui.press("h", "h", "enter")
         assert sum(sizes()) == 266 and len(sizes()) < len(rows)
         await ui.press("S")
@@ -168,7 +168,7 @@ async def test_compare_fills_sorts_and_adopts():
             d: dj.analyse(method="classical", distance=d).quality["normalised_stress"]
             for d in ("canberra", "dice", "euclidean", "generalized")
         }
-        listed = re.findall(r"[│╯] (Canberra|Dice|Euclidean|Generalized) +★?[\d,.]+ +★?[\d.]", ui.text)
+        listed = re.findall(r"(?m)^ (Canberra|Dice|Euclidean|Generalized) +★?[\d,.]+ +★?[\d.]", ui.text)
         assert [name.lower() for name in listed] == sorted(stresses, key=stresses.get)
         assert ui.text.count("◉") == 5
         await ui.press("l", "enter")

@@ -19,7 +19,7 @@ async def test_every_comparison_has_its_entries_for_every_kind_of_point(objects)
     async with explorer(PANEL, size=(80, 24), objects=objects, method="classical") as ui:
         counts = {name: len(comparison.entries(ui.session)) for name, comparison in COMPARISONS.items()}
         assert counts["experiments"] == (4 if objects == "series" else 12) and counts["distances"] == 12
-        await ui.press("?")
+        await ui.press("?", "space", "space")
         assert "Which move together?" in ui.text
 
 
@@ -38,7 +38,7 @@ async def test_a_date_typed_before_the_regimes_are_known_is_gone_to_afterwards(m
 @in_loop
 async def test_an_artefact_is_not_offered_as_unusual_without_its_reason():
     async with explorer(method="classical") as ui:
-        assert "singles out" in ui.text and "1996-11" not in ui.text
+        assert "Most unusual" not in ui.text and "1996-11" not in ui.text
         await ui.press("U")
         assert "near the span's mean" in " ".join(ui.text.replace("│", " ").split())
 

@@ -33,7 +33,7 @@ def map_of(ui):
 async def test_the_first_screen_explains_itself(size, least):
     async with explorer(size=size) as ui:
         assert re.search(r"mark is 60 trading days.*similar prices", ui.text)
-        assert re.search("2008(-10| Global financial crash)", ui.text) and re.search("1960─+1970─+1980", ui.text)
+        assert re.search("2008(-10| Global financial crash)", ui.text) and re.search("1960─.*─1970─.*─1980", ui.text)
         assert ("shuffled" in ui.text) == (size[1] > 24)
         assert marks_in(panel_of(ui.canvas, "t-SNE").characters) >= least
 

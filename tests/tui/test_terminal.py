@@ -53,14 +53,14 @@ def test_ctrl_z_and_sigtstp_hand_the_terminal_to_the_shell_and_fg_repaints_all()
         command = shlex.join([*COMMAND, "--method", "classical"])
         for launch, by_key in ((f"sh -c {shlex.quote(command + '; true')}", True), (command, False)):
             terminal.press(launch + "\r")
-            terminal.wait_for("Try next")
+            terminal.wait_for("Normalise")
             if by_key:
                 terminal.press("\x1a")
             else:
                 psutil.Process(terminal.process.pid).children()[0].send_signal(signal.SIGTSTP)
             terminal.wait_for(r"(?s)\x1b\[\?1049l.*Stopped.*ready> ")
             terminal.press("fg\r")
-            terminal.wait_for(r"(?s)\x1b\[\?1049h.*266 windows.*Try next.*quit")
+            terminal.wait_for(r"(?s)\x1b\[\?1049h.*266 windows.*Normalise.*quit")
             terminal.press("q")
             terminal.wait_for("ready> ")
 
@@ -85,7 +85,7 @@ def test_quitting_lets_an_export_finish(tmp_path):
 
 def test_no_color_sends_no_colours():
     with Terminal("--method", "classical", environment={"NO_COLOR": "1"}) as terminal:
-        terminal.wait_for("Try next")
+        terminal.wait_for("Normalise")
         codes = {code for codes in re.findall(r"\x1b\[([\d;]*)m", terminal.output) for code in codes.split(";")}
         assert codes <= {"", "0", "1", "2", "7", "39", "49"}
 

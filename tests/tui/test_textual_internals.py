@@ -15,7 +15,7 @@ def test_only_one_module_reaches_into_textual():
 
 def test_only_changed_cells_are_sent_and_the_form_follows_the_first_picture():
     with Terminal("--method", "classical") as terminal:
-        terminal.wait_for("Try next")
+        terminal.wait_for("Normalise")
         terminal.press("b")
         terminal.wait_for("◉ 2020-12-07")
         terminal.press("\x1b[D")
@@ -29,7 +29,7 @@ def test_only_changed_cells_are_sent_and_the_form_follows_the_first_picture():
 
 def test_a_latin_1_terminal_gets_ascii_and_may_type_accents():
     with Terminal("--method", "classical", environment={"PYTHONIOENCODING": "latin-1"}) as terminal:
-        terminal.wait_for("Try next")
+        terminal.wait_for("Normalise")
         terminal.press("g")
         terminal.wait_for("A date such as")
         terminal.press("é\r", "latin-1")

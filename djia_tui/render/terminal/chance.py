@@ -18,6 +18,7 @@ from djia_tui.render.terminal.parts.tables import table, text
 from djia_tui.render.terminal.tree.dendrogram import support_style
 from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Theme
 from djia_tui.render.ticks import Axis
+from djia_tui.render.words import fitted
 
 _EIGHTHS = np.array([ord(block) for block in " ▁▂▃▄▅▆▇█"])
 _PRINTED_GROUPS = 30
@@ -39,13 +40,14 @@ def support_panel(
     verdict, length, groups = _verdict(result, width, theme), min(20, width // 6), result.groups
     rows = max(1, height - verdict.height - 4)
     top = max(0, min((marked or 0) - rows // 2, len(groups) - rows))
-    listing = Canvas(width - 2, rows + 2)
+    listing, room = Canvas(width - 2, rows + 2), width - length - 16
+    everyone = sorted({name for group in groups for name in group.names})
     listing.text(1, 0, f"{'support':{length + 6}}size  group", theme.muted)
     listing.text(1, 1, "─" * (width - 4), theme.faint)
     for index, group in list(enumerate(groups))[top : top + rows]:
         style, (full, empty) = support_style(group.support, theme), bar(group.support, length)
         line = [(f"{group.support:4.0%} {full}", style), (empty, theme.faint), (f"{len(group.names):5,}  ", PLAIN)]
-        names = names_within(group.names, width - length - 16), REVERSE if index == marked else PLAIN
+        names = fitted(names_within(group.names, room), everyone, room), REVERSE if index == marked else PLAIN
         listing.line(1, 2 + index - top, [*line, names], width - 4)
     shown = f"groups {top + 1} to {top + rows} of {len(groups):,} · " if rows < len(groups) else ""
     foot = [(f"{shown}{FIRM:.0%} is firm · blocks of {result.block} rows", theme.muted)]

@@ -1,7 +1,7 @@
 """The boxes that describe the point at the cursor, its neighbours, the mark, a selection and a picture's quality."""
 
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from djia_tui.measures import MEASURES
 from djia_tui.render.terminal.parts.canvas import Canvas, Line, width_of
 from djia_tui.render.terminal.parts.sparklines import sparkline
 from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Theme
-from djia_tui.render.words import clipped, letters_of
+from djia_tui.render.words import clipped, distinct, fitted, letters_of
 from djia_tui.series.calendar import Grid
 from djia_tui.series.dates import shown
 from djia_tui.series.events import events_on
@@ -25,6 +25,7 @@ from djia_tui.windows.points import PointSet
 from djia_tui.windows.selection import Selection
 
 PAIR_ROWS = 5
+_IN_A_LINE = 44
 _VERDICTS = {5: "very alike", 25: "alike", 75: "no more alike than most", 100: "far apart in truth"}
 """A pair's verdict, keyed by the highest percentile of distance that earns it."""
 BoxRow = tuple[Line, Line]
@@ -78,6 +79,10 @@ def _period(window_set: PointSet, index: int, theme: Theme) -> list[tuple[str, i
     return [_letter(window_set, period, theme), (f" {window_set.periods.items[period].title}".rstrip(), PLAIN)]
 
 
+def _label(window_set: PointSet, index: int, width: int) -> str:
+    return fitted(window_set.label(index), window_set.names, width)
+
+
 def _grid_and_path(window_set: PointSet, index: int) -> tuple[Grid, np.ndarray]:
     grid = window_set.grids[window_set.members[index]]
     return grid, grid.values[window_set.firsts[index] : window_set.lasts[index] + 1]
@@ -88,13 +93,14 @@ def window_line(window_set: PointSet, index: int, theme: Theme) -> Line:
     grid, fact = window_set.grids[window_set.members[index]], window_set.main_fact(index)
     figure = (fact, BOLD) if fact else _change(grid, window_set.stats.summary(index).change, theme)
     when = _period(window_set, index, theme) or [(window_set.dates_of(index), theme.muted)]
-    return [(f"◉ {window_set.title(index)} ", BOLD), figure, ("  ", PLAIN), *when]
+    return [(f"◉ {fitted(window_set.title(index), window_set.names, _IN_A_LINE)} ", BOLD), figure, ("  ", PLAIN), *when]
 
 
 def point_box(window_set: PointSet, index: int, matrix: Canvas | None, width: int, theme: Theme) -> Canvas:
     """`matrix` is the picture of its `own_matrix`, if it has one."""
     (grid, values), summary = _grid_and_path(window_set, index), window_set.stats.summary(index)
     (title, subtitle), period = window_set.headings(index), _period(window_set, index, theme)
+    title, subtitle = fitted(title, window_set.names, width - 6), fitted(subtitle, window_set.names, width - 4)
     facts = [_figure(label, fact, theme) for label, fact in window_set.facts(index).items()]
     moves = _change_rows(grid, summary.change, summary.volatility, theme, window_set.whose_figures)
     rows: list[BoxRow] = [([(subtitle, BOLD if period else PLAIN)], [])] if subtitle else []
@@ -105,13 +111,14 @@ def point_box(window_set: PointSet, index: int, matrix: Canvas | None, width: in
         rows += [([(sparkline(values, width - 4, 7), theme.accent)], []), ends, *moves, *facts]
     if period:
         rows.append(([("period ", theme.muted), *period], []))
-    if window_set.series.bundled:
-        # Always two rows, so that the boxes below hold still as the cursor moves.
-        rows_of_point = int(window_set.firsts[index]), int(window_set.lasts[index])
-        events = [event.name for event in events_on(window_set.series, grid, *rows_of_point)]
-        events = events if len(events) <= 2 else [events[0], f"and {len(events) - 1} more events"]
-        rows += [([(event, theme.warning)], []) for event in [*events, "", ""][:2]]
     drawn = box(title, rows, width, theme)
+    if window_set.series.bundled and (
+        events := events_on(window_set.series, grid, int(window_set.firsts[index]), int(window_set.lasts[index]))
+    ):
+        # On the border, so that the boxes below hold still as the cursor moves.
+        more = f" +{len(events) - 1}" if len(events) > 1 else ""
+        name = clipped(events[0].name, width - 4 - len(more))
+        drawn.label(1, drawn.height - 1, [(name, theme.warning), (more, theme.muted)], width - 4)
     return drawn.paste(matrix, (width - matrix.width) // 2, 1) if matrix else drawn
 
 
@@ -121,8 +128,8 @@ def _blank(count: int) -> list[BoxRow]:
 
 def pair_line(window_set: PointSet, pair: PointPair, theme: Theme) -> Line:
     return [
-        (f"◆ {window_set.label(pair.first)}", theme.warning | BOLD),
-        (f"  ◉ {window_set.label(pair.second)}", BOLD),
+        (f"◆ {_label(window_set, pair.first, _IN_A_LINE // 2)}", theme.warning | BOLD),
+        (f"  ◉ {_label(window_set, pair.second, _IN_A_LINE // 2)}", BOLD),
         ("  distance ", theme.muted),
         (measure(pair.distance), BOLD),
         (f", more than {_share(pair)} of pairs; i: paths", theme.muted),
@@ -142,7 +149,9 @@ def pair_box(window_set: PointSet, pair: PointPair, width: int, theme: Theme) ->
         values = values[np.linspace(0, len(values) - 1, min(len(values), 2 * chart.width)).round().astype(int)]
         paths.append(grid.quantity.additive(values) - grid.quantity.additive(values[:1]))
         change = _change(grid, window_set.stats.summary(int(index)).change, theme)
-        rows.append(([(f"{sign} {window_set.label(int(index))}", style | BOLD)], [change]))
+        rows.append(
+            ([(f"{sign} {_label(window_set, int(index), width - 7 - len(change[0]))}", style | BOLD)], [change])
+        )
     low, high = np.min(paths), np.max(paths)
     for path, style in zip(paths, styles, strict=True):
         x = np.linspace(0, 2 * chart.width - 1, len(path))
@@ -174,9 +183,9 @@ def then_and_now_box(change: ThenAndNow, width: int, theme: Theme) -> Canvas:
     then, now = (end[:10] for end in change.ends)
     rows: list[BoxRow] = [([(f"◆ {then}", theme.warning)], [(f"◉ {now}", BOLD)])]
     rows.append(row("mean r", theme.muted, *change.mean_correlations))
-    each = (width - 17) // 2
-    for pair in change.pairs:
-        rows.append(row(" ".join(clipped(name, each) for name in pair.names), PLAIN, pair.then, pair.now))
+    names = sorted({name for pair in change.pairs for name in pair.names})
+    short = dict(zip(names, distinct(names, (width - 17) // 2), strict=True))
+    rows += [row(" ".join(short[name] for name in pair.names), PLAIN, pair.then, pair.now) for pair in change.pairs]
     return box("Then and now", rows, width, theme, "most changed pairs")
 
 
@@ -187,10 +196,10 @@ def nearest_box(
     rows: list[BoxRow] = []
     for rank, (index, distance) in enumerate(zip(near.windows.tolist(), near.distances.tolist(), strict=True), 1):
         left = [(str(rank), theme.accent | REVERSE | BOLD), (" ", PLAIN)] if ranked else []
-        left.append((window_set.label(index), PLAIN))
+        words = measure(distance) if origin is None else window_set.closeness(origin, index, distance)
+        left.append((_label(window_set, index, width - 5 - width_of(left) - len(words)), PLAIN))
         if len(window_set.names) == 1:
             left += [(" ", PLAIN), _letter(window_set, window_set.period_of[index], theme)]
-        words = measure(distance) if origin is None else window_set.closeness(origin, index, distance)
         rows.append((left, [(words, theme.muted)]))
     return box(title, rows or wrapped("All others overlap.", width, theme.muted), width, theme)
 
@@ -198,12 +207,12 @@ def nearest_box(
 def unusual_box(
     window_set: PointSet, unusual: Unusual, tested: UnusualChance | None, width: int, theme: Theme
 ) -> Canvas:
-    if unusual.caveat:
-        words = "This distance singles out prices near their mean. For the crashes, press a twice."
-        return box("Most unusual", wrapped(words, width, theme.muted), width, theme, "U lists them")
     scores = [(window_set.happening(index), measure(float(unusual.scores[index]))) for index in unusual.top]
     room = all(len(words + score) <= width - 5 for words, score in scores)  # if not, drop scores, not event names
-    rows: list[BoxRow] = [([(words, PLAIN)], [(score if room else "", theme.muted)]) for words, score in scores]
+    rows: list[BoxRow] = [
+        ([(fitted(words, window_set.names, width - 4), PLAIN)], [(score if room else "", theme.muted)])
+        for words, score in scores
+    ]
     return box(window_set.kind.most_unusual, rows, width, theme, tested.brief if tested else "")
 
 
@@ -211,13 +220,15 @@ def jumps_box(window_set: PointSet, jumps: Sequence[Jump], width: int, theme: Th
     rows: list[BoxRow] = [([("into", theme.muted)], [(f"{'drawn':>7}{'true':>8}", theme.muted)])]
     for jump in jumps:
         drawn, true = (f"×{size:.0f}" if 10 <= size < 1e5 else f"×{size:.2g}" for size in (jump.drawn, jump.true))
-        rows.append(([(window_set.label(jump.window + 1), theme.warning)], [(f"{drawn:>7}{true:>8}", PLAIN)]))
+        rows.append(
+            ([(_label(window_set, jump.window + 1, width - 20), theme.warning)], [(f"{drawn:>7}{true:>8}", PLAIN)])
+        )
     return box("Biggest jumps", rows, width, theme, "× the median step")
 
 
 def chosen_series_box(window_set: PointSet, selection: Selection, mask: np.ndarray, width: int, theme: Theme) -> Canvas:
     chosen = np.flatnonzero(mask)
-    rows = wrapped(listed([window_set.name(index) for index in chosen.tolist()], 8), width, PLAIN)
+    rows = wrapped(listed([_label(window_set, index, width - 5) for index in chosen.tolist()], 8), width, PLAIN)
     if (within := window_set.correlation_within(chosen)) is not None:
         rows.append(_figure("mean r among them", f"{within:.2f}", theme))
     return box(f"Selected: {selection.label}", rows, width, theme)
@@ -246,14 +257,9 @@ def selection_box(
     return box(f"Selected: {selection.label}", rows, width, theme)
 
 
-def quality_box(quality: Mapping[str, float | None], chance: ChanceResult | None, width: int, theme: Theme) -> Canvas:
-    rows = [
-        _figure(MEASURES[name].title + " ↑↓"[1 + MEASURES[name].lower_is_better], measure(value), theme)
-        for name, value in quality.items()
-    ]
-    if chance is None:
-        rows.append(_figure("beats chance?", "press 9", theme, theme.accent))
-    else:
-        style = (theme.good if chance.real else theme.warning) | BOLD
-        rows.append(_figure(*chance.brief, theme, style))
-    return box("Quality", rows, width, theme, "↑ ↓ which is better")
+def quality_box(measures: Sequence[tuple[str, str]], chance: ChanceResult | None, width: int, theme: Theme) -> Canvas:
+    """`measures` are names with their values as written. The chance test has a row once it has been run."""
+    rows = [_figure(MEASURES[name].title, value, theme) for name, value in measures]
+    if chance:
+        rows.append(_figure(*chance.brief, theme, (theme.good if chance.real else theme.warning) | BOLD))
+    return box("Quality", rows, width, theme)

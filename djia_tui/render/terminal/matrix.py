@@ -9,9 +9,10 @@ from rich.cells import cell_len
 from djia_tui.formatting import measure
 from djia_tui.render.scenes.matrix import CorrelationScene, DistanceScene, pooled, spread
 from djia_tui.render.terminal.map.strip import periods_along
-from djia_tui.render.terminal.parts.canvas import Canvas, Line, clipped
+from djia_tui.render.terminal.parts.canvas import Canvas, Line
 from djia_tui.render.terminal.parts.heat import correlation_legend, correlation_levels, heat_legend, heat_map, text_on
 from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Scale, Theme
+from djia_tui.render.words import distinct, fitted
 
 _LONGEST_NAME = 12
 _SMALL_ROWS = 8
@@ -34,9 +35,11 @@ class DistancePicture:
         self.canvas = Canvas(width, height).paste(self._heat(scene, selected), self.left, 1)
         self._draw_groups(scene)
         for place, label in down.items():
-            self.canvas.text(0, 1 + self._cell(place, self.height), clipped(label, self.left - 3), theme.muted)
+            short = fitted(label, scene.window_set.names, self.left - 3)
+            self.canvas.text(0, 1 + self._cell(place, self.height), short, theme.muted)
         free = 0
-        for place, label in scene.ticks(self.width, self.width // 8).items():
+        for place, whole in scene.ticks(self.width, self.width // 8).items():
+            label = fitted(whole, scene.window_set.names, _LONGEST_NAME) if whole in scene.window_set.names else whole
             if free <= (x := self.left + self._cell(place, self.width)) <= width - cell_len(label):
                 self.canvas.text(x, self.height + 1, "╵", theme.faint)
                 free = self.canvas.text(x, self.height + 2, label, theme.muted) + 1
@@ -95,6 +98,7 @@ class CorrelationPicture:
     ) -> None:
         self.scene, self.theme, count = scene, theme, len(scene.names)
         self._name_width = min(_LONGEST_NAME, max(map(cell_len, scene.names)), width // 5)
+        self._names = names = distinct(scene.names, self._name_width)
         rows = max(1, height - 2 if height > 20 else height)
         tall = 2 * rows // count
         if tall > 1:
@@ -116,7 +120,6 @@ class CorrelationPicture:
             self._write_values(wide)
         for place in reversed(range(count)):  # so that a row with several series shows its first
             self._write_name(self.canvas, place)
-        names = [clipped(name, self._name_width) for name in scene.names]
         lines = max(map(cell_len, names)) // max(1, wide) + 1  # stagger names over these lines, so none touch
         for place, name in enumerate(names if wide and lines <= min(3, height - self.height) else ()):
             x = min(self.left + place * wide + max(0, wide - cell_len(name) + 1) // 2, width - cell_len(name))
@@ -146,7 +149,7 @@ class CorrelationPicture:
         x, y = self._name_width + 1 if self._paired and place % 2 else 0, self._row(place)
         lit = PLAIN if self._selected is None else BOLD if self._selected[place] else self.theme.faint
         canvas.text(x, y, " " * self._name_width)
-        canvas.text(x, y, clipped(self.scene.names[place], self._name_width), lit if style is None else style)
+        canvas.text(x, y, self._names[place], lit if style is None else style)
 
     def _write_values(self, wide: int) -> None:
         for (row, column), value in np.ndenumerate(self.scene.values):

@@ -10,9 +10,8 @@ from djia_tui.tui.input.prompts import Prompts
 from djia_tui.tui.pages import PAGES
 from djia_tui.tui.widgets.dialogs import Item, Pick
 
-# The footer's hints for views that use the settings. On a narrow screen, the last are dropped first.
-_OF_SETTINGS = ("unusual", "method", "distance", "window", "colour", "panels", "mark", "form", "back", "export")
-_FIRST_ON_MAP = 7  # how many shared hints come before the map's own
+MOST_HINTS = 7
+"""In the footer, beside help and quit."""
 
 
 def _hints(hints: dict[str, str]) -> list[KeyGroup]:
@@ -60,12 +59,13 @@ class Keymap:
             return [self._by_hint["quit"]]
         several = len(session.series.names) > 1
         if not self._display.page.uses_settings:
-            names, first = ["time", "date", *(["series"] if several else []), "play", "export"], 2
+            first, last = ["time", "date", *(["series"] if several else [])], ["export"]
         else:
             names = [name for name in session.view.settings.kind.hints if several or name not in ("points", "series")]
-            names, first = [*names, *_OF_SETTINGS], _FIRST_ON_MAP if self._display.tab == "map" else 0
-        shared = [self._by_hint[name] for name in (*names, "help", "quit")]
-        return [*shared[:first], *own, *shared[first:]]
+            first, last = (names, []) if self._display.tab == "map" else ([], names[:2])
+            last = [*last, "settings", "export"]
+        before, after, always = ([self._by_hint[name] for name in names] for names in (first, last, ("help", "quit")))
+        return [*[*before, *own, *after][:MOST_HINTS], *always]
 
     def _show_palette(self) -> object:
         from djia_tui.tui.input.palette import commands  # late, as it imports the Compare view
@@ -80,7 +80,7 @@ def _shared_keys(prompts: Prompts, actions: AppActions, show_palette: Run, show_
 
     def setting(letter: str, name: str, noun: str) -> KeyGroup:
         run = partial(stepping.step_setting, session, name)
-        return pair(f"{letter} {letter.upper()}", f"Next/previous {noun}", run, name)
+        return pair(f"{letter} {letter.upper()}", f"Next/previous {noun}", run)
 
     def preset(letter: str, kind: str, noun: str) -> KeyGroup:
         return pair(
@@ -110,8 +110,8 @@ def _shared_keys(prompts: Prompts, actions: AppActions, show_palette: Run, show_
                 partial(stepping.step_setting, session, "objects", 1),
                 "points",
             ),
-            key(["s", "tab"], "Edit all settings in the form", actions.toggle_form, "form"),
-            key("u", "Back to the previous settings", session.go_back, "back"),
+            key(["s", "tab"], "Edit all settings in the form", actions.toggle_form, "settings"),
+            key("u", "Back to the previous settings", session.go_back),
             key("P", "Pin these settings, to compare", partial(stepping.toggle_pin, session)),
         ],
         "Cursor and selection": [
@@ -128,8 +128,8 @@ def _shared_keys(prompts: Prompts, actions: AppActions, show_palette: Run, show_
             pair("( )", "Previous/next series", partial(cursor.step_series, session), "series", first=-1),
             key("/", "Find a series by name", prompts.for_series),
             key("f", "Go to a nearest point, or a big jump", prompts.for_place),
-            key("U", "Go to an unusual point", prompts.for_unusual, "unusual"),
-            key(".", "Mark or unmark a point to measure from", partial(cursor.toggle_mark, session), "mark"),
+            key("U", "Go to an unusual point", prompts.for_unusual),
+            key(".", "Mark or unmark a point to measure from", partial(cursor.toggle_mark, session)),
             key(",", "Swap the cursor and the mark", partial(cursor.swap_with_mark, session)),
             key(" ", "Play or pause history", display.toggle_play, "play"),
             key("r", "Start or end a range at the cursor", lambda: display.page.mode.mark_range()),
@@ -140,8 +140,8 @@ def _shared_keys(prompts: Prompts, actions: AppActions, show_palette: Run, show_
         "Screen": [
             KeyGroup("Show a view", views[:9]),
             *(KeyGroup(f"Show the {view.title}", [view]) for view in views[9:]),
-            pair("c C", "Next/previous colouring", partial(stepping.step_colour, session), "colour"),
-            key("b", "Show or hide the side panels", display.toggle_panels, "panels"),
+            pair("c C", "Next/previous colouring", partial(stepping.step_colour, session)),
+            key("b", "Show or hide the side column", display.toggle_panels),
             key("i", "Show or hide the inspector", display.toggle_inspector),
             key("T", "Switch between dark and light", display.toggle_theme),
             key("V", "Turn animation off or on", partial(stepping.toggle_animation, session)),

@@ -16,6 +16,7 @@ from djia_tui.render.terminal.parts.canvas import Canvas, Line, width_of
 from djia_tui.render.terminal.parts.legend import legend, measure_line
 from djia_tui.render.terminal.parts.tables import AGREEMENT, COMPARED, Measures, comparison_page
 from djia_tui.render.theme import BOLD, REVERSE, Theme
+from djia_tui.render.words import distinct
 from djia_tui.reports.compare import CompareReport
 from djia_tui.reports.comparisons import COMPARISONS, PINNED, Comparison, Entry
 from djia_tui.tui import cursor
@@ -122,7 +123,7 @@ class ComparePage(Page):
             else:
                 body = unfinished(jobs[index], *inner, theme)
             chosen = index == view.panel
-            title = ("▸ " if chosen else "") + entries[index].label
+            title = ("▸ " if chosen else "") + distinct([entry.label for entry in entries], size[0] - 8)[index]
             canvas.paste(body.framed(theme, title, foot=foot, style=theme.accent if chosen else None), x, y)
         key = legend(first.scene.colouring, theme, width // 2) if first else []
         page = f"  page {view.panel // each + 1}/{-(-len(entries) // each)}" if len(entries) > each else ""

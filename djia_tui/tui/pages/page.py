@@ -47,11 +47,6 @@ class Page(ABC):
         return self.title
 
     @property
-    def advice(self) -> str:
-        """A reading tip, which the inspector shows if it has room."""
-        return ""
-
-    @property
     def prompt(self) -> str:
         """The next step of an action in progress, such as a box selection."""
         return ""

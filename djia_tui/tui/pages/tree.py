@@ -64,7 +64,7 @@ class TreePage(Page):
             return f"{self.mode.cluster_caption} + and - move the cut."
         if agreement := if_ready(lambda: self.session.lazy.agreement(self.view.clusters)):
             return agreement.sentence
-        return "The farther left branches meet, the more they differ. Thick ones are folded."
+        return self.mode.tree_caption
 
     @property
     def heading(self) -> str:

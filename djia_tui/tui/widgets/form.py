@@ -1,8 +1,7 @@
-"""The form. It shows the session's settings and changes them; it keeps none of its own."""
+"""The form, unfolded. It shows the session's settings and changes them; it keeps none of its own."""
 
 from asyncio import TimerHandle
 from collections.abc import Callable
-from functools import cache
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -18,19 +17,9 @@ from djia_tui.tui.stepping import after
 from djia_tui.tui.textual_internals import later
 from djia_tui.tui.widgets.dialogs import Item, Pick, line_input
 from djia_tui.tui.widgets.fields import Field, fields_of
-from djia_tui.windows.points import POINT_KINDS
 
 TYPING_PAUSE = 0.4
-ROOM_FOR_STEPS = 34
-
-
-@cache
-def _next_steps(objects: str, several: bool) -> Content:
-    first, second, later = POINT_KINDS[objects].next_steps
-    steps = [first, second, ("*", "other kinds of point") if several else ("g", "go to a date"), later]
-    steps += [("9", "is it more than chance?"), ("s", "edit these settings")]
-    lines = (Content.assemble((key, "bold $primary"), f"  {words}") for key, words in steps)
-    return Content("\n").join([Content.styled("Try next", "bold $foreground"), *lines])
+ROOM_FOR_HELP = 34
 
 
 class Chosen(Static, can_focus=True):
@@ -134,6 +123,8 @@ class FieldRow(VerticalGroup):
             self._refused, self._shown = "", self._shown if self.field.choices else self.field.value()
         except InputError as error:
             self._refused = str(error)
+            if self.screen.focused is None:  # the form has folded, and its reason with it
+                self._session.say(self._refused, warns=True)
         self._changed()
 
 
@@ -147,7 +138,7 @@ class Form(Vertical):
 
     def __init__(self, display: Display, changed: Callable[[], None]) -> None:
         super().__init__()
-        self._display, self._changed = display, changed
+        self._display, self._changed, self.display = display, changed, False
         self._rows = [FieldRow(field, display.session, changed) for field in fields_of(display)]
         self._help, self._helping = Static(classes="help"), Content()
 
@@ -155,28 +146,23 @@ class Form(Vertical):
     def _focused_row(self) -> FieldRow | None:
         return next((row for row in self._rows if row.has_focus_within), None)
 
-    @property
-    def _idle_words(self) -> Content:
-        if self._display.height < ROOM_FOR_STEPS:
-            return Content("Press s to edit these.")
-        return _next_steps(self._display.session.view.settings.objects, len(self._display.session.series.names) > 1)
-
     def compose(self) -> ComposeResult:
         yield FieldRows(*self._rows)
         yield self._help
 
     def follow(self, problem: Problem | None) -> None:
         focused = self._focused_row
-        self._help.set_class(self._display.height >= ROOM_FOR_STEPS, "roomy")  # of a fixed height, so nothing moves
+        self._help.set_class(self._display.height >= ROOM_FOR_HELP, "roomy")  # of a fixed height, so nothing moves
         for row in self._rows:
             row.display = row.field.applies() or row is focused
             row.follow(problem)
-        if (words := Content(focused.help) if focused else self._idle_words) != self._helping:
+        if (words := Content(focused.help if focused else "")) != self._helping:
             self._helping = words
             self._help.update(words, layout=not self._help.has_class("roomy"))
 
-    def enter(self) -> None:
-        self.screen.set_focus(next(row for row in self._rows if row.display and row.id != "question").entry)
+    def enter(self, field: str | None = None) -> None:
+        rows = (row for row in self._rows if row.display and (row.id == field if field else row.id != "question"))
+        self.screen.set_focus(next(rows, self._rows[0]).entry)
 
     def action_move(self, direction: int) -> None:
         self.screen.set_focus(after([row for row in self._rows if row.display], self._focused_row, direction).entry)

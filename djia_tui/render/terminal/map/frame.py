@@ -11,7 +11,7 @@ from djia_tui.render.terminal.parts.canvas import Canvas, Line, stacked, width_o
 from djia_tui.render.terminal.parts.legend import legend
 from djia_tui.render.theme import BOLD, PLAIN, Theme
 from djia_tui.render.view_state import ViewState
-from djia_tui.render.words import first_fitting, map_title, mark_sentences
+from djia_tui.render.words import first_fitting, fitted, map_title, mark_sentences
 from djia_tui.windows.points import PointSet
 
 LEAST_FOR_SENTENCE, LEAST_FOR_STRIP, LEAST_FOR_WARNING, LEAST_FOR_TALL_STRIP = 10, 14, 24, 28
@@ -35,12 +35,17 @@ class MapFrame:
     ) -> Canvas:
         """Frames the map and its strip. `keys` adds the warning about chance, which names keys of the explorer."""
         window_set, theme, words = scatter.scene.window_set, scatter.theme, Canvas(body.width, self.top - 1)
-        lines = [(mark_sentences(window_set, view.settings), PLAIN), (window_set.chance_sentences, theme.muted)]
+        meaning = mark_sentences(window_set, view.settings)
+        lines = [
+            ([f"{meaning[0]} The axes mean nothing.", *meaning], PLAIN),
+            (window_set.chance_sentences, theme.muted),
+        ]
         for y, (choices, style) in enumerate(lines[: 1 + keys]):
             words.line(1, y, [(first_fitting(choices, body.width - 1), style)])
         title = map_title(view.settings, view.camera.zoom)
         warning = window_set.chance_sentences[-1] if keys and words.height < len(lines) else ""
-        framed = stacked(words, body, strip).framed(theme, title, aside, _key(scatter, warning, body.width - 4, theme))
+        key = _key(scatter, warning, keys, body.width - 4, theme)
+        framed = stacked(words, body, strip).framed(theme, title, aside, key)
         if strip.height:
             framed.text(0, self.top + body.height, "├", theme.faint)
             framed.text(framed.width - 1, self.top + body.height, "┤", theme.faint)
@@ -65,7 +70,7 @@ def time_strip(
     name = f"{window_set.line(member)[0]} {grid.quantity.value}" if len(grid.members) > 1 else grid.quantity.value
     name += ", log scale" if grid.quantity.logarithmic else ""
     rule.text(0, 0, "─" * width, theme.faint)
-    rule.label(1, 0, [(name, theme.muted)], width - 4)
+    rule.label(1, 0, [(fitted(name, window_set.names, width - 6), theme.muted)], width - 4)
     return stacked(rule, line, years)
 
 
@@ -79,7 +84,7 @@ def strip_marked(strip: Canvas, window_set: PointSet, cursor: int, mark: int | N
     return canvas
 
 
-def _key(scatter: Scatter, warning: str, width: int, theme: Theme) -> Line:
+def _key(scatter: Scatter, warning: str, cursor: bool, width: int, theme: Theme) -> Line:
     """The colours, what else is drawn, and a warning that has no row of its own, as far as there is room."""
     scene = scatter.scene
     line = legend(scene.colouring, theme, width)
@@ -89,6 +94,8 @@ def _key(scatter: Scatter, warning: str, width: int, theme: Theme) -> Line:
         (len(scene.steps), "⠤⠒", theme.muted, "path in time"),
         (scatter.grain is Grain.DENSITY and theme.colours == 256, "▒█", theme.muted, "few, many"),
         (bool(warning), "·", theme.muted, warning),
+        (cursor, "◉", BOLD, "cursor"),
+        (cursor, "1–5", theme.accent | BOLD, "most like it"),
     ]
     for shown, sign, style, meaning in extras:
         entry = [(f"   {sign} ", style), (meaning, theme.muted)]

@@ -9,12 +9,14 @@ from djia_tui.render.camera import Camera, filling_turn
 from djia_tui.render.scenes.map import Label, MapScene, Role
 from djia_tui.render.scenes.placement import Placer
 from djia_tui.render.terminal.map.marks import Grain, draw_marks, grain_for
-from djia_tui.render.terminal.parts.canvas import SPACE, Canvas, clipped
+from djia_tui.render.terminal.parts.canvas import SPACE, Canvas
 from djia_tui.render.theme import BOLD, REVERSE, Theme
+from djia_tui.render.words import fitted
 
 Cell = tuple[int, int]
 CURSOR, MARK, STAR = "◉", "◆", "★"
 DATES_APART, LONGEST_NAME, LEAST_FOR_PATH = 6, 16, 10
+_NAME_WIDTHS = 24, 10
 _POINTED = {Role.UNUSUAL: STAR, Role.TURBULENT: "●"}
 
 
@@ -116,7 +118,7 @@ class Scatter:
     def _name(self, canvas: Canvas, points: Sequence[int]) -> None:
         placer = self._placer_over(canvas)
         for point in points:
-            name = clipped(self.scene.window_set.name(point), LONGEST_NAME)
+            name = fitted(self.scene.window_set.name(point), self.scene.window_set.names, LONGEST_NAME)
             if at := placer.place(*self.cell(point), cell_len(name)):
                 canvas.text(*at, name, self._style(point) | BOLD)
 
@@ -157,7 +159,8 @@ class Scatter:
         """Each wording with how far it may stray, best first. A short label nearby beats a long one far away."""
         width, height = self.canvas.width, self.canvas.height
         if label.role is Role.NAME:  # a crowd has no room for leaders
-            return [(text, 6 if self.grain is Grain.DISCS else 2) for text in label.texts]
+            forms = (fitted(label.texts[0], self.scene.window_set.names, most) for most in _NAME_WIDTHS)
+            return [(text, 6 if self.grain is Grain.DISCS else 2) for text in dict.fromkeys(forms)]
         texts = [text if self.theme.colours else f"({text})" for text in label.texts]  # the marks are then digits too
         reaches = (max(2, height // 4), 16) if label.role in _POINTED else (2 if label.role is Role.DATE else 4,)
         return [(text, reach) for reach in reaches for text in texts if cell_len(text) <= 0.45 * width]

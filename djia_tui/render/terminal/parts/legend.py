@@ -12,8 +12,10 @@ from djia_tui.measures import MEASURES
 from djia_tui.render.colouring import Colouring, Ramp
 from djia_tui.render.terminal.parts.canvas import Line, width_of
 from djia_tui.render.theme import BOLD, SHADES, Theme
-from djia_tui.render.words import clipped
+from djia_tui.render.words import clipped, distinct
 from djia_tui.series.periods import LETTERS
+
+_LONGEST_NAME = 16
 
 
 def glyphs(colouring: Colouring) -> str:
@@ -51,7 +53,7 @@ def legend(colouring: Colouring, theme: Theme, width: int = 200) -> list[tuple[s
             found.append(((" " if index else "") + swatch + name, styles[index] | BOLD))
         return found
 
-    names = key.names
+    names: Sequence[str] = distinct(key.names[:width], _LONGEST_NAME)
     if colouring.own:
         for names in _ever_shorter(key.names[:width]):
             if width_of(line := [*title, *entries(names), *grey]) <= width:

@@ -13,6 +13,7 @@ from djia_tui.formatting import measure
 from djia_tui.measures import MEASURES
 from djia_tui.render.terminal.parts.canvas import Canvas
 from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Theme, to_rich
+from djia_tui.render.words import distinct
 from djia_tui.series.calendar import Grid
 from djia_tui.series.quantity import Quantity
 from djia_tui.series.summary import Summary
@@ -149,7 +150,8 @@ def comparison_table(
 
     built = table(theme, "", *map(heading, names), gap=2 if width >= 12 * len(names) + 14 else 1)
     built.columns[0].no_wrap = False
-    for index, (label, found) in enumerate(rows):
+    labels = distinct([label for label, _ in rows], max(_LEAST_FOR_WORDS, width // 2))
+    for index, (label, (_, found)) in enumerate(zip(labels, rows, strict=True)):
         title = Text(label, to_rich(REVERSE if index == marked else PLAIN), no_wrap=True, overflow="ellipsis")
         if isinstance(found, str):
             built.add_row(title, text(found, theme.faint))

@@ -11,9 +11,11 @@ from djia_tui.render.scenes.dendrogram import HINDSIGHT, names_within
 from djia_tui.render.scenes.episodes import Listing
 from djia_tui.render.terminal.parts.tables import FittedTable, signed, summary_cells, summary_headings, table, text
 from djia_tui.render.theme import BOLD, REVERSE, Theme
-from djia_tui.render.words import letters_of
+from djia_tui.render.words import fitted, letters_of
 from djia_tui.series.calendar import Grid
 from djia_tui.windows.points import PointSet
+
+_LONGEST_NAME = 20
 
 
 def _letter(index: int, marked: int | None, theme: Theme) -> Text:
@@ -44,7 +46,8 @@ def episodes_table(
             text(letters_of(window_set, cluster.windows)),
         )
         for name, summary in listing.episodes:
-            dates = (f"{name} " if len(window_set.names) > 1 else "") + f"{summary.start} → {summary.end}"
+            whose = f"{fitted(name, window_set.names, _LONGEST_NAME)} " if len(window_set.names) > 1 else ""
+            dates = f"{whose}{summary.start} → {summary.end}"
             built.add_row(blank, text(dates), blank, *summary_cells(summary, grid, theme))
         if more := len(cluster.episodes) - len(listing.episodes):
             built.add_row(blank, text(f"and {more:,} shorter", theme.muted))
@@ -74,7 +77,9 @@ def groups_table(
         )
 
     for index, group in enumerate(groups.groups):
-        members = ", ".join(group.members) if room is None else names_within(group.members, room)
+        members = ", ".join(group.members)
+        if room is not None:
+            members = fitted(names_within(group.members, room), groups.whole.members, room)
         add(_letter(index, marked, theme), group, members)
     add(text("all", BOLD), groups.whole, "")
     return built

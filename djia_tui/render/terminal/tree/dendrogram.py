@@ -12,7 +12,7 @@ from djia_tui.render.terminal.parts.heat import correlation_legend, correlation_
 from djia_tui.render.terminal.parts.legend import glyphs, legend, measure_line
 from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Theme
 from djia_tui.render.view_state import ViewState
-from djia_tui.render.words import letters_of, tree_title
+from djia_tui.render.words import fitted, letters_of, tree_title
 
 _UP, _DOWN, _LEFT, _RIGHT = 1, 2, 4, 8
 _JUNCTIONS = np.array([ord(character) for character in " │││─╯╮┤─╰╭├─┴┬┼"], np.uint32)
@@ -107,7 +107,7 @@ class TreePicture:
         most = max(23, 2 * self.width // 5) if scene.timeline else max(12, self.width // 4)
         words += [scene.words(tip, most) for tip in scene.tips]
         wide = min(max(map(cell_len, words)), most)
-        columns = [[set_cell_size(clipped(each, wide), wide) for each in words]]
+        columns = [[set_cell_size(fitted(each, points.names, wide), wide) for each in words]]
         if scene.timeline or not all(map(scene.is_leaf, scene.tips)):
             sizes = ["size", *(f"{count:,}" for count in scene.tree.counts[scene.tips])]
             columns.append([size.rjust(max(map(len, sizes))) for size in sizes])
