@@ -5,7 +5,6 @@ import re
 import pytest
 
 import djia_tui as dj
-from djia_tui.reports import TAB_KEYS
 from djia_tui.series.panel import Panel
 from djia_tui.tui.display import SIDE_WIDTH
 from djia_tui.tui.input.binding import action_for
@@ -95,6 +94,6 @@ async def test_an_entry_that_is_refused_as_the_form_folds_is_still_explained():
 @pytest.mark.parametrize("objects", ["series", "windows"])
 def test_long_names_keep_their_ends_in_every_view(objects, size):
     with Bare(FUNDS, size=size, objects=objects, method="classical") as ui:
-        for key in TAB_KEYS.replace("3", "").replace("6", ""):
+        for key in "1259":
             ui.press(key)
             assert not re.findall(r"Van[\w ]*…(?!\w| ?[A-E]\b)", ui.text), ui.text
