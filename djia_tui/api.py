@@ -4,18 +4,25 @@ from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack, overload
 
-from djia_tui.analysis.chance.tests import ChanceResult, chance_test
+from djia_tui.analysis.chance.permutation_test import Chance
+from djia_tui.analysis.chance.tests import chance_test
 from djia_tui.analysis.lazy_result import on_the_spot
 from djia_tui.analysis.regimes.pipeline import find_regimes
 from djia_tui.analysis.regimes.result import Regimes
-from djia_tui.analysis.regimes.several import PanelRegimes
-from djia_tui.analysis.similar import BY_SHAPE, Similar, similar_stretches
+from djia_tui.analysis.similar import BY_SHAPE, similar_stretches
 from djia_tui.distances.dense import distance_matrix as distance_matrix
 from djia_tui.embedding.embedding import embed as embed
 from djia_tui.errors import InputError as InputError
 from djia_tui.hierarchy.tree import cluster as cluster
 from djia_tui.render.view_state import ViewState
-from djia_tui.reports.results import Analysis
+from djia_tui.reports.results import (
+    Analysis,
+    DrawableChance,
+    DrawablePanelRegimes,
+    DrawableRegimes,
+    DrawableSimilar,
+    DrawableSupport,
+)
 from djia_tui.reports.study import Study
 from djia_tui.series.loading import as_dataset, with_labels
 from djia_tui.series.loading import load as load
@@ -71,28 +78,33 @@ def analyse(series: Data = None, *, labels: "OwnLabels | None" = None, **setting
     """
     data = as_dataset(series) if labels is None else with_labels(as_dataset(series), labels)
     view = ViewState.first(Settings.of(data, **settings), bool(settings.get("method")))
-    return Analysis.of(Study(data, view, on_the_spot()))
+    study = Study(data, view, on_the_spot())
+    return Analysis.joined(study.lazy.result, study=study)
 
 
-def chance(series: Data = None, **settings: Unpack[SettingsByName]) -> ChanceResult:
+def chance(series: Data = None, **settings: Unpack[SettingsByName]) -> DrawableChance | DrawableSupport:
     """Tests whether windows resemble their successors more than those of shuffled copies do.
 
     Where the points are series, it gives the support of each branch of their tree instead.
     """
     data = as_dataset(series)
-    return chance_test(data, Settings.of(data, **settings))
+    found = chance_test(data, Settings.of(data, **settings))
+    return DrawableChance.joined(found) if isinstance(found, Chance) else DrawableSupport.joined(found)
 
 
 @overload
-def regimes(series: "Series | str | PathLike[str] | None" = None, states: int = 3, date: object = None) -> Regimes: ...
+def regimes(
+    series: "Series | str | PathLike[str] | None" = None, states: int = 3, date: object = None
+) -> DrawableRegimes: ...
 @overload
-def regimes(series: Data, states: int = 3, date: object = None) -> Regimes | PanelRegimes: ...
-def regimes(series: Data = None, states: int = 3, date: object = None) -> Regimes | PanelRegimes:
+def regimes(series: Data, states: int = 3, date: object = None) -> DrawableRegimes | DrawablePanelRegimes: ...
+def regimes(series: Data = None, states: int = 3, date: object = None) -> DrawableRegimes | DrawablePanelRegimes:
     """Names each row's volatility regime, of 2 to 5 `states`, from that row and earlier ones alone, up to `date`.
 
     `to_frame()` has one row a date, and `to_dict()` the report. Several series are labelled one by one, and lined up.
     """
-    return find_regimes(as_dataset(series), states, date)
+    found = find_regimes(as_dataset(series), states, date)
+    return DrawableRegimes.joined(found) if isinstance(found, Regimes) else DrawablePanelRegimes.joined(found)
 
 
 def similar(
@@ -103,10 +115,11 @@ def similar(
     *,
     query: str | None = None,
     **settings: Unpack[SettingsByName],
-) -> Similar:
+) -> DrawableSimilar:
     """Finds the earlier stretches most like the window that ends on `date`, by shape unless told otherwise.
 
     Of several series, the window is that of `query`, by default the first, and all their histories are searched.
     """
     data = as_dataset(series)
-    return similar_stretches(data, Settings.of(data, BY_SHAPE, **settings), date, horizon, count, query=query)
+    found = similar_stretches(data, Settings.of(data, BY_SHAPE, **settings), date, horizon, count, query=query)
+    return DrawableSimilar.joined(found)

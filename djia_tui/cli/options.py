@@ -11,6 +11,7 @@ import typer
 from djia_tui.cli.delivery import Delivery
 from djia_tui.presets import PRESETS
 from djia_tui.render.colouring import COLOURINGS
+from djia_tui.render.figures.output import NARROWEST, WIDEST
 from djia_tui.series.series import Kind, Origin
 from djia_tui.settings import ALIASES, SPECS, Settings, ValueType, as_text, flag
 
@@ -19,6 +20,10 @@ Ascii = Annotated[bool, typer.Option("--ascii", help="Draw with ASCII only, for 
 Light = Annotated[bool, typer.Option("--light", help="Colours for a light background.")]
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Write the results into this folder.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Let --out replace files that are there.")]
+Width = Annotated[
+    float | None,
+    typer.Option(metavar="MM", help=f"The width of --out's figures in millimetres, from {NARROWEST} to {WIDEST}."),
+]
 SavedView = Annotated[Path | None, typer.Option(metavar="FILE", help="Reopen a view.json; other flags change it.")]
 Colour = Annotated[
     str | None, typer.Option(metavar="NAME", help=f"One of {', '.join(COLOURINGS)}; by default, the question's own.")
@@ -46,7 +51,14 @@ _READING = {
 }
 
 
-_DELIVERY: dict[str, Any] = {"json": Json, "out": Out, "overwrite": Overwrite, "ascii": Ascii, "light": Light}
+_DELIVERY: dict[str, Any] = {
+    "json": Json,
+    "out": Out,
+    "overwrite": Overwrite,
+    "width": Width,
+    "ascii": Ascii,
+    "light": Light,
+}
 
 
 def origin_flags(command: Command, labels: bool = True) -> Command:
@@ -68,6 +80,7 @@ unlabelled_origin_flags = partial(origin_flags, labels=False)
 
 def delivery_flags(*without: str) -> Callable[[Command], Command]:
     """Gives a command's `delivery` from --json, --out and their like."""
+    without = (*without, "width") if "out" in without else without
     flags = [_flag(name, each, getattr(Delivery, name)) for name, each in _DELIVERY.items() if name not in without]
     return lambda command: _gathered(command, "delivery", Delivery, flags)
 

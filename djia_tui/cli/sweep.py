@@ -25,7 +25,7 @@ Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on t
 
 
 @unlabelled_origin_flags
-@delivery_flags()
+@delivery_flags("width")
 @setting_flags()
 def sweep(
     origin: Origin,

@@ -9,6 +9,7 @@ import numpy as np
 from djia_tui.analysis.labels import point_labels
 from djia_tui.analysis.lazy_result import LazyResult
 from djia_tui.analysis.result import period_records
+from djia_tui.embedding.coordinates import Coordinates
 from djia_tui.render.colouring import CLUSTER_LETTERS
 from djia_tui.render.terminal import analysis as parts
 from djia_tui.render.terminal.parts.ascii import to_ascii
@@ -43,13 +44,23 @@ class AnalysisReport(Report):
     """The explorer's picture, and the files of its view."""
     file_names = (*FIGURE_FILES, *_TEXTS)
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        own = self.on_screen[1].names if self.on_screen else report_of(self.study).names
+        of_series = [CORRELATIONS] if self.study.view.settings.kind.groups == "members" else []
+        return tuple(dict.fromkeys([*self.file_names, *of_series, *own]))
+
+    def picture(self, sheet: Sheet) -> Canvas:
+        own = report_of(self.study).picture(sheet)
+        return own or parts.picture(self.study.lazy, self.study.view, sheet.width, sheet.height, sheet.theme)
+
     def tables(self) -> dict[str, str]:
         lazy, view, theme = self.study.lazy, self.study.view, self.theme
-        picture = self.on_screen[0] if self.on_screen else parts.picture(lazy, view, *EXPORT_SIZE, theme)
+        picture = self.on_screen[0] if self.on_screen else self.picture(Sheet(*EXPORT_SIZE, theme))
         tables = {
             "picture.svg": svg(picture, theme, f"{self.study.data.name}: {settings_title(view.settings)}"),
             "picture.txt": (to_ascii(str(picture)) if theme.ascii else str(picture)) + "\n",
-            "windows.csv": _windows_text(lazy, view),
+            "windows.csv": _windows_text(lazy, view, self.study.shown),
             "tree.nwk": _newick_text(lazy.of_tree),
             "measures.csv": csv_text([("measure", "value"), *lazy.quality.items()]),
             "periods.csv": periods_text(lazy.window_set),
@@ -94,9 +105,9 @@ class AnalysisReport(Report):
 
     def printed(self, sheet: Sheet) -> Iterator["RenderableType"]:
         lazy, view = self.study.lazy, self.study.view
-        tested = list(ChanceReport(self.study).printed(sheet)) if self.with_chance else []
+        tested = list(ChanceReport(self.study).printed(sheet)) if self.with_chance and view.tab != "chance" else []
         yield parts.heading(lazy.window_set, sheet.theme)
-        yield parts.picture(lazy, view, sheet.width, sheet.height, sheet.theme)
+        yield self.picture(sheet)
         yield from parts.tables(lazy, view, sheet.width, sheet.theme)
         if tested:
             yield from ("", *tested)
@@ -111,9 +122,10 @@ def periods_text(window_set: PointSet) -> str:
     )
 
 
-def _windows_text(lazy: LazyResult, view: ViewState) -> str:
+def _windows_text(lazy: LazyResult, view: ViewState, shown: Coordinates | None) -> str:
     """New columns go after those of the first version, which programs may read by position."""
     window_set, points = lazy.window_set, lazy.result.points
+    points = shown.points if shown and points is not None else points
     every, keys = range(len(window_set)), window_set.grid.quantity.keys
     spans = window_set.spans * len(window_set.names)
     periods = ["" if "period" in window_set.kind.lacks else period.name for period in window_set.periods.items]

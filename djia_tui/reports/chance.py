@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from djia_tui.render.figures.chance import chance_figure
 from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.terminal.chance import chance_panel
+from djia_tui.render.terminal.parts.canvas import Canvas
 from djia_tui.render.words import chance_title
 from djia_tui.reports.map import MapReport
 from djia_tui.reports.report import Sheet
@@ -16,8 +17,11 @@ if TYPE_CHECKING:
 
 class ChanceReport(MapReport):
     def figure(self) -> FigureSpec:
-        """A tree with no group to test has only the map's."""
-        return chance_figure(self.lazy.chance) or super().figure()
+        return chance_figure(self.lazy.chance)
+
+    def picture(self, sheet: Sheet) -> Canvas:
+        width = min(sheet.width, 100)
+        return Canvas.of(chance_panel(self.lazy.chance, chance_title(self.lazy.settings), width, 5, sheet.theme), width)
 
     def to_dict(self) -> dict[str, Any]:
         return self.lazy.chance.to_dict()

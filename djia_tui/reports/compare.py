@@ -6,14 +6,20 @@ import numpy as np
 
 from djia_tui.analysis.comparison import RunSummary
 from djia_tui.errors import Fault, InputError, Problem
+from djia_tui.formatting import counted
 from djia_tui.measures import MEASURES
+from djia_tui.render.camera import Camera
 from djia_tui.render.caption import data_sentence, settings_sentence
 from djia_tui.render.colouring import colouring_of
 from djia_tui.render.figures.map import grid_figure
 from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.scenes.grid import Facet, borrowed, by_shared_time, facet_of, shared_axis
+from djia_tui.render.terminal.map.panels import common_grain, facet_scatter, tiled
+from djia_tui.render.terminal.parts.canvas import Canvas, stacked
+from djia_tui.render.terminal.parts.legend import legend, measure_line
 from djia_tui.reports.comparisons import COMPARISONS, Comparison, Entry, run_of
 from djia_tui.reports.map import MapReport
+from djia_tui.reports.report import Sheet
 from djia_tui.settings import SPECS, Settings, as_text
 from djia_tui.storage.files import table_text
 
@@ -26,6 +32,10 @@ class CompareReport(MapReport):
     @property
     def entries(self) -> list[Entry]:
         return self.comparison.entries(self.study)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (*self.file_names, "compare.csv") if self.entries else self.file_names
 
     def facets(self, entries: Sequence[Entry], runs: Mapping[int, RunSummary]) -> dict[int, Facet]:
         """In the current picture's colours, unless some panel shows other data; then only time is shared."""
@@ -43,10 +53,32 @@ class CompareReport(MapReport):
         return facets
 
     def figure(self) -> FigureSpec:
-        if not (facets := list(self.facets(self.entries, self._runs).values())):
+        if not (facets := self._facets):
             return super().figure()
-        opening = f"{len(facets)} pictures, each turned and mirrored to match the first, and titled by what differs."
+        opening = f"{counted(len(facets), 'picture')}, titled by what differs."
+        if any(facet.run.matches(facets[0].run) for facet in facets[1:]):
+            opening += " Each that shares dates or series with the first is turned and mirrored to match it."
         return grid_figure(facets, self.study.view.camera, opening)
+
+    def picture(self, sheet: Sheet) -> Canvas | None:
+        if not (facets := self._facets):
+            return None
+        columns, theme, turned = (
+            max(1, min(3 if len(facets) > 4 else 2, len(facets), sheet.width // 38)),
+            sheet.theme,
+            self.study.view.camera,
+        )
+        size = sheet.width // columns - 2, max(11, sheet.height // -(-len(facets) // columns) - 3)
+        grain, camera = common_grain(facets, *size), Camera(turned.yaw, turned.pitch)
+        panels = [
+            facet_scatter(facet, facets[0], size, grain, camera, theme).canvas.framed(
+                theme, facet.title, foot=measure_line(*facet.measure, theme)
+            )
+            for facet in facets
+        ]
+        key = Canvas(sheet.width, 1)
+        key.line(1, 0, legend(facets[0].scene.colouring, theme, sheet.width - 2))
+        return stacked(tiled(panels, columns), key)
 
     def sentences(self) -> list[str]:
         entries, runs = self.entries, self._runs
@@ -72,6 +104,10 @@ class CompareReport(MapReport):
                 | {"error": "" if run else str(self._outcome(entry))}
             )
         return {"compare.csv": table_text(rows)} if rows else {}
+
+    @property
+    def _facets(self) -> list[Facet]:
+        return list(self.facets(self.entries, self._runs).values())
 
     @property
     def _runs(self) -> dict[int, RunSummary]:

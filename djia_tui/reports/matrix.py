@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from djia_tui.render.figures.matrix import correlation_figure, distance_figure
+from djia_tui.render.figures.matrix import MOST_PANELS, correlation_figure, distance_figure
 from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.scenes.matrix import (
     CorrelationScene,
@@ -15,8 +15,12 @@ from djia_tui.render.scenes.matrix import (
     state_scene,
     typical_scenes,
 )
+from djia_tui.render.terminal.map.panels import tiled
+from djia_tui.render.terminal.matrix import DistancePicture, correlation_panel
+from djia_tui.render.terminal.parts.canvas import Canvas
 from djia_tui.render.words import settings_title
 from djia_tui.reports.map import MapReport
+from djia_tui.reports.report import Sheet
 from djia_tui.reports.tree import TreeReport
 
 TREE_ORDER, FILE_ORDER, CORRELATIONS = "tree order", "file order", "correlations"
@@ -74,6 +78,15 @@ class MatrixReport(MapReport):
         if self.page == "distances":
             return distance_figure(self.distances, f"Distance ({self.title.replace(' ·', ',')})")
         return correlation_figure(self.typical if self.page == "typical" else [self.correlations])
+
+    def picture(self, sheet: Sheet) -> Canvas:
+        if self.page == "distances":
+            drawn = DistancePicture(self.distances, sheet.width - 2, sheet.height - 2, sheet.theme)
+            return drawn.canvas.framed(sheet.theme, self.title, foot=drawn.legend)
+        scenes = self.typical[:MOST_PANELS] if self.page == "typical" else [self.correlations]
+        columns = min(len(scenes), 3)
+        size = sheet.width // columns, sheet.height if columns == 1 else min(sheet.height, 20)
+        return tiled([correlation_panel(scene, *size, sheet.theme) for scene in scenes], columns)
 
 
 of_view = MatrixReport

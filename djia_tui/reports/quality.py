@@ -14,8 +14,11 @@ from djia_tui.methods import METHODS
 from djia_tui.render.figures.diagnostics import diagnostics_figure
 from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.scenes.diagnostics import Plot, loss_plot, shepard_plot, stress_plot
+from djia_tui.render.terminal.diagnostics import plot_panel
+from djia_tui.render.terminal.parts.canvas import Canvas, beside, shares
 from djia_tui.reports.comparisons import Entry, run_of
 from djia_tui.reports.map import MapReport
+from djia_tui.reports.report import Sheet
 from djia_tui.settings import Settings
 from djia_tui.storage.files import table_text
 
@@ -37,12 +40,18 @@ class QualityReport(MapReport):
     def plots(self) -> list[Callable[[], Plot]]:
         return [self._shepard, self._stress, self._loss]
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.file_names if DIAGNOSTICS in self.study.view.switches else (*self.file_names, "methods.csv")
+
     def figure(self) -> FigureSpec:
-        plots = []
-        for plot in self.plots:
-            with suppress(InputError):
-                plots.append(plot())
-        return diagnostics_figure(plots) if any(len(plot.x) for plot in plots) else super().figure()
+        return diagnostics_figure(plots) if (plots := self._drawable) else super().figure()
+
+    def picture(self, sheet: Sheet) -> Canvas | None:
+        if not (plots := self._drawable):
+            return None
+        widths = zip(plots, shares(sheet.width, len(plots)), strict=True)
+        return beside(*(plot_panel(plot, width, min(sheet.height, 20), sheet.theme) for plot, width in widths))
 
     def tables(self) -> dict[str, str]:
         rows = []
@@ -51,6 +60,14 @@ class QualityReport(MapReport):
                 found = self.quality(settings)
                 rows.append({"method": settings.method} | {name: found.get(name) for name in MEASURES})
         return {"methods.csv": table_text(rows)} if rows else {}
+
+    @property
+    def _drawable(self) -> list[Plot]:
+        plots = []
+        for plot in self.plots:
+            with suppress(InputError):
+                plots.append(plot())
+        return [plot for plot in plots if len(plot.x)]
 
     def _shepard(self) -> Plot:
         result = self.lazy.result

@@ -7,7 +7,10 @@ from djia_tui.render.colouring import colour_name, colouring_of
 from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.figures.prices import distribution_figure, price_figure
 from djia_tui.render.scenes.prices import PriceScene, price_scene
+from djia_tui.render.terminal.parts.canvas import Canvas
+from djia_tui.render.terminal.prices import distribution_for, distribution_picture, price_picture
 from djia_tui.reports.map import MapReport
+from djia_tui.reports.report import Sheet
 from djia_tui.runtime.progress import ProgressCallback
 
 HISTOGRAMS, LINEAR = "histograms", "linear"
@@ -39,6 +42,13 @@ class SeriesReport(MapReport):
         if HISTOGRAMS in self.study.view.switches:
             return distribution_figure(self.lazy.window_set, self.member)
         return price_figure(self.prices)
+
+    def picture(self, sheet: Sheet) -> Canvas:
+        size = sheet.width, sheet.height
+        if HISTOGRAMS in self.study.view.switches:
+            scene = distribution_for(self.lazy.window_set, *size, self.member)
+            return distribution_picture(scene, *size, sheet.theme).canvas
+        return price_picture(self.prices, *size, sheet.theme).canvas
 
 
 of_view = SeriesReport

@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Any
 from djia_tui.analysis.lazy_result import Need, on_the_spot
 from djia_tui.analysis.similar import BY_SHAPE, Similar, similar_stretches
 from djia_tui.analysis.similar_record import TrackRecord
+from djia_tui.errors import InputError
 from djia_tui.presets import QUESTIONS
 from djia_tui.render.caption import data_sentence
 from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.figures.similar import similar_figure
 from djia_tui.render.terminal.analysis import notes
-from djia_tui.render.terminal.similar import matches_table, outcomes, similar_panel
+from djia_tui.render.terminal.parts.canvas import Canvas
+from djia_tui.render.terminal.similar import matches_table, outcomes, similar_panel, similar_view
 from djia_tui.render.view_state import ViewState
 from djia_tui.reports.report import FIGURE_FILES, Report, Sheet
 from djia_tui.reports.study import Study
@@ -43,6 +45,9 @@ class SimilarReport(Report):
     def figure(self) -> FigureSpec:
         return similar_figure(self.found, self.record, self.marked)
 
+    def picture(self, sheet: Sheet) -> Canvas:
+        return similar_view(self.found, sheet.width, sheet.height, sheet.theme, self.marked, self.record)
+
     def sentences(self) -> list[str]:
         return [data_sentence(self.data, self.found.grid), " ".join(self.found.data_notes)]
 
@@ -70,6 +75,8 @@ def matches_by_shape(view: ViewState) -> bool:
 
 def of_view(study: Study) -> SimilarReport:
     view, points, cursor = study.view, study.lazy.window_set, study.cursor
+    if not view.settings.applies("normalise"):
+        raise InputError(f"Similar searches the past for windows, and here the points are {view.settings.objects}.")
     settings = view.settings.changed(window=points.window)
     if matches_by_shape(view):
         settings = settings.changed(normalise=BY_SHAPE.normalise, distance=BY_SHAPE.distance)

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from djia_tui.analysis.lazy_result import LazyResult, Need
+from djia_tui.embedding.coordinates import Coordinates
 from djia_tui.errors import InputError
 from djia_tui.render.view_state import Source, ViewState
 from djia_tui.series.loading import load
@@ -25,6 +26,8 @@ class Study:
     """For quick work, which the explorer remembers from one drawing to the next."""
     sources: dict[Source, Dataset] = field(default_factory=dict)
     """The other data that pins are of, as far as it has been read."""
+    shown: Coordinates | None = None
+    """The map as the explorer has turned and mirrored it, to hold it still."""
 
     @property
     def lazy(self) -> LazyResult:

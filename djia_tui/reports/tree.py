@@ -22,6 +22,10 @@ class TreeReport(MapReport):
         """The clusters of the tree's own points, which at a large size are a sample."""
         return self.study.cached(self.lazy.tree.cut, self.lazy.cluster_count(self.study.view.clusters))
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (*self.file_names, "episodes.csv") if EPISODES in self.study.view.switches else self.file_names
+
     def figure(self) -> FigureSpec:
         return dendrogram_figure(self.study.lazy, self.study.view)
 

@@ -20,6 +20,7 @@ from djia_tui.text import listed, printable
 from djia_tui.tui.display import Display
 from djia_tui.tui.input.paths import typed_path
 from djia_tui.tui.jobs import Job
+from djia_tui.tui.pages.map import MapPage
 from djia_tui.tui.widgets.dialogs import Ask, Item, Pick
 
 NAMES = AnalysisReport.file_names
@@ -82,14 +83,20 @@ class Export:
             raise InputError("Nothing was exported, as the view changed before its picture was finished.")
         session, theme = self._session, self._display.theme
         picture, data, view = self._display.finished_picture(), session.series, replace(session.view)
-        own = report_of(session.study).exhibit()
-        self.check(names := list(dict.fromkeys([*NAMES, *own.names])))
+        page = self._display.page
+        shown = page.shown if isinstance(page, MapPage) else None
+        study = replace(session.study, shown=shown)
+        report = AnalysisReport(study, theme, on_screen=(picture, report_of(study).exhibit()))
+        self.check(names := report.names)
 
-        def write(callback: ProgressCallback) -> None:
-            report = AnalysisReport(Study(data, view, on_the_spot(callback)), theme, on_screen=(picture, own))
-            write_files(self._folder, report.exhibit().files(callback), bool(self._allowed), self._inputs)
+        def write(callback: ProgressCallback) -> str:
+            own = replace(report, study=Study(data, view, on_the_spot(callback), shown=shown))
+            files, note = own.exhibit().drawn(callback, apart=True)  # Matplotlib here would slow the keys
+            write_files(self._folder, files, bool(self._allowed), self._inputs)
+            return note
 
         def written(job: Job) -> None:
-            session.say(str(job.error or f"Wrote {len(names)} files to {self._shown}."), warns=bool(job.error))
+            words = job.error or f"Wrote {len(names)} files to {self._shown}. {job.value}".strip()
+            session.say(str(words), warns=bool(job.error or job.value))
 
         self._confirm(names, lambda: session.jobs.start_chore("exporting", write, written))

@@ -14,10 +14,10 @@ from tests.walks import market, on_weekdays, walk, written
 
 
 def test_the_paper_is_printed_and_written_with_measured_claims(tmp_path, monkeypatch, capsys):
-    def a_few(spec, stem, formats):
+    def a_few(spec, stem, formats, *more):
         """The others are drawn by the same code, and take seconds each."""
         if stem in ("figure-01", "figure-05"):
-            return figure_files(spec, stem, formats)
+            return figure_files(spec, stem, formats, *more)
         return {f"{stem}.{suffix}": b"" for suffix in formats}
 
     monkeypatch.setattr("djia_tui.reports.report.figure_files", a_few)

@@ -6,7 +6,6 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from matplotlib.figure import Figure
 
 import djia_tui as dj
 from djia_tui.render.caption import analysis_sentences, captioned
@@ -21,9 +20,7 @@ from tests.walks import walk
 
 def drawn(lazy, **view):
     spec = map_figure(lazy, ViewState(lazy.settings, **{"colour": None} | view))
-    figure = Figure(spec.inches, layout="constrained")
-    spec.draw(figure)
-    return spec, *figure.axes
+    return spec, *spec.drawn().axes
 
 
 def assert_apart(axes):

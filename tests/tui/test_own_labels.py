@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 import djia_tui as dj
 from djia_tui.render.colouring import Colouring, Swatches
-from djia_tui.render.figures.style import add_key
+from djia_tui.render.figures.key import add_key
 from djia_tui.render.terminal.parts.canvas import width_of
 from djia_tui.render.terminal.parts.legend import legend
 from djia_tui.render.theme import Theme

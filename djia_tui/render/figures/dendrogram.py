@@ -1,5 +1,6 @@
 """A folded tree for a manuscript."""
 
+import re
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -8,12 +9,16 @@ import numpy as np
 from djia_tui.analysis.chance.bootstrap import FIRM
 from djia_tui.analysis.lazy_result import LazyResult
 from djia_tui.formatting import counted
-from djia_tui.render.figures.matrix import correlation_shades
+from djia_tui.render.colouring import Swatches
+from djia_tui.render.figures.key import add_key
+from djia_tui.render.figures.layout import is_narrow
+from djia_tui.render.figures.matrix import correlation_shades, dash_negatives, dash_sentence
 from djia_tui.render.figures.output import FigureSpec
-from djia_tui.render.figures.style import FAINT, INK, MUTED, add_key, colours_of, time_axis
-from djia_tui.render.scenes.dendrogram import HINDSIGHT, TreeScene, tree_scene
+from djia_tui.render.figures.style import FAINT, INK, MUTED, class_style, colours_of, time_axis
+from djia_tui.render.figures.text import SMALL, characters_in, fitted, wrapped
+from djia_tui.render.scenes.dendrogram import HINDSIGHT, TreeScene, names_within, tree_scene
 from djia_tui.render.view_state import ViewState
-from djia_tui.render.words import clipped
+from djia_tui.render.words import first_fitting
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -39,6 +44,7 @@ def dendrogram_figure(lazy: LazyResult, view: ViewState) -> FigureSpec:
     else:
         which = "the mean of Pearson's r between every two rows" if folded else "Pearson's r between every two series"
         sentences.append(f"The right panel shows {which}, in the same order.")
+        sentences += dash_sentence(scene.correlations)
     if test := lazy.groups_test:
         sentences.append(test.sentence)
     if scene.support is not None:
@@ -46,14 +52,15 @@ def dendrogram_figure(lazy: LazyResult, view: ViewState) -> FigureSpec:
             "Numbers are each branch's support, where it is at least 50: the percentage of block-resampled histories "
             "whose tree has that group."
         )
-    inches = 7.0, max(2.6, 0.9 + _ROW_INCHES * len(scene.tips))
-    return FigureSpec(partial(_draw, scene), " ".join(sentences), inches)
+    return FigureSpec(partial(_draw, scene), " ".join(sentences))
 
 
 def _draw(scene: TreeScene, figure: "Figure") -> None:
-    panels = figure.subplots(1, 2, width_ratios=(3, 2) if scene.timeline else (2, 3))
+    figure.set_figheight(max(2.6, 1.0 + _ROW_INCHES * len(scene.tips)))
+    ratios = (1, 1) if is_narrow(figure) else (3, 2) if scene.timeline else (2, 3)
+    panels = figure.subplots(1, 2, width_ratios=ratios)
     colours = colours_of(scene.colouring) if scene.colouring else np.tile((0, 0, 0, 1.0), (scene.tree.size, 1))
-    _draw_branches(panels[0], scene, colours)
+    _draw_branches(panels[0], scene, colours, _tip_labels(scene, min(2.8, 0.46 * figure.get_figwidth())))
     if scene.timeline:
         _draw_times(panels[1], scene, colours)
     else:
@@ -62,10 +69,31 @@ def _draw(scene: TreeScene, figure: "Figure") -> None:
         axes.set_ylim(len(scene.tips) - 0.3, -0.7)
         axes.spines["left"].set_visible(False)
     if scene.colouring and scene.colouring.title != "cluster":  # clusters are lettered beside their branches
-        add_key(figure, panels[-1], scene.colouring)
+        add_key(figure, list(panels), scene.colouring)
 
 
-def _draw_branches(axes: "Axes", scene: TreeScene, colours: np.ndarray) -> None:
+def _tip_labels(scene: TreeScene, room: float) -> list[str]:
+    """Each row's cluster, its names or dates, and its size and support, within `room` inches."""
+    points, labels = scene.window_set, []
+    short = dict(zip(points.names, fitted(points.names, room * (0.75 if points.map_names else 0.4)), strict=True))
+    for tip in scene.tips:
+        asides = [] if scene.is_leaf(tip) else [f"{scene.tree.counts[tip]:,}"]
+        asides += [] if (share := scene.support_of(tip)) is None else [f"support {100 * share:.0f}"]
+        before = f"{scene.letter(tip)} · " if scene.clusters > 1 else ""
+        after = f" ({'; '.join(asides)})" if asides else ""
+        leaves, width = scene.tree.leaves(tip), characters_in(1.15 * room) - len(before + after)
+        if points.map_names:
+            words = names_within([short[points.name(leaf)] for leaf in leaves], width)
+        else:
+            name = points.name(leaves[0])
+            phrases = [each.replace(name, short.get(name, name)) for each in points.branch_phrases(leaves, width)]
+            phrases.append(re.sub(r"( →|(?<= episodes)) .*", "", phrases[-1]))
+            words = first_fitting((each.replace("→", "to") for each in phrases), width)
+        labels.append(wrapped(before + words + after, 1.1 * room, most_lines=1))
+    return labels
+
+
+def _draw_branches(axes: "Axes", scene: TreeScene, colours: np.ndarray, labels: list[str]) -> None:
     x = {node: scene.scale.share(scene.tree.heights[node]) for node in scene.tips + scene.joins}
     y: dict[int, float] = {tip: row for row, tip in enumerate(scene.tips)}
     pens: dict[int, Any] = {
@@ -81,16 +109,19 @@ def _draw_branches(axes: "Axes", scene: TreeScene, colours: np.ndarray) -> None:
         if (share := scene.support_of(join)) is not None:
             at, weight = (x[join], scene.seam(join) + 0.5), "bold" if share >= FIRM else "normal"
             axes.annotate(
-                f"{100 * share:.0f}", at, (1.5, -0.4), textcoords="offset points", size=6, weight=weight, va="center"
+                f"{100 * share:.0f}",
+                at,
+                (1.5, -0.4),
+                textcoords="offset points",
+                size=SMALL,
+                weight=weight,
+                va="center",
             )
-    labels = []
+    colouring = scene.colouring
+    classed = colouring and isinstance(colouring.key, Swatches) and colouring.title != "cluster"
     for row, tip in enumerate(scene.tips):
-        asides = [] if scene.is_leaf(tip) else [f"{scene.tree.counts[tip]:,}"]
-        asides += [] if (share := scene.support_of(tip)) is None else [f"support {100 * share:.0f}"]
-        words = clipped(scene.words(tip, 42).replace("→", "to"), 44)
-        if asides:
-            words += f" ({'; '.join(asides)})"
-        labels.append(f"{scene.letter(tip)} · {words}" if scene.clusters > 1 else words)
+        if colouring and classed and (leaf := scene.typical(tip)) is not None:
+            axes.plot(0, row, markersize=4.5, clip_on=False, zorder=3, **class_style(colouring, colouring.codes[leaf]))
         if scene.is_leaf(tip):
             axes.plot([x[tip], 0], [row, row], color=FAINT, lw=0.5, ls=":")
         else:
@@ -103,8 +134,9 @@ def _draw_branches(axes: "Axes", scene: TreeScene, colours: np.ndarray) -> None:
             ticks[scene.scale.share(height)] = label
     axes.set_xticks(list(ticks), list(ticks.values()))
     axes.set(xlim=(1.02, 0), xlabel=f"Height ({scene.scale.name})" if scene.scale.name else "Height")
-    axes.set_yticks(range(len(labels)), labels, size=7)
-    axes.tick_params(axis="y", length=0, labelleft=False, labelright=True)
+    supported = any(scene.support_of(join) is not None for join in scene.joins)  # its number may overhang the axes
+    axes.set_yticks(range(len(labels)), labels)
+    axes.tick_params(axis="y", length=0, labelleft=False, labelright=True, pad=10 if supported else 5)
 
 
 def _draw_times(axes: "Axes", scene: TreeScene, colours: np.ndarray) -> None:
@@ -113,7 +145,7 @@ def _draw_times(axes: "Axes", scene: TreeScene, colours: np.ndarray) -> None:
     axes.hlines(range(len(scene.tips)), 0, len(points.grid), color=FAINT, lw=0.3)
     least = len(points.grid) / 130  # so that a lone window still shows
     axes.hlines(scene.row_of, first, np.maximum(last + 1, first + least), colors=colours.tolist(), lw=5)
-    time_axis(axes, points.grid.dates, 36)
+    time_axis(axes, points.grid.dates, 0.25)
     axes.set_yticks([])
 
 
@@ -123,6 +155,7 @@ def _draw_correlations(figure: "Figure", axes: "Axes", scene: TreeScene) -> None
     cells = axes.pcolormesh(
         edges, edges, scene.correlations, cmap=shades, vmin=low, vmax=high, edgecolors="face", lw=0.1
     )
+    dash_negatives(axes, scene.correlations, edges)
     for node in scene.tree.cut_nodes(scene.clusters) if scene.clusters > 1 else ():
         rows = scene.row_of[scene.tree.leaves(node)]
         first, stop = edges[rows.min()], edges[rows.max() + 1]
@@ -131,4 +164,7 @@ def _draw_correlations(figure: "Figure", axes: "Axes", scene: TreeScene) -> None
         )
     axes.set(xticks=[], yticks=[], xlim=edges[[0, -1]])
     axes.spines["bottom"].set_visible(False)
-    figure.colorbar(cells, axes.inset_axes((0.1, -0.04, 0.8, 0.018)), location="bottom", label="Correlation")
+    height = figure.get_figheight() - 0.7
+    figure.colorbar(
+        cells, axes.inset_axes((0.1, -0.16 / height, 0.8, 0.07 / height)), location="bottom", label="Correlation"
+    )

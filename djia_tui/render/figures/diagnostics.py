@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from djia_tui.render.figures.layout import is_narrow
 from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.figures.style import PAPER, colour, colour_map
+from djia_tui.render.figures.text import wrapped
 from djia_tui.render.scenes.diagnostics import Plot
 from djia_tui.render.theme import Scale
 
@@ -18,7 +20,6 @@ _PIXELS = 100
 
 
 def diagnostics_figure(plots: Sequence[Plot]) -> FigureSpec:
-    plots = [plot for plot in plots if len(plot.x)]
     described = (
         f"({letter}) {plot.title.replace(' ·', ' diagram of')}: {plot.y_label} against {plot.x_label}"
         + (f" ({plot.remark})" if plot.remark else "")
@@ -31,7 +32,11 @@ def diagnostics_figure(plots: Sequence[Plot]) -> FigureSpec:
 def _draw(plots: Sequence[Plot], figure: "Figure") -> None:
     from matplotlib.colors import LogNorm
 
-    for letter, plot, axes in zip("abc", plots, figure.subplots(1, len(plots), squeeze=False)[0], strict=False):
+    if stacked := is_narrow(figure):
+        figure.set_figheight(0.55 * figure.get_figwidth() * len(plots))
+    panels = figure.subplots(*((len(plots), 1) if stacked else (1, len(plots))), squeeze=False).ravel()
+    room = figure.get_figwidth() / (1 if stacked else len(plots)) - 0.6
+    for letter, plot, axes in zip("abc", plots, panels, strict=False):
         x, y = plot.axes(5, 6)
         if plot.crowded:
             counts = np.ma.masked_equal(plot.counts(_PIXELS, _PIXELS), 0)
@@ -45,4 +50,4 @@ def _draw(plots: Sequence[Plot], figure: "Figure") -> None:
         axes.set_yticks(y.share(np.array(list(y.ticks))), list(y.ticks.values()))
         x_label, y_label = (label[0].upper() + label[1:] for label in (plot.x_label, plot.y_label))
         axes.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.03), xlabel=x_label, ylabel=y_label)
-        axes.set_title(f"({letter}) {plot.title}", loc="left", size=8)
+        axes.set_title(wrapped(f"({letter}) {plot.title}", room, 8), loc="left")

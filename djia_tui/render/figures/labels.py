@@ -1,12 +1,14 @@
 """A scene's labels on the page, clear of its points and of each other."""
 
 from collections.abc import Sequence
-from itertools import product
+from itertools import combinations, product
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from djia_tui.render.figures.layout import settle
 from djia_tui.render.figures.style import INK, MUTED
+from djia_tui.render.figures.text import SMALL, width_of
 from djia_tui.render.scenes.map import MapScene, Role
 from djia_tui.render.scenes.placement import Placer
 
@@ -20,18 +22,16 @@ _REACH = {Role.UNUSUAL: 36, Role.TURBULENT: 36, Role.NAME: 12}
 _MARKERS = {Role.UNUSUAL: ("*", 11), Role.TURBULENT: ("o", 7)}
 
 
-def draw_labels(figure: "Figure", panels: Sequence[tuple[Any, MapScene]], size: float) -> None:
+def draw_labels(figure: "Figure", panels: Sequence[tuple[Any, MapScene]]) -> None:
     """Labels each (axes, scene) panel. Call it last, because it freezes the figure's layout."""
-    figure.get_layout_engine().execute(figure)  # type: ignore[union-attr]
+    settle(figure)
     figure.set_layout_engine(None)
     for axes, scene in panels:
-        _label_panel(axes, scene, size)
+        _label_panel(axes, scene)
 
 
-def _label_panel(axes: Any, scene: MapScene, size: float) -> None:
-    from matplotlib.font_manager import FontProperties
+def _label_panel(axes: Any, scene: MapScene) -> None:
     from matplotlib.lines import Line2D
-    from matplotlib.textpath import text_to_path
     from mpl_toolkits.mplot3d.proj3d import proj_transform
 
     def on_page(places: np.ndarray) -> np.ndarray:
@@ -47,13 +47,17 @@ def _label_panel(axes: Any, scene: MapScene, size: float) -> None:
     for across in (-1, 0, 1):
         for up in (-1, 0, 1):
             taken[(y + up).clip(0, len(taken) - 1), (x + across).clip(0, taken.shape[1] - 1)] = True
-    if axes.name == "3d":  # the tick labels are left of the box
+    if axes.name == "3d" and len(axes.get_xticks()):  # the tick labels are around the box
         corners = np.array(list(product(axes.get_xlim(), axes.get_ylim(), axes.get_zlim())))
-        taken[:, : max(0, int(on_page(corners)[:, 0].min() * cells[0])) + 1] = True
+        taken |= _outside(on_page(corners) * cells, taken.shape)
     if scene.coordinates.parents is not None and len(shares) <= MOST_BRANCHES:
         nodes = on_page(scene.coordinates.nodes) * cells
         along = np.linspace(nodes[:-1], nodes[scene.coordinates.parents], 200).astype(int).clip(0, cells.astype(int))
         taken[along[..., 1], along[..., 0]] = True
+    for bar in axes.artists:  # a tree's scale
+        corners = axes.transAxes.inverted().transform(bar.get_window_extent().get_points())
+        (left, bottom), (right, top) = (corners * cells).astype(int).clip(0)
+        taken[bottom : top + 2, left : right + 2] = True
     placer = Placer(taken)
     on_axes: Any = {"transform": axes.transAxes, "clip_on": False, "zorder": 5}
 
@@ -65,16 +69,17 @@ def _label_panel(axes: Any, scene: MapScene, size: float) -> None:
             placer.take(int(x[label.point]) - 2, int(y[label.point]) - 2, 5, 5)
     for label in scene.labels:
         at, bold = (int(x[label.point]), int(y[label.point])), label.role in (Role.PERIOD, Role.GROUP)
-        font = FontProperties(size=size, weight="bold" if bold else "normal")
+        weight = "bold" if bold else "normal"
         for text in label.texts:
-            wide = text_to_path.get_text_width_height_descent(text, font, False)[0]
-            box = np.ceil(np.array([wide, size + 1]) / CELL).astype(int)
+            box = np.ceil(np.array([72 * width_of(text, SMALL, weight), SMALL + 1]) / CELL).astype(int)
+            if box[0] > cells[0]:
+                continue
             if corner := placer.place(*at, int(box[0]), int(box[1]), _REACH.get(label.role, 18)):
                 write = axes.text2D if axes.name == "3d" else axes.text
                 centre = (corner + box / 2) / cells
                 # On white and on top, so that other labels' leaders pass behind it.
                 words = write(
-                    *centre, text, color=INK, fontproperties=font, ha="center", va="center_baseline", **on_axes
+                    *centre, text, color=INK, size=SMALL, weight=weight, ha="center", va="center_baseline", **on_axes
                 )
                 words.set(bbox={"facecolor": "white", "linewidth": 0, "pad": 0.1}, zorder=6)
                 end = np.clip(shares[label.point] * cells, corner, corner + box)
@@ -82,3 +87,12 @@ def _label_panel(axes: Any, scene: MapScene, size: float) -> None:
                     leader = np.column_stack([shares[label.point], end / cells])
                     axes.add_artist(Line2D(*leader, color=MUTED, linewidth=0.35, **on_axes))
                 break
+
+
+def _outside(corners: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """The cells beside and below a box's outline. Those above it are free."""
+    floor = np.full(shape[1], np.inf)
+    for start, end in combinations(corners, 2):
+        x, y = np.linspace(start, end, 2 * shape[1]).T
+        np.minimum.at(floor, x.astype(int).clip(0, shape[1] - 1), y)
+    return np.arange(shape[0])[:, None] <= floor

@@ -1,57 +1,61 @@
-"""From a figure's description to its files."""
+"""From a figure's description to a Matplotlib figure, and to its files."""
 
 import io
-import threading
-import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from numbers import Real
 from typing import TYPE_CHECKING, Any
+
+from djia_tui.errors import InputError
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from djia_tui.render.figures.manuscript import ManuscriptFigure
+
 FORMATS = ("pdf", "svg", "png")
-_STYLE: Any = {
-    "font.size": 8,
-    "axes.titlesize": 9,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.linewidth": 0.6,
-    "grid.color": "#e4e4e4",
-    "grid.linewidth": 0.4,
-    "legend.frameon": False,
-    "savefig.dpi": 300,
-    "pdf.fonttype": 42,
-    "svg.fonttype": "none",
-    "svg.hashsalt": "djia-tui",  # so that the same figure is the same file
-    "text.parse_math": False,  # a user's $ is a dollar sign
-}
+NARROWEST, WIDEST = 80, 300
+"""In millimetres."""
 _UNDATED: dict[str, Any] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
-_WIDE_FONTS = ("Noto Sans CJK JP", "Noto Sans CJK SC", "Hiragino Sans", "PingFang SC", "WenQuanYi Zen Hei")
-"""For the names of series that Matplotlib's own font has no characters for."""
-_style_in_use = threading.Lock()  # Matplotlib's settings are global
 
 
 @dataclass(frozen=True)
 class FigureSpec:
     draw: Callable[["Figure"], None]
-    """Runs on a worker thread, so it reads only scenes and other things that do not change."""
+    """Fits its layout to the figure's width, and may change its height. It is pickled, to run in another process."""
     caption: str
     """What the figure shows, in a sentence or two."""
     inches: tuple[float, float] = (7.0, 5.0)
+    """Its size if no width is asked for."""
+
+    def drawn(self, width: float | None = None) -> "ManuscriptFigure":
+        """`width` is in millimetres."""
+        from djia_tui.render.figures.manuscript import drawn
+
+        require_width(width)
+        scale = 1.0 if width is None else float(width) / 25.4 / self.inches[0]
+        # Text keeps its size, so a narrower figure is taller in proportion.
+        return drawn(self.draw, (self.inches[0] * scale, self.inches[1] * scale**0.75))
 
 
-def figure_files(spec: FigureSpec, stem: str = "figure", formats: Sequence[str] = FORMATS) -> dict[str, bytes]:
-    from matplotlib import font_manager, style
-    from matplotlib.figure import Figure
+def require_width(width: Any) -> None:
+    if width is not None and not (isinstance(width, Real) and NARROWEST <= float(width) <= WIDEST):
+        raise InputError(f"width is in millimetres, from {NARROWEST} to {WIDEST}; it cannot be {width!r}.", "width")
 
-    warnings.filterwarnings("ignore", "Glyph .* missing from font")  # the SVG still has it as text
-    fonts: Any = {"font.family": ["sans-serif", *sorted(set(_WIDE_FONTS) & set(font_manager.get_font_names()))]}
-    files = {}
-    with _style_in_use, style.context(["default", _STYLE, fonts]):
-        figure = Figure(spec.inches, layout="constrained")
-        spec.draw(figure)
-        for suffix in formats:
-            figure.savefig(file := io.BytesIO(), format=suffix, metadata=_UNDATED.get(suffix))
-            files[f"{stem}.{suffix}"] = file.getvalue()
+
+def figure_files(
+    spec: FigureSpec,
+    stem: str = "figure",
+    formats: Sequence[str] = FORMATS,
+    width: float | None = None,
+    missing: set[str] | None = None,
+) -> dict[str, bytes]:
+    """Adds to `missing` the characters that no installed font has."""
+    figure, files = spec.drawn(width), {}
+    figure.freeze()  # one layout serves every format
+    for suffix in formats:
+        figure.savefig(file := io.BytesIO(), format=suffix, metadata=_UNDATED.get(suffix))
+        files[f"{stem}.{suffix}"] = file.getvalue()
+    if missing is not None:
+        missing |= figure.missing
     return files

@@ -6,7 +6,7 @@ import numpy as np
 
 from djia_tui.analysis.comparison import RunSummary
 from djia_tui.methods import METHODS
-from djia_tui.render.colouring import Colouring, Swatches, time_colouring
+from djia_tui.render.colouring import Colouring, Swatches, period_colouring, time_colouring
 from djia_tui.render.scenes.map import MapScene, map_scene
 from djia_tui.series.clock import clock_of
 from djia_tui.windows.points import PointSet
@@ -35,7 +35,12 @@ def facet_of(
 
 
 def borrowed(colouring: Colouring, owner: PointSet, window_set: PointSet) -> Colouring:
-    """The colours of one picture's points, for their counterparts in another of the same data."""
+    """The colours of one picture's points, for their counterparts in another of the same data.
+
+    A picture keeps its own periods, which its settings may draw elsewhere.
+    """
+    if colouring.by_period and "period" not in window_set.kind.lacks:
+        return period_colouring(window_set)
     return colouring.of_windows(window_set.counterparts(owner))
 
 

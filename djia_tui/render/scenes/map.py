@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import lru_cache
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from djia_tui.embedding.coordinates import Coordinates
 from djia_tui.render.colouring import Colouring, Swatches, colouring_of
 from djia_tui.render.ticks import date_ticks
 from djia_tui.render.view_state import ViewState
+from djia_tui.render.words import distinct
 from djia_tui.windows.points import PointSet
 from djia_tui.windows.selection import Selection
 
@@ -28,6 +30,8 @@ DISTRICTS = 6
 TURBULENT = 3
 TURBULENCE = 2.0
 """A volatility peak is labelled only above this multiple of the median volatility."""
+NAME_WIDTHS = (28, 16, 8)
+"""A name is tried at each of these lengths, until one fits."""
 _NO_STEPS = np.empty(0, np.intp)
 
 
@@ -99,10 +103,11 @@ def map_scene(
     return MapScene(window_set, coordinates, colouring, selected, steps, before_jumps, tuple(labels))
 
 
-def scene_of(lazy: LazyResult, view: ViewState) -> MapScene:
+def scene_of(lazy: LazyResult, view: ViewState, coordinates: Coordinates | None = None) -> MapScene:
     """The whole scene, with nothing left to arrive later."""
     colouring, jumps = colouring_of(lazy, view.colour, view.clusters), lazy.jumps if view.path else ()
-    return map_scene(lazy.window_set, lazy.coordinates, colouring, view.selection, view.path, landmarks_of(lazy), jumps)
+    coordinates = coordinates or lazy.coordinates
+    return map_scene(lazy.window_set, coordinates, colouring, view.selection, view.path, landmarks_of(lazy), jumps)
 
 
 def lettered(scene: MapScene) -> MapScene:
@@ -122,10 +127,12 @@ def landmarks_of(lazy: LazyResult) -> tuple[Label, ...]:
 
     def label(point: int, role: Role) -> Label:
         brief, event = window_set.when(point), window_set.event_in(point)
-        if event:
-            return Label(point, (window_set.happening(point), f"{event.date[:4]} {event.name}", brief), role)
         why = f" high {window_set.grid.quantity.volatility}" if role is Role.TURBULENT else ""
-        return Label(point, (brief + why, brief), role)
+        texts = (window_set.happening(point), f"{event.date[:4]} {event.name}") if event else (brief + why,)
+        name = window_set.name(point)
+        short = _shortenings(window_set.names)[window_set.names.index(name)] if name in window_set.names else (name,)
+        cut = *(text.replace(name, short[0]) for text in texts), *(brief.replace(name, each) for each in short)
+        return Label(point, tuple(dict.fromkeys(cut)), role)
 
     def labels(_: object) -> tuple[Label, ...]:
         turbulent = _turbulent(window_set, unusual) if len(window_set.names) == 1 else ()
@@ -139,11 +146,11 @@ def _group_labels(points: np.ndarray, groups: np.ndarray, names: Sequence[str]) 
     """Each group's name at its medoid, which is taken from a sample."""
     every = -(-len(points) // MOST_STEPS)
     sample, size = groups[::every], float(np.abs(points[::every]).max()) or 1
-    for group, name in enumerate(names):
+    for group, texts in enumerate(_shortenings(tuple(names))):
         if len(members := every * np.flatnonzero(sample == group)):
             members = members[:: -(-len(members) // 25)]
             spread = np.sqrt(np.abs(points[members, None] / size - points[members] / size).sum(2)).sum(1)
-            yield Label(int(members[spread.argmin()]), (name,), Role.GROUP)
+            yield Label(int(members[spread.argmin()]), texts, Role.GROUP)
 
 
 def _in_order(window_set: PointSet, points: np.ndarray, steps: np.ndarray) -> bool:
@@ -202,8 +209,14 @@ def _dates(window_set: PointSet, points: np.ndarray, steps: np.ndarray) -> Itera
 
 def _names(names: Sequence[str], points: np.ndarray, labelled: set[int]) -> Iterator[Label]:
     """Name labels, outermost point first, so that outliers are named when not all names fit."""
-    centred = points - points.mean(0)
+    centred, texts = points - points.mean(0), _shortenings(tuple(names))
     for point in np.argsort(-np.abs(centred).sum(1), kind="stable").tolist():
         if point not in labelled:
-            name = names[point]
-            yield Label(point, (name, name[:7] + "…") if len(name) > 10 else (name,), Role.NAME)
+            yield Label(point, texts[point], Role.NAME)
+
+
+@lru_cache(8)
+def _shortenings(names: tuple[str, ...]) -> list[tuple[str, ...]]:
+    """Ever shorter forms of each name. One of up to ten characters is whole or absent."""
+    forms = zip(*(distinct(names, width) for width in NAME_WIDTHS), strict=True)
+    return [tuple(dict.fromkeys(each)) if len(name) > 10 else (name,) for name, each in zip(names, forms, strict=True)]

@@ -86,6 +86,11 @@ class MapPage(Page):
     def prompt(self) -> str:
         return "Move the corner with h j k l (H J K L go faster), then press B." if self._box else ""
 
+    @property
+    def shown(self) -> Coordinates:
+        """The map's coordinates, turned and mirrored as they are on screen."""
+        return self._steadied(self.session.lazy.coordinates)[0]
+
     def key_groups(self) -> list[KeyGroup]:
         return [
             ways("h j/down k/up l", "Move the cursor on the map", self._walk, "move"),
