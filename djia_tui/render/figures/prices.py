@@ -133,7 +133,7 @@ def _mark_runs(axes: "Axes", trace: Trace) -> None:
         for code in np.unique(colouring.codes[middles]).tolist():
             at = middles[colouring.codes[middles] == code]
             style = class_style(colouring, code)
-            edge = {} if style["markeredgewidth"] else {"markeredgecolor": "white", "markeredgewidth": 0.5}
+            edge: Any = {} if style["markeredgewidth"] else {"markeredgecolor": "white", "markeredgewidth": 0.5}
             axes.plot(trace.rows[at], trace.heights[at], markersize=6, zorder=3, **style | edge)
 
 
