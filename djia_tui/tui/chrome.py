@@ -17,6 +17,15 @@ from djia_tui.tui.pages.page import Page
 from djia_tui.tui.session import Session
 
 ALWAYS_HINTED = 2  # the last rows of the footer: help and quit
+_IN_FULL = {
+    "question": "ask another question",
+    "time": "move in time",
+    "date": "go to a date",
+    "points": "other points",
+    "move": "move on the map",
+    "settings": "all settings",
+}
+WIDTH_FOR_FULL = 140
 
 
 def header(session: Session, current: str, windowed: bool, width: int, theme: Theme) -> Canvas:
@@ -69,19 +78,19 @@ def status(
 ) -> Canvas:
     """Shows the first that applies: a message, a prompt, the cursor's point (with no inspector), the caption.
 
-    It counts the notes if they are `unread`, which is when no box shows them.
+    Where the inspector belongs, it counts the notes if they are `unread`: if no box shows them.
     """
     canvas, selection = Canvas(width, 1), session.view.selection
     if session.message:
         canvas.line(1, 0, [(session.message, theme.warning if session.warns else PLAIN)])
         return canvas
-    notes = notes_of(session) if unread else ()
+    notes = notes_of(session) if unread and page.inspected else ()
     asides = [
         (f"  {activity}" if activity else "", theme.muted),
         (f"  {selection.label} selected" if selection and not inspected else "", theme.accent),
         (f"  {counted(len(notes), 'note')}: press I" if notes else "", theme.warning),
     ]
-    line: Line = [(caption, PLAIN)]
+    line: Line = [(caption, theme.muted)]
     if page.prompt or session.anchor:
         line = [(page.prompt or "Move the cursor to stretch the range, then press r.", theme.accent)]
     elif page.inspected and not inspected:
@@ -94,8 +103,13 @@ def status(
 
 def footer(rows: Sequence[KeyGroup], width: int, theme: Theme) -> Canvas:
     """As many hints as fit, in order, and always the last two."""
+    words = _IN_FULL if width >= WIDTH_FOR_FULL else {}
     hints = [
-        [(f" {spelt(row.short_label, theme)} ", theme.accent | BOLD), (f"{row.hint} ", theme.muted)] for row in rows
+        [
+            (f" {spelt(row.short_label, theme)} ", theme.accent | BOLD),
+            (f"{words.get(row.hint, row.hint)} ", theme.muted),
+        ]
+        for row in rows
     ]
     canvas, x = Canvas(width, 1), 0
     last = [piece for hint in hints[-ALWAYS_HINTED:] for piece in hint]

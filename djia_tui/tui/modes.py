@@ -51,9 +51,7 @@ class ByTrailingWindow(AlongPoints):
     """Points are series, so time moves their trailing window, and selections are of names."""
 
     moves = "h j k l move it"
-    tree_caption = (
-        "Series that join near their names moved together. Strong cells are high correlations; t lists the groups."
-    )
+    tree_caption = "Series that join near their names moved together. Beside them, strong cells are high correlations."
     cluster_caption = "Each cluster's members."
     whole_frames = True
 

@@ -42,8 +42,8 @@ async def test_the_picker_walks_folders_asks_which_series_and_opens_it(tmp_path)
         assert "[b]AAA" in ui.text and "BBB" in ui.text
         await ui.press("down", "enter")
         assert "BBB" in ui.text.splitlines()[0] and "35 windows of 20" in ui.text and "The series is short" in ui.text
-        await ui.press("7", "s")
-        assert "detected" in ui.text and "Events" not in ui.text
+        await ui.press("7")
+        assert "trends" in ui.text and "Events" not in ui.text
         await ui.press("I")
         assert "700 rows" in ui.text
 

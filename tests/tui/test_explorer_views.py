@@ -148,7 +148,9 @@ async def test_the_tree_folds_cuts_and_selects():
     async with explorer() as ui:
         await ui.press("2")
         rows = sizes()
-        assert sum(rows) == 266 and len(rows) == 35 and re.search("cophenetic +0.988", ui.text) and "suggests 2" in ui.text
+        assert (
+            sum(rows) == 266 and len(rows) == 35 and re.search("cophenetic +0.988", ui.text) and "suggests 2" in ui.text
+        )
         await ui.press("h", "h", "enter")
         assert sum(sizes()) == 266 and len(sizes()) < len(rows)
         await ui.press("S")

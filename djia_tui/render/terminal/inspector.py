@@ -198,8 +198,6 @@ def nearest_box(
         left = [(str(rank), theme.accent | REVERSE | BOLD), (" ", PLAIN)] if ranked else []
         words = measure(distance) if origin is None else window_set.closeness(origin, index, distance)
         left.append((_label(window_set, index, width - 5 - width_of(left) - len(words)), PLAIN))
-        if len(window_set.names) == 1:
-            left += [(" ", PLAIN), _letter(window_set, window_set.period_of[index], theme)]
         rows.append((left, [(words, theme.muted)]))
     return box(title, rows or wrapped("All others overlap.", width, theme.muted), width, theme)
 

@@ -63,7 +63,7 @@ class Keymap:
         else:
             names = [name for name in session.view.settings.kind.hints if several or name not in ("points", "series")]
             first, last = (names, []) if self._display.tab == "map" else ([], names[:2])
-            last = [*last, "settings", "export"]
+            last = [name for name in (*last, "settings", "export") if name != "time" or self._display.page.in_time]
         before, after, always = ([self._by_hint[name] for name in names] for names in (first, last, ("help", "quit")))
         return [*[*before, *own, *after][:MOST_HINTS], *always]
 

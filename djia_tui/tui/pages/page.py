@@ -21,6 +21,8 @@ class Page(ABC):
     """Whether the inspector belongs beside it."""
     uses_settings = True
     """Whether the form's settings matter to it. If not, the form, their keys and the span are left out."""
+    in_time = True
+    """Whether the footer offers the keys that move in time."""
     of_tree = False
     """Whether it shows `lazy.of_tree`. The form and the inspector then describe the tree, not the map."""
 

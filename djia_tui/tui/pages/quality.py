@@ -23,13 +23,14 @@ from djia_tui.tui.pages.runs import figures_in, jobs_of
 from djia_tui.tui.stepping import step_setting
 from djia_tui.tui.waiting import unfinished
 
-LEAST_CHART_HEIGHT = 11
+LEAST_CHART_HEIGHT, WIDTH_FOR_ALL = 11, 100
 Outcome = tuple[Measures | str, Problem | None]
 """A method's measures or a word on why there are none, and what stopped it."""
 
 
 class QualityPage(Page):
     title = "Quality"
+    in_time = False
     reading = (
         "Every method on the current distances; ★ marks the best of a column, and an arrow says which way is better.\n"
         + "".join(f"  {measure.title}: {measure.help}\n" for measure in MEASURES.values())
@@ -88,7 +89,7 @@ class QualityPage(Page):
             (method.title, "fault" if isinstance(error, Fault) else found)
             for method, (found, error) in zip(METHODS.values(), outcomes, strict=True)
         ]
-        names = [name for name in COMPARED if name not in settings.kind.lacks]
+        names = [name for name in (MEASURES if width >= WIDTH_FOR_ALL else COMPARED) if name not in settings.kind.lacks]
         fault = next((error for _, error in outcomes if isinstance(error, Fault)), None)
         report = Canvas.of(text(str(fault), theme.bad), width - 4).padded() if fault else Canvas(0, 0)
         size, marked = (width - 2, max(1, height - 2 - report.height)), list(METHODS).index(settings.method)

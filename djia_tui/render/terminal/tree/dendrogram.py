@@ -61,7 +61,9 @@ class TreePicture:
         self._heading, *labels = self._labels()
         self._timeline = width // 6 if scene.timeline and width >= 70 else 0
         room = width - cell_len(self._heading) - 5
-        self._cell = 0 if scene.timeline else min(_WIDEST_CELL, (room - _LEAST_TREE) // len(scene.tips))
+        self._cell = (
+            0 if scene.timeline else min(_WIDEST_CELL, (room - max(_LEAST_TREE, width // 4)) // len(scene.tips))
+        )
         """The width of a cell of the matrix, or less than 1 if there is no room for it."""
         self._side = self._timeline or max(0, self._cell) * len(scene.tips)
         self._right = max(4, room - self._side)
