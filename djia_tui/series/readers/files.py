@@ -129,7 +129,8 @@ class Contents:
             ]
             outcome: Rows | InputError
             try:
-                outcome = first_table(layout, read_rows(layout, sorted(other.column for other in batch), date_order))
+                columns = sorted(other.column for other in batch)
+                outcome = first_table(layout, read_rows(layout, columns, date_order, self._mark))
             except InputError as error:
                 outcome = error
             self._parsed |= {(other, date_order): outcome for other in batch}

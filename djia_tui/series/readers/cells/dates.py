@@ -114,8 +114,9 @@ def _times_of_day(cells: np.ndarray, clock: re.Match[str]) -> np.ndarray:
     if not clock.groupdict().get("f"):
         return times[codes]
     # Kept apart so that pandas sees at most 86,400 distinct times.
-    microseconds = part(cells, clock.string, *clock.span("f")).astype(int) * 10 ** (6 - len(clock["f"]))
-    return times[codes] + microseconds.astype("m8[us]")
+    fractions, digits = distinct(part(cells, clock.string, *clock.span("f")))
+    microseconds = np.array(digits).astype(int) * 10 ** (6 - len(clock["f"]))
+    return times[codes] + microseconds.astype("m8[us]")[fractions]
 
 
 def _offset(text: str) -> np.timedelta64:

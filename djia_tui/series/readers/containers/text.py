@@ -11,6 +11,8 @@ import numpy as np
 import pandas as pd
 
 from djia_tui.errors import InputError
+from djia_tui.series.readers.cells.blanks import BLANKS
+from djia_tui.series.readers.cells.shapes import distinct
 from djia_tui.series.readers.containers.table import HEAD_ROWS, SPREAD_ROWS
 
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "vertical bar", ",": "comma", " ": "spaces"}
@@ -19,6 +21,8 @@ _LINE = re.compile(rb"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _TAIL, _HEAD_BYTES = 2000, 1 << 17
 _FEWEST_LINES, _SPREAD_CELLS = 40, 20_000
 _CELL_BYTES = (32, 128)  # a column is read again at the second size if a cell fills the first
+# pandas takes 1e0005 and True for numbers. With a plain letter first, each search is quick.
+_NOT_NUMBERS = [re.compile(e + rb"(?:[-+]?\d{4}|\s+[-+\d]|(?<=(?i:true|alse)))") for e in (b"e", b"E")]
 
 
 class TextTable:
@@ -44,14 +48,15 @@ class TextTable:
         last = self.data[max(begin, end - _TAIL - 3 * longest) :].splitlines()[1:]
         return [cells for line in (*lines.values(), *last) for _, cells in self._records([line])]
 
-    def columns(self, start: int, texts: Collection[int], numbers: Collection[int]) -> dict[int, np.ndarray]:
+    def columns(self, start: int, texts: Collection[int], numbers: Collection[int], plain: Collection[int] = ()) -> dict[int, np.ndarray]:
         self._require_closed_quotes(start)
-        columns: dict[int, np.ndarray] = {}
-        wanted = sorted({*texts, *numbers})
+        wanted, columns = sorted({*texts, *numbers}), dict[int, np.ndarray]()
+        begin = self._offsets[self._head_lines[start]]
+        floats = () if any(pattern.search(self.data, begin) for pattern in _NOT_NUMBERS) else {*plain} - {*texts}
         for size in _CELL_BYTES:
-            columns |= self._read(start, wanted, size) if wanted else {}
-            wanted = [column for column in wanted if np.strings.str_len(columns[column]).max(initial=0) == size]
-        return {column: _stripped(cells) for column, cells in columns.items()}
+            columns |= self._read(start, wanted, size, floats) if wanted else {}
+            wanted = [column for column in wanted if _fills(columns[column], size)]
+        return {column: _stripped(cells) if cells.dtype.kind == "S" else cells for column, cells in columns.items()}
 
     def widths(self, start: int) -> np.ndarray:
         return self._extents[start:, 1]
@@ -78,6 +83,8 @@ class TextTable:
     @cached_property
     def _extents(self) -> np.ndarray:
         """Each row's first line and number of fields. pandas tells neither, and pads short rows silently."""
+        if (widths := _line_widths(self.data, self.separator)) is not None:
+            return np.column_stack([np.arange(len(widths)), widths])
         pairs = ((line, len(cells)) for line, cells in self._split(io.TextIOWrapper(io.BytesIO(self.data), "utf-8")))
         return np.fromiter(chain.from_iterable(pairs), int).reshape(-1, 2)
 
@@ -111,33 +118,62 @@ class TextTable:
                 if line.count(self.separator.encode()) >= widths[start] - 1 and re.search(rb"\d[-./,]\d|\d{4}", line):
                     raise InputError(f"At {self.place(int(index))}, a quotation mark is left open. Close or remove it.")
 
-    def _read(self, start: int, wanted: list[int], size: int) -> dict[int, np.ndarray]:
+    def _read(self, start: int, wanted: list[int], size: int, floats: Collection[int] = ()) -> dict[int, np.ndarray]:
+        """If a cell of `floats` is neither blank nor a finite number, all the columns are given as text."""
         # With a header of our own, the first row need not reach the last column that is wanted.
         header = self.separator.join(map(str, range(wanted[-1] + 1))).encode() + b"\n"
+        types = {column: np.dtype(float if column in floats else f"S{size}") for column in wanted}
         try:
             frame = pd.read_csv(
-                io.BytesIO(header + self.data[self._offsets[self._head_lines[start]] :]),
+                io.BytesIO(header + memoryview(self.data)[self._offsets[self._head_lines[start]] :]),
                 sep=self.separator,
                 usecols=wanted,
-                dtype=f"S{size}",
+                dtype={str(column): dtype for column, dtype in types.items()},
                 index_col=False,
-                na_filter=False,
+                na_filter=bool(floats),
+                na_values=["", "#N/A", *BLANKS.intersection(chain(*self.head, ["NA", "NaN", "null"]))],
+                keep_default_na=False,
                 skip_blank_lines=False,
                 skipinitialspace=True,
             )
         except pd.errors.ParserError as error:
             raise InputError(f"Its rows cannot be told apart ({error}). Check its quotation marks.") from None
+        except ValueError:
+            if not floats:
+                raise
+            return self._read(start, wanted, size)
         if start + len(frame) != len(self._extents):
             raise InputError(f"From {self.place(len(self._extents) - 1)}, its rows cannot be told apart. Correct it.")
-        return {column: np.asarray(frame[str(column)], f"S{size}") for column in wanted}
+        columns = {column: np.asarray(cells, types[column]) for column, (_, cells) in zip(wanted, frame.items(), strict=True)}
+        infinite = any(np.isinf(cells).any() for column, cells in columns.items() if column in floats)
+        return self._read(start, wanted, size) if infinite else columns
+
+
+def _line_widths(data: bytes, separator: str) -> np.ndarray | None:
+    """Each line's number of fields, where counting its separators is sure to give what `csv` would."""
+    if separator == " " or (b"\r" in data and re.search(rb"\r(?!\n)", data)):
+        return None
+    marks = data.translate(None, bytes({*range(256)} - {*b'\n"', ord(separator)})).replace(b'""', b"")
+
+    def lengths(text: bytes) -> np.ndarray:
+        ends = np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n"))
+        return np.diff(ends if data.endswith(b"\n") else np.append(ends, len(text)), prepend=-1)
+
+    return None if b'"' in marks or lengths(data).max() > csv.field_size_limit() else lengths(marks)
+
+
+def _fills(cells: np.ndarray, size: int) -> bool:
+    return cells.dtype.kind == "S" and bool(np.ascontiguousarray(cells).view(np.uint8)[size - 1 :: size].any())
 
 
 def _stripped(cells: np.ndarray) -> np.ndarray:
     """Without surrounding spaces, in an array no wider than the longest cell."""
     cells = np.strings.strip(cells)
-    if not cells.tobytes().isascii():  # bytes.strip leaves no-break spaces
-        cells[:] = [text.decode(errors="ignore").strip().encode() for text in cells.tolist()]
-    return cells.astype(f"S{np.strings.str_len(cells).max(initial=1)}")
+    cells = cells.astype(f"S{np.strings.str_len(cells).max(initial=1)}")
+    if cells.view(np.uint8).max(initial=0) < 128:
+        return cells
+    codes, texts = distinct(cells)  # bytes.strip leaves no-break spaces
+    return np.array([text.decode(errors="ignore").strip().encode() for text in texts], "S")[codes]
 
 
 def written(rows: Iterable[Iterable[str]], name: str, unit: str) -> TextTable:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from djia_tui.series.readers import words
+from djia_tui.series.readers.cells.shapes import distinct, members
 from djia_tui.series.readers.containers.table import cell
 from djia_tui.series.readers.tables import crsp
 from djia_tui.series.readers.tables.layout import TableLayout
@@ -31,7 +32,7 @@ class Stack:
     @cached_property
     def rows(self) -> list[np.ndarray]:
         """The positions of each series' rows."""
-        return np.split(np.argsort(self.codes, kind="stable"), np.cumsum(np.bincount(self.codes))[:-1])
+        return members(self.codes)
 
     def succession(self, stamps: np.ndarray) -> list[str]:
         """The names in order of time if each ends before the next begins, as when a ticker is renamed. Else none."""
@@ -149,7 +150,7 @@ def _repeats(stamps: np.ndarray, codes: np.ndarray) -> int:
 def _coded(cells: np.ndarray, carry_down: bool) -> tuple[np.ndarray, list[str]]:
     if carry_down and (blank := cells.astype("S1") == b"").any():  # merged cells name a series on its first row only
         cells = cells[np.maximum.accumulate(np.where(blank, 0, np.arange(len(cells))))]
-    codes, texts = pd.factorize(cells.astype(object))
+    codes, texts = distinct(cells)
     shown = [printable(text.decode(errors="replace")).strip() or "(blank)" for text in texts]
     merged, names = pd.factorize(np.array(shown, object))
     return (codes if len(names) == len(texts) else merged[codes]), list(names)

@@ -18,6 +18,7 @@ from djia_tui.series.readers.tables.date_column import DateStyle, is_written_dat
 from djia_tui.series.readers.tables.layout import TableLayout, is_damaged_date, is_label
 from djia_tui.series.readers.tables.long_tables import Stack, key_columns, unstack
 
+_BARE = re.compile(r"[-+.0-9eE]*")
 _SHIFTED = "so its fields may have shifted. Correct the row, and put quotation marks round any value with a separator."
 
 
@@ -53,14 +54,16 @@ def _points_may_group(layout: TableLayout) -> bool:
     return bool(dotted or (layout.table.separator == ";" and not english))
 
 
-def read_rows(layout: TableLayout, values: Sequence[int], date_order: str | None) -> Rows:
-    """Reads columns of values that share their dates in one pass."""
+def read_rows(layout: TableLayout, values: Sequence[int], date_order: str | None, mark: str | None = None) -> Rows:
+    """Reads columns of values that share their dates in one pass. `mark` is the decimal mark that the user gave."""
     table, when = layout.table, layout.date_columns(values[0])
     date, time = (when[0], layout.time_column(when[0])) if when else (layout.dates.index, None)
     keys, spare = key_columns(layout, set(values)), _spare_column(layout)
     counted = layout.dates.style is DateStyle.NUMERIC and len(when) == 1 and dates.are_counts(layout.cells(date))
     texts = {column for column in (date, *when, time, *keys, spare) if column is not None}
-    columns = table.columns(layout.start, texts, [*values, date] if counted else values)
+    bare = [value for value in values if _BARE.fullmatch("".join(layout.cells(value)))]
+    plain = [value for value in bare if (mark or layout.mark_of(value)) == "."]
+    columns = table.columns(layout.start, texts, [*values, date] if counted else values, plain)
     widths = table.widths(layout.start)
 
     cells = columns[date]
