@@ -64,7 +64,10 @@ def _zone_of_midnights(dates: Dates) -> str | None:
     """
     if dates.offsets is not None and dates.offsets[dates.stamps.argmin()]:
         return None
-    early = np.sort(dates.stamps[dates.stamps < dates.stamps.min() + _YEAR])
+    early = dates.stamps[dates.stamps < dates.stamps.min() + _YEAR]
+    if len(np.unique(early[:50] - early[:50].astype("M8[D]"))) > 3:  # intraday, which a few rows show
+        return None
+    early = np.sort(early)
     times = (early - early.astype("M8[D]")) / np.timedelta64(30, "m")
     if len(early) > 2 and times[-1] not in times[:-1] and times[-1] % 1:  # a live row
         early, times = early[:-1], times[:-1]

@@ -10,7 +10,7 @@ import pandas as pd
 
 from djia_tui.errors import ChoiceNeeded
 from djia_tui.series.readers.cells.date_formats import ORDERS, DateFormat, date_format
-from djia_tui.series.readers.cells.shapes import by_shape, distinct, part, shape_of
+from djia_tui.series.readers.cells.shapes import by_shape, distinct, part
 from djia_tui.series.readers.containers.table import BadCell, quoted
 
 Formats = list[tuple[np.ndarray, DateFormat | None]]
@@ -18,6 +18,7 @@ Formats = list[tuple[np.ndarray, DateFormat | None]]
 
 _PARTS = {"y": "year", "m": "month", "d": "day", "q": "quarter"}
 _HOUR = np.timedelta64(3600, "s")
+_CLOCK_UNITS = {"H": ("m8[h]", 24), "M": ("m8[m]", 59), "S": ("m8[s]", 61)}  # 24:00 ends a day, and seconds leap
 _SERIALS = (10_000, 80_000)  # 1927 to 2119
 _EPOCH_UNITS = {"seconds": 1, "milliseconds": 10**3, "microseconds": 10**6, "nanoseconds": 10**9}
 _LATEST = 10**10  # seconds, in 2286
@@ -50,28 +51,31 @@ def parse(cells: np.ndarray, formats: Formats, wanted: str | None) -> Dates:
             styles[found.form, found.punctuation] += len(rows)
         if found and (clock := found.clock):
             own, shape = cells[rows], clock.string
-            days[rows] = part(own, shape, 0, clock.start()) + np.bytes_(b" ") + part(own, shape, clock.end())
+            day = part(own, shape, 0, clock.start())
+            days[rows] = day + np.bytes_(b" ") + part(own, shape, clock.end()) if shape[clock.end() :] else day
     style = styles.most_common(1)[0][0] if styles else None
     odd = [rows[0] for rows, found in formats if not found or (found.form, found.punctuation) != style]
     if odd or style is None:
         row = min(odd, default=0)
         raise BadCell(row, f"{quoted(cells[row])} is not a date like those of the other rows. Write them all one way.")
     codes, texts = distinct(days)
-    numbered = [_in_numbers(text.decode()) for text in texts]
-    order, stamps = _settle(style[0], numbered, codes, wanted, cells)
+    order, stamps = _settle(style[0], _in_numbers(texts), codes, wanted, cells)
     years = ", two-digit years" if _short_years(style[0], order) else ""
     return with_clock(Dates(stamps, _spelt_out(order) + years), cells, formats)
 
 
-def _in_numbers(day: str) -> str:
-    """A date's parts as numbers between slashes: "2 janv. 2020" is "2/1/2020"."""
-    shape = shape_of(day)
-    parts, found = re.findall("[0-9]+", day), date_format(shape)
-    if found and found.month:
-        parts.insert(found.form.index("M"), str(found.month))
-    elif shape == "0000.0":  # October, 1871.10, stored as a number
-        parts[1] += "0"
-    return "/".join(parts)
+def _in_numbers(days: np.ndarray) -> list[str]:
+    """Each date's parts as numbers between slashes: "2 janv. 2020" is "2/1/2020"."""
+    numbered = np.empty(len(days), object)
+    for shape, rows in by_shape(days):
+        own, found = days[rows], date_format(shape)
+        parts = [part(own, shape, *digits.span()) for digits in re.finditer("0+", shape)]
+        if found and found.month:
+            parts.insert(found.form.index("M"), np.full(len(rows), b"%d" % found.month))
+        elif shape == "0000.0":  # October, 1871.10, stored as a number
+            parts[1] = parts[1] + np.bytes_(b"0")
+        numbered[rows] = [*map(b"/".join, zip(*(piece.tolist() for piece in parts), strict=True))]
+    return [*map(bytes.decode, numbered)]
 
 
 def with_clock(dates: Dates, cells: np.ndarray, formats: Formats) -> Dates:
@@ -95,16 +99,14 @@ def with_clock(dates: Dates, cells: np.ndarray, formats: Formats) -> Dates:
 
 def _times_of_day(cells: np.ndarray, clock: re.Match[str]) -> np.ndarray:
     """The time since midnight in cells of one shape, NaT where there is no such time."""
-    pattern, end = "", clock.start("H")
-    for directive in filter(clock.groupdict().get, "HMS"):
-        pattern += f"{clock.string[end : clock.start(directive)]}%{directive}"
-        end = clock.end(directive)
-    codes, texts = distinct(part(cells, clock.string, clock.start("H"), end))
-    # 24:00 is the midnight that ends a day, which pandas does not know.
-    late = np.array([text.startswith(b"24") for text in texts])
-    written = [(b"00" + text[2:] if ends_day else text).decode() for text, ends_day in zip(texts, late, strict=True)]
-    parsed = pd.to_datetime(written, format=pattern, errors="coerce", cache=False)
-    times = (parsed - pd.Timestamp("1900-01-01")).to_numpy("m8[us]") + 24 * _HOUR * late
+    units = [*filter(clock.groupdict().get, _CLOCK_UNITS)]
+    codes, texts = distinct(part(cells, clock.string, clock.start("H"), clock.end(units[-1])))
+    times, shape, first = np.zeros(len(texts), "m8[us]"), clock.string[clock.start("H") :], clock.start("H")
+    for unit in units:
+        code, most = _CLOCK_UNITS[unit]
+        counts = part(texts, shape, clock.start(unit) - first, clock.end(unit) - first).astype(int)
+        times += counts.astype(code)
+        times[counts > most] = "NaT"
     if clock["half"]:
         noon = 12 * _HOUR
         times[times >= noon + _HOUR] = "NaT"
@@ -113,9 +115,9 @@ def _times_of_day(cells: np.ndarray, clock: re.Match[str]) -> np.ndarray:
             times += noon
     if not clock.groupdict().get("f"):
         return times[codes]
-    # Kept apart so that pandas sees at most 86,400 distinct times.
+    # Kept apart so that there are at most 86,400 distinct times.
     fractions, digits = distinct(part(cells, clock.string, *clock.span("f")))
-    microseconds = np.array(digits).astype(int) * 10 ** (6 - len(clock["f"]))
+    microseconds = digits.astype(int) * 10 ** (6 - len(clock["f"]))
     return times[codes] + microseconds.astype("m8[us]")[fractions]
 
 

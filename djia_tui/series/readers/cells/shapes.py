@@ -17,7 +17,7 @@ def shape_of(text: str) -> str:
     return text.encode().translate(_ZEROED).decode()
 
 
-def distinct(cells: np.ndarray) -> tuple[np.ndarray, list[bytes]]:
+def distinct(cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """A code for each cell and the text of each code, in order of appearance."""
     # pandas hashes whole numbers far faster than bytes, so the cells are told apart eight bytes at a time.
     count = -(-cells.itemsize // 8)
@@ -28,7 +28,7 @@ def distinct(cells: np.ndarray) -> tuple[np.ndarray, list[bytes]]:
             codes = pd.factorize(codes * len(seen) + own, size_hint=1000)[0] if codes.any() else own
     examples = np.empty(codes.max(initial=-1) + 1, int)
     examples[codes] = np.arange(len(cells))
-    return codes, cells[examples].tolist()
+    return codes, cells[examples]
 
 
 def members(codes: np.ndarray) -> list[np.ndarray]:
@@ -46,4 +46,5 @@ def by_shape(cells: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
 
 def part(cells: np.ndarray, shape: str, begin: int, end: int | None = None) -> np.ndarray:
     """Of UTF-8 cells of one shape, the bytes between two of the shape's characters."""
-    return np.strings.slice(cells, len(shape[:begin].encode()), len(shape[:end].encode()))
+    first, last = len(shape[:begin].encode()), len(shape[:end].encode())
+    return cells.getfield(np.dtype(f"S{last - first}"), first) if last > first else np.zeros(len(cells), "S1")

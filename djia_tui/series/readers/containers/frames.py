@@ -45,7 +45,9 @@ class FrameTable:
     def spread(self) -> list[list[str]]:
         return self._rows(slice(None, HEAD_ROWS, -1 - len(self.frame) // SPREAD_ROWS))
 
-    def columns(self, start: int, texts: Collection[int], numbers: Collection[int], plain: Collection[int] = ()) -> dict[int, np.ndarray]:
+    def columns(
+        self, start: int, texts: Collection[int], numbers: Collection[int], plain: Collection[int] = ()
+    ) -> dict[int, np.ndarray]:
         if start < len(self._header):
             raise InputError("Its column names are dates. Turn the table so that each row is a date.")
         body = self.frame.iloc[start - len(self._header) :]

@@ -25,7 +25,9 @@ class Table(Protocol):
     def spread(self) -> list[list[str]]:
         """Rows from all over the table below the head, the last ones among them."""
 
-    def columns(self, start: int, texts: Collection[int], numbers: Collection[int], plain: Collection[int] = ()) -> dict[int, np.ndarray]:
+    def columns(
+        self, start: int, texts: Collection[int], numbers: Collection[int], plain: Collection[int] = ()
+    ) -> dict[int, np.ndarray]:
         """Whole columns from row `start` on, as stripped UTF-8 bytes.
 
         A table with typed columns gives its dates as datetime64, and `numbers` as float64. Any other may give

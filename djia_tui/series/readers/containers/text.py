@@ -21,8 +21,7 @@ _LINE = re.compile(rb"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _TAIL, _HEAD_BYTES = 2000, 1 << 17
 _FEWEST_LINES, _SPREAD_CELLS = 40, 20_000
 _CELL_BYTES = (32, 128)  # a column is read again at the second size if a cell fills the first
-# pandas takes 1e0005 and True for numbers. With a plain letter first, each search is quick.
-_NOT_NUMBERS = [re.compile(e + rb"(?:[-+]?\d{4}|\s+[-+\d]|(?<=(?i:true|alse)))") for e in (b"e", b"E")]
+_NOT_A_NUMBER = rb"(?:[-+]?\d{4}|\s+[-+\d]|(?<=(?i:true|alse)))"  # after an e: pandas reads 1e0005, 1e 5 and True
 
 
 class TextTable:
@@ -30,10 +29,12 @@ class TextTable:
         self.data, self.separator, self.name, self.unit = data, separator, name, unit
         self.facts = {"separator": SEPARATORS[separator]}
         self.notes: tuple[str, ...] = ()
-        lines = [match[0] for match in islice(_LINE.finditer(data), HEAD_ROWS)]
-        offsets = np.cumsum([0, *map(len, lines)])
-        del lines[max(_FEWEST_LINES, int(np.searchsorted(offsets, _HEAD_BYTES))) :]  # a wide table needs fewer
-        self._offsets = offsets[: len(lines) + 1]
+        lines, self._offsets = list[bytes](), [0]
+        for match in islice(_LINE.finditer(data), HEAD_ROWS):
+            if len(lines) >= _FEWEST_LINES and match.start() >= _HEAD_BYTES:  # a wide table needs fewer
+                break
+            lines.append(match[0])
+            self._offsets.append(match.end())
         records = list(self._records(lines))
         self.head = [cells for _, cells in records]
         self._head_lines = [line for line, _ in records]
@@ -48,11 +49,15 @@ class TextTable:
         last = self.data[max(begin, end - _TAIL - 3 * longest) :].splitlines()[1:]
         return [cells for line in (*lines.values(), *last) for _, cells in self._records([line])]
 
-    def columns(self, start: int, texts: Collection[int], numbers: Collection[int], plain: Collection[int] = ()) -> dict[int, np.ndarray]:
+    def columns(
+        self, start: int, texts: Collection[int], numbers: Collection[int], plain: Collection[int] = ()
+    ) -> dict[int, np.ndarray]:
         self._require_closed_quotes(start)
         wanted, columns = sorted({*texts, *numbers}), dict[int, np.ndarray]()
         begin = self._offsets[self._head_lines[start]]
-        floats = () if any(pattern.search(self.data, begin) for pattern in _NOT_NUMBERS) else {*plain} - {*texts}
+        starts = {e: at for e in (b"e", b"E") if (at := self.data.find(e, begin)) >= 0}  # far quicker than [eE]
+        misread = any(re.compile(e + _NOT_A_NUMBER).search(self.data, at) for e, at in starts.items())
+        floats = () if misread else {*plain} - {*texts}
         for size in _CELL_BYTES:
             columns |= self._read(start, wanted, size, floats) if wanted else {}
             wanted = [column for column in wanted if _fills(columns[column], size)]
@@ -122,6 +127,9 @@ class TextTable:
         """If a cell of `floats` is neither blank nor a finite number, all the columns are given as text."""
         # With a header of our own, the first row need not reach the last column that is wanted.
         header = self.separator.join(map(str, range(wanted[-1] + 1))).encode() + b"\n"
+        # Skipping spaces slows pandas, so they are left for `_stripped` unless they may hide a quote or fill a cell.
+        padded = b'"' in self.data or size > _CELL_BYTES[0] or self.separator == " "
+        padded |= f"{self.separator} ".encode() in self.data[:_HEAD_BYTES]
         types = {column: np.dtype(float if column in floats else f"S{size}") for column in wanted}
         try:
             frame = pd.read_csv(
@@ -134,7 +142,7 @@ class TextTable:
                 na_values=["", "#N/A", *BLANKS.intersection(chain(*self.head, ["NA", "NaN", "null"]))],
                 keep_default_na=False,
                 skip_blank_lines=False,
-                skipinitialspace=True,
+                skipinitialspace=padded,
             )
         except pd.errors.ParserError as error:
             raise InputError(f"Its rows cannot be told apart ({error}). Check its quotation marks.") from None
@@ -144,22 +152,24 @@ class TextTable:
             return self._read(start, wanted, size)
         if start + len(frame) != len(self._extents):
             raise InputError(f"From {self.place(len(self._extents) - 1)}, its rows cannot be told apart. Correct it.")
-        columns = {column: np.asarray(cells, types[column]) for column, (_, cells) in zip(wanted, frame.items(), strict=True)}
+        columns = {
+            column: np.asarray(cells.values, types[column])
+            for column, (_, cells) in zip(wanted, frame.items(), strict=True)
+        }
         infinite = any(np.isinf(cells).any() for column, cells in columns.items() if column in floats)
         return self._read(start, wanted, size) if infinite else columns
 
 
 def _line_widths(data: bytes, separator: str) -> np.ndarray | None:
-    """Each line's number of fields, where counting its separators is sure to give what `csv` would."""
+    """Each line's number of fields, unless quotation marks, odd line ends or a huge cell call for `csv`."""
     if separator == " " or (b"\r" in data and re.search(rb"\r(?!\n)", data)):
         return None
+    step = csv.field_size_limit() // 2
+    if any(data.find(b"\n", at, at + step) < 0 for at in range(0, len(data) - step, step)):
+        return None
     marks = data.translate(None, bytes({*range(256)} - {*b'\n"', ord(separator)})).replace(b'""', b"")
-
-    def lengths(text: bytes) -> np.ndarray:
-        ends = np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n"))
-        return np.diff(ends if data.endswith(b"\n") else np.append(ends, len(text)), prepend=-1)
-
-    return None if b'"' in marks or lengths(data).max() > csv.field_size_limit() else lengths(marks)
+    ends = np.frombuffer(marks if data.endswith(b"\n") else marks + b"\n", np.uint8) == ord("\n")
+    return None if b'"' in marks else np.diff(np.flatnonzero(ends), prepend=-1)
 
 
 def _fills(cells: np.ndarray, size: int) -> bool:
@@ -167,9 +177,8 @@ def _fills(cells: np.ndarray, size: int) -> bool:
 
 
 def _stripped(cells: np.ndarray) -> np.ndarray:
-    """Without surrounding spaces, in an array no wider than the longest cell."""
-    cells = np.strings.strip(cells)
-    cells = cells.astype(f"S{np.strings.str_len(cells).max(initial=1)}")
+    """Without surrounding spaces, in an array no wider than is needed."""
+    cells = np.strings.strip(cells.astype(f"S{np.strings.str_len(cells).max(initial=1)}"))
     if cells.view(np.uint8).max(initial=0) < 128:
         return cells
     codes, texts = distinct(cells)  # bytes.strip leaves no-break spaces

@@ -45,8 +45,9 @@ class TableLayout:
     def cells(self, column: int) -> list[str]:
         return self.filled[column] if 0 <= column < len(self.filled) else []
 
-    def holds_numbers(self, column: int) -> bool:
-        return _mostly_numbers(self.cells(column))
+    @cached_property
+    def holds_numbers(self) -> Callable[[int], bool]:
+        return cache(lambda column: _mostly_numbers(self.cells(column)))
 
     def title(self, column: int) -> str:
         return cell(self._titles, column) or f"column {column + 1}"

@@ -112,9 +112,9 @@ class Evidence:
     @cached_property
     def reaches_zero(self) -> bool:
         """Whether its zeros are values: it comes to them in large steps, or mostly stands still as a set rate does."""
-        positive = self.values > 0
-        if not len(zeros := np.flatnonzero(self.values == 0)):
+        if self.values.all():
             return False
+        positive, zeros = self.values > 0, self.values == 0
         if len(moves := np.abs(np.diff(np.log(self.values[positive])))) < 2:
             return True
         near = np.unique(np.cumsum(positive)[zeros])[:, None] + np.arange(-4, 3)
@@ -148,7 +148,7 @@ class TableKind:
             return Verdict(Kind.LEVELS, "as some are negative", not self._amounts, own.negative_since)
         if priced:
             return Verdict(Kind.PRICES, "by the heading")
-        if self._lively or (own.swings and own.reaches_zero):
+        if self._lively or (own.reaches_zero and own.swings):
             return Verdict(Kind.LEVELS, "as they swing back and forth, or come to zero, as prices do not", True)
         if self._signed_since is not None:
             return Verdict(Kind.LEVELS, "as some are negative", True, self._signed_since)

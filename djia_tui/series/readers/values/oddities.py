@@ -10,6 +10,7 @@ from djia_tui.series.notes import DatedNote, dated, summarised
 
 _DAY = 86400
 _STEADY_ROWS = 5
+_NEARBY = np.r_[-10:0, 1:11]
 _SPLITS = np.array([2, 3, 4, 5, 6, 7, 8, 10, 15, 20, 25, 30, 40, 50, 100, 1000])
 _FREQUENCIES = {
     "daily": (0.8, 4.5),
@@ -55,19 +56,21 @@ def jump_notes(dates: np.ndarray, values: np.ndarray) -> list[str]:
         jumps = np.flatnonzero((ratios > 1.45) | (ratios < 1 / 1.45))
         if len(values) < 3 or not len(jumps):
             return []
-        jumps = np.setdiff1d(jumps, np.flatnonzero(gaps_in(dates)))
-        jumps = jumps[(ratios[jumps] > 0) & np.isfinite(ratios[jumps])]
-        if not 0 < len(jumps) <= max(20, len(values) / 50) or np.mean(values < 0) > 0.01:  # not a price
+        jumps = jumps[~gaps_in(dates)[jumps] & (ratios[jumps] > 0) & np.isfinite(ratios[jumps])]
+        if (
+            not 0 < len(jumps) <= max(20, len(values) / 50) or np.count_nonzero(values < 0) / len(values) > 0.01
+        ):  # not a price
             return []
-        moves = np.nan_to_num(np.abs(np.log(_around(ratios, jumps, np.r_[-10:0, 1:11]))), nan=np.inf, posinf=np.inf)
+        moves = np.fmin(np.abs(np.log(_around(ratios, jumps, _NEARBY))), np.inf)
         factors = np.maximum(ratios[jumps], 1 / ratios[jumps])
     # A split is a round fraction amid ordinary moves; a crash comes amid other large ones.
     # A series that otherwise stands still is a rate that someone sets.
-    sudden = (np.log(factors) / 15 > np.median(moves, axis=1)) & (np.median(moves, axis=1) > 0)
-    three_for_two = (np.abs(factors / 1.5 - 1) < 0.02) & (moves.max(axis=1) < 0.06)
+    moves.sort(axis=1)
+    usual = (moves[:, 9] + moves[:, 10]) / 2  # the median
+    sudden = (np.log(factors) / 15 > usual) & (usual > 0)
+    three_for_two = (np.abs(factors / 1.5 - 1) < 0.02) & (moves[:, -1] < 0.06)
     jumps = jumps[sudden & ((np.abs(factors / 2 - 1) < 0.035) | (factors > 2.85) | three_for_two)]
-    returns = (np.diff(jumps) == 1) & (np.abs(np.log(ratios[jumps[1:]]) + np.log(ratios[jumps[:-1]])) < 0.2)
-    slips, jumps = set(jumps[:-1][returns]), np.setdiff1d(jumps, jumps[1:][returns])
+    slips = {a for a, b in pairwise(jumps.tolist()) if b == a + 1 and abs(np.log(ratios[a : b + 1]).sum()) < 0.2}
 
     def note(jump: int) -> DatedNote:
         move = f"{_on(dates[jump + 1])} the value goes from {values[jump]:.6g} to {values[jump + 1]:.6g}"
@@ -75,7 +78,7 @@ def jump_notes(dates: np.ndarray, values: np.ndarray) -> list[str]:
             return dated(f"{move} and then back, which looks like a slip.", dates[jump + 2])
         return dated(f"{move}, which looks like {_cause(ratios[jump])}.", dates[jump + 1])
 
-    return summarised([*map(note, jumps.tolist())], "such jumps")
+    return summarised([note(jump) for jump in jumps.tolist() if jump - 1 not in slips], "such jumps")
 
 
 def _cause(ratio: float) -> str:

@@ -54,7 +54,7 @@ def tidy(
 def cleaned(found: Observations, kind: str | None) -> Cleaned:
     """Values that are said to be prices keep their codes for missing."""
     facts, dates, values = dict(found.facts), found.dates, found.values
-    rows, blank = np.arange(len(values), dtype=np.int32), np.isnan(values)
+    blank = np.isnan(values)
     if blank.any():
         facts["blank values"] = f"{np.count_nonzero(blank):,} skipped"
     if kind != Kind.PRICES and (coded := kinds.missing_codes(values)).any():
@@ -64,14 +64,14 @@ def cleaned(found: Observations, kind: str | None) -> Cleaned:
         remedy = " ".join(found.notes) or "Choose another column or series."
         raise InputError(f"There are no values to read: every one is blank. {remedy}")
     if blank.any():
-        rows, dates, values = rows[~blank], dates[~blank], values[~blank]
+        dates, values = dates[~blank], values[~blank]
     # Stored views are read as prices and know a series by its fingerprint, so their times must stay.
     dates, clock = clocks.settled(dates, keep_times=kind == Kind.PRICES)
     if clock:
         facts["clock"] = clock
     stamps, instants = dates.stamps, None
     if is_dated(stamps):
-        stamps, order = _in_order(dates, values, lambda position: found.place(int(rows[position])), facts)
+        stamps, order = _in_order(dates, values, lambda row: found.place(int(np.flatnonzero(~blank)[row])), facts)
         values = values[order]
         if dates.offsets is not None and not np.diff(stamps.astype("M8[D]").view(np.int64)).all():
             instants = (dates.stamps - dates.offsets)[order].astype(stamps.dtype)
@@ -93,10 +93,11 @@ def finished(own: Cleaned, verdict: kinds.Verdict, origin: Origin | None) -> Ser
         facts["kind"] += "; compounded from 100"
     elif kind is Kind.PRICES:
         zeros, skipped = values == 0, verdict.reason != kinds.AS_ASKED
-        notes += zero_notes(stamps[zeros], skipped) if skipped or values.min() == 0 else []
-        if skipped and zeros.all():
-            raise InputError("There are no prices to read: every one is 0. Choose another column or series.")
-        if skipped and zeros.any():
+        some = zeros.any()
+        notes += zero_notes(stamps[zeros], skipped) if some and (skipped or values.min() == 0) else []
+        if some and skipped:
+            if zeros.all():
+                raise InputError("There are no prices to read: every one is 0. Choose another column or series.")
             facts["zeros"] = f"{np.count_nonzero(zeros):,} skipped as missing"
             stamps, values, instants = stamps[~zeros], values[~zeros], None if instants is None else instants[~zeros]
         notes += jump_notes(stamps, values)
