@@ -14,7 +14,8 @@ from tests.benchmarks.harness import Row
 from tests.terminal import Terminal
 
 FRAME_END = r"\x1b\[1;[12]H$"  # Textual ends each update by putting the terminal's cursor back
-KL_CHANGED = r"\x1b\[3;1[12]\dH"  # a move to the measure in the map's top border
+COPHENETIC_CHANGED = r"\x1b\[11;15\dH"  # a move to its value in the Quality box
+MEASURED = r"\x1b\[13;1[3-5]\dH[^H]*\d\.\d\d"  # a map's trustworthiness has taken its place there
 LEFT, PAGE_UP, PAGE_DOWN = "\x1b[D", "\x1b[5~", "\x1b[6~"
 
 
@@ -59,7 +60,7 @@ def while_settling(terminal):
         terminal.press(key)
         terminal.wait_for(FRAME_END)
         start = len(terminal.output)
-        yield from strides(terminal, lambda start=start: "KL " in terminal.output[start:])
+        yield from strides(terminal, lambda start=start: re.search(MEASURED, terminal.output[start:]))
 
 
 def while_exporting(terminal, folder):
@@ -77,13 +78,13 @@ def trailing_steps(folder):
     prices = 100 * np.exp((returns[:, 1:] + returns[:, :1]).cumsum(0))
     pd.DataFrame(prices, pd.bdate_range("2005", periods=3000, name="Date")).add_prefix("S").to_csv(f"{folder}/30.csv")
     with Terminal(f"{folder}/30.csv", "--column", "all", "--window", "120", "--as-of", "2014") as terminal:
-        terminal.wait_for("Odd ones out")
+        terminal.wait_for("Farthest")
         step = usual(terminal, LEFT)[0]
         terminal.press(" ")
         start, began = len(terminal.output), time.perf_counter()
         while time.perf_counter() - began < 3:
             terminal.read(0.05)
-        rate = len(re.findall(KL_CHANGED, terminal.output[start:])) / 3
+        rate = len(re.findall(COPHENETIC_CHANGED, terminal.output[start:])) / 3
     return Row(
         "Trailing window's step, 30 series", step, 100, "ten a second", 1, f"play: {rate:.1f} a second", unit="ms"
     )
@@ -94,11 +95,11 @@ def at_full_size():
     rng, peaks, latencies = random.Random(0), [], []
     with Terminal("--window", "10", "--overlap", "0.9", "--method", "classical") as terminal:
         program = psutil.Process(terminal.process.pid)
-        terminal.wait_for("norm. stress")
+        terminal.wait_for("Nearest")
         for change in range(1, 201):
             latencies.append(answer(terminal, rng.choice("dDnN"))[0])
             start, until, peak = len(terminal.output), time.monotonic() + (20 if change % 10 == 0 else 0.2), 0
-            while time.monotonic() < until and "norm. stress" not in terminal.output[start:]:
+            while time.monotonic() < until and not re.search(MEASURED, terminal.output[start:]):
                 terminal.read(0.02)
                 peak = max(peak, program.memory_info().rss / 1e9)
             peaks.append(peak)
@@ -113,7 +114,7 @@ def rows(full):
         terminal.wait_for("◉")
         peer, peer_bytes = usual(terminal, LEFT)
     with tempfile.TemporaryDirectory() as folder, Terminal("--experiment", "E12") as terminal:
-        terminal.wait_for("period agreement")
+        terminal.wait_for("Nearest")
         move, move_bytes = usual(terminal, LEFT)
         yield Row("Cursor move", move, peer, "plotext into Static", 5, unit="ms")
         yield Row("Bytes a cursor move", move_bytes / 1000, peer_bytes / 1000, "plotext into Static", None, unit="kB")

@@ -11,7 +11,7 @@ import djia_tui
 from tests.benchmarks.harness import Row
 from tests.terminal import COMMAND, Terminal
 
-FINISHED_MAP = r"KL [^K]{0,80}0\.\d\d"
+FINISHED_MAP = r"(KL[^K]{0,80}|\x1b\[12;15\dH[^H]*)0\.\d\d"  # in the Quality box, with its name or after it
 
 
 def seconds_to_map(command):
