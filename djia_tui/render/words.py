@@ -1,7 +1,7 @@
 """The phrases that title and describe pictures."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from itertools import count
 
@@ -66,18 +66,32 @@ def clipped(text: str, width: int) -> str:
 
 
 def distinct(names: Sequence[str], width: int) -> list[str]:
-    """Names cut to `width`. Those that would then look alike keep their start and the place where they differ."""
+    """Names cut to `width`, and still told apart. Words that all start with go, if they would take half of it."""
+    if len(set(names)) > 1 and 3 < width < max(map(cell_len, names)):
+        start = _shared_start(names).rfind(" ") + 1
+        if 2 * start > width:
+            return [f"…{rest}" for rest in _kept_apart([name[start:] for name in names], width - 1)]
+    return _kept_apart(names, width)
+
+
+def _shared_start(names: Collection[str]) -> str:
+    """Of names that are not all the same."""
+    first, last = min(names), max(names)
+    return first[: next(at for at in count() if first[at : at + 1] != last[at : at + 1])]
+
+
+def _kept_apart(names: Sequence[str], width: int) -> list[str]:
+    """Names that would look alike once cut keep their start and the place where they differ."""
     short, alike = [clipped(name, width) for name in names], defaultdict[str, list[int]](list)
     for index, each in enumerate(short):
         alike[each].append(index)
     for indices in alike.values():
         if len(whole := {names[index] for index in indices}) > 1 and width > 3:
-            first, last, room = min(whole), max(whole), width - width // 3 - 1
-            shared = first[: next(at for at in count() if first[at : at + 1] != last[at : at + 1])]
+            shared, room = _shared_start(whole), width - width // 3 - 1
             # From the start of the word in which they part, if that leaves room to see them part.
             word = shared.rfind(" ") + 1
             start = word if cell_len(shared[word:]) < room - 1 else len(shared)
-            tails = distinct([names[index][start:] for index in indices], room)
+            tails = _kept_apart([names[index][start:] for index in indices], room)
             for index, tail in zip(indices, tails, strict=True):
                 short[index] = clipped(names[index], width - max(map(cell_len, tails))) + tail
     return short

@@ -94,6 +94,6 @@ async def test_an_entry_that_is_refused_as_the_form_folds_is_still_explained():
 @pytest.mark.parametrize("objects", ["series", "windows"])
 def test_long_names_keep_their_ends_in_every_view(objects, size):
     with Bare(FUNDS, size=size, objects=objects, method="classical") as ui:
-        for key in "1259":
+        for key in "1259E":
             ui.press(key)
             assert not re.findall(r"Van[\w ]*…(?!\w| ?[A-E]\b)", ui.text), ui.text

@@ -72,7 +72,7 @@ class RegimesPage(Page):
 
     @property
     def caption(self) -> str:
-        return "What was known on that day. ← → move a row, [ ] an episode, g to a date."
+        return "What was known on that day. ← → move a row, and [ ] an episode."
 
     def timeline(self) -> ByDay:
         return ByDay(self.session, self._whole)

@@ -16,7 +16,6 @@ from djia_tui.render.words import fitted
 Cell = tuple[int, int]
 CURSOR, MARK, STAR = "◉", "◆", "★"
 DATES_APART, LONGEST_NAME, LEAST_FOR_PATH = 6, 16, 10
-_NAME_WIDTHS = 24, 10
 _POINTED = {Role.UNUSUAL: STAR, Role.TURBULENT: "●"}
 
 
@@ -159,8 +158,7 @@ class Scatter:
         """Each wording with how far it may stray, best first. A short label nearby beats a long one far away."""
         width, height = self.canvas.width, self.canvas.height
         if label.role is Role.NAME:  # a crowd has no room for leaders
-            forms = (fitted(label.texts[0], self.scene.window_set.names, most) for most in _NAME_WIDTHS)
-            return [(text, 6 if self.grain is Grain.DISCS else 2) for text in dict.fromkeys(forms)]
+            return [(text, 6 if self.grain is Grain.DISCS else 2) for text in label.texts]
         texts = [text if self.theme.colours else f"({text})" for text in label.texts]  # the marks are then digits too
         reaches = (max(2, height // 4), 16) if label.role in _POINTED else (2 if label.role is Role.DATE else 4,)
         return [(text, reach) for reach in reaches for text in texts if cell_len(text) <= 0.45 * width]

@@ -15,7 +15,7 @@ from djia_tui.render.theme import BOLD, SHADES, Theme
 from djia_tui.render.words import clipped, distinct
 from djia_tui.series.periods import LETTERS
 
-_LONGEST_NAME = 16
+_LEAST_NAME = 14
 
 
 def glyphs(colouring: Colouring) -> str:
@@ -53,7 +53,9 @@ def legend(colouring: Colouring, theme: Theme, width: int = 200) -> list[tuple[s
             found.append(((" " if index else "") + swatch + name, styles[index] | BOLD))
         return found
 
-    names: Sequence[str] = distinct(key.names[:width], _LONGEST_NAME)
+    names: Sequence[str] = distinct(
+        key.names[:width], max(_LEAST_NAME, (width - width_of(title)) // max(1, len(key.names)) - 3)
+    )
     if colouring.own:
         for names in _ever_shorter(key.names[:width]):
             if width_of(line := [*title, *entries(names), *grey]) <= width:

@@ -7,10 +7,11 @@ import numpy as np
 from djia_tui.render.scenes.prices import outline
 from djia_tui.render.scenes.regime_words import RANGE
 from djia_tui.render.scenes.regimes import ForecastScene, LaneScene, RegimeScene, column_labels, column_means
-from djia_tui.render.terminal.parts.canvas import Canvas, Line, clipped, width_of
+from djia_tui.render.terminal.parts.canvas import Canvas, Line, width_of
 from djia_tui.render.terminal.parts.chart import Curve, chart
 from djia_tui.render.theme import BOLD, PLAIN, Theme, behind, foreground
 from djia_tui.render.ticks import Axis, date_ticks, log_ticks, round_ticks
+from djia_tui.render.words import distinct
 
 _MARGIN, _LONGEST_NAME = 6, 14
 _ROOM_FOR_BAND_KEY = 64
@@ -110,8 +111,9 @@ def lanes_plot(scene: LaneScene, width: int, height: int, theme: Theme, marked: 
     margin = min(_LONGEST_NAME, 1 + max(map(len, scene.series)))
     x = Axis(0, len(scene.dates), date_ticks(scene.dates, width - margin - 2))
     drawn = chart(width - 2, height - 2, theme, x, Axis(0, 1), margin=margin)
+    names = distinct(scene.series, margin)
     for y, index in enumerate(shown if drawn.width else ()):
-        drawn.canvas.text(0, y, clipped(scene.series[index], margin), BOLD if index == marked else theme.muted)
+        drawn.canvas.text(0, y, names[index], BOLD if index == marked else theme.muted)
         drawn.canvas.text(drawn.left - 1, y, "│", theme.faint)
         labels = column_labels(scene.labels[index], states, drawn.width)
         drawn.canvas.paste(_lane(labels, states, theme), drawn.left, y)

@@ -15,15 +15,14 @@ from djia_tui.formatting import UNDEFINED, percent
 from djia_tui.render.scenes.regime_words import RANGE, agreement_sentence, census, range_words
 from djia_tui.render.scenes.regimes import LaneScene
 from djia_tui.render.terminal.analysis import notes
-from djia_tui.render.terminal.parts.canvas import clipped
 from djia_tui.render.terminal.parts.tables import table, text
 from djia_tui.render.terminal.regimes.charts import lanes_plot
-from djia_tui.render.terminal.regimes.tables import named, own_numbers
+from djia_tui.render.terminal.regimes.tables import named, own_numbers, short_name
 from djia_tui.render.theme import BOLD, PLAIN, Theme
 from djia_tui.series.notes import DatedNote, SummaryNote, notes_between
 from djia_tui.text import listed
 
-_EXTREME_PAIRS, _LONGEST_NAME = 3, 20
+_EXTREME_PAIRS = 3
 _UNPROVEN = "A ? label may be only chance."
 
 
@@ -37,13 +36,24 @@ def brief(found: Regimes | PanelRegimes, theme: Theme) -> Iterator[RenderableTyp
     built = table(theme, "series", "date", "regime", "likelier", "recent", "forecast", RANGE, left=range(4), gap=2)
     for one in sorted(found.members, key=urgency, reverse=True):
         if one in found.ended:
-            built.add_row(_name(one), text(one.date, theme.warning), text("ended", theme.warning), *[text("")] * 4)
+            built.add_row(
+                text(short_name(found, one), BOLD),
+                text(one.date, theme.warning),
+                text("ended", theme.warning),
+                *[text("")] * 4,
+            )
             continue
         before = text("")
         if one.previous != one.current.regime:
             before = (named(one, one.previous, theme) if one.previous else text("none")) + text(" → ")
         likelier = named(one, one.likelier, theme) if one.likelier else text("")
-        built.add_row(_name(one), text(one.date), before + _regime(one, theme), likelier, *_volatilities(one))
+        built.add_row(
+            text(short_name(found, one), BOLD),
+            text(one.date),
+            before + _regime(one, theme),
+            likelier,
+            *_volatilities(one),
+        )
     built.expendable = [built.columns[6], built.columns[4]]
     yield built
     yield text(_legend(found), theme.muted)
@@ -75,10 +85,6 @@ def of_several(found: PanelRegimes, width: int, theme: Theme, everything: bool) 
         yield _pairs_table(found, np.delete(pairs, np.s_[_EXTREME_PAIRS:-_EXTREME_PAIRS], 0) if some else pairs, theme)
         if some:
             yield text(f"The most and least alike of {len(pairs):,} pairs; --all lists them all.", theme.muted)
-
-
-def _name(one: Regimes) -> Text:
-    return text(clipped(one.series.name, _LONGEST_NAME), BOLD)
 
 
 def _regime(one: Regimes, theme: Theme) -> Text:
@@ -119,13 +125,13 @@ def _members_table(found: PanelRegimes, theme: Theme) -> Table:
         skill, record = one.skill, one.forecast.skill
         p = text(UNDEFINED if skill.p is None else f"{skill.p:.3f}", PLAIN if skill.proven else theme.warning)
         shares = (UNDEFINED if share is None else share_words(share) for share in (record.forecast, record.ewma))
-        built.add_row(_name(one), *now, *map(text, shares), p)
+        built.add_row(text(short_name(found, one), BOLD), *now, *map(text, shares), p)
     return built
 
 
 def _pairs_table(found: PanelRegimes, pairs: np.ndarray, theme: Theme) -> Table:
     built, agreement = table(theme, "pair", "", "agree", "if unrelated", left=(0, 1), gap=2), found.agreement
     for pair in pairs:
-        names = (text(clipped(found.members[index].series.name, _LONGEST_NAME)) for index in pair)
+        names = (text(short_name(found, found.members[index])) for index in pair)
         built.add_row(*names, text(percent(agreement.observed[*pair]), BOLD), text(percent(agreement.by_chance[*pair])))
     return built

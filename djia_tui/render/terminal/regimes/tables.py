@@ -12,12 +12,13 @@ from djia_tui.analysis.regimes.several import PanelRegimes
 from djia_tui.formatting import UNDEFINED, counted, measure, percent
 from djia_tui.render.scenes.regime_words import headline, outlook, record_sentence
 from djia_tui.render.scenes.regimes import RECENT, ForecastScene, RegimeScene
-from djia_tui.render.terminal.parts.canvas import clipped
 from djia_tui.render.terminal.parts.tables import signed, table, text
 from djia_tui.render.terminal.regimes.charts import forecast_plot, price_plot
 from djia_tui.render.theme import BOLD, PLAIN, Theme
+from djia_tui.render.words import fitted
 
 LATEST_EPISODES = 10
+_LONGEST_NAME = 20
 
 
 def opening(found: Regimes, theme: Theme) -> list[Text]:
@@ -77,6 +78,10 @@ def named(found: Regimes, name: str, theme: Theme, style: int = PLAIN) -> Text:
     return text(name, theme.rank(found.names.index(name), len(found.names)) | style)
 
 
+def short_name(found: Regimes | PanelRegimes, one: Regimes) -> str:
+    return fitted(one.series.name, [member.series.name for member in found.members], _LONGEST_NAME)
+
+
 def own_numbers(found: Regimes | PanelRegimes, theme: Theme) -> Iterator[RenderableType]:
     """What `--labels` gave, by regime."""
     if (own := found.own_labels) is None:
@@ -88,7 +93,7 @@ def own_numbers(found: Regimes | PanelRegimes, theme: Theme) -> Iterator[Rendera
         parts = one.numbers_by_regime(own)
         used = max(used, sum(part.rows for part in parts))
         for part in parts:
-            name = [text(clipped(one.series.name, 20) if part is parts[0] else "", BOLD)] if lead else []
+            name = [text(short_name(found, one) if part is parts[0] else "", BOLD)] if lead else []
             figures = (text(measure(figure)) for figure in (part.mean, part.deviation, part.lowest))
             built.add_row(*name, named(one, part.regime, theme, BOLD), text(f"{part.rows:,}"), *figures)
     given = np.count_nonzero(np.isfinite(own.values))
