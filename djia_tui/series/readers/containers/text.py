@@ -178,9 +178,9 @@ def _fills(cells: np.ndarray, size: int) -> bool:
 
 def _stripped(cells: np.ndarray) -> np.ndarray:
     """Without surrounding spaces, in an array no wider than is needed."""
-    cells = np.strings.strip(cells.astype(f"S{np.strings.str_len(cells).max(initial=1)}"))
-    if cells.view(np.uint8).max(initial=0) < 128:
-        return cells
+    cells = cells.astype(f"S{np.strings.str_len(cells).max(initial=1)}")
+    if (octets := cells.view(np.uint8)).max(initial=0) < 128:
+        return np.strings.strip(cells) if (octets - 1).min(initial=255) < ord(" ") else cells  # padding wraps to 255
     codes, texts = distinct(cells)  # bytes.strip leaves no-break spaces
     return np.array([text.decode(errors="ignore").strip().encode() for text in texts], "S")[codes]
 

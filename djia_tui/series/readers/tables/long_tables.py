@@ -143,8 +143,9 @@ def _is_named(layout: TableLayout, column: int) -> bool:
 
 def _repeats(stamps: np.ndarray, codes: np.ndarray) -> int:
     """The number of rows whose series already has a row of their date."""
-    days = pd.factorize(stamps.view(np.int64))[0]
-    return len(stamps) - len(pd.unique(days * (int(codes.max()) + 1) + codes))
+    days = pd.factorize(stamps.view(np.int64), size_hint=1000)[0]
+    pairs = np.sort(days * (int(codes.max()) + 1) + codes)
+    return int(np.count_nonzero(pairs[1:] == pairs[:-1]))
 
 
 def _coded(cells: np.ndarray, carry_down: bool) -> tuple[np.ndarray, list[str]]:

@@ -11,7 +11,7 @@ from djia_tui.series.notes import DatedNote, dated, summarised
 _DAY = 86400
 _STEADY_ROWS = 5
 _NEARBY = np.r_[-10:0, 1:11]
-_SPLITS = np.array([2, 3, 4, 5, 6, 7, 8, 10, 15, 20, 25, 30, 40, 50, 100, 1000])
+_SPLITS = np.array([2, 3, 4, 5, 6, 7, 8, 10, 15, 20, 25, 30, 40, 50, 100, 1000, 1.5])
 _FREQUENCIES = {
     "daily": (0.8, 4.5),
     "weekly": (4.5, 10),
@@ -82,11 +82,10 @@ def jump_notes(dates: np.ndarray, values: np.ndarray) -> list[str]:
 
 
 def _cause(ratio: float) -> str:
-    splits = np.append(_SPLITS, 1.5)
-    misses = np.abs(np.log(splits) - abs(np.log(ratio)))
+    misses = np.abs(np.log(_SPLITS) - abs(np.log(ratio)))
     if misses.min() > 0.07:
         return "an unadjusted split or a change of units"
-    new, old = (3, 2) if misses.argmin() == len(_SPLITS) else (_SPLITS[misses.argmin()], 1)
+    new, old = _SPLITS[misses.argmin()].as_integer_ratio()
     return f"an unadjusted {new}-for-{old} split" if ratio < 1 else f"an unadjusted {old}-for-{new} reverse split"
 
 
