@@ -1,12 +1,14 @@
 """One of each kind of figure, and what a reader would find wrong with its text."""
 
+from copy import copy
 from dataclasses import replace
 from functools import cache
 from itertools import combinations
 
-import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.path import Path
 from matplotlib.text import Text
+from matplotlib.transforms import Affine2D
 
 import djia_tui as dj
 from djia_tui.analysis.lazy_result import on_the_spot
@@ -54,6 +56,7 @@ def pinned(data, *changes, **settings):
 KINDS = {
     "map": lambda: spec(method="tsne"),
     "map 3-D": lambda: spec(dims=3),
+    "t-SNE 3-D": lambda: spec(dims=3, method="tsne", question="regime"),
     "map by period": lambda: spec(view={"colour": "period"}, method="tsne"),
     "map by regime": lambda: spec(view={"colour": "regime"}, question="regime"),
     "map by return": lambda: spec(view={"colour": "return"}),
@@ -64,7 +67,7 @@ KINDS = {
     "labelled tree": lambda: spec("tree", "labelled", objects="series"),
     "two pins": lambda: pinned(None, {}, {"distance": "dice", "dims": 3}),
     "four 3-D panels": lambda: spec("compare", view={"grid": "paper distances"}, dims=3),
-    "eleven panels": lambda: spec("compare", view={"grid": "distances"}, start="2010"),
+    "every distance": lambda: spec("compare", view={"grid": "distances"}, start="2010"),
     "series": lambda: spec("series"),
     "series by cluster": lambda: spec("series", view={"colour": "cluster", "clusters": 5}),
     "several series": lambda: spec("series", "currencies", objects="series"),
@@ -96,14 +99,19 @@ KINDS = {
 
 
 def written(figure):
-    """Each piece of text that is really drawn: its words, its size and its box in points."""
+    """Each piece of text that is really drawn: its words, its size and its outline in points."""
     found, draw = [], Text.draw
 
     def recording(text, renderer):
         draw(text, renderer)
         if text.get_visible() and text.get_text().strip():
-            box = Text.get_window_extent(text, renderer).get_points() * 72 / figure.dpi
-            found.append((text.get_text(), text.get_fontsize(), box))
+            centre, angle = Text.get_window_extent(text, renderer).get_points().mean(0), text.get_rotation()
+            level = copy(text)
+            level.set_rotation(0)
+            size = Text.get_window_extent(level, renderer).size - figure.dpi / 144  # boxes may touch
+            place = Affine2D().translate(-0.5, -0.5).scale(*size).rotate_deg(angle).translate(*centre)
+            outline = Path.unit_rectangle().transformed(place.scale(72 / figure.dpi))
+            found.append((text.get_text(), text.get_fontsize(), outline))
 
     canvas = FigureCanvasAgg(figure)
     figure.freeze()
@@ -118,11 +126,8 @@ def written(figure):
 def faults(figure):
     texts, page = written(figure), figure.get_size_inches() * 72
     found = [f"{words!r} is {size} points" for words, size, _ in texts if size < 7]
-    found += [
-        f"{words!r} is clipped" for words, _, box in texts if (box[0] < -0.1).any() or (box[1] > page + 0.1).any()
-    ]
-    for (first, _, a), (second, _, b) in combinations(texts, 2):
-        if (np.minimum(a[1], b[1]) - np.maximum(a[0], b[0]) > 0.5).all():
-            found.append(f"{first!r} runs into {second!r}")
+    found += [f"{words!r} is clipped" for words, _, at in texts if (at.vertices < 0).any() or (at.vertices > page).any()]
+    pairs = combinations(texts, 2)
+    found += [f"{first!r} runs into {second!r}" for (first, _, a), (second, _, b) in pairs if a.intersects_path(b)]
     widest = max(axes.get_position().width for axes in figure.axes if axes.get_label() != "<colorbar>")
     return found + (["the picture is a sliver"] if widest < 0.17 else [])

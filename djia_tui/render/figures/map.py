@@ -243,8 +243,8 @@ def _map_axes(axes: Any, points: np.ndarray, name: str, inches: float) -> None:
         for number, letter in enumerate("xyz"[: points.shape[1]], 1):
             axis = getattr(axes, f"{letter}axis")
             axis.set_label_text(f"{name} {number}" if name and not (solid and inches < NARROW) else letter)
-            axis.labelpad = -3 if solid and inches < NARROW else 2
-        axes.tick_params(width=0.5, length=2, colors=MUTED, pad=-1.5 if solid else 2)
+            axis.labelpad = -1 if solid and inches < NARROW else 2
+        axes.tick_params(width=0.5, length=2, colors=MUTED, pad=2 if not solid else 0 if inches > NARROW else -1.5)
         if not solid:
             axes.locator_params(nbins=6 if inches > 4 else 4, steps=[1, 2, 5, 10])
     if not solid:
@@ -270,7 +270,7 @@ def _box_axes(axes: Any, points: np.ndarray, camera: Camera, inches: float) -> N
     axes.view_init(camera.pitch, camera.yaw, vertical_axis="y")
     axes.set_proj_type("ortho")
     # The layout leaves no room for a 3-D axis's title.
-    axes.set_box_aspect(extent, zoom=1.15 if inches < TICKED else 0.88 if inches > NARROW else 0.82)
+    axes.set_box_aspect(extent, zoom=1.15 if inches < TICKED else 0.88)
 
 
 def _tree_axes(axes: Any, nodes: np.ndarray) -> None:
