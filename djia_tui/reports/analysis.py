@@ -1,6 +1,7 @@
 """One analysis, as `run` prints it and as any view exports it."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,7 @@ from djia_tui.analysis.labels import point_labels
 from djia_tui.analysis.lazy_result import LazyResult
 from djia_tui.analysis.result import period_records
 from djia_tui.embedding.coordinates import Coordinates
+from djia_tui.errors import InputError
 from djia_tui.render.colouring import CLUSTER_LETTERS
 from djia_tui.render.terminal import analysis as parts
 from djia_tui.render.terminal.parts.ascii import to_ascii
@@ -51,8 +53,10 @@ class AnalysisReport(Report):
         return tuple(dict.fromkeys([*self.file_names, *of_series, *own]))
 
     def picture(self, sheet: Sheet) -> Canvas:
-        own = report_of(self.study).picture(sheet)
-        return own or parts.picture(self.study.lazy, self.study.view, sheet.width, sheet.height, sheet.theme)
+        with suppress(InputError):  # a saved view may not suit the flags that changed it, where the map still does
+            if own := report_of(self.study).picture(sheet):
+                return own
+        return parts.picture(self.study.lazy, self.study.view, sheet.width, sheet.height, sheet.theme)
 
     def tables(self) -> dict[str, str]:
         lazy, view, theme = self.study.lazy, self.study.view, self.theme

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from operator import call
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import numpy as np
@@ -14,8 +15,10 @@ from djia_tui.render.caption import data_sentence
 from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.figures.regimes import lanes_figure, regimes_figure
 from djia_tui.render.terminal.analysis import notes
+from djia_tui.render.terminal.parts.canvas import Canvas
 from djia_tui.render.terminal.parts.tables import text
 from djia_tui.render.terminal.regimes.markets import brief, of_several
+from djia_tui.render.terminal.regimes.screen import regimes_screen
 from djia_tui.render.terminal.regimes.tables import of_one
 from djia_tui.render.theme import Theme
 from djia_tui.reports.report import FIGURE_FILES, Report, Sheet
@@ -73,6 +76,10 @@ class SeriesRegimesReport(RegimesReport[Regimes]):
     def figure(self) -> FigureSpec:
         return regimes_figure(self.found)
 
+    def picture(self, sheet: Sheet) -> Canvas:
+        found, size = self.found, (sheet.width, sheet.height)
+        return regimes_screen(found, found, len(found.labels) - 1, None, False, *size, sheet.theme, call).canvas
+
     def in_full(self, width: int, theme: Theme) -> Iterator["RenderableType"]:
         return of_one(self.found, width, theme, self.everything)
 
@@ -80,6 +87,10 @@ class SeriesRegimesReport(RegimesReport[Regimes]):
 class PanelRegimesReport(RegimesReport[PanelRegimes]):
     def figure(self) -> FigureSpec:
         return lanes_figure(self.found)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (*self.file_names, "regimes_long.csv")
 
     def tables(self) -> dict[str, str]:
         """With a long table, of a row for each series and date. It is joined as text, to keep users' names as text."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
+from operator import call
 from typing import Any
 
 from djia_tui.analysis.lazy_result import LazyResult, Need
@@ -12,17 +13,13 @@ from djia_tui.series.loading import load
 from djia_tui.series.panel import Dataset
 
 
-def _call(function: Callable[..., Any], /, *arguments: Any) -> Any:
-    return function(*arguments)
-
-
 @dataclass(frozen=True)
 class Study:
     data: Dataset
     view: ViewState
     needs: Need
     """For slow work. A command does it on the spot; the explorer does it in the background."""
-    cached: Callable[..., Any] = _call
+    cached: Callable[..., Any] = call
     """For quick work, which the explorer remembers from one drawing to the next."""
     sources: dict[Source, Dataset] = field(default_factory=dict)
     """The other data that pins are of, as far as it has been read."""

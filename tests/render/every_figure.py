@@ -126,7 +126,9 @@ def written(figure):
 def faults(figure):
     texts, page = written(figure), figure.get_size_inches() * 72
     found = [f"{words!r} is {size} points" for words, size, _ in texts if size < 7]
-    found += [f"{words!r} is clipped" for words, _, at in texts if (at.vertices < 0).any() or (at.vertices > page).any()]
+    found += [
+        f"{words!r} is clipped" for words, _, at in texts if (at.vertices < 0).any() or (at.vertices > page).any()
+    ]
     pairs = combinations(texts, 2)
     found += [f"{first!r} runs into {second!r}" for (first, _, a), (second, _, b) in pairs if a.intersects_path(b)]
     widest = max(axes.get_position().width for axes in figure.axes if axes.get_label() != "<colorbar>")

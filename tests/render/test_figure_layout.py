@@ -14,11 +14,11 @@ from matplotlib.colors import to_rgb
 from matplotlib.image import imread
 
 import djia_tui as dj
+from djia_tui.cli import status_of
 from djia_tui.render.colouring import Colouring, Swatches
 from djia_tui.render.figures import fonts
 from djia_tui.render.figures.output import NARROWEST, FigureSpec, figure_files
 from djia_tui.render.figures.style import class_style, group_colour, rank_colour
-from djia_tui.cli import status_of
 from tests.cli.commands import QUICK
 from tests.render.every_figure import KINDS, faults, written
 from tests.walks import market
@@ -73,7 +73,9 @@ def test_without_a_font_one_sentence_says_which_to_install(tmp_path, monkeypatch
     assert len(said) == 1
     prices.to_csv(tmp_path / "asia.csv")
 
-    assert status_of(["run", str(tmp_path / "asia.csv"), "--column", "all", *QUICK, "--out", str(tmp_path / "out")]) == 0
+    assert (
+        status_of(["run", str(tmp_path / "asia.csv"), "--column", "all", *QUICK, "--out", str(tmp_path / "out")]) == 0
+    )
     assert capsys.readouterr().err.count("fonts-noto-cjk") == 1
 
 

@@ -30,7 +30,11 @@ def test_results_come_in_order_from_other_processes():
 def test_what_a_child_cannot_do_is_done_here(monkeypatch):
     here, lock, large = os.getpid(), threading.Lock(), np.zeros(1000)
     monkeypatch.setattr(children, "MOST_BYTES", 100)
-    tasks = lambda: lock and os.getpid(), lambda: len(large) and os.getpid(), lambda: here if os.getpid() == here else os._exit(1)
+    tasks = (
+        lambda: lock and os.getpid(),
+        lambda: len(large) and os.getpid(),
+        lambda: here if os.getpid() == here else os._exit(1),
+    )
     assert run(*tasks, os.getpid)[:3] == [here] * 3
     with pytest.raises(ValueError, match="x"):
         run(partial(int, "x"))

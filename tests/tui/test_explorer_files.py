@@ -11,8 +11,11 @@ import pytest
 
 import djia_tui as dj
 from djia_tui.analysis import pipeline
+from djia_tui.render.view_state import ViewState
 from djia_tui.reports.analysis import AnalysisReport
+from djia_tui.reports.report import Exhibit
 from djia_tui.series.series import Origin
+from djia_tui.settings import Settings
 from djia_tui.storage.view_json import read_view
 from tests.driving import SMALL, explorer, in_loop
 from tests.walks import walk, written
@@ -226,3 +229,25 @@ async def test_the_command_line_names_what_is_on_screen():
         await ui.press("d", "w", "c", "y")
         expected = "djia-tui --window 90 --distance dice --method classical --colour period"
         assert expected in ui.text and shlex.split(ui.app.clipboard) == expected.split()
+
+
+@in_loop
+async def test_after_steps_in_time_the_export_faces_as_the_screen_does(tmp_path, monkeypatch):
+    specs, drawn = [], Exhibit.drawn
+    monkeypatch.setattr(Exhibit, "drawn", lambda self, *a, **k: specs.append(self.figures) or drawn(self, *a, **k))
+    data = dj.load(sample="currencies")
+    async with explorer(data, view=ViewState(Settings.of(data, method="classical", window=60))) as ui:
+        for year in range(2001, 2020):
+            await ui.press("g", *f"{year}-06-01", "enter")
+            shown, own = ui.display.page._scatter.scene.points, ui.session.lazy.result.points
+            if np.linalg.det(own.T @ shown) < 0:
+                break
+        assert np.linalg.det(own.T @ shown) < 0  # the screen is mirrored
+        (out := tmp_path / "out").mkdir()
+        (out / "correlations.csv").write_text("mine")
+        await ui.press("e", *"out", "enter")
+        assert "would replace correlations.csv" in ui.text
+        await ui.press("down", "enter")
+        np.testing.assert_allclose(pd.read_csv(out / "windows.csv")[["x", "y"]], shown)
+        lines = specs[0]["figure"].drawn().axes[0].lines
+        assert {tuple(point) for line in lines for point in line.get_xydata()} >= set(map(tuple, shown))

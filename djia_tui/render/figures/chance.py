@@ -40,7 +40,7 @@ def _draw_memory(chance: Chance, figure: "Figure") -> None:
     axes.axvline(chance.memory, color=colour(PAPER.bad), lw=1.2, label=f"Real: {chance.memory:.3f} ({p})")
     axes.set(xlim=(x.low, x.high), xlabel="Memory", ylabel="Shuffled copies")
     axes.locator_params(axis="y", integer=True)
-    add_legend(figure, *axes.get_legend_handles_labels(), below=True)
+    add_legend(figure, *axes.get_legend_handles_labels(), side="lower")
 
 
 def _draw_support(groups: list[Group], figure: "Figure") -> None:

@@ -134,9 +134,9 @@ def _draw_branches(axes: "Axes", scene: TreeScene, colours: np.ndarray, labels: 
             ticks[scene.scale.share(height)] = label
     axes.set_xticks(list(ticks), list(ticks.values()))
     axes.set(xlim=(1.02, 0), xlabel=f"Height ({scene.scale.name})" if scene.scale.name else "Height")
-    supported = any(scene.support_of(join) is not None for join in scene.joins)  # its number may overhang the axes
+    overhung = any(scene.support_of(join) is not None and x[join] < 0.3 for join in scene.joins)  # by its number
     axes.set_yticks(range(len(labels)), labels)
-    axes.tick_params(axis="y", length=0, labelleft=False, labelright=True, pad=10 if supported else 5)
+    axes.tick_params(axis="y", length=0, labelleft=False, labelright=True, pad=16 if overhung else 5)
 
 
 def _draw_times(axes: "Axes", scene: TreeScene, colours: np.ndarray) -> None:

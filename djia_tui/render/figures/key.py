@@ -63,16 +63,18 @@ def add_bar(figure: "Figure", shades: Any, axes: Any, title: str, extend: str = 
 
 
 def add_legend(
-    figure: "Figure", handles: Sequence[Any], labels: Sequence[str], title: str = "", below: bool = False
+    figure: "Figure", handles: Sequence[Any], labels: Sequence[str], title: str = "", side: str = ""
 ) -> None:
-    """Below the picture it has as many columns as fit, and the figure grows to hold it."""
+    """On the "upper" or "lower" side it has as many columns as fit, and the figure grows to hold it."""
     width, entry = figure.get_figwidth() - 0.1, max(map(width_of, labels)) + _HANDLE
     spacing: Any = {"handlelength": 1.2, "handletextpad": 0.3, "labelspacing": 0.3, "columnspacing": 1, "borderpad": 0}
-    below = below or is_narrow(figure) or _ROW * (len(labels) + 3) > figure.get_figheight()
-    title = wrapped(title, width - 0.1 if below else _ENTRY + _HANDLE, SMALL + 1, 2 if below else 3)
-    if not below:
+    if not side and (is_narrow(figure) or entry > width / 3 or _ROW * (len(labels) + 3) > figure.get_figheight()):
+        side = "lower"
+    title = wrapped(title, width - 0.1 if side else _ENTRY + _HANDLE, SMALL + 1, 2 if side else 3)
+    if not side:
         figure.legend(handles, labels, title=title, loc="outside right center", **spacing)
         return
     rows = -(-len(labels) // max(1, int(width / entry)))
-    grow(figure, 0.1 + _ROW * (rows + len(title.splitlines())))
-    figure.legend(handles, labels, title=title, loc="outside lower center", ncols=-(-len(labels) // rows), **spacing)
+    grow(figure, 0.1 + _ROW * (rows * max(len(label.splitlines()) for label in labels) + len(title.splitlines())))
+    spacing |= {"loc": f"outside {side} center", "ncols": -(-len(labels) // rows)}
+    figure.legend(handles, labels, title=title, **spacing)

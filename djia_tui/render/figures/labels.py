@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 CELL = 2.0
 """The side of the placing grid's cells, in points."""
 MOST_BRANCHES = 4000
+BOX_ZOOM = 0.88
+"""Of a 3-D box with ticks, whose titles the layout leaves no room for."""
+_TITLE_ROOM = 0.62  # inches
 _REACH = {Role.UNUSUAL: 36, Role.TURBULENT: 36, Role.NAME: 12}
 _MARKERS = {Role.UNUSUAL: ("*", 11), Role.TURBULENT: ("o", 7)}
 
@@ -27,20 +30,36 @@ def draw_labels(figure: "Figure", panels: Sequence[tuple[Any, MapScene]]) -> Non
     settle(figure)
     figure.set_layout_engine(None)
     for axes, scene in panels:
+        axes.apply_aspect()
+        if axes.name == "3d" and len(axes.get_xticks()):
+            _leave_room_for_title(axes)
         _label_panel(axes, scene)
+
+
+def _on_page(axes: Any, places: np.ndarray) -> np.ndarray:
+    """As shares of the panel's width and height."""
+    from mpl_toolkits.mplot3d.proj3d import proj_transform
+
+    flat = np.column_stack(proj_transform(*places.T, axes.get_proj())[:2]) if axes.name == "3d" else places
+    return (axes.transData - axes.transAxes).transform(flat)
+
+
+def _corners(axes: Any) -> np.ndarray:
+    return _on_page(axes, np.array(list(product(axes.get_xlim(), axes.get_ylim(), axes.get_zlim()))))
+
+
+def _leave_room_for_title(axes: Any) -> None:
+    """Shrinks a wide box whose upright title would be off the page."""
+    across = axes.transAxes.transform(_corners(axes))[:, 0] / axes.figure.dpi
+    if (short := _TITLE_ROOM - across.min()) > 0:
+        sides = np.ptp([axes.get_xlim(), axes.get_ylim(), axes.get_zlim()], axis=1)
+        axes.set_box_aspect(sides, zoom=BOX_ZOOM * (1 - 2 * short / np.ptp(across)))
 
 
 def _label_panel(axes: Any, scene: MapScene) -> None:
     from matplotlib.lines import Line2D
-    from mpl_toolkits.mplot3d.proj3d import proj_transform
 
-    def on_page(places: np.ndarray) -> np.ndarray:
-        """As shares of the panel's width and height."""
-        flat = np.column_stack(proj_transform(*places.T, axes.get_proj())[:2]) if axes.name == "3d" else places
-        return (axes.transData - axes.transAxes).transform(flat)
-
-    axes.apply_aspect()
-    shares = on_page(scene.points)
+    shares = _on_page(axes, scene.points)
     cells = axes.bbox.size * 72 / axes.figure.dpi / CELL
     taken = np.zeros(cells.astype(int)[::-1] + 1, bool)
     x, y = (shares * cells).astype(int).clip(0, cells.astype(int)).T
@@ -48,10 +67,9 @@ def _label_panel(axes: Any, scene: MapScene) -> None:
         for up in (-1, 0, 1):
             taken[(y + up).clip(0, len(taken) - 1), (x + across).clip(0, taken.shape[1] - 1)] = True
     if axes.name == "3d" and len(axes.get_xticks()):  # the tick labels are around the box
-        corners = np.array(list(product(axes.get_xlim(), axes.get_ylim(), axes.get_zlim())))
-        taken |= _outside(on_page(corners) * cells, taken.shape)
+        taken |= _outside(_corners(axes) * cells, taken.shape)
     if scene.coordinates.parents is not None and len(shares) <= MOST_BRANCHES:
-        nodes = on_page(scene.coordinates.nodes) * cells
+        nodes = _on_page(axes, scene.coordinates.nodes) * cells
         along = np.linspace(nodes[:-1], nodes[scene.coordinates.parents], 200).astype(int).clip(0, cells.astype(int))
         taken[along[..., 1], along[..., 0]] = True
     for bar in axes.artists:  # a tree's scale

@@ -15,7 +15,7 @@ from djia_tui.methods import METHODS
 from djia_tui.render.camera import Camera, filling_turn, turned
 from djia_tui.render.colouring import Ramp
 from djia_tui.render.figures.key import add_key
-from djia_tui.render.figures.labels import draw_labels
+from djia_tui.render.figures.labels import BOX_ZOOM, draw_labels
 from djia_tui.render.figures.layout import NARROW, is_narrow
 from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.figures.style import FAINT, INK, MUTED, PAPER, class_style, colour, colours_of
@@ -269,8 +269,7 @@ def _box_axes(axes: Any, points: np.ndarray, camera: Camera, inches: float) -> N
         axes.set(**{f"{letter}lim": (at - 0.56 * side, at + 0.56 * side)})
     axes.view_init(camera.pitch, camera.yaw, vertical_axis="y")
     axes.set_proj_type("ortho")
-    # The layout leaves no room for a 3-D axis's title.
-    axes.set_box_aspect(extent, zoom=1.15 if inches < TICKED else 0.88)
+    axes.set_box_aspect(extent, zoom=1.15 if inches < TICKED else BOX_ZOOM)
 
 
 def _tree_axes(axes: Any, nodes: np.ndarray) -> None:

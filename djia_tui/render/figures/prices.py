@@ -120,18 +120,18 @@ def _draw_prices(scene: PriceScene, figure: "Figure") -> None:
             axes.axvline(period.first, color=FAINT, lw=0.4, zorder=0)
     time_axis(lower, points.grid.dates, share)
     if colouring:
-        for trace in (*scene.behind, scene.main):
-            _mark_runs(upper, trace)
+        for place, trace in enumerate((*scene.behind, scene.main), 1):
+            _mark_runs(upper, trace, place / (len(scene.behind) + 2))
         add_key(figure, [upper, lower], colouring)
 
 
-def _mark_runs(axes: "Axes", trace: Trace) -> None:
-    """Its class's marker in the middle of each of the longest runs, which tells them apart in grey."""
+def _mark_runs(axes: "Axes", trace: Trace, along: float) -> None:
+    """Its class's marker, that far along each of the longest runs, which tells them apart in grey."""
     if (colouring := trace.colouring) and isinstance(colouring.key, Swatches) and not colouring.key.ranked:
         edges = np.flatnonzero(np.diff(colouring.codes, prepend=-1, append=-1))
-        middles = ((edges[:-1] + edges[1:]) // 2)[np.argsort(-np.diff(edges))[:_MOST_MARKED_RUNS]]
-        for code in np.unique(colouring.codes[middles]).tolist():
-            at = middles[colouring.codes[middles] == code]
+        places = (edges[:-1] + along * np.diff(edges)).astype(int)[np.argsort(-np.diff(edges))[:_MOST_MARKED_RUNS]]
+        for code in np.unique(colouring.codes[places]).tolist():
+            at = places[colouring.codes[places] == code]
             style = class_style(colouring, code)
             edge: Any = {} if style["markeredgewidth"] else {"markeredgecolor": "white", "markeredgewidth": 0.5}
             axes.plot(trace.rows[at], trace.heights[at], markersize=6, zorder=3, **style | edge)

@@ -1,7 +1,7 @@
 """The regimes, for a manuscript."""
 
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -9,8 +9,10 @@ from djia_tui.analysis.regimes.moves import AHEAD, UNLABELLED
 from djia_tui.analysis.regimes.result import Regimes
 from djia_tui.analysis.regimes.several import PanelRegimes
 from djia_tui.formatting import plain_label
+from djia_tui.render.figures.key import add_legend
 from djia_tui.render.figures.output import FigureSpec
-from djia_tui.render.figures.style import FAINT, INK, PAPER, colour, time_axis
+from djia_tui.render.figures.style import INK, MUTED, group_colour, rank_colour, time_axis
+from djia_tui.render.figures.text import fitted
 from djia_tui.render.scenes.prices import outline
 from djia_tui.render.scenes.regime_words import (
     FORECAST_METHOD,
@@ -29,7 +31,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _COLUMNS = 2000  # finer than print resolves
-_MOST_NAMED = 60
+_MOST_NAMED = 55
+_WARM_UP = "#e6e6e6"
 
 
 def regimes_figure(found: Regimes) -> FigureSpec:
@@ -37,6 +40,7 @@ def regimes_figure(found: Regimes) -> FigureSpec:
     sentences = (
         f"Top: the {words.value} of {found.series.name} coloured by volatility regime, over the model's probabilities.",
         f"The key gives the {words.volatility} {found.grid.per} that followed each label.",
+        "Dotted rows are too early for one.",
         f"Bottom: the {words.volatility} of the {AHEAD} rows to each of the last {len(forecast.dates):,}, and the",
         f"forecast of it made {AHEAD} rows before.",
         "".join(headline(found)),
@@ -48,34 +52,33 @@ def regimes_figure(found: Regimes) -> FigureSpec:
     )
     key = [f"{each.name}\n{words.volatility} {words.unsigned(each.volatility)}" for each in found.regimes]
     draw = partial(_draw_price, RegimeScene.of(found), forecast, key)
-    return FigureSpec(draw, " ".join(filter(None, sentences)), (7.0, 5.6))
+    return FigureSpec(draw, " ".join(filter(None, sentences)), (7.0, 5.3))
 
 
 def lanes_figure(found: PanelRegimes) -> FigureSpec:
     sentences = "Each series' volatility regime.", census(found), found.verdict, agreement_sentence(found)
     caption = " ".join(filter(None, [*sentences, method_sentence(found)]))
-    return FigureSpec(
-        partial(_draw_lanes, LaneScene.of(found)), caption, (7.0, min(9.0, 1.0 + 0.16 * len(found.members)))
-    )
+    return FigureSpec(partial(_draw_lanes, LaneScene.of(found)), caption)
 
 
 def _colours(states: int) -> list[str]:
     """A colour for each regime, then one for the warm-up, which its label of -1 indexes."""
-    return [*(colour(PAPER.rank(label, states)) for label in range(states)), FAINT]
+    return [*(rank_colour(label, states) for label in range(states)), _WARM_UP]
 
 
 def _add_key(figure: "Figure", names: list[str]) -> None:
     from matplotlib.patches import Patch
 
     patches = [Patch(color=each) for each in _colours(len(names))[:-1]]
-    figure.legend(patches, names, loc="outside upper center", ncols=len(names), handlelength=1)
+    add_legend(figure, patches, names, side="upper")
 
 
 def _draw_price(scene: RegimeScene, forecast: ForecastScene, key: list[str], figure: "Figure") -> None:
     from matplotlib.collections import LineCollection
     from matplotlib.ticker import FuncFormatter, NullFormatter
 
-    price, band, below = figure.subplots(3, height_ratios=(4, 1, 3))
+    figure.set_figheight(max(figure.get_figheight(), 4.4))
+    price, band, below = figure.subplots(3, height_ratios=(4, 1.3, 3))
     price.sharex(band)
     price.tick_params(labelbottom=False)
     colours, count = _colours(len(scene.names)), len(scene.labels)
@@ -83,7 +86,9 @@ def _draw_price(scene: RegimeScene, forecast: ForecastScene, key: list[str], fig
     points, labels = np.column_stack([rows, np.exp(heights) if scene.log else heights]), scene.labels[rows]
     starts = np.flatnonzero(np.diff(labels, prepend=labels[0] - 1))
     runs = [points[max(0, start - 1) : stop] for start, stop in zip(starts, [*starts[1:], len(rows)], strict=True)]
-    price.add_collection(LineCollection(runs, colors=[colours[label] for label in labels[starts]], linewidths=0.7))
+    pens = [MUTED if label == UNLABELLED else colours[label] for label in labels[starts]]
+    dashes: Any = [":" if label == UNLABELLED else "-" for label in labels[starts]]
+    price.add_collection(LineCollection(runs, colors=pens, linestyles=dashes, linewidths=0.7))
     if scene.log and np.ptp(heights) > np.log(8):
         price.set_yscale("log")
         price.yaxis.set_major_formatter(FuncFormatter(lambda value, _: plain_label(value)))
@@ -101,14 +106,14 @@ def _draw_price(scene: RegimeScene, forecast: ForecastScene, key: list[str], fig
 def _draw_forecast(scene: ForecastScene, axes: "Axes") -> None:
     from matplotlib.ticker import FuncFormatter
 
-    rows, tint, top = np.arange(len(scene.forecast)), colour(PAPER.group(2)), scene.limits[1]
+    rows, tint, top = np.arange(len(scene.forecast)), group_colour(2), scene.limits[1]
     axes.plot(scene.outcome, color=INK, linewidth=0.8, label="outcome", zorder=3)
     axes.plot(scene.forecast, color=tint, linewidth=0.8, label="forecast")
     axes.fill_between(rows, scene.low, scene.high, color=tint, alpha=0.18, linewidth=0, label=RANGE)
     time_axis(axes, scene.dates)
     axes.set(xlim=(0, rows[-1]), ylim=(0, top), ylabel=scene.title)
     axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: scene.quantity.tick(value)))
-    axes.legend(loc="lower center", bbox_to_anchor=(0.5, 0.96), ncols=3)
+    axes.legend(loc="lower center", bbox_to_anchor=(0.5, 0.96), ncols=3, handlelength=1.2, columnspacing=1)
 
 
 def _draw_lanes(scene: LaneScene, figure: "Figure") -> None:
@@ -116,6 +121,7 @@ def _draw_lanes(scene: LaneScene, figure: "Figure") -> None:
 
     axes, states, count = figure.subplots(), len(scene.names), len(scene.series)
     columns, colours, named = min(len(scene.dates), _COLUMNS), _colours(states), count <= _MOST_NAMED
+    figure.set_figheight(0.7 + 0.14 * min(count, _MOST_NAMED))
     half, boxes, fills = 0.4 if named else 0.5, [], []
     for y, row in enumerate(scene.labels):
         labels = column_labels(row, states, columns)
@@ -127,9 +133,9 @@ def _draw_lanes(scene: LaneScene, figure: "Figure") -> None:
                 fills.append(colours[label])
     axes.add_collection(PolyCollection(boxes, facecolors=fills, linewidths=0))
     axes.set(ylim=(count - 0.5, -0.5), ylabel="" if named else f"{count:,} series")
-    names = scene.series if named else ()
+    names = fitted(scene.series, 0.32 * figure.get_figwidth()) if named else []
     axes.set_yticks(range(len(names)), names)
     axes.tick_params(axis="y", length=0)
     axes.spines.left.set_visible(False)
-    time_axis(axes, scene.dates)
+    time_axis(axes, scene.dates, 0.65)
     _add_key(figure, list(scene.names))
