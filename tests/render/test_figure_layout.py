@@ -82,8 +82,12 @@ def test_without_a_font_one_sentence_says_which_to_install(tmp_path, monkeypatch
 def test_with_a_font_a_pdf_reader_draws_the_names(tmp_path):
     if fonts.fallback_fonts(set("".join(NAMES)))[1] or not shutil.which("pdftoppm"):
         pytest.skip("needs a CJK font and pdftoppm")
-    spec = FigureSpec(lambda figure: figure.text(0.1, 0.5, " ".join(NAMES), size=12), "", (3, 1))
-    files = figure_files(spec)
+
+    def draw(figure):
+        figure.subplots().set_axis_off()
+        figure.text(0.1, 0.5, " ".join(NAMES), size=12)
+
+    files = figure_files(FigureSpec(draw, "", (3, 1)))
     (tmp_path / "a.pdf").write_bytes(files["figure.pdf"])
     read = subprocess.run(["pdftoppm", "-png", "-r", "300", tmp_path / "a.pdf"], capture_output=True, check=True)
     ink = [(1 - imread(io.BytesIO(png))[..., 0]).sum() for png in (read.stdout, files["figure.png"])]

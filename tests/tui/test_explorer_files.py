@@ -249,5 +249,4 @@ async def test_after_steps_in_time_the_export_faces_as_the_screen_does(tmp_path,
         assert "would replace correlations.csv" in ui.text
         await ui.press("down", "enter")
         np.testing.assert_allclose(pd.read_csv(out / "windows.csv")[["x", "y"]], shown)
-        lines = specs[0]["figure"].drawn().axes[0].lines
-        assert {tuple(point) for line in lines for point in line.get_xydata()} >= set(map(tuple, shown))
+        np.testing.assert_allclose(specs[0]["figure"].drawn().axes[0].collections[0].get_offsets(), shown)
