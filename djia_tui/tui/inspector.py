@@ -14,7 +14,8 @@ from djia_tui.tui.jobs import if_ready
 from djia_tui.tui.pages.page import Page
 from djia_tui.tui.session import Session
 
-ROOM_FOR_THREE = 27
+ROWS_FOR_CURSOR, ROWS_FOR_ASKED = 16, 11
+"""For the point with its nearest, and for each box that the user asked for. Short of room, those come first."""
 Part = Callable[[], Canvas | None]
 
 
@@ -69,7 +70,8 @@ class Inspector:
         notes = self._words("Notes", " ".join(notes_of(self._session)), self._theme.warning)
         asked_for: list[Part] = [self._then_and_now, self._pair, self._selection, self._jumps]
         near: list[Part] = [self._nearest, self._farthest]
-        tight = height < ROOM_FOR_THREE and (self._view.mark or self._view.selection or self._view.path)
+        asked = sum(map(bool, (self._view.mark, self._view.selection, self._view.path)))
+        tight = asked and height < ROWS_FOR_CURSOR + asked * ROWS_FOR_ASKED
         parts = [*asked_for, *near, self._point] if tight else [self._point, *asked_for, *near]
         canvas, y = Canvas(self._width, height), 0
         for part in (*parts, notes, self._unusual):

@@ -58,7 +58,7 @@ async def test_random_keys_and_resizes_while_work_runs():
         ui.display.playing = False
         ui.session.adopt(Settings())  # the keys may have asked for minutes of work
         await ui.press("1")
-        assert f"KL {measure(dj.analyse(ui.session.series).quality['kl'])}" in ui.text
+        assert re.findall(r"KL +([\d.]+)", ui.text) == [measure(dj.analyse(ui.session.series).quality["kl"])]
 
 
 @pytest.mark.parametrize("objects", ["series", "states", "windows"])
