@@ -5,18 +5,19 @@ import inspect
 import os
 import pickle
 import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Container, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache, cached_property
 from pathlib import Path
 from types import CodeType
-from typing import Any
+from typing import Any, cast
 
 import numba
 import numpy as np
 from numba.core import event, serialize
 from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.core.runtime import rtsys
+from numba.core.sigutils import normalize_signature
 
 from djia_tui.runtime.progress import compiling
 
@@ -29,15 +30,54 @@ def kernel(**options: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]
     `blocks` shares the work among cores, because two of numba's parallel kernels at once can abort the process.
     Kernels that the first map needs must not allocate: loading one that does imports numba's slow array library.
     """
-    options["no_cfunc_wrapper"] = True  # no C code calls a kernel, so that entry need not be compiled
+    # No C code calls a kernel, so that entry need not be compiled.
+    options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
     def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
-        compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
+        compiled = numba.jit(**options)(function)
         with suppress(RuntimeError, OSError):  # nowhere is writable, so each process compiles for itself
             compiled._cache = _cache_for(function)
         return compiled
 
     return decorate
+
+
+@contextmanager
+def library_kernels(parallel: Container[str], uncompiled: Container[str]) -> Iterator[None]:
+    """Makes `kernel`s of the `numba.njit` functions that a library defines meanwhile, so that less is compiled.
+
+    Only those named in `parallel` stay parallel, since that takes several times as long to compile. They have our
+    cache's files, so a program that uses the library directly never loads them.
+    """
+
+    def njit(signatures: Any = (), cache: bool = False, **options: Any) -> Any:
+        def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
+            if function.__name__ in uncompiled:
+                return function
+            compiled = kernel(**options | {"parallel": function.__name__ in parallel})(function)
+            if signatures:
+                _declare(compiled, signatures if isinstance(signatures, list) else [signatures])
+            return compiled
+
+        return njit()(signatures) if inspect.isfunction(signatures) else decorate
+
+    original, numba.njit = numba.njit, cast(Any, njit)
+    try:
+        yield
+    finally:
+        numba.njit = original
+
+
+def _declare(dispatcher: Any, signatures: list[Any]) -> None:
+    """Has the first call compile these signatures and no other. Numba would compile them at once, used or not."""
+
+    def compile_declared(_: Any) -> Any:
+        for signature in signatures:
+            type(dispatcher).compile(dispatcher, signature)
+        dispatcher.disable_compile()
+        return dispatcher  # numba calls what is returned, which now finds a match
+
+    dispatcher.compile = compile_declared
 
 
 def on_compile(listener: Callable[[], None]) -> None:
@@ -112,7 +152,7 @@ class _CheckedFiles(IndexDataCacheFile):
 
     def _path(self, key: Any) -> Path:
         signature, *machine_and_closure = key
-        types = [(str(each), getattr(each, "fields", None)) for each in signature]
+        types = [(str(each), getattr(each, "fields", None)) for each in normalize_signature(signature)[0]]
         return Path(f"{self._stem}.{hashlib.sha256(repr((types, machine_and_closure)).encode()).hexdigest()[:16]}.nbc")
 
     def _checksum(self, contents: bytes) -> bytes:

@@ -2,11 +2,11 @@
 
 import os
 import re
-import select
 import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -97,7 +97,7 @@ def test_warming_up_leaves_a_child_that_ignores_ctrl_c_and_works_at_full_priorit
 
 def test_a_bug_in_the_child_is_a_logged_fault_and_not_bad_input(no_child, fault_log):
     with pytest.raises(Fault, match="AttributeError"):
-        driver.run(UmapJob(None, None, None, False, 2, 0.2, 0), no_callback)
+        driver.run(UmapJob(None, None, None, 2, 0.2, 0), no_callback)
     assert "umap_learn.py" in fault_log.read_text()
 
 
@@ -150,23 +150,29 @@ sys.stdin.read()
 """
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="waits on a process descriptor")
+def ends(pid):
+    """An orphan stays a zombie where nothing reaps it, as in some containers."""
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(pid)
+        return any(psutil.wait_procs([process], 0.05)[0] or process.status() == "zombie" for _ in range(300))
+    return True
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there has each thread a priority")
 def test_the_child_is_silent_and_ends_with_a_killed_parent(tmp_path):
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     command = [sys.executable, "-W", "ignore", "-c", KILLED_IN_MID_COMPILE]
     with subprocess.Popen(command, env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}, **pipes) as parent:
         pid = int(parent.stdout.readline())
         priorities = {os.getpriority(os.PRIO_PROCESS, thread.id) for thread in psutil.Process(pid).threads()}
-        with open(os.pidfd_open(pid)) as child:
-            parent.kill()
-            assert select.select([child], [], [], 15)[0]
+        parent.kill()
+        assert ends(pid)
         assert parent.communicate() == (b"", b"") and max(priorities) > os.nice(0)
 
 
 WHAT_IS_COMPILED = """
 from djia_tui.embedding.umap import umap_learn
 umap_learn.load()
-umap_learn._multilevel_start()
 from umap import label_prop, layouts, umap_
 from pynndescent import distances
 used = layouts._radial_table_adam_epoch, umap_.compute_membership_strengths, label_prop.label_prop_iteration

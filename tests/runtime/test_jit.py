@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import djia_tui
@@ -92,6 +93,28 @@ def test_with_no_writable_install_copies_share_a_temporary_cache_and_load_it_wit
     assert [copy.communicate()[0].split()[0] for copy in [start(), start()]] == ["107", "107"]
     assert start().communicate()[0].split() == ["107", "False"]
     assert len(list(toy.glob("djia-tui-numba-*/*/*"))) == 2
+
+
+LIBRARY = """
+import numba
+@numba.njit("f4(f4)", cache=True)
+def third(x): return x / 3
+@numba.njit(parallel=True, cache=True)
+def twice(x): return 2 * third(x)
+@numba.njit
+def plain(x): return x
+"""
+
+
+def test_a_librarys_kernels_compile_when_called_as_declared_and_apart_from_its_own_cache(toy):
+    (toy.parent / "library.py").write_text(LIBRARY)
+    with jit.library_kernels(parallel=(), uncompiled={"plain"}):
+        library = importlib.import_module("library")
+    assert not library.third.signatures and not hasattr(library.plain, "py_func")
+    assert library.third(1) == library.third(1.0) == library.twice(1) / 2 == float(np.float32(1 / 3))
+    assert len(library.third.signatures) == 1 and not library.twice.targetoptions["parallel"]
+    assert not importlib.reload(sys.modules["library"]).third.stats.cache_hits
+    del sys.modules["library"]
 
 
 def test_no_other_module_uses_numbas_private_parts():

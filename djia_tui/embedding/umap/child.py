@@ -1,5 +1,6 @@
 """The child process that runs umap-learn. Its standard input is a two-way connection to its parent."""
 
+import multiprocessing
 import os
 import sys
 import threading
@@ -14,7 +15,7 @@ from djia_tui.runtime.faults import explained
 from djia_tui.runtime.jit import on_compile
 from djia_tui.runtime.progress import Cancelled
 
-FIRST_KERNELS = 12
+FIRST_KERNELS = 5
 """About how many kernels a new install compiles before its first map. Only the progress bar relies on it."""
 LOW_PRIORITY = 10
 
@@ -95,4 +96,5 @@ class Server:
 
 
 if __name__ == "__main__":
+    multiprocessing.set_start_method("spawn")  # with any other, numba takes a lock that starts a further process
     Server(Connection(0)).run(in_background="--background" in sys.argv)

@@ -16,8 +16,7 @@ class UmapJob(NamedTuple):
     """Each window's own index, then those of its nearest others."""
     distances: np.ndarray
     coordinates: np.ndarray
-    """Where the points start. With `spectral`, they serve only to place the pieces of a disconnected graph."""
-    spectral: bool
+    """Where the points start."""
     dims: int
     min_dist: float
     seed: int

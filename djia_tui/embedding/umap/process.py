@@ -1,6 +1,6 @@
 """The parent's side of the child process that runs umap-learn.
 
-umap-learn compiles for most of a minute on a new install, cannot be interrupted, and holds numba's compiler lock
+umap-learn compiles for up to half a minute on a new install, cannot be interrupted, and holds numba's compiler lock
 meanwhile. In a process of its own it holds nothing else up.
 """
 
@@ -29,7 +29,7 @@ PATIENCE_SECONDS = 2.0
 STARVED = 0.3
 """The share of a core below which a low-priority start is losing out to other work."""
 
-# One BLAS thread keeps the spectral start the same on any number of cores. Idle threads must not spin.
+# One BLAS thread keeps the multilevel start the same on any number of cores. Idle threads must not spin.
 _ENVIRONMENT = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")} | {
     "OMP_WAIT_POLICY": "passive"
 }

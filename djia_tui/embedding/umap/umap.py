@@ -9,12 +9,11 @@ from djia_tui.embedding.duplicates import duplicate_groups
 from djia_tui.embedding.fit import Fit
 from djia_tui.embedding.initialisation import initial_points
 from djia_tui.embedding.umap.cross_entropy import SAMPLE, cross_entropy
-from djia_tui.embedding.umap.messages import MOST_SMALL, UmapJob
+from djia_tui.embedding.umap.messages import UmapJob
 from djia_tui.embedding.umap.process import driver
 from djia_tui.errors import InputError, TooFewPoints
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 
-LANDMARKS = 16
 MOST_EDGES = 20_000_000  # windows times neighbours
 
 
@@ -77,17 +76,9 @@ def _require_enough(size: int, distinct: int, neighbours: int) -> None:
 def _job(
     distances: Distances, dims: int, neighbours: int, min_dist: float, seed: int, callback: ProgressCallback
 ) -> UmapJob:
-    size, spectral = len(distances), len(distances) <= MOST_SMALL and not seed
+    size = len(distances)
     others, gaps = distances.neighbours(neighbours - 1, callback)
     # Edge strengths do not depend on a row's scale, and umap-learn works in single precision.
     gaps = np.column_stack([np.zeros(size), gaps / np.where(gaps[:, -1:] > 0, gaps[:, -1:], 1)]).astype(np.float32)
-    random = np.random.default_rng(seed)
-    coordinates = _landmark_ranks(distances) if spectral else initial_points(distances, dims, seed, random, callback)
-    return UmapJob(np.column_stack([np.arange(size), others]), gaps, coordinates, spectral, dims, float(min_dist), seed)
-
-
-def _landmark_ranks(distances: Distances) -> np.ndarray:
-    """Each window's rank by distance from a few others, scaled so that no two windows are more than 2 apart."""
-    size = len(distances)
-    rows = np.array([distances.row(i) for i in np.linspace(0, size - 1, LANDMARKS, dtype=int)])
-    return rows.argsort(kind="stable").argsort().T * (2 / size / LANDMARKS**0.5)
+    coordinates = initial_points(distances, dims, seed, np.random.default_rng(seed), callback)
+    return UmapJob(np.column_stack([np.arange(size), others]), gaps, coordinates, dims, float(min_dist), seed)

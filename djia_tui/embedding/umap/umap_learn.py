@@ -5,7 +5,6 @@ import io
 import os
 import threading
 from collections.abc import Callable
-from functools import cache
 
 import numba
 import numpy as np
@@ -13,26 +12,39 @@ from scipy.sparse import csr_matrix, diags, triu
 from scipy.sparse.csgraph import connected_components, reverse_cuthill_mckee
 
 from djia_tui.embedding.umap.messages import MOST_SMALL, UmapJob, UmapLayout
-from djia_tui.runtime.jit import configure_numba, temporary_cache
+from djia_tui.runtime.jit import configure_numba, library_kernels, temporary_cache
 
-COMPILED_MODULES = ("umap.utils", "umap.layouts", "umap.umap_")
+COMPILED_MODULES = ("umap.utils", "umap.layouts", "umap.label_prop", "umap.umap_")
 """The parts whose kernels a fit runs, each after those that it imports."""
+_PARALLEL = {"_radial_table_adam_epoch"}
+"""The one kernel that runs for long enough to repay compiling it for several cores."""
+_UNCOMPILED = {"procrustes_align", "_fused_coarse_adam", "_fused_projection_order", "_fused_negative_force_ratio"}
+"""These only call NumPy or other kernels, and would take half a minute to compile."""
 REHEARSAL_SIZES = (64, 1025)
 """Map sizes at which umap-learn starts to use further kernels."""
 _THREADS = int(os.environ.get("NUMBA_NUM_THREADS", "1"))
 _SMOOTHING_ROUNDS = 40
 _SMALL_MAP = {"negative_sample_rate": 9}
-"""With 9 negative samples instead of umap-learn's 5, half its epochs give an equally trustworthy map."""
+"""With 9 negative samples instead of umap-learn's 5, a third of its epochs give an equally trustworthy map."""
 _LARGE_MAP = {"gamma": 2.0, "good_initialization": True}
 """The multilevel start leaves only detail to settle. Stronger repulsion costs nothing, where more samples would."""
 
 
 def load() -> None:
+    """Imports umap with numba off, then reloads with numba on only the modules that a fit runs.
+
+    A plain import would compile every optimiser and a neighbour search, which takes several times as long as a fit's.
+    """
+    configure_numba(NUMBA_DISABLE_JIT="1")
     try:
-        _import_umap()
+        importlib.import_module("umap")
     except RuntimeError:  # numba found nowhere to keep its cache
         configure_numba(NUMBA_CACHE_DIR=temporary_cache())
-        _import_umap()
+        importlib.import_module("umap")
+    configure_numba(NUMBA_DISABLE_JIT="0")
+    with library_kernels(_PARALLEL, _UNCOMPILED):
+        for name in COMPILED_MODULES:
+            importlib.reload(importlib.import_module(name))
 
     from tqdm.auto import tqdm
 
@@ -40,24 +52,12 @@ def load() -> None:
     tqdm.set_lock(threading.RLock())  # its own lock can start a further process
 
 
-def _import_umap() -> None:
-    """Imports umap with numba off, then reloads with numba on only the modules that a fit runs.
-
-    A plain import would also compile an unused neighbour search and initialisation, which doubles the wait.
-    """
-    configure_numba(NUMBA_DISABLE_JIT="1")
-    importlib.import_module("umap")
-    configure_numba(NUMBA_DISABLE_JIT="0")
-    for name in COMPILED_MODULES:
-        importlib.reload(importlib.import_module(name))
-
-
 def rehearse(size: int) -> None:
     """Has numba compile or load the kernels that a fit of this size needs."""
     generator = np.random.default_rng(0)
     offsets = np.array([0, 1, 7, size // 3])
     distances = np.sort(generator.random((size, 4), np.float32)) * (offsets > 0)
-    job = UmapJob((np.arange(size)[:, None] + offsets) % size, distances, distances[:, 2:], False, 2, 0.2, 0)
+    job = UmapJob((np.arange(size)[:, None] + offsets) % size, distances, distances[:, 2:], 2, 0.2, 0)
     fit(job, lambda *_: None, epochs=12)
 
 
@@ -81,7 +81,7 @@ def fit(job: UmapJob, report: Callable[[float, np.ndarray], None], epochs: int |
 
     size, count = job.neighbours.shape
     large, state = size > MOST_SMALL, np.random.RandomState(job.seed)
-    last_epoch = epochs or int(np.clip(4_000_000 / size, 40, 250))
+    last_epoch = epochs or int(np.clip(4_000_000 / size, 40, 180))
     numba.set_num_threads(_THREADS if large else 1)  # the map is the same on any number
     a, b = find_ab_params(1.0, job.min_dist)
     # Both values of compatibility_layout give this graph, but True has five fewer kernels to compile.
@@ -124,13 +124,11 @@ def fit(job: UmapJob, report: Callable[[float, np.ndarray], None], epochs: int |
 
 
 def _start(job: UmapJob, graph: csr_matrix, curve: tuple[float, float], state: np.random.RandomState) -> np.ndarray:
-    from umap.spectral import spectral_layout
+    from umap.label_prop import recursive_init
 
     points = job.coordinates
-    if job.spectral:
-        points = spectral_layout(points, graph, job.dims, state, compatibility_layout=False)
-    elif len(points) > MOST_SMALL:
-        points = _multilevel_start()(graph, points.astype(np.float32), *curve, job.dims, random_state=state)
+    if len(points) > MOST_SMALL:
+        points = recursive_init(graph, points.astype(np.float32), *curve, job.dims, random_state=state)
     else:
         # Averaging along the edges dissolves the heaps around the landmarks, which could pass for clusters.
         averaging = diags(1 / graph.sum(axis=1).A1) @ graph
@@ -139,9 +137,3 @@ def _start(job: UmapJob, graph: csr_matrix, curve: tuple[float, float], state: n
     points = points - points.mean(axis=0)
     spread = 1.1 * np.log10(len(points))  # about that of a settled map
     return (points * (spread / (points.std() or 1)) + state.normal(0, 0.01, points.shape)).astype(np.float32, order="C")
-
-
-@cache
-def _multilevel_start() -> Callable[..., np.ndarray]:
-    """Reloaded as in `_import_umap`, but only when a large map needs its many kernels."""
-    return importlib.reload(importlib.import_module("umap.label_prop")).recursive_init
