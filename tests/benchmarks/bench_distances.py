@@ -1,4 +1,4 @@
-"""Distance matrices, the rank measures and the neighbour search, beside SciPy, scikit-learn and rinnd."""
+"""Distance matrices, ranks and the neighbour search, beside SciPy, scikit-learn, and rinnd or pynndescent."""
 
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -6,12 +6,14 @@ from functools import partial
 
 import numpy as np
 from scipy.spatial.distance import cdist, pdist, squareform
+from scipy.stats import rankdata
 from sklearn.manifold import trustworthiness
 
 import djia_tui as dj
 from djia_tui.distances.matrix_free import MatrixFreeDistances
 from djia_tui.embedding.embedding import Embedding, EmbeddingRecord
-from tests.benchmarks.harness import Case, Row, cases, simulated, timed
+from djia_tui.series.correlation import ranks
+from tests.benchmarks.harness import Case, Row, cases, has, simulated, timed
 
 SCIPY_NAMES = {"canberra": "canberra", "euclidean": "euclidean", "manhattan": "cityblock"}
 NEIGHBOURS = 16
@@ -19,6 +21,7 @@ NEIGHBOURS = 16
 
 def rows(full):
     yield from matrices()
+    yield from ranked_returns()
     yield from rank_measures()
     yield from neighbours()
 
@@ -37,6 +40,15 @@ def matrices():
             yield Row(
                 f"matrix, N ≈ {count:,}", ours, peer, "pdist and squareform", None, equal_quality=equal, case=case.label
             )
+
+
+def ranked_returns():
+    """Rounded to a basis point, so that there are ties."""
+    for shape in (30, 6000), (500, 6000), (2000, 250):
+        returns = np.random.default_rng(0).normal(0, 0.01, shape).round(4)
+        (ours, found), (peer, expected) = timed(partial(ranks, returns)), timed(partial(rankdata, returns, axis=1))
+        same = np.array_equal(found + 1, expected)
+        yield Row("ranks of returns", ours, peer, "SciPy's rankdata", 1, "", same, case="{:,} × {:,}".format(*shape))
 
 
 def rank_measures():
@@ -68,10 +80,19 @@ def longest_stall(work):
     return np.diff([*times, time.perf_counter()]).max()
 
 
-def neighbours():
-    """rinnd's k is raised until its recall is the promised 0.95."""
-    from rinnd import RINND
+def peer_search(features, distance, k):
+    if has("rinnd"):
+        from rinnd import RINND
 
+        return RINND(features, n_neighbors=k, metric=distance, graph_only=True).neighbor_graph[0]
+    from pynndescent import NNDescent
+
+    return NNDescent(features, distance, n_neighbors=k, n_jobs=-1).neighbor_graph[0]
+
+
+def neighbours():
+    """The peer's k is raised until its recall is the promised 0.95."""
+    name = "rinnd" if has("rinnd") else "pynndescent"
     series = simulated(6_000_000)
     for normalise, distance in ("zscore", "canberra"), ("shape", "euclidean"), ("distribution", "manhattan"):
         features = Case("", series, normalise, distance).features(100_000)
@@ -81,14 +102,15 @@ def neighbours():
             return (indices[::500, :NEIGHBOURS, None] == true).any(axis=2).mean()
 
         MatrixFreeDistances(features[:30_000], distance).neighbours(NEIGHBOURS)
+        peer_search(features[:5000].astype(np.float32), distance, NEIGHBOURS)
         ours, graph = timed(lambda x=features, d=distance: MatrixFreeDistances(x, d).neighbours(NEIGHBOURS), 1, False)
         for k in range(NEIGHBOURS, 3 * NEIGHBOURS, 3):
-            search = partial(RINND, features.astype(np.float32), n_neighbors=k, metric=distance, graph_only=True)
-            peer, theirs = timed(lambda search=search: search().neighbor_graph[0], 1, False)
+            search = partial(peer_search, features.astype(np.float32), distance, k)
+            peer, theirs = timed(search, 1, False)
             if recall(theirs) >= 0.95:
                 break
         detail = f"recall {recall(graph.indices):.3f} against {recall(theirs):.3f}"
         good = recall(graph.indices) >= 0.95
-        yield Row("neighbours, N = 100,000", ours, peer, "rinnd", None, detail, good, case=f"{normalise}, {distance}")
+        yield Row("neighbours, N = 100,000", ours, peer, name, None, detail, good, case=f"{normalise}, {distance}")
     ours = longest_stall(lambda: MatrixFreeDistances(features, distance).neighbours(NEIGHBOURS))
-    yield Row("longest stall of the keys meanwhile", ours, longest_stall(search), "rinnd", 2)
+    yield Row("longest stall of the keys meanwhile", ours, longest_stall(search), name, 2)

@@ -4,12 +4,13 @@ import warnings
 
 import numpy as np
 from scipy.spatial.distance import pdist, squareform
+from scipy.stats import rankdata
 
 import djia_tui as dj
 from djia_tui.analysis import pipeline
 from djia_tui.distances.registry import DISTANCES, GENERALIZED_PARTS
 from djia_tui.presets import PAPER_METHODS
-from tests.benchmarks.harness import Row, timed, windows
+from tests.benchmarks.harness import Row, nj_by_peer, timed, windows
 
 WINDOW = 60
 
@@ -35,6 +36,7 @@ def plain_distances(features, name):
         "jaccard": lambda: pdist(features, "sqeuclidean") / (power[i] + power[j] - (features @ features.T)[i, j]),
         "lorentzian": lambda: np.log1p(np.abs(features[i] - features[j])).sum(1),
         "manhattan": lambda: pdist(features, "cityblock"),
+        "rank": lambda: np.sqrt(pdist(rankdata(features, axis=1), "correlation")),
         "sorensen": lambda: pdist(features, "cityblock") / (size[i] + size[j]),
     }
     return formulas.get(name, lambda: pdist(features, name))()
@@ -42,8 +44,6 @@ def plain_distances(features, name):
 
 def plain_sweep(features, distances):
     """Each matrix once, as ours, but one measure a map where ours has seven. Gives the maps' trustworthiness."""
-    from skbio import DistanceMatrix
-    from skbio.tree import nj
     from sklearn.manifold import MDS, TSNE, trustworthiness
     from umap import UMAP
 
@@ -55,7 +55,7 @@ def plain_sweep(features, distances):
     scores = []
     for name in distances:
         matrix = squareform(plain_distances(features, name))
-        nj(DistanceMatrix(matrix))
+        nj_by_peer(matrix)
         scores += [trustworthiness(matrix, each.fit_transform(matrix.copy()), metric="precomputed") for each in maps]
     return scores
 
@@ -68,4 +68,12 @@ def rows(full):
     trust = np.mean([row.quality["trustworthiness"] for row in swept.rows if "trustworthiness" in row.quality])
     detail = f"mean trustworthiness {trust:.3f} against {np.mean(scores):.3f}"
     good = trust > np.mean(scores) - 0.005 and not any(row.error for row in swept.rows)
-    yield Row("sweep, 11 distances × 4 methods", ours, peer, "a loop over the libraries", 5, detail, good)
+    yield Row(
+        f"sweep, {len(DISTANCES)} distances × {len(PAPER_METHODS)} methods",
+        ours,
+        peer,
+        "a loop over the libraries",
+        5,
+        detail,
+        good,
+    )

@@ -5,8 +5,6 @@ from functools import partial
 import numpy as np
 from scipy.cluster.hierarchy import cophenet, linkage
 from scipy.spatial.distance import squareform
-from skbio import DistanceMatrix, TreeNode
-from skbio.tree import nj
 from sklearn.metrics import silhouette_score
 
 import djia_tui as dj
@@ -15,10 +13,13 @@ from djia_tui.hierarchy.cophenetic import correlation, paths_of
 from djia_tui.hierarchy.silhouette import mean_silhouettes
 from djia_tui.hierarchy.tree import MOST_SUGGESTED
 from djia_tui.runtime.progress import no_callback
-from tests.benchmarks.harness import LARGE, Row, cases, timed, windows
+from tests.benchmarks.harness import LARGE, Row, cases, has, timed, windows
 
 
 def beside_scikit_bio(case):
+    from skbio import DistanceMatrix, TreeNode
+    from skbio.tree import nj
+
     distances = case.matrix(3200)
     labels = [f"w{window}" for window in range(len(distances))]
     matrix = DistanceMatrix(distances, labels)
@@ -34,7 +35,7 @@ def beside_scikit_bio(case):
 def beside_scipy(matrix, case, repeats):
     """Each from its own form of the distances, and then both from a user's square matrix, which they check."""
     distances, condensed, size = as_distances(matrix), squareform(matrix), len(matrix)
-    for method in ("single", "average", "complete"):
+    for method in ("single", "average", "complete", "ward"):
         ours, tree = timed(partial(dj.cluster, distances, method), repeats)
         peer, expected = timed(partial(linkage, condensed, method), repeats, warm=False)
         same = np.allclose(tree.heights[size:], expected[:, 2], rtol=1e-9, atol=0)
@@ -57,8 +58,9 @@ def measures(matrix, case):
 
 
 def rows(full):
-    for case in cases()[: 3 if full else 1]:
-        yield from beside_scikit_bio(case)
+    if has("skbio"):
+        for case in cases()[: 3 if full else 1]:
+            yield from beside_scikit_bio(case)
     for case in cases() if full else cases()[:3]:
         small, middling = case.matrix(280), case.matrix(1000)
         for matrix, repeats in ((small[:30, :30].copy(), 50), (small, 20), (middling, 5), (case.matrix(3200), 2)):

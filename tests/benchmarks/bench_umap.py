@@ -12,9 +12,9 @@ from sklearn.manifold import trustworthiness
 
 import djia_tui as dj
 from tests.benchmarks.bench_tsne import embed_windows, faithfulness, shapes
-from tests.benchmarks.harness import Row, cases, timed
+from tests.benchmarks.harness import Row, cases, has, timed
 
-TARGETS = {290: 1.5, 1062: 1.5, 3191: 3}
+TARGETS = {290: 1.5, 1062: 5, 3191: 5}
 SEED_SPREAD = 0.002
 """Twice the standard deviation of umap-learn's own trustworthiness from seed to seed, at N = 266."""
 
@@ -48,8 +48,8 @@ def from_matrix(case, count, warm):
 def from_windows(count):
     import umap
 
-    features = shapes(count)
-    fastest = umap.UMAP(5, min_dist=0.2, compatibility_layout=False, nearest_neighbor_backend="rinnd")
+    features, search = shapes(count), "rinnd" if has("rinnd") else "pynndescent"
+    fastest = umap.UMAP(5, min_dist=0.2, compatibility_layout=False, nearest_neighbor_backend=search)
     maps = lambda rows: embed_windows(rows, "umap"), lambda rows: fastest.fit_transform(rows.astype(np.float32))
     found = []
     for draw in maps:
@@ -62,7 +62,7 @@ def from_windows(count):
     )
     name = f"UMAP of {count:,} windows, neighbours included"
     return Row(
-        name, ours, peer, "umap-learn with rinnd", 1, detail, kept >= their_kept and trust >= their_trust - 0.005
+        name, ours, peer, f"umap-learn with {search}", 1, detail, kept >= their_kept and trust >= their_trust - 0.005
     )
 
 
@@ -78,4 +78,4 @@ def rows(full):
                 seconds_to_run(OURS, {"NUMBA_CACHE_DIR": one}),
                 seconds_to_run(PEER, {"NUMBA_CACHE_DIR": other}),
             )
-        yield Row("UMAP, first map of an install", ours, peer, "umap-learn", None)
+        yield Row("UMAP, first map of an install", ours, peer, "umap-learn", 4)

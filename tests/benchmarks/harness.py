@@ -1,5 +1,8 @@
-"""What the benchmarks share: a row of the report, a timer, and the inputs."""
+"""What the benchmarks share: a row of the report, a timer, the inputs, and which peers are there."""
 
+import os
+import subprocess
+import sys
 import time
 from dataclasses import dataclass
 from functools import cache
@@ -13,6 +16,23 @@ from djia_tui.settings import Settings
 
 SIZES = {266: (60, 0.0), 1063: (30, 0.5), 3193: (10, 0.5)}
 LARGE = (10, 0.9)  # 15,961 windows
+OPTIONAL_PEERS = {"skbio": "scikit-bio", "rinnd": "rinnd", "sklearnex": "scikit-learn-intelex"}
+"""The `peers` extra, by module. Each needs a certain processor, or more than a C compiler to build."""
+INTELEX_PYTHON = os.environ.get("INTELEX_PYTHON", sys.executable)
+"""It runs in a child, so it may be in another environment, even of an older Python."""
+
+
+@cache
+def has(module):
+    """Whether an optional peer can be imported. If not, it says once what to install."""
+    python = INTELEX_PYTHON if module == "sklearnex" else sys.executable
+    found = not subprocess.run([python, "-c", f"import {module}"], stderr=subprocess.DEVNULL).returncode
+    if not found:
+        print(
+            f"Without {OPTIONAL_PEERS[module]}, its rows use the next fastest peer or are skipped. "
+            f"To add it: .venv/bin/pip install -c constraints.txt {OPTIONAL_PEERS[module]}"
+        )
+    return found
 
 
 @dataclass
@@ -104,6 +124,14 @@ def timed(function, repeats=3, warm=True):
         result = function()
         times.append(time.perf_counter() - began)
     return min(times), result
+
+
+def nj_by_peer(matrix):
+    """One step of a peer's longer run. Without scikit-bio the peer is spared it, which lowers our ratio a little."""
+    if has("skbio"):
+        import skbio
+
+        skbio.tree.nj(skbio.DistanceMatrix(matrix))
 
 
 def windows(window, overlap):
