@@ -85,7 +85,7 @@ def test_bad_input_is_one_message(arguments, words):
 
 
 def test_a_fault_has_its_own_status_and_leaves_its_traceback_in_the_log(monkeypatch, fault_log):
-    monkeypatch.setattr(pipeline, "window_set", lambda *_: open(fault_log / "missing"))  # noqa: SIM115
+    monkeypatch.setattr(pipeline, "finished_set", lambda *_: open(fault_log / "missing"))  # noqa: SIM115
     done = command("run")
     assert done.status == 70 and str(fault_log) in done.stderr and "Traceback" not in done.stderr
     assert "FileNotFoundError" in fault_log.read_text()

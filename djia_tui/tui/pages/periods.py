@@ -84,7 +84,7 @@ def _tables(window_set: PointSet, marked: int, width: int, height: int, theme: T
     """The tables in at most `height` rows, and the number of periods scrolled off their top."""
     table = Canvas.of(periods_table(window_set, width - 4, theme, marked), width - 4)
     rows, row = min(table.height, height - 2), _HEADING_ROWS + marked
-    title = "Periods of the index" if len(window_set.grid.members) > 1 else "Periods"
+    title = "Index periods" if len(window_set.grid.members) > 1 else "Periods"
     source = [(window_set.periods.credit, theme.muted)]
     canvas = table.scrolled(rows, row, theme, _HEADING_ROWS).padded().framed(theme, title, source)
     room = height - canvas.height
