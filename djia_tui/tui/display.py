@@ -20,6 +20,7 @@ from djia_tui.tui.pages import PAGES
 from djia_tui.tui.pages.page import Page
 from djia_tui.tui.session import Session
 from djia_tui.tui.waiting import explain, show_progress, show_reading, top_border
+from djia_tui.tui.widgets.fields import fields_of
 
 SIDE_WIDTH = 31
 TOP, BOTTOM = 2, 2
@@ -286,8 +287,6 @@ class Display:
         return inspector.has_shown_notes
 
     def _folded_form(self, _subject: object, theme: Theme) -> FoldedForm:
-        from djia_tui.tui.widgets.fields import fields_of  # late, as it imports this module
-
         return folded_form(list(fields_of(self)), self.session.view.settings, SIDE_WIDTH, theme)
 
     def _view(self, page: Page, width: int, height: int, theme: Theme) -> Canvas:

@@ -1,15 +1,13 @@
 """The form as it stands until it is entered: the main settings, and any other that differs from its default."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from djia_tui.render.terminal.inspector import BoxRow, box
 from djia_tui.render.terminal.parts.canvas import Canvas
 from djia_tui.render.theme import BOLD, PLAIN, Theme
 from djia_tui.settings import Settings
-
-if TYPE_CHECKING:
-    from djia_tui.tui.widgets.fields import Field
+from djia_tui.tui.widgets.fields import Field
 
 MAIN = {
     "objects": "*",

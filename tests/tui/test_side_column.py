@@ -74,6 +74,15 @@ def test_the_main_keys_of_the_help_exist():
 
 
 @in_loop
+async def test_the_header_leaves_its_bookkeeping_to_the_data_page():
+    async with explorer(method="classical") as ui:
+        assert ui.text.splitlines()[0].rstrip().endswith("2021-03-12 · 266 windows of 60")
+        await ui.press("I")
+        words = " ".join(ui.text.replace("│", " ").split())
+        assert all(each in words for each in ("563 missing", "left over", "overlap 0"))
+
+
+@in_loop
 async def test_a_click_on_a_setting_unfolds_the_form_there():
     async with explorer(method="classical") as ui:
         await ui.pilot.click(offset=(140, 5))
@@ -94,6 +103,6 @@ async def test_an_entry_that_is_refused_as_the_form_folds_is_still_explained():
 @pytest.mark.parametrize("objects", ["series", "windows"])
 def test_long_names_keep_their_ends_in_every_view(objects, size):
     with Bare(FUNDS, size=size, objects=objects, method="classical") as ui:
-        for key in "1259E":
+        for key in "1245789E":
             ui.press(key)
             assert not re.findall(r"Van[\w ]*…(?!\w| ?[A-E]\b)", ui.text), ui.text

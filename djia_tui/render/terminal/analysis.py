@@ -45,7 +45,9 @@ def picture(lazy: LazyResult, view: ViewState, width: int, height: int, theme: T
 
 
 def heading(window_set: PointSet, theme: Theme) -> Text:
-    return text(f"{window_set.series.name}  ", BOLD) + text(" · ".join(window_set.span_phrases), theme.muted)
+    return text(f"{window_set.series.name}  ", BOLD) + text(
+        " · ".join([*window_set.span_phrases, *window_set.row_phrases]), theme.muted
+    )
 
 
 def notes(sentences: Iterable[str], theme: Theme) -> Iterator[Text]:

@@ -15,12 +15,13 @@ from djia_tui.render.scenes.prices import (
     outline,
 )
 from djia_tui.render.terminal.map.strip import ruler_over_time
-from djia_tui.render.terminal.parts.canvas import SPACE, Canvas, beside, clipped, stacked
+from djia_tui.render.terminal.parts.canvas import SPACE, Canvas, beside, stacked, width_of
 from djia_tui.render.terminal.parts.chart import Chart, Curve, chart
 from djia_tui.render.terminal.parts.heat import density, heat_legend, heat_map
 from djia_tui.render.terminal.parts.legend import legend
 from djia_tui.render.theme import BOLD, REVERSE, Theme
 from djia_tui.render.ticks import Axis, date_ticks, log_ticks, round_ticks
+from djia_tui.render.words import fitted
 from djia_tui.windows.points import PointSet
 
 MARGIN = 7
@@ -60,11 +61,12 @@ def price_picture(scene: PriceScene, width: int, height: int, theme: Theme) -> S
     moves_title = scene.moves.name.capitalize()
     if scene.behind:
         moves_title += f" of {scene.main.name}"
+    title, everyone = scene.title.capitalize() if scene.of_index else scene.title, scene.window_set.names
     canvas = stacked(
         beside(top.canvas, _names(scene, top, names, theme)).framed(
-            theme, scene.title.capitalize() if scene.of_index else scene.title, aside, key
+            theme, fitted(title, everyone, width - width_of(aside) - 9), aside, key
         ),
-        beside(bottom.canvas, Canvas(names, 0)).framed(theme, moves_title),
+        beside(bottom.canvas, Canvas(names, 0)).framed(theme, fitted(moves_title, everyone, width - 6)),
     )
     return SeriesPicture(canvas, [(top, 1), (bottom, upper + 1)])
 
@@ -142,7 +144,12 @@ def _names(scene: PriceScene, drawn: Chart, width: int, theme: Theme) -> Canvas:
             taken.add(row)
             style = int(_styles_along(trace, drawn, theme)[-1]) if trace.colouring else theme.muted
             name = "index" if trace is scene.main and scene.of_index else trace.name
-            canvas.text(1, row, clipped(name, width - 1), style | BOLD | REVERSE if trace is scene.main else style)
+            canvas.text(
+                1,
+                row,
+                fitted(name, scene.window_set.names, width - 1),
+                style | BOLD | REVERSE if trace is scene.main else style,
+            )
     return canvas
 
 

@@ -10,13 +10,13 @@ from djia_tui.analysis.similar import CAVEAT, Outcomes, Similar
 from djia_tui.analysis.similar_record import TrackRecord
 from djia_tui.formatting import measure
 from djia_tui.render.scenes.similar import SimilarScene, query_title
-from djia_tui.render.terminal.parts.canvas import Canvas, clipped, stacked
+from djia_tui.render.terminal.parts.canvas import Canvas, stacked, width_of
 from djia_tui.render.terminal.parts.chart import Curve, chart
 from djia_tui.render.terminal.parts.sparklines import sparkline
 from djia_tui.render.terminal.parts.tables import HEADING_ROWS, signed, table, text
 from djia_tui.render.theme import BOLD, PLAIN, REVERSE, Theme
 from djia_tui.render.ticks import Axis, round_ticks
-from djia_tui.render.words import settings_title
+from djia_tui.render.words import distinct, fitted, settings_title
 
 _ROOM_FOR_ALL = 18  # lines; in fewer, or without colour, ten paths are a smear
 _LONGEST_NAME, _ROOM_FOR_WORDS = 12, 96
@@ -63,11 +63,13 @@ def similar_panel(found: Similar, width: int, height: int, theme: Theme, marked:
     aside = [(settings_title(found.settings, ("normalise", "distance")), theme.muted)]
     if scene.rescaled and width >= (92 if found.several else 78):
         aside.append((" · rescaled before 0", theme.muted))
-    return drawn.canvas.framed(theme, query_title(found), aside, legend)
+    names = [found.name, *(match.series for match in found.matches)]
+    title = fitted(query_title(found), names, width - width_of(aside) - 9)
+    return drawn.canvas.framed(theme, title, aside, legend)
 
 
 def matches_table(found: Similar, width: int, theme: Theme, marked: int | None = None) -> Table:
-    names = [clipped(match.series, _LONGEST_NAME) for match in found.matches]
+    names = distinct([found.name, *(match.series for match in found.matches)], max(_LONGEST_NAME, width // 6))[1:]
     labels, outcome = ["start", "end"], f"next {found.horizon:,}"
     used = 2 * len(found.start) + len(outcome) + len(found.grid.per) + 38
     if found.several:

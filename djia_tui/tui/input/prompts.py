@@ -95,6 +95,9 @@ class Prompts:
 
         described = describe(self.session.series, self.session.view.settings)
         described["notes"] = list(dict.fromkeys([*described["notes"], *notes_of(self.session)]))
+        if points := self.session.known_window_set:
+            cut = " · ".join([*points.span_phrases, *points.row_phrases])
+            described["reading"] = described["reading"] | {"on screen": cut}
         return self.app.push_screen(TextDialog("The data", list(report.description(described, self.display.theme))))
 
     def show_command(self) -> object:

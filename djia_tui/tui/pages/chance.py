@@ -12,7 +12,6 @@ from djia_tui.presets import QUESTIONS
 from djia_tui.render.terminal.chance import chance_panel, questions_table, support_panel
 from djia_tui.render.terminal.diagnostics import remark
 from djia_tui.render.terminal.parts.canvas import Canvas, stacked
-from djia_tui.render.terminal.parts.tables import text
 from djia_tui.render.theme import Theme
 from djia_tui.render.words import chance_title
 from djia_tui.tui import cursor
@@ -21,7 +20,7 @@ from djia_tui.tui.pages.page import Page
 from djia_tui.tui.stepping import preset_of
 from djia_tui.windows.selection import Selection
 
-MOST_BARS = 16
+MOST_BARS = 28
 _OF_MEMORY = (
     "Memory is how closely points resemble the one after them: 1 is always nearest, and 0.5 is no nearer than any "
     "other. The grey bars are the memory of 199 copies of the data with its moves in shuffled order. If the real "
@@ -37,6 +36,7 @@ _OF_SUPPORT = (
 
 class ChancePage(Page):
     title = "Chance"
+    in_time = False
     reading = f"{_OF_MEMORY} {_OF_SUPPORT}"
     _started: Hashable = None
     _stopped: Hashable = None
@@ -50,8 +50,7 @@ class ChancePage(Page):
     def caption(self) -> str:
         if self._of_groups:
             return "Support is the share of resampled histories whose tree has the group."
-        other = " a asks another question." if self.view.settings.applies("normalise") else ""
-        return f"Among the bars, a random walk draws the same picture.{other}"
+        return "Bars are shuffled copies. If the real value is among them, it may be chance."
 
     def key_groups(self) -> list[KeyGroup]:
         session = self.session
@@ -125,7 +124,4 @@ def _memory_page(
         below = table.padded().framed(theme, "Three questions")
     bars = min(MOST_BARS, max(1, height - below.height - 8 - 2 * len(chance.notes)))
     canvas = stacked(chance_panel(chance, title, width, bars, theme), below)
-    reading = Canvas.of(text(_OF_MEMORY, theme.muted), width - 4).padded().framed(theme, "How to read it")
-    if canvas.height + reading.height <= height:
-        canvas = stacked(canvas, reading)
     return Canvas(width, height).paste(canvas)

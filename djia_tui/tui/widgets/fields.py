@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from djia_tui.analysis.windowing import resolved
 from djia_tui.distances.registry import DISTANCES, GENERALIZED_PARTS
@@ -11,11 +11,13 @@ from djia_tui.methods import TREES
 from djia_tui.presets import PRESETS, Preset
 from djia_tui.series.periods import DETECTED
 from djia_tui.settings import SPECS, Settings, as_text
-from djia_tui.tui.display import Display
 from djia_tui.tui.input.paths import typed_setting
 from djia_tui.tui.session import Session
 from djia_tui.tui.stepping import Span, preset_of, spans
 from djia_tui.windows.points import PointSet
+
+if TYPE_CHECKING:
+    from djia_tui.tui.display import Display
 
 _OTHER = "other"
 _EQUAL = (1.0,) * len(GENERALIZED_PARTS)

@@ -75,12 +75,6 @@ class PointKind:
     """How many of the points least like the cursor's are listed."""
     hints: tuple[str, ...] = ("time", "points", "date")
     """The first of the explorer's footer."""
-    next_steps: tuple[tuple[str, str], ...] = (
-        ("←", "go back in time"),
-        ("U", "visit the unusual"),
-        ("E", "which regime is it now?"),
-    )
-    """Keys for a newcomer to try."""
 
 
 class Shuffler(Protocol):
@@ -334,21 +328,17 @@ class PointSet(WindowSet, ABC):
 
     @property
     def span_phrases(self) -> list[str]:
-        """What was cut, the most important first."""
+        """What the points are, the most important first."""
         several = [f"{len(self.grid.members):,} series"] if len(self.grid.members) > 1 else []
         points = f"{counted(len(self), self.kind.noun)} of {self.window:,}"
-        overlap, left_over = f"overlap {round(self.overlap, 3):g}", f"{self.left_over:,} left over"
         cycle = [self.grid.cycle_phrase] if self.grid.cycle else []
-        return [
-            self.grid.span_words,
-            points,
-            *several,
-            *cycle,
-            *self.market_words,
-            overlap,
-            self.grid.size_words,
-            left_over,
-        ]
+        overlap = [f"overlap {round(self.overlap, 3):g}"] if self.overlap else []
+        return [self.grid.span_words, points, *several, *cycle, *self.market_words, *overlap]
+
+    @property
+    def row_phrases(self) -> list[str]:
+        """The bookkeeping that `span_phrases` leaves out."""
+        return [*([] if self.overlap else ["overlap 0"]), self.grid.size_words, f"{self.left_over:,} left over"]
 
     @property
     def count_sentence(self) -> str:

@@ -45,7 +45,6 @@ class WholeSeries(PointSet):
         starred=1,
         farthest=3,
         hints=("time", "points", "series", "play"),
-        next_steps=(("←", "go back in time"), ("/", "find a series"), ("g", "see them on a date")),
     )
 
     @classmethod
@@ -173,15 +172,12 @@ class WholeSeries(PointSet):
     @property
     def span_phrases(self) -> list[str]:
         grid, count = self.grid, f"{len(self):,} series"
-        if not self.left_over:
-            return [grid.span_words, count, *self.market_words, grid.size_words]
-        return [
-            f"window {self.start(0)[:10]} → {self.end(0)[:10]}",
-            count,
-            *self.market_words,
-            f"out of {grid.span_words}",
-            grid.size_words,
-        ]
+        when = f"window {self.start(0)[:10]} → {self.end(0)[:10]}" if self.left_over else grid.span_words
+        return [when, count, *self.market_words]
+
+    @property
+    def row_phrases(self) -> list[str]:
+        return [*([f"out of {self.grid.span_words}"] if self.left_over else []), self.grid.size_words]
 
     @property
     def count_sentence(self) -> str:
@@ -200,8 +196,7 @@ class WholeSeries(PointSet):
     @property
     def chance_sentences(self) -> list[str]:
         return [
-            "Groups can form by chance: 9 shows which are firm. ← → or space moves a window through time.",
-            "9 shows which groups are firm. ← → moves through time.",
+            "Groups can form by chance: press 9 to see which are firm.",
             "9 shows which are firm",
         ]
 

@@ -47,7 +47,6 @@ class Windows(PointSet):
         feature_copies=2,
         lacks=("correlation",),
         hints=("question", "time", "points", "series", "date"),
-        next_steps=(("a", "ask another question"), *PointKind.next_steps[1:]),
     )
     rows_before = 0
 
@@ -98,7 +97,7 @@ class Windows(PointSet):
         if not NORMALISATIONS[self.normalise].by_level:
             return super().chance_sentences
         return [
-            "Even a shuffled series draws such a path. Press 9 to test it, or a to ask another question.",
-            "A shuffled series draws a path too: 9 tests it, a asks another question.",
+            "Even a shuffled series draws such a path. Press 9 to test this one against chance.",
+            "A shuffled series draws a path too. Press 9 to test this one.",
             "9 tests it against chance",
         ]
