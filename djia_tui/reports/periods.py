@@ -3,7 +3,10 @@
 from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.figures.periods import periods_figure
 from djia_tui.render.scenes.periods import PeriodsScene, periods_scene
+from djia_tui.render.terminal.parts.canvas import Canvas
+from djia_tui.render.terminal.periods import periods_picture
 from djia_tui.reports.map import MapReport
+from djia_tui.reports.report import Sheet
 
 
 class PeriodsReport(MapReport):
@@ -14,6 +17,9 @@ class PeriodsReport(MapReport):
 
     def figure(self) -> FigureSpec:
         return periods_figure(self.scene)
+
+    def picture(self, sheet: Sheet) -> Canvas:
+        return periods_picture(self.scene, sheet.width, sheet.height, sheet.theme)[0]
 
 
 of_view = PeriodsReport

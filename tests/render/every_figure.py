@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import combinations
 
+import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.path import Path
 from matplotlib.text import Text
@@ -31,6 +32,10 @@ def dataset(name):
         return Panel("funds", tuple(walk(900, seed, each) for seed, each in enumerate(LONG)))
     if name == "one long":
         return walk(900, 0, LONG[0])
+    if name == "sensor":
+        rows = np.arange(3000)
+        values = np.sin(rows / np.where(rows < 1500, 5, 3)) + np.random.default_rng(0).normal(0, 0.1, len(rows))
+        return dj.load(values, kind="levels")
     if name == "labelled":
         data = dataset("currencies")
         return with_labels(data, {each: SECTORS[index % 5] for index, each in enumerate(data.names[1:])})
@@ -80,6 +85,7 @@ KINDS = {
     ),
     "quality": lambda: spec("quality", method="sammon", start="2010"),
     "periods": lambda: spec("periods"),
+    "found periods": lambda: spec("periods", "sensor"),
     "similar": lambda: spec("similar"),
     "chance": lambda: spec("chance", start="2010"),
     "support": lambda: spec("chance", "currencies", objects="series"),

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from djia_tui.render.figures.output import FigureSpec
 from djia_tui.render.figures.prices import mark_periods
-from djia_tui.render.figures.style import FAINT, INK, MUTED, PAPER, colour, time_axis
+from djia_tui.render.figures.style import FAINT, INK, MUTED, group_colour, time_axis
 from djia_tui.render.scenes.periods import SCORE, PeriodsScene, score_axis
 from djia_tui.text import listed
 
@@ -33,7 +33,7 @@ def _draw(scene: PeriodsScene, figure: "Figure") -> None:
     upper, lower = panels[0], panels[-1]
     for index, period in enumerate(points.periods.items):
         first, last = scene.rows.searchsorted([period.first, period.last])
-        upper.plot(scene.rows[first : last + 1], scene.levels[first : last + 1], c=colour(PAPER.group(index)), lw=0.6)
+        upper.plot(scene.rows[first : last + 1], scene.levels[first : last + 1], c=group_colour(index), lw=0.6)
         for axes in panels if index else ():
             axes.axvline(period.first, color=FAINT, lw=0.4, zorder=0)
     ticks = scene.level_axis(6).ticks
@@ -44,6 +44,6 @@ def _draw(scene: PeriodsScene, figure: "Figure") -> None:
         lower.plot(evidence.rows, evidence.scores.clip(0), color=INK, lw=0.7)
         lower.axhline(evidence.threshold, color=MUTED, lw=0.6, ls="--")
         for index, row, score in scene.peaks(evidence):
-            lower.plot(row, score, "o", color=colour(PAPER.group(index)), ms=4)
+            lower.plot(row, score, "o", color=group_colour(index), ms=4)
         lower.set(ylim=(0, score_axis(evidence).high), ylabel="Score")
-    time_axis(lower, points.grid.dates, 80)
+    time_axis(lower, points.grid.dates)

@@ -88,7 +88,7 @@ def colours_of(colouring: Colouring) -> np.ndarray:
 
 def time_axis(axes: "Axes", dates: np.ndarray, share: float = 0.85) -> None:
     """Labels an x axis whose positions are the rows of `dates`, and which takes about that share of the width."""
-    width = min(share, 1) * axes.figure.bbox.width / axes.figure.dpi
+    width = share * axes.figure.bbox.width / axes.figure.dpi
     tries = (date_ticks(dates, int(more * characters_in(width))) for more in (1, 1.4, 2, 3))
     ticks = next((each for each in tries if len(each) > 1), date_ticks(dates, 90))
     axes.set_xlim(0, max(1, len(dates) - 1))
