@@ -33,7 +33,7 @@ def breaks_in(dates: np.ndarray) -> np.ndarray:
 
 def usual_steps(steps: np.ndarray) -> np.ndarray:
     """The longer of the steps on either side of each."""
-    beside = np.pad(steps, 1)
+    beside = np.concatenate([[0], steps, [0]])
     return np.maximum(beside[:-2], beside[2:]) if len(steps) > 1 else steps
 
 

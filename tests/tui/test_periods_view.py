@@ -100,7 +100,7 @@ def test_the_search_stops_when_other_periods_are_chosen(held, monkeypatch):
 
 def test_the_chance_test_says_when_the_window_hides_the_cycle():
     in_phase, out_of_phase = (chance_test(sensor(0, 8), Settings(window=window)) for window in (None, 25))
-    assert "besides the cycle" in in_phase.notes[-1] and not out_of_phase.notes
+    assert "it repeats about every" in in_phase.sentence and not out_of_phase.cycle
 
 
 def test_pending_periods_are_no_result():

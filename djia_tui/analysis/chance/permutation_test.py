@@ -34,6 +34,8 @@ class Chance:
     """The memory of each shuffled copy."""
     objects: str = "windows"
     notes: tuple[str, ...] = ()
+    cycle: str = ""
+    """The series' cycle in words, if the windows start whole cycles apart. Their memory is then blind to it."""
 
     def __repr__(self) -> str:
         return f"<Chance: {self.sentence}>"
@@ -88,17 +90,19 @@ class Chance:
             )
         count = "none" if not self.as_high else f"only {self.as_high}" if self.real else self.as_high
         verdict = "More than chance" if self.real else "No sign of more than chance"
+        if self.cycle and not self.real:
+            verdict = f"Not a random walk: it {self.cycle}. Besides that cycle, there is no sign of more than chance"
         return f"{verdict}: {self.objects} resemble the next one this closely in {count} {copies} (p = {self.p:g})."
 
     @property
     def answer(self) -> str:
         """To "beats chance?"."""
-        return "yes" if self.real else "far below" if self.below else "no"
+        return "yes" if self.real else "far below" if self.below else "only its cycle" if self.cycle else "no"
 
     @property
     def brief(self) -> tuple[str, str]:
         """A label and a verdict, for one line."""
-        return "beats chance?", self.answer if self.below else f"{self.answer}, p {self.p:g}"
+        return "beats chance?", self.answer if self.below or self.cycle else f"{self.answer}, p {self.p:g}"
 
     @property
     def figures(self) -> dict[str, float]:
@@ -115,7 +119,7 @@ def shuffled_copy(data: Dataset, settings: Settings, number: int) -> Dataset:
     """A copy of the span with its moves in another order, numbered from 1 as in the test of memory."""
     from djia_tui.analysis.chance.surrogates import Surrogates
 
-    grid, title = pipeline.window_set(data, settings.changed(method=None)).grid, f"shuffled {number}"
+    grid, title = pipeline.points(data, settings.changed(method=None)).grid, f"shuffled {number}"
     surrogates, names = Surrogates(grid, settings), grid.names_or(title)
     members = tuple(
         Series(name, surrogates.dates, values, kind=member.kind)

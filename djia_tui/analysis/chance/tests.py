@@ -15,7 +15,6 @@ from djia_tui.settings import SPECS, Settings
 from djia_tui.windows.points import PointSet
 
 ChanceResult = Chance | BranchSupport
-_IN_PHASE = "Windows start a whole number of cycles apart, so this tests what there is besides the cycle."
 
 
 class ChanceTest(NamedTuple):
@@ -54,5 +53,5 @@ def chance_test(data: Dataset, settings: Settings, callback: ProgressCallback = 
     points = pipeline.points(data, settings.changed(method=None))  # no picture is made, so none needs room
     result, cycle = chance_test_for(settings).run(points, settings, callback), points.grid.cycle
     if isinstance(result, Chance) and cycle and points.step == round(round(points.step / cycle) * cycle):
-        return replace(result, notes=(*result.notes, _IN_PHASE))
+        return replace(result, cycle=points.grid.cycle_phrase)
     return result
