@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from djia_tui.distances.dense import DenseDistances, matrix_of
 from djia_tui.distances.knn import nearest_in
 from djia_tui.distances.protocol import Distances, NeighbourGraph
 from djia_tui.distances.registry import DISTANCES
@@ -28,6 +29,8 @@ class Unusual:
 def unusual_of(
     window_set: PointSet, distances: Distances, metric: str, callback: ProgressCallback = no_callback
 ) -> Unusual:
+    if (own := window_set.for_unusual) is not window_set:
+        distances = DenseDistances(matrix_of(own.features, own.formula(metric), callback=callback))
     count = len(window_set)
     excluded = window_set.overlapping(np.arange(count))
     k = min(NEIGHBOURS, count - 1)

@@ -69,7 +69,7 @@ class UnusualChance:
 
 def unusual_chance(points: PointSet, settings: Settings, callback: ProgressCallback = no_callback) -> UnusualChance:
     """Compares the top score with those of shuffled copies, and stops once it cannot pass."""
-    noun, count, as_high = points.kind.noun, len(points), 0
+    points, noun, count, as_high = points.for_unusual, points.kind.noun, len(points), 0
     comparing = count * (count * (points.width + 20) * passes(settings) + points.feature_work)
     if comparing + _VALUE_WORK * max(len(points.grid) * len(points.grid.members), count * points.width) > _MOST_WORK:
         return UnusualChance(noun, untested="there is too much to shuffle quickly")

@@ -159,3 +159,10 @@ def test_a_pegged_pair_is_the_nearest_on_the_default_map():
 def test_market_is_refused_where_it_means_nothing():
     with pytest.raises(dj.InputError, match="series or states"):
         dj.analyse(market="remove")
+
+
+def test_the_odd_one_out_is_the_series_that_ignores_the_market():
+    moves = returns(sector=0)
+    moves[:, 9] = 0.01 * np.random.default_rng(1).normal(size=len(moves))
+    result = dj.analyse(prices(moves))
+    assert result.settings.market == "remove" and result.unusual().top[0] == 9

@@ -15,7 +15,7 @@ from djia_tui.series.panel import Panel
 from djia_tui.series.series import Series
 from tests.walks import market
 
-PEARSON = {"objects": "series", "distance": "correlation", "method": "average"}
+PEARSON = {"market": "keep", "objects": "series", "distance": "correlation", "method": "average"}
 
 
 def gappy(seed, shape=(9, 40)):

@@ -87,7 +87,7 @@ def test_rates_and_securities_are_told_apart_by_name(kind, names):
 
 def test_beside_a_level_a_prices_change_is_in_its_own_units_too():
     table = prices(["AAPL", "Yield (%)", "MSFT"])
-    window_set = dj.analyse(table, method="single").window_set
+    window_set = dj.analyse(table, method="single", distance="correlation").window_set
     assert window_set.stats.changes == pytest.approx((table.iloc[-1] - table.iloc[0]).to_numpy())
     assert window_set.features[0] == pytest.approx(np.diff(np.log(table.AAPL)))
 

@@ -175,6 +175,11 @@ class PointSet(WindowSet, ABC):
     ) -> np.ndarray:
         """`among` has, for each of `names`, the places in time to cut; by default, all."""
 
+    @property
+    def for_unusual(self) -> Self:
+        """The points among which the unusual ones are sought."""
+        return self
+
     def formula(self, distance: str) -> str:
         """The distance to take between the features. Ranks that have lost the market must not be ranked again."""
         return "correlation" if self.ranked else distance

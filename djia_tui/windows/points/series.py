@@ -1,6 +1,7 @@
 """A point is one whole series, as its returns over a trailing window that all share."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
@@ -87,6 +88,11 @@ class WholeSeries(PointSet):
         """The window's returns or their ranks, with the market still in."""
         returns = source[:, self.offset : self.offset + self.window]
         return ranks(returns) if self.ranked else returns
+
+    @property
+    def for_unusual(self) -> Self:
+        """With the market in, since the oddest series is the one that does not follow it."""
+        return replace(self, market="keep") if self.market == "remove" else self
 
     @cached_property
     def _correlations(self) -> np.ndarray:

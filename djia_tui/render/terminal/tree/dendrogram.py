@@ -33,8 +33,8 @@ def cut_line(lazy: LazyResult, asked: int | None, theme: Theme) -> Line:
         advice = f" · the data has {test.count}" if test.real else " · none is more than chance"
         return [("┊ ", theme.warning), (counted(clusters, "cluster"), BOLD), (advice, theme.muted)]
     if test.real:
-        return [("┊ ", theme.warning), (counted(clusters, "group"), BOLD), evidence]
-    return [("No groups", theme.warning | BOLD), evidence]
+        return [("┊ ", theme.warning), (test.verdict, BOLD), evidence]
+    return [(test.verdict, theme.warning | BOLD), evidence]
 
 
 def support_style(share: float, theme: Theme) -> int:
