@@ -13,6 +13,11 @@ class Preset:
     help: str
     changes: dict[str, Any]
 
+    @property
+    def question(self) -> str:
+        """With which a question's help begins."""
+        return self.help.partition("?")[0] + "?"
+
 
 EXPERIMENTS = {
     f"E{number}": Preset(f"E{number}", f"Window {window}, overlap {overlap:g}.", {"window": window, "overlap": overlap})

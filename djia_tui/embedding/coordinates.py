@@ -19,13 +19,19 @@ class Coordinates:
         return self.points if self.forks is None else np.vstack([self.points, self.forks])
 
     def aligned(self, targets: np.ndarray) -> "Coordinates":
-        """Rotated or mirrored so that its points lie as the targets do (orthogonal Procrustes)."""
+        """Rotated or mirrored so that its points lie as the targets do."""
+        return self.turned(self.turn_towards(targets))
+
+    def turn_towards(self, targets: np.ndarray) -> np.ndarray:
+        """The orthogonal Procrustes matrix."""
         from scipy.linalg import orthogonal_procrustes
 
         dims = self.points.shape[1]
         targets = np.pad(targets, ((0, 0), (0, dims)))[:, :dims]
         ours, theirs = (points - points.mean(0) for points in (self.points, targets))
         if not (ours.any() and theirs.any()):
-            return self
-        turn = orthogonal_procrustes(ours / np.abs(ours).max(), theirs / np.abs(theirs).max())[0]
+            return np.eye(dims)
+        return orthogonal_procrustes(ours / np.abs(ours).max(), theirs / np.abs(theirs).max())[0]
+
+    def turned(self, turn: np.ndarray) -> "Coordinates":
         return Coordinates(self.points @ turn, None if self.forks is None else self.forks @ turn, self.parents)

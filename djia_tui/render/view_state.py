@@ -3,6 +3,9 @@
 import shlex
 from dataclasses import asdict, dataclass, field
 
+import numpy as np
+
+from djia_tui.embedding.coordinates import Coordinates
 from djia_tui.methods import MAPS
 from djia_tui.render.camera import Camera
 from djia_tui.render.colouring import colour_name
@@ -67,11 +70,24 @@ class ViewState:
     pinned: tuple[Pin, ...] = ()
     match: int = 0
     """Which of Similar's matches is drawn, from 0 for the nearest."""
+    facing: tuple[float, ...] = ()
+    """The matrix, by rows, that turns and mirrors a map of series to hold it still while its window moves."""
 
     @classmethod
     def first(cls, settings: Settings, method_given: bool = False) -> "ViewState":
         """What to open on. Whoever names a map gets that map."""
         return cls(settings, "map" if method_given and settings.method in MAPS else settings.kind.first_view)
+
+    @property
+    def has_moved(self) -> bool:
+        """Whether the user has chosen any point."""
+        return bool(self.cursor or self.cursor_series or self.selection)
+
+    def faced(self, coordinates: Coordinates) -> Coordinates:
+        """A map as it is shown."""
+        dims = coordinates.points.shape[1]
+        turns = len(self.facing) == dims**2 and not self.settings.kind.in_time
+        return coordinates.turned(np.reshape(self.facing, (dims, dims))) if turns else coordinates
 
     def window_in(self, window_set: PointSet) -> int:
         return window_set.locate(self.cursor, self.cursor_series)

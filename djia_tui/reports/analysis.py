@@ -10,7 +10,6 @@ import numpy as np
 from djia_tui.analysis.labels import point_labels
 from djia_tui.analysis.lazy_result import LazyResult
 from djia_tui.analysis.result import period_records
-from djia_tui.embedding.coordinates import Coordinates
 from djia_tui.errors import InputError
 from djia_tui.render.colouring import CLUSTER_LETTERS
 from djia_tui.render.terminal import analysis as parts
@@ -64,7 +63,7 @@ class AnalysisReport(Report):
         tables = {
             "picture.svg": svg(picture, theme, f"{self.study.data.name}: {settings_title(view.settings)}"),
             "picture.txt": (to_ascii(str(picture)) if theme.ascii else str(picture)) + "\n",
-            "windows.csv": _windows_text(lazy, view, self.study.shown),
+            "windows.csv": _windows_text(lazy, view),
             "tree.nwk": _newick_text(lazy.of_tree),
             "measures.csv": csv_text([("measure", "value"), *lazy.quality.items()]),
             "periods.csv": periods_text(lazy.window_set),
@@ -126,10 +125,9 @@ def periods_text(window_set: PointSet) -> str:
     )
 
 
-def _windows_text(lazy: LazyResult, view: ViewState, shown: Coordinates | None) -> str:
+def _windows_text(lazy: LazyResult, view: ViewState) -> str:
     """New columns go after those of the first version, which programs may read by position."""
-    window_set, points = lazy.window_set, lazy.result.points
-    points = shown.points if shown and points is not None else points
+    window_set, points = lazy.window_set, None if lazy.result.tree else view.faced(lazy.coordinates).points
     every, keys = range(len(window_set)), window_set.grid.quantity.keys
     spans = window_set.spans * len(window_set.names)
     periods = ["" if "period" in window_set.kind.lacks else period.name for period in window_set.periods.items]

@@ -20,7 +20,7 @@ class MapReport(Report):
         return self.study.lazy
 
     def figure(self) -> FigureSpec:
-        return map_figure(self.study.lazy, self.study.view, self.study.shown)
+        return map_figure(self.study.lazy, self.study.view)
 
     def sentences(self) -> list[str]:
         agreement = self.study.lazy.agreement(self.study.view.clusters)

@@ -6,7 +6,6 @@ from operator import call
 from typing import Any
 
 from djia_tui.analysis.lazy_result import LazyResult, Need
-from djia_tui.embedding.coordinates import Coordinates
 from djia_tui.errors import InputError
 from djia_tui.render.view_state import Source, ViewState
 from djia_tui.series.loading import load
@@ -23,8 +22,6 @@ class Study:
     """For quick work, which the explorer remembers from one drawing to the next."""
     sources: dict[Source, Dataset] = field(default_factory=dict)
     """The other data that pins are of, as far as it has been read."""
-    shown: Coordinates | None = None
-    """The map as the explorer has turned and mirrored it, to hold it still."""
 
     @property
     def lazy(self) -> LazyResult:

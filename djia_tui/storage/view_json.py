@@ -148,7 +148,7 @@ def _from_format_2(stored: dict[str, Any]) -> dict[str, Any]:
     of_series = _of(dict)(stored["settings"]).get("objects") == "series"
     pins = map(_of(dict), _of(list)(stored["pinned"]))
     return (
-        {"match": ViewState.match}
+        {"match": ViewState.match, "facing": []}
         | stored
         | {
             "labels_fingerprint": None,
@@ -245,5 +245,6 @@ _READERS: dict[str, Reader] = {
     "pinned": _each(_record(Pin, settings=_settings, source=_optional(_source))),
     "panel": _of(int, 0),
     "match": _of(int, 0),
+    "facing": _each(_of(float, -1.001, 1.001)),
     "sort": _optional(_of(str)),
 }

@@ -281,7 +281,7 @@ class Display:
                 side.paste(quality, 0, y)
                 y += quality.height
                 if self.picture:  # its border has the same measure
-                    screen.paste(top_border(x, self.page.heading, [], theme), 0, TOP)
+                    screen.paste(top_border(x, self.page.heading_beside_settings, [], theme), 0, TOP)
             side.paste(inspector.draw(height - y), 0, y)
         screen.paste(side, x, TOP)
         return inspector.has_shown_notes

@@ -20,7 +20,6 @@ from djia_tui.text import listed, printable
 from djia_tui.tui.display import Display
 from djia_tui.tui.input.paths import typed_path
 from djia_tui.tui.jobs import Job
-from djia_tui.tui.pages.map import MapPage
 from djia_tui.tui.widgets.dialogs import Ask, Item, Pick
 
 NAMES = AnalysisReport.file_names
@@ -83,14 +82,12 @@ class Export:
             raise InputError("Nothing was exported, as the view changed before its picture was finished.")
         session, theme = self._session, self._display.theme
         picture, data, view = self._display.finished_picture(), session.series, replace(session.view)
-        page = self._display.page
-        shown = page.shown if isinstance(page, MapPage) else None
-        study = replace(session.study, shown=shown)
+        study = session.study
         report = AnalysisReport(study, theme, on_screen=(picture, report_of(study).exhibit()))
         self.check(names := report.names)
 
         def write(callback: ProgressCallback) -> str:
-            own = replace(report, study=Study(data, view, on_the_spot(callback), shown=shown))
+            own = replace(report, study=Study(data, view, on_the_spot(callback)))
             files, note = own.exhibit().drawn(callback, apart=True)  # Matplotlib here would slow the keys
             write_files(self._folder, files, bool(self._allowed), self._inputs)
             return note

@@ -12,7 +12,6 @@ TRAILING_WINDOWS = (None, 30, 60, 120, 250, 500)
 class AlongPoints:
     """Each point has its own dates, so time moves the cursor, and selections are of dates."""
 
-    moves = "← → move it through time"
     tree_caption = "The farther left branches meet, the more they differ. Thick ones are folded."
     cluster_caption = "An episode is a cluster's unbroken run."
     whole_frames = False
@@ -50,7 +49,6 @@ class AlongPoints:
 class ByTrailingWindow(AlongPoints):
     """Points are series, so time moves their trailing window, and selections are of names."""
 
-    moves = "h j k l move it"
     tree_caption = "Series that join near their names moved together. Beside them, strong cells are high correlations."
     cluster_caption = "Each cluster's members."
     whole_frames = True

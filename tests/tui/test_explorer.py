@@ -58,7 +58,7 @@ def test_keys_step_settings_and_capitals_and_u_go_back():
         )
         assert "Classical MDS · Dice · log" in ui.text and "221 windows" in ui.text
         ui.press(*"DOWN")
-        assert "Classical MDS · Canberra · z-score" in ui.text and "266 windows" in ui.text
+        assert "When were prices at a like level?" in ui.text and "266 windows" in ui.text
         ui.press(*"uuuu")
         assert ui.view.settings == now
 
@@ -66,7 +66,7 @@ def test_keys_step_settings_and_capitals_and_u_go_back():
 def test_presets():
     with Bare(dj.load(), method="classical") as ui:
         ui.press(*"xxx", *"aa")
-        assert "532 windows" in ui.text and "Euclidean · distribution" in ui.text
+        assert "532 windows" in ui.text and "as calm or as turbulent?" in ui.text
         assert preset_of(ui.session, "experiment") == "E7"
 
 

@@ -11,6 +11,7 @@ import pytest
 
 import djia_tui as dj
 from djia_tui.analysis import pipeline
+from djia_tui.embedding.coordinates import Coordinates
 from djia_tui.render.view_state import ViewState
 from djia_tui.reports.analysis import AnalysisReport
 from djia_tui.reports.report import Exhibit
@@ -250,3 +251,5 @@ async def test_after_steps_in_time_the_export_faces_as_the_screen_does(tmp_path,
         await ui.press("down", "enter")
         np.testing.assert_allclose(pd.read_csv(out / "windows.csv")[["x", "y"]], shown)
         np.testing.assert_allclose(specs[0]["figure"].drawn().axes[0].collections[0].get_offsets(), shown)
+    stored = read_view(out / "view.json").view
+    np.testing.assert_allclose(stored.faced(Coordinates(own)).points, shown)

@@ -25,7 +25,7 @@ def cells_of(canvas, mark):
 
 
 def map_of(ui):
-    return panel_of(ui.canvas, "Classical MDS ·")
+    return panel_of(ui.display.picture, "Classical MDS ·")
 
 
 @pytest.mark.parametrize(("size", "least"), [((160, 45), 230), ((80, 24), 145)])
@@ -35,7 +35,10 @@ async def test_the_first_screen_explains_itself(size, least):
         assert re.search(r"mark is 60 trading days.*similar prices", ui.text)
         assert re.search("2008(-10| Global financial crash)", ui.text) and re.search("1960─.*─1970─.*─1980", ui.text)
         assert ("shuffled" in ui.text) == (size[1] > 24)
-        assert marks_in(panel_of(ui.canvas, "t-SNE").characters) >= least
+        assert marks_in(panel_of(ui.display.picture, "t-SNE").characters) >= least
+        assert "most like it" not in ui.text
+        await ui.press("left")
+        assert ("1–5 most like it" in ui.text) == (size[1] > 24)
 
 
 @in_loop

@@ -76,7 +76,7 @@ def test_the_main_keys_of_the_help_exist():
 @in_loop
 async def test_the_header_leaves_its_bookkeeping_to_the_data_page():
     async with explorer(method="classical") as ui:
-        assert ui.text.splitlines()[0].rstrip().endswith("2021-03-12 · 266 windows of 60")
+        assert ui.text.splitlines()[0].rstrip().endswith("2021-03-12 · 266 windows of 60 trading days")
         await ui.press("I")
         words = " ".join(ui.text.replace("│", " ").split())
         assert all(each in words for each in ("563 missing", "left over", "overlap 0"))

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from djia_tui.analysis.lazy_result import LazyResult
-from djia_tui.embedding.coordinates import Coordinates
 from djia_tui.formatting import measure
 from djia_tui.measures import MEASURES
 from djia_tui.methods import METHODS
@@ -39,9 +38,9 @@ TICKED = 2.6
 """A panel narrower than this many inches has no room for ticks."""
 
 
-def map_figure(lazy: LazyResult, view: ViewState, coordinates: Coordinates | None = None) -> FigureSpec:
-    """`coordinates` are the result's own, turned as on screen. In the explorer it may raise Waiting."""
-    scene, own = _filling(lettered(scene_of(lazy, view, coordinates))), lazy.result.own_measure
+def map_figure(lazy: LazyResult, view: ViewState) -> FigureSpec:
+    """In the explorer it may raise Waiting."""
+    scene, own = _filling(lettered(scene_of(lazy, view))), lazy.result.own_measure
     settings, camera = lazy.settings, view.camera
     method, score = METHODS[settings.method], f"{MEASURES[own].title} {measure(lazy.measure(own))}"
 

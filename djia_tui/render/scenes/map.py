@@ -103,10 +103,10 @@ def map_scene(
     return MapScene(window_set, coordinates, colouring, selected, steps, before_jumps, tuple(labels))
 
 
-def scene_of(lazy: LazyResult, view: ViewState, coordinates: Coordinates | None = None) -> MapScene:
+def scene_of(lazy: LazyResult, view: ViewState) -> MapScene:
     """The whole scene, with nothing left to arrive later."""
     colouring, jumps = colouring_of(lazy, view.colour, view.clusters), lazy.jumps if view.path else ()
-    coordinates = coordinates or lazy.coordinates
+    coordinates = view.faced(lazy.coordinates)
     return map_scene(lazy.window_set, coordinates, colouring, view.selection, view.path, landmarks_of(lazy), jumps)
 
 

@@ -92,6 +92,6 @@ def questions_table(tests: Mapping[str, Chance | str], marked: str | None, theme
         else:
             cells = [text(f"{value:.3f}") for value in (test.memory, test.shuffled_median, test.p)]
             cells.append(text(test.answer, theme.good | BOLD if test.real else theme.warning))
-        asked = text(question.help.partition("?")[0] + "?", theme.muted)
+        asked = text(question.question, theme.muted)
         built.add_row(text(question.title, REVERSE if name == marked else PLAIN), *cells, asked)
     return built

@@ -260,4 +260,5 @@ def quality_box(measures: Sequence[tuple[str, str]], chance: ChanceResult | None
     rows = [_figure(MEASURES[name].title, value, theme) for name, value in measures]
     if chance:
         rows.append(_figure(*chance.brief, theme, (theme.good if chance.real else theme.warning) | BOLD))
-    return box("Quality", rows, width, theme)
+    best = " and ".join("0" if MEASURES[name].lower_is_better else "1" for name, _ in measures)
+    return box("Quality", rows, width, theme, f"perfect would be {best}")

@@ -10,6 +10,7 @@ from djia_tui.embedding.coordinates import Coordinates
 from djia_tui.errors import InputError
 from djia_tui.measures import MEASURES
 from djia_tui.methods import METHODS
+from djia_tui.presets import QUESTIONS
 from djia_tui.render.camera import Camera, filling_turn
 from djia_tui.render.colouring import Colouring, colouring_of, pending_colouring
 from djia_tui.render.scenes.map import Label, landmarks_of, map_scene
@@ -25,6 +26,7 @@ from djia_tui.tui import cursor
 from djia_tui.tui.input.binding import KeyGroup, key, pair, ways
 from djia_tui.tui.jobs import Job, Waiting, if_ready
 from djia_tui.tui.pages.page import Page
+from djia_tui.tui.stepping import preset_of
 from djia_tui.windows.selection import Selection
 
 TURN, PAN, ZOOM = 6.0, 0.2, 1.5
@@ -79,17 +81,16 @@ class MapPage(Page):
         return map_title(self.view.settings, self.view.camera.zoom)
 
     @property
-    def advice(self) -> str:
-        return f"◉ is the cursor, and 1 to 5 are most like it. {self.mode.moves}. The axes mean nothing."
+    def heading_beside_settings(self) -> str:
+        settings, points = self.view.settings, self.session.window_set
+        question = preset_of(self.session, "question") if settings.applies("normalise") else None
+        if question is None or self.view.camera.zoom > 1 or not points.grid.quantity.rise_is_good:
+            return self.heading
+        return QUESTIONS[question].question
 
     @property
     def prompt(self) -> str:
         return "Move the corner with h j k l (H J K L go faster), then press B." if self._box else ""
-
-    @property
-    def shown(self) -> Coordinates:
-        """The map's coordinates, turned and mirrored as they are on screen."""
-        return self._steadied(self.session.lazy.coordinates)[0]
 
     def key_groups(self) -> list[KeyGroup]:
         return [
@@ -122,7 +123,9 @@ class MapPage(Page):
             map_scene, session.window_set, coordinates, colouring, self.view.selection, self.view.path, landmarks, jumps
         )
         scatter = self._scatter = session.cached(Scatter, scene, *self._layout.size, theme, self.view.camera, turn)
-        canvas = scatter.marked(session.window, session.nearest.tolist(), session.marked, self._peers())
+        # The badges would hide marks of the first picture, before the user has asked about any.
+        nearest = session.nearest.tolist() if self.view.has_moved else []
+        canvas = scatter.marked(session.window, nearest, session.marked, self._peers())
         if self._box and not (np.array(self._box) < self._layout.size).all():
             self._box = None
         if self._box:
@@ -197,9 +200,11 @@ class MapPage(Page):
         if not window_set.shared_rows:
             return coordinates, None
         if held is None or held.names != window_set.names:
-            held = Held(window_set.names, coordinates, coordinates, filling_turn(coordinates.nodes, *self._layout.size))
+            shown = self.view.faced(coordinates)
+            held = Held(window_set.names, coordinates, shown, filling_turn(shown.nodes, *self._layout.size))
         elif held.source is not coordinates:
-            held = replace(held, source=coordinates, shown=coordinates.aligned(held.shown.points))
+            self.view.facing = tuple(coordinates.turn_towards(held.shown.points).ravel().tolist())
+            held = replace(held, source=coordinates, shown=self.view.faced(coordinates))
         self._held = held
         return held.shown, held.turn
 

@@ -49,6 +49,11 @@ class Page(ABC):
         return self.title
 
     @property
+    def heading_beside_settings(self) -> str:
+        """Its title where the settings are in sight anyway."""
+        return self.heading
+
+    @property
     def prompt(self) -> str:
         """The next step of an action in progress, such as a box selection."""
         return ""

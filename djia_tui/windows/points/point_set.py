@@ -335,7 +335,7 @@ class PointSet(WindowSet, ABC):
     def span_phrases(self) -> list[str]:
         """What the points are, the most important first."""
         several = [f"{len(self.grid.members):,} series"] if len(self.grid.members) > 1 else []
-        points = f"{counted(len(self), self.kind.noun)} of {self.window:,}"
+        points = f"{counted(len(self), self.kind.noun)} of {counted(self.window, self.grid.row_noun)}"
         cycle = [self.grid.cycle_phrase] if self.grid.cycle else []
         overlap = [f"overlap {round(self.overlap, 3):g}"] if self.overlap else []
         return [self.grid.span_words, points, *several, *cycle, *self.market_words, *overlap]

@@ -44,7 +44,7 @@ class MapFrame:
             words.line(1, y, [(first_fitting(choices, body.width - 1), style)])
         title = map_title(view.settings, view.camera.zoom)
         warning = window_set.chance_sentences[-1] if keys and words.height < len(lines) else ""
-        key = _key(scatter, warning, keys, body.width - 4, theme)
+        key = _key(scatter, warning, keys, keys and view.has_moved, body.width - 4, theme)
         framed = stacked(words, body, strip).framed(theme, title, aside, key)
         if strip.height:
             framed.text(0, self.top + body.height, "├", theme.faint)
@@ -84,7 +84,7 @@ def strip_marked(strip: Canvas, window_set: PointSet, cursor: int, mark: int | N
     return canvas
 
 
-def _key(scatter: Scatter, warning: str, cursor: bool, width: int, theme: Theme) -> Line:
+def _key(scatter: Scatter, warning: str, cursor: bool, badges: bool, width: int, theme: Theme) -> Line:
     """The colours, what else is drawn, and a warning that has no row of its own, as far as there is room."""
     scene = scatter.scene
     line = legend(scene.colouring, theme, width)
@@ -95,7 +95,7 @@ def _key(scatter: Scatter, warning: str, cursor: bool, width: int, theme: Theme)
         (scatter.grain is Grain.DENSITY and theme.colours == 256, "▒█", theme.muted, "few, many"),
         (bool(warning), "·", theme.muted, warning),
         (cursor, "◉", BOLD, "cursor"),
-        (cursor, "1–5", theme.accent | BOLD, "most like it"),
+        (badges, "1–5", theme.accent | BOLD, "most like it"),
     ]
     for shown, sign, style, meaning in extras:
         entry = [(f"   {sign} ", style), (meaning, theme.muted)]
