@@ -324,7 +324,7 @@ def test_frames_and_losses_show_it_settling():
     assert shares == sorted(shares) and shares[-1] == 1
     assert slow_kl(p, frames[0]) > slow_kl(p, frames[-1])
     assert np.array_equal(frames[-1], fit.points) and np.array_equal(fit.points, tsne(matrix).points)
-    assert [step for step, _ in fit.losses] == list(range(0, 301, 10))
+    assert [step for step, _ in fit.losses] == list(range(0, 261, 10))
     assert fit.losses[0][1] > fit.losses[-1][1] == pytest.approx(reported_kl(fit, matrix), abs=0.01)
 
 

@@ -16,7 +16,7 @@ ZERO, ONE = np.float32(0), np.float32(1)
 
 @kernel(inline="always", fastmath=True)
 def exact_repulsion(axes: np.ndarray, repulsion: np.ndarray) -> float:
-    """Adds each point's repulsion, over all pairs. Returns z."""
+    """Sets each point's repulsion, over all pairs. Returns z."""
     x, y, z, in_3d = axes[0], axes[1], axes[-1], len(axes) == 3
     repulsion_x, repulsion_y, repulsion_z = repulsion[0], repulsion[1], repulsion[-1]
     total = 0.0
@@ -35,9 +35,8 @@ def exact_repulsion(axes: np.ndarray, repulsion: np.ndarray) -> float:
             if in_3d:
                 sum_z += w * dz
                 repulsion_z[j] -= w * dz
-        repulsion_x[i] += sum_x
-        repulsion_y[i] += sum_y
-        repulsion_z[i] += sum_z
+        repulsion_z[i] = sum_z  # first, since in 2-D it is the same row as y
+        repulsion_x[i], repulsion_y[i] = sum_x, sum_y
         total += float(sum_w)
     return 2 * total
 

@@ -18,14 +18,19 @@ from djia_tui.runtime.jit import kernel
 from djia_tui.runtime.progress import Progress, ProgressCallback
 
 STEPS_PER_LOSS = 10
-_STEPS, _MORE_STEPS, _MANY_POINTS = 301, 401, 5000
+_STEPS, _MORE_STEPS, _MANY_POINTS = 261, 401, 5000
 _TERMS_PER_REPORT = 80_000_000
 """About 0.03 s of work between reports, so that waiting for the GIL after each one costs little."""
 _REPORT_SECONDS = 0.03
 _POINTS_PER_TASK, _MOST_TASKS = 8000, 64
 """The tasks depend on N alone, so that z is the same to the last bit on any number of cores."""
-_RENUMBERINGS = (10, 50, 150)
-"""After these steps the points are put in the tree's order, so that neighbours lie together in memory."""
+_RENUMBERINGS = (9, 49, 149)
+"""After these steps the points are put in the tree's order, so that neighbours lie together in memory.
+
+They are odd, so that the next step does not reuse a repulsion in the old order.
+"""
+_ATTRACTION_RULES = 1.2
+"""Above this exaggeration the repulsion changes slowly, so one sum of it serves two steps."""
 _RATE = 0.65
 """Just under 2/3, where the stiffest edges would start to oscillate."""
 _SLACK = 0.2
@@ -60,11 +65,15 @@ def initial_state(points: np.ndarray) -> OptimiserState:
 
 
 def schedule(steps: int, exaggeration: float) -> np.ndarray:
-    """Each step's exaggeration, momentum and growth. Easing the exaggeration off tangles less than dropping it."""
+    """Each step's exaggeration, momentum and growth, and whether it sums the repulsion afresh.
+
+    Easing the exaggeration off tangles less than dropping it.
+    """
     done = np.arange(steps) / steps
     strength = exaggeration ** np.interp(done, [0.1, 0.55], [1, 0])
     momentum = np.interp(done, [0.55, 0.9, 1], [0.99, 0.985, 0.7])
-    return np.stack([strength, momentum, np.where(done > 0.3, _GROWTH, 0.0)], axis=1)
+    fresh = (np.arange(steps) % 2 == 0) | (strength < _ATTRACTION_RULES)
+    return np.stack([strength, momentum, np.where(done > 0.3, _GROWTH, 0.0), fresh], axis=1)
 
 
 def optimise(
@@ -101,8 +110,10 @@ def _descend_exactly(
 def exact_steps(
     state: OptimiserState, edges: Edges, plan: np.ndarray, first: int, last: int, losses: np.ndarray
 ) -> None:
+    z = 0.0
     for step in range(first, last):
-        z = exact_repulsion(state.axes, state.repulsion)
+        if plan[step, 3] or step == first:
+            z = exact_repulsion(state.axes, state.repulsion)
         measured = step % STEPS_PER_LOSS == 0
         divergence = add_attraction(state.axes, edges, state.attraction, state.stiffness, measured)
         if measured:
@@ -125,16 +136,15 @@ def _descend_by_barnes_hut(
         return [future.result() for future in futures]
 
     try:
-        for step, settings in enumerate(plan.tolist()):
+        for step, (*settings, fresh) in enumerate(plan.tolist()):
             measured = step % STEPS_PER_LOSS == 0
             attraction = pool.submit(add_attraction, state.axes, edges, state.attraction, state.stiffness, measured)
-            tree = cell_tree(state.axes)
-            parts = [
-                pool.submit(barnes_hut_repulsion, tree, tree.blocks[task::tasks], state.repulsion)
-                for task in range(tasks)
-            ]
-            divergence, *parts_of_z = results([attraction, *parts], step)
-            z = sum(parts_of_z)
+            if fresh:
+                tree = cell_tree(state.axes)
+                shares = (tree.blocks[task::tasks] for task in range(tasks))
+                parts = [pool.submit(barnes_hut_repulsion, tree, share, state.repulsion) for share in shares]
+                z = sum(results(parts, step))
+            (divergence,) = results([attraction], step)
             if measured:
                 losses[step // STEPS_PER_LOSS] = divergence + math.log(z)
             _update(state, z, *settings)
@@ -171,7 +181,7 @@ def _update(state: OptimiserState, z: float, exaggeration: float, momentum: floa
 
 @kernel(inline="always")
 def _move(state: OptimiserState, z: float, exaggeration: float, momentum: float) -> float:
-    """Moves each point by its force over its stiffness, and clears both. Returns the force on the map's size."""
+    """Moves each point by its force over its stiffness, and clears the sums over edges. Returns the outward force."""
     axes, velocity, repulsion, attraction, stiffness, _ = state
     dims, n = axes.shape
     outward = 0.0
@@ -182,7 +192,7 @@ def _move(state: OptimiserState, z: float, exaggeration: float, momentum: float)
             move = _clipped(_RATE * force / (exaggeration * stiffness[i] + _SLACK / n), LONGEST_STEP)
             velocity[axis, i] = momentum * velocity[axis, i] + move
             axes[axis, i] += momentum * velocity[axis, i] + move
-            repulsion[axis, i] = attraction[axis, i] = 0
+            attraction[axis, i] = 0
     for i in range(n):
         stiffness[i] = 0
     return outward

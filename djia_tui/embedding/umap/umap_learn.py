@@ -24,8 +24,8 @@ REHEARSAL_SIZES = (64, 1025)
 """Map sizes at which umap-learn starts to use further kernels."""
 _THREADS = int(os.environ.get("NUMBA_NUM_THREADS", "1"))
 _SMOOTHING_ROUNDS = 40
-_SMALL_MAP = {"negative_sample_rate": 9}
-"""With 9 negative samples instead of umap-learn's 5, a third of its epochs give an equally trustworthy map."""
+_SMALL_MAP = {"negative_sample_rate": 9, "initial_alpha": 0.5}
+"""With 9 negative samples instead of 5, and shorter steps, 200 epochs give as trustworthy a map as umap-learn's 500."""
 _LARGE_MAP = {"gamma": 2.0, "good_initialization": True}
 """The multilevel start leaves only detail to settle. Stronger repulsion costs nothing, where more samples would."""
 
@@ -81,7 +81,7 @@ def fit(job: UmapJob, report: Callable[[float, np.ndarray], None], epochs: int |
 
     size, count = job.neighbours.shape
     large, state = size > MOST_SMALL, np.random.RandomState(job.seed)
-    last_epoch = epochs or int(np.clip(4_000_000 / size, 40, 180))
+    last_epoch = epochs or int(np.clip(4_000_000 / size, 40, 200))
     numba.set_num_threads(_THREADS if large else 1)  # the map is the same on any number
     a, b = find_ab_params(1.0, job.min_dist)
     # Both values of compatibility_layout give this graph, but True has five fewer kernels to compile.
