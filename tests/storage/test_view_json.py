@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import djia_tui as dj
+from djia_tui.analysis.labels import point_labels
 from djia_tui.analysis.lazy_result import LazyResult, on_the_spot
 from djia_tui.cli.invocation import Invocation
 from djia_tui.render.camera import Camera
@@ -98,6 +99,15 @@ def test_a_released_view_of_series_keeps_the_market_and_its_clusters():
     assert [CLUSTER_LETTERS[each] for each in labels] == pd.read_csv(FORMAT_2 / "windows-series.csv")[
         "cluster"
     ].tolist()
+
+
+def test_a_released_view_in_format_3_has_its_labels_and_groups(monkeypatch):
+    monkeypatch.chdir(FORMAT_2.with_name("0.3.0"))
+    data, view = reopened(Path("view-series.json"))
+    lazy, then = LazyResult(data, view.settings, on_the_spot()), pd.read_csv("windows-series.csv")
+    assert [CLUSTER_LETTERS[each] for each in lazy.labels(view.clusters)] == then["cluster"].tolist()
+    assert point_labels(lazy.window_set).values.tolist() == then["label"].fillna("").tolist()
+    assert (view.tab, lazy.window_set.market) == ("tree", "remove") and "has changed" not in " ".join(data.notes)
 
 
 def test_a_view_notices_a_changed_labels_file(tmp_path):
