@@ -5,7 +5,7 @@ import numpy as np
 from djia_tui.distances.matrices import read_only
 from djia_tui.distances.protocol import NeighbourGraph
 from djia_tui.errors import InputError
-from djia_tui.runtime.blocks import BLOCK_WORK, each_block, row_blocks
+from djia_tui.runtime.blocks import each_block, row_blocks
 from djia_tui.runtime.progress import ProgressCallback, no_callback
 
 _MOST_BY_INSERTION = 250  # insertion takes time in k², so more neighbours than this are found by partitioning
@@ -28,7 +28,7 @@ def nearest(
     n = len(matrix)
     require_neighbours(k, n)
     ranges = only_themselves(np.arange(n)) if excluded is None else excluded
-    blocks = row_blocks(n, n + 100 * k, 2 * BLOCK_WORK)
+    blocks = row_blocks(n, n + 100 * k)
     found = each_block(lambda some: nearest_in(matrix[some], ranges[some], k), blocks, "Nearest windows", callback)
     return NeighbourGraph(*map(np.concatenate, zip(*found, strict=True)))
 

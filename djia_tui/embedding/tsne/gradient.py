@@ -47,21 +47,31 @@ def add_attraction(
 ) -> float:
     """Adds up each point's Σ p w (yᵢ − yⱼ) and Σ p w. Returns Σ p ln(p / w) if it is to be `measured`."""
     first, second, p = edges
-    in_3d, divergence = len(axes) == 3, 0.0
-    for edge in range(len(p)):
-        i, j = first[edge], second[edge]
-        dx, dy, dz = axes[0, i] - axes[0, j], axes[1, i] - axes[1, j], axes[2, i] - axes[2, j] if in_3d else ZERO
-        inverse_w = ONE + dx * dx + dy * dy + dz * dz
-        pw = p[edge] / inverse_w
-        stiffness[i] += pw
-        stiffness[j] += pw
-        attraction[0, i] += pw * dx
-        attraction[0, j] -= pw * dx
-        attraction[1, i] += pw * dy
-        attraction[1, j] -= pw * dy
-        if in_3d:
-            attraction[2, i] += pw * dz
-            attraction[2, j] -= pw * dz
-        if measured:
-            divergence += 2 * p[edge] * math.log(p[edge] * inverse_w)
+    x, y, z, in_3d = axes[0], axes[1], axes[-1], len(axes) == 3
+    attraction_x, attraction_y, attraction_z = attraction[0], attraction[1], attraction[-1]
+    edge, count, divergence = np.uint64(0), np.uint64(len(p)), 0.0
+    while edge < count:
+        # A point's edges come together, so its sums can stay in registers.
+        i = first[edge]
+        xi, yi, zi = x[i], y[i], z[i]
+        sum_x = sum_y = sum_z = sum_pw = ZERO
+        while edge < count and first[edge] == i:
+            j = second[edge]
+            dx, dy, dz = xi - x[j], yi - y[j], zi - z[j] if in_3d else ZERO
+            inverse_w = ONE + dx * dx + dy * dy + dz * dz
+            pw = p[edge] / inverse_w
+            sum_x, sum_y, sum_pw = sum_x + pw * dx, sum_y + pw * dy, sum_pw + pw
+            stiffness[j] += pw
+            attraction_x[j] -= pw * dx
+            attraction_y[j] -= pw * dy
+            if in_3d:
+                sum_z += pw * dz
+                attraction_z[j] -= pw * dz
+            if measured:
+                divergence += 2 * p[edge] * math.log(p[edge] * inverse_w)
+            edge += np.uint64(1)
+        stiffness[i] += sum_pw
+        attraction_x[i] += sum_x
+        attraction_y[i] += sum_y
+        attraction_z[i] += sum_z
     return divergence
