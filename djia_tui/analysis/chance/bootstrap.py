@@ -158,14 +158,15 @@ def _bootstrap(window_set: PointSet, settings: Settings, callback: ProgressCallb
         order = random.permutation(count)  # or ties, which fall by order, would make the same groups every time
         days = resampled_rows(rows, block, random)
         if quick:  # weights save the third of the days that are repeats
-            drawn = np.flatnonzero(times := np.bincount(days))
-            roots, weighted = np.sqrt(times[drawn], dtype=np.float32), by_day[drawn]
+            drawn = np.flatnonzero((times := np.bincount(days)) > 0)
+            roots, weighted = np.sqrt(times[drawn], dtype=np.float32), by_day.take(drawn, axis=0)
             weighted *= roots[:, None]
             matrix = correlation_distances(weighted.T, roots)
         else:
             matrix = matrix_of(returns.take(days, axis=1), formula, settings.weights, inner)
         record = build(read_only(matrix[order].take(order, axis=1)), callback=inner)
-        return np.isin(ours, _group_hashes(record, tags[order]))
+        theirs = np.sort(_group_hashes(record, tags[order]))
+        return theirs.take(theirs.searchsorted(ours), mode="clip") == ours
 
     work = count * rows * (count + 200) // (8 if quick else 2) * passes(settings)
     with one_blas_thread():
