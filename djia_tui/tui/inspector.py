@@ -135,7 +135,8 @@ class Inspector:
         points, origin = self._lazy.window_set, None if session.has_selected else session.window
         title = "Nearest, the market aside" if points.market_words else "Nearest, by true distance"
         title = "Most like the selection" if session.has_selected else title
-        return self._box(boxes.nearest_box, points, title, session.likest, origin, True)
+        numbered = self._view.has_moved or self._view.tab != "map"  # as the picture is
+        return self._box(boxes.nearest_box, points, title, session.likest, origin, numbered)
 
     def _farthest(self) -> Canvas | None:
         if not self._view.settings.kind.farthest or not len((farthest := self._session.farthest).windows):
