@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from os import PathLike
-from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack, overload
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack, overload
 
 from djia_tui.analysis.chance.permutation_test import Chance
 from djia_tui.analysis.chance.tests import chance_test
@@ -35,11 +35,9 @@ if TYPE_CHECKING:
     import numpy as np
     import pandas as pd
 
-Data: TypeAlias = (
-    "Dataset | str | PathLike[str] | Sequence[str | PathLike[str]] | pd.Series | pd.DataFrame | np.ndarray | None"
-)
+type Data = Dataset | str | PathLike[str] | Sequence[str | PathLike[str]] | pd.Series | pd.DataFrame | np.ndarray | None
 """What `load` gives, a path or several, a pandas object, a 1-D array, or None for the bundled DJIA."""
-OwnLabels: TypeAlias = "str | PathLike[str] | pd.Series | pd.DataFrame | Mapping[Any, Any]"
+type OwnLabels = str | PathLike[str] | pd.Series | pd.DataFrame | Mapping[Any, Any]
 
 
 class SettingsByName(TypedDict, total=False):
@@ -71,7 +69,7 @@ class SettingsByName(TypedDict, total=False):
     period_count: int | None
 
 
-def analyse(series: Data = None, *, labels: "OwnLabels | None" = None, **settings: Unpack[SettingsByName]) -> Analysis:
+def analyse(series: Data = None, *, labels: OwnLabels | None = None, **settings: Unpack[SettingsByName]) -> Analysis:
     """Maps or clusters the windows of a series; of several, the series, their states or all their windows.
 
     `labels` are your own, by name or by date: a file, a pandas Series or a dict.
@@ -94,7 +92,7 @@ def chance(series: Data = None, **settings: Unpack[SettingsByName]) -> DrawableC
 
 @overload
 def regimes(
-    series: "Series | str | PathLike[str] | None" = None, states: int = 3, date: object = None
+    series: Series | str | PathLike[str] | None = None, states: int = 3, date: object = None
 ) -> DrawableRegimes: ...
 @overload
 def regimes(series: Data, states: int = 3, date: object = None) -> DrawableRegimes | DrawablePanelRegimes: ...

@@ -282,6 +282,6 @@ def _number(name: str, value: Any) -> float:
     try:
         if math.isfinite(number := float(value)):
             return number
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         pass
     raise InputError(f"{name} must be a number, not {value!r}.", name)

@@ -32,20 +32,20 @@ class RunSummary:
     quality: dict[str, float | None] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
 
-    def counterparts(self, other: "RunSummary") -> np.ndarray:
+    def counterparts(self, other: RunSummary) -> np.ndarray:
         """For each window here, the other run's window of the same series and date."""
         return self.window_set.counterparts(other.window_set)
 
-    def matches(self, other: "RunSummary") -> bool:
+    def matches(self, other: RunSummary) -> bool:
         """Whether their points can be paired: by time on the same kind of axis, or by name."""
         return self.window_set.pairs_with(other.window_set)
 
-    def aligned_to(self, other: "RunSummary") -> Coordinates:
+    def aligned_to(self, other: RunSummary) -> Coordinates:
         if not self.matches(other):
             return self.coordinates
         return self.coordinates.aligned(other.coordinates.points[self.counterparts(other)])
 
-    def agreement_with(self, other: "RunSummary") -> float | None:
+    def agreement_with(self, other: RunSummary) -> float | None:
         """The share of neighbours that the two pictures have in common, on the coarser one's windows."""
         fine, coarse = (self, other) if len(self.window_set) >= len(other.window_set) else (other, self)
         if not (coarse.neighbours.size and self.matches(other)):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -29,7 +29,6 @@ from djia_tui.series.panel import Dataset
 from djia_tui.settings import Settings
 from djia_tui.windows.points import PointSet
 
-T = TypeVar("T")
 SAMPLE_SIZE = 5000
 SUPPORT_UNASKED = 100
 """The most series whose branches get their support before anyone asks for the chance test."""
@@ -41,7 +40,7 @@ class Need(Protocol):
     A `lasting` value is small, and worth keeping when it is no longer on screen.
     """
 
-    def __call__(self, key: Hashable, work: Callable[[ProgressCallback], T], lasting: bool = False) -> T: ...
+    def __call__[T](self, key: Hashable, work: Callable[[ProgressCallback], T], lasting: bool = False) -> T: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +48,7 @@ class _OnTheSpot:
     callback: ProgressCallback
     known: dict[Hashable, Any] = field(default_factory=dict)
 
-    def __call__(self, key: Hashable, work: Callable[[ProgressCallback], T], lasting: bool = False) -> T:
+    def __call__[T](self, key: Hashable, work: Callable[[ProgressCallback], T], lasting: bool = False) -> T:
         if key not in self.known:
             self.known[key] = work(self.callback)
         return self.known[key]
@@ -65,7 +64,7 @@ class Provisional:
 
     needs: Need
 
-    def __call__(self, key: Hashable, work: Callable[[ProgressCallback], T], lasting: bool = False) -> T:
+    def __call__[T](self, key: Hashable, work: Callable[[ProgressCallback], T], lasting: bool = False) -> T:
         return self.needs(key, work, lasting)
 
 
@@ -81,7 +80,7 @@ class LazyResult:
     def provisional(self) -> bool:
         return isinstance(self.needs, Provisional)
 
-    def need(self, name: Hashable, work: Callable[[ProgressCallback], T]) -> T:
+    def need[T](self, name: Hashable, work: Callable[[ProgressCallback], T]) -> T:
         labels = self.series.labels and self.series.labels.fingerprint
         return self.needs((self.series.key, labels, self.settings, self.thinned, self.provisional, name), work)
 
@@ -161,7 +160,7 @@ class LazyResult:
         return self.need("distortion", drawn.distortion)
 
     @property
-    def of_tree(self) -> "LazyResult":
+    def of_tree(self) -> LazyResult:
         """The same distances under average linkage, unless the method is a tree already.
 
         Above the trees' limit it is of a sample, so its indices are those of its own `window_set`.

@@ -58,7 +58,7 @@ class Outcomes:
     """The share of new outcomes that `low` to `high` should hold."""
 
     @classmethod
-    def of(cls, changes: np.ndarray, volatilities: np.ndarray, matches: int) -> "Outcomes":
+    def of(cls, changes: np.ndarray, volatilities: np.ndarray, matches: int) -> Outcomes:
         """The range has the coverage of the lowest to the highest of so many `matches`."""
         # The k-th of n values is the k / (n + 1) point. NumPy's vectorised sort is quicker than its selection.
         ordered, count = np.sort(changes), len(changes)

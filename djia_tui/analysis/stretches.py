@@ -113,7 +113,7 @@ class Cluster:
     volatility: float
 
     @classmethod
-    def of(cls, window_set: PointSet, selected: np.ndarray) -> "Cluster":
+    def of(cls, window_set: PointSet, selected: np.ndarray) -> Cluster:
         episodes = episodes_of(window_set, selected)
         moves = [window_set.stats.grids[member].annual_moves[first + 1 : last + 1] for first, last, member in episodes]
         volatility = float(volatility_of(np.concatenate([[], *moves])))

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from djia_tui.cli.output import Output, progress_bar
 from djia_tui.errors import InputError
@@ -13,8 +13,6 @@ from djia_tui.runtime.progress import ProgressCallback
 
 if TYPE_CHECKING:
     from djia_tui.reports.report import Report
-
-R = TypeVar("R", bound="Report")
 
 
 @dataclass(frozen=True)
@@ -28,7 +26,7 @@ class Delivery:
     ascii: bool = False
     light: bool = False
 
-    def deliver(
+    def deliver[R: Report](
         self, make: Callable[[ProgressCallback], R], names: Collection[str] = (), inputs: Collection[str] = ()
     ) -> R:
         """`names` are the files that any such report has, and `inputs` those that it must never replace."""

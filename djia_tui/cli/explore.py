@@ -43,7 +43,7 @@ def explore(
     if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
         raise InputError("The explorer needs a terminal. To print an analysis instead, use: djia-tui run")
 
-    def read(origin: Origin) -> tuple["Dataset", "ViewState"]:
+    def read(origin: Origin) -> tuple[Dataset, ViewState]:
         data = invocation.load(origin)
         pipeline.window_set(data, invocation.view.settings)  # so that unusable settings end the command
         return data, invocation.view

@@ -31,14 +31,14 @@ class Output:
         self.theme = Theme.of(self.console, dark=not light, ascii=ascii or self.console.options.ascii_only)
 
     @property
-    def sheet(self) -> "Sheet":
+    def sheet(self) -> Sheet:
         from djia_tui.reports.report import Sheet
 
         console = self.console
         height = min(max(console.height - 4, 20), max(20, console.width // 3)) if console.is_terminal else 32
         return Sheet(console.width, height, self.theme)
 
-    def show(self, *renderables: "RenderableType") -> None:
+    def show(self, *renderables: RenderableType) -> None:
         from djia_tui.render.terminal.parts.ascii import to_ascii
 
         for renderable in renderables:

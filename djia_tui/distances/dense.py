@@ -57,7 +57,7 @@ class DenseDistances:
         return self._matrix
 
 
-def as_distances(distances: "Distances | ArrayLike", callback: ProgressCallback = no_callback) -> Distances:
+def as_distances(distances: Distances | ArrayLike, callback: ProgressCallback = no_callback) -> Distances:
     """`Distances` as they are, or a caller's square matrix, checked."""
     if hasattr(distances, "pairs"):
         return cast(Distances, distances)

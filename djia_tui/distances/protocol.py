@@ -38,7 +38,7 @@ class Distances(Protocol):
     ) -> NeighbourGraph:
         """Each object's k nearest. Object i may not choose from `range(*excluded[i])`, by default just itself."""
 
-    def subset(self, indices: np.ndarray) -> "Distances":
+    def subset(self, indices: np.ndarray) -> Distances:
         """The distances among the chosen objects."""
 
     def dense(self, callback: ProgressCallback = no_callback) -> np.ndarray:

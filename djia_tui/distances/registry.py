@@ -84,7 +84,7 @@ def scaled_weights(weights: Sequence[float] | None, parts: Sequence[str] = GENER
     """A blend's weights, checked and scaled to sum to 1. They are equal if none are given."""
     try:
         given = np.ones(len(parts)) if weights is None else np.array(weights, float)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         given = np.empty(0)
     if given.shape != (len(parts),):
         raise InputError(f"weights must be {len(parts)} numbers, one each for {', '.join(parts)}.", "weights")

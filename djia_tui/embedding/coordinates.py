@@ -18,7 +18,7 @@ class Coordinates:
     def nodes(self) -> np.ndarray:
         return self.points if self.forks is None else np.vstack([self.points, self.forks])
 
-    def aligned(self, targets: np.ndarray) -> "Coordinates":
+    def aligned(self, targets: np.ndarray) -> Coordinates:
         """Rotated or mirrored so that its points lie as the targets do."""
         return self.turned(self.turn_towards(targets))
 
@@ -33,5 +33,5 @@ class Coordinates:
             return np.eye(dims)
         return orthogonal_procrustes(ours / np.abs(ours).max(), theirs / np.abs(theirs).max())[0]
 
-    def turned(self, turn: np.ndarray) -> "Coordinates":
+    def turned(self, turn: np.ndarray) -> Coordinates:
         return Coordinates(self.points @ turn, None if self.forks is None else self.forks @ turn, self.parents)

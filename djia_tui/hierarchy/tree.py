@@ -22,7 +22,7 @@ NO_STRUCTURE = 1e-9  # a silhouette that only rounding lifts above zero
 
 def cluster(
     distances: Distances | ArrayLike, method: str = "average", *, callback: ProgressCallback = no_callback
-) -> "Tree":
+) -> Tree:
     """Clusters the objects of a square distance matrix into a `Tree`. The matrix is left unchanged.
 
     `method` is `average`, `single`, `complete` or `ward` linkage (heights as in SciPy), `nj` (neighbour joining,

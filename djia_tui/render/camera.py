@@ -20,14 +20,14 @@ class Camera:
     up: float = 0.0
     """`across` and `up` locate the screen's centre on the map, in units of half the map's size."""
 
-    def turned(self, yaw: float, pitch: float) -> "Camera":
+    def turned(self, yaw: float, pitch: float) -> Camera:
         return replace(self, yaw=(self.yaw + yaw) % 360, pitch=min(90.0, max(-90.0, self.pitch + pitch)))
 
-    def panned(self, across: float, up: float) -> "Camera":
+    def panned(self, across: float, up: float) -> Camera:
         across, up = np.clip([self.across + across / self.zoom, self.up + up / self.zoom], -2, 2).tolist()
         return replace(self, across=across, up=up)
 
-    def zoomed(self, factor: float, towards: np.ndarray) -> "Camera":
+    def zoomed(self, factor: float, towards: np.ndarray) -> Camera:
         """Zooming in centres on a place; zooming out drifts back to the whole map."""
         zoom = min(MOST_ZOOM, max(1.0, self.zoom * factor))
         left = (1 - 1 / zoom) / (1 - 1 / self.zoom) if self.zoom > 1 else 0
@@ -41,7 +41,7 @@ class Camera:
         yaw = np.array([[cos_yaw, 0, -sin_yaw], [0, 1, 0], [sin_yaw, 0, cos_yaw]])
         return np.array([[1, 0, 0], [0, cos_pitch, -sin_pitch], [0, sin_pitch, cos_pitch]]) @ yaw
 
-    def project(self, points: np.ndarray, width: int, height: int, turn: float = 0.0) -> "Projection":
+    def project(self, points: np.ndarray, width: int, height: int, turn: float = 0.0) -> Projection:
         """Both axes get one scale: a braille dot is as wide as it is tall. `turn`, in radians, is for a flat map."""
         axes, nearness = _unit(points), None
         if len(axes) == 2:

@@ -85,7 +85,7 @@ class Colouring:
             return np.append(theme.scale(self.key.scale), theme.faint)
         return np.array([*(self.key.style(index, theme) for index in range(self.count)), theme.faint])
 
-    def of_windows(self, windows: np.ndarray) -> "Colouring":
+    def of_windows(self, windows: np.ndarray) -> Colouring:
         """The colouring of another picture, whose point i takes the colour of this one's point `windows[i]`."""
         return replace(self, values=self.values[windows])
 

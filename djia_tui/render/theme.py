@@ -76,7 +76,7 @@ class Theme:
     ascii: bool = False
 
     @classmethod
-    def of(cls, console: Console, dark: bool = True, ascii: bool = False) -> "Theme":
+    def of(cls, console: Console, dark: bool = True, ascii: bool = False) -> Theme:
         system = None if console.no_color else console.color_system
         return cls(dark, {None: 0, "standard": 16, "windows": 16}.get(system, 256), ascii)
 

@@ -74,7 +74,7 @@ class ViewState:
     """The matrix, by rows, that turns and mirrors a map of series to hold it still while its window moves."""
 
     @classmethod
-    def first(cls, settings: Settings, method_given: bool = False) -> "ViewState":
+    def first(cls, settings: Settings, method_given: bool = False) -> ViewState:
         """What to open on. Whoever names a map gets that map."""
         return cls(settings, "map" if method_given and settings.method in MAPS else settings.kind.first_view)
 

@@ -12,7 +12,7 @@ VIEWS = ("map", "tree", "compare", "series", "matrix", "quality", "periods", "si
 TAB_KEYS = "123456789E"
 
 
-def report_of(study: "Study") -> "Report":
+def report_of(study: Study) -> Report:
     """That of the view which is up. Each is imported when first asked for, so that none delays the map."""
     tab = study.view.tab if study.view.tab in VIEWS else VIEWS[0]
     return import_module(f"{__name__}.{tab}").of_view(study)

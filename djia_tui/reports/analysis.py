@@ -106,7 +106,7 @@ class AnalysisReport(Report):
             record["labels"] = agreement.to_dict()
         return record | ({"chance": ChanceReport(self.study).to_dict()} if self.with_chance else {})
 
-    def printed(self, sheet: Sheet) -> Iterator["RenderableType"]:
+    def printed(self, sheet: Sheet) -> Iterator[RenderableType]:
         lazy, view = self.study.lazy, self.study.view
         tested = list(ChanceReport(self.study).printed(sheet)) if self.with_chance and view.tab != "chance" else []
         yield parts.heading(lazy.window_set, sheet.theme)

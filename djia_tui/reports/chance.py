@@ -26,7 +26,7 @@ class ChanceReport(MapReport):
     def to_dict(self) -> dict[str, Any]:
         return self.lazy.chance.to_dict()
 
-    def printed(self, sheet: Sheet) -> Iterator["RenderableType"]:
+    def printed(self, sheet: Sheet) -> Iterator[RenderableType]:
         yield chance_panel(self.lazy.chance, chance_title(self.lazy.settings), min(sheet.width, 100), 5, sheet.theme)
 
 

@@ -18,5 +18,5 @@ class DescriptionReport(Report):
     def to_dict(self) -> dict[str, Any]:
         return self.described
 
-    def printed(self, sheet: Sheet) -> Iterable["RenderableType"]:
+    def printed(self, sheet: Sheet) -> Iterable[RenderableType]:
         return description(self.described, sheet.theme)

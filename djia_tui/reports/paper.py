@@ -57,7 +57,7 @@ class PaperReport(Report):
             tables["claims.csv"] = table_text([asdict(claim) for claim in claims])
         return tables
 
-    def printed(self, sheet: Sheet) -> Iterable["RenderableType"]:
+    def printed(self, sheet: Sheet) -> Iterable[RenderableType]:
         return paper_report(self.paper, min(sheet.width, WIDEST), sheet.theme)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from operator import call
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -31,13 +31,12 @@ from djia_tui.storage.files import csv_text, table_text
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
-Found = TypeVar("Found", Regimes, PanelRegimes)
 WIDEST = 120
 _AT_ONCE = 40_000  # rows whose tables take less time than a key
 
 
 @dataclass(frozen=True)
-class RegimesReport(Report, Generic[Found]):
+class RegimesReport[Found: (Regimes, PanelRegimes)](Report):
     found: Found
     everything: bool = False
     """Whether to print every episode or pair."""
@@ -59,7 +58,7 @@ class RegimesReport(Report, Generic[Found]):
     def to_dict(self) -> dict[str, Any]:
         return self.found.to_dict()
 
-    def printed(self, sheet: Sheet) -> Iterator["RenderableType"]:
+    def printed(self, sheet: Sheet) -> Iterator[RenderableType]:
         if self.found.shortfall:
             yield text(self.found.shortfall, sheet.theme.warning)
         if self.brief:
@@ -68,7 +67,7 @@ class RegimesReport(Report, Generic[Found]):
             yield from self.in_full(min(sheet.width, WIDEST), sheet.theme)
             yield from notes(self.found.own_notes, sheet.theme)
 
-    def in_full(self, width: int, theme: Theme) -> Iterator["RenderableType"]:
+    def in_full(self, width: int, theme: Theme) -> Iterator[RenderableType]:
         raise NotImplementedError
 
 
@@ -80,7 +79,7 @@ class SeriesRegimesReport(RegimesReport[Regimes]):
         found, size = self.found, (sheet.width, sheet.height)
         return regimes_screen(found, found, len(found.labels) - 1, None, False, *size, sheet.theme, call).canvas
 
-    def in_full(self, width: int, theme: Theme) -> Iterator["RenderableType"]:
+    def in_full(self, width: int, theme: Theme) -> Iterator[RenderableType]:
         return of_one(self.found, width, theme, self.everything)
 
 
@@ -101,7 +100,7 @@ class PanelRegimesReport(RegimesReport[PanelRegimes]):
             lines += [f"{name},{row}" for row in rows]
         return super().tables() | {"regimes_long.csv": f"series,{header}{''.join(lines)}"}
 
-    def in_full(self, width: int, theme: Theme) -> Iterator["RenderableType"]:
+    def in_full(self, width: int, theme: Theme) -> Iterator[RenderableType]:
         return of_several(self.found, width, theme, self.everything)
 
 

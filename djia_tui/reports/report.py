@@ -102,7 +102,7 @@ class Report:
         """What `--json` prints."""
         raise NotImplementedError
 
-    def printed(self, sheet: Sheet) -> Iterable["RenderableType"]:
+    def printed(self, sheet: Sheet) -> Iterable[RenderableType]:
         raise NotImplementedError
 
     def exhibit(self) -> Exhibit:

@@ -34,7 +34,7 @@ class Drawable:
         vars(result).update(vars(found), **more)
         return result
 
-    def figure(self, width: float | None = None) -> "ManuscriptFigure":
+    def figure(self, width: float | None = None) -> ManuscriptFigure:
         """A new Matplotlib figure, `width` millimetres wide (80 to 300). It is not one of pyplot's."""
         figure = self._spec().drawn(width)
         if figure.missing:

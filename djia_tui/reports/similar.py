@@ -57,7 +57,7 @@ class SimilarReport(Report):
     def to_dict(self) -> dict[str, Any]:
         return self.found.to_dict(self.record)
 
-    def printed(self, sheet: Sheet) -> Iterator["RenderableType"]:
+    def printed(self, sheet: Sheet) -> Iterator[RenderableType]:
         found, width, theme = self.found, min(sheet.width, 120), sheet.theme
         yield from (similar_panel(found, width, 20, theme), matches_table(found, width, theme), "")
         yield outcomes(found, self.record, width, theme)

@@ -23,7 +23,7 @@ class SweepReport(Report):
     def to_dict(self) -> dict[str, Any]:
         return self.sweep.to_dict()
 
-    def printed(self, sheet: Sheet) -> Iterable["RenderableType"]:
+    def printed(self, sheet: Sheet) -> Iterable[RenderableType]:
         """Nothing, if one error explains every row."""
         explained = not self.worked and len({row.error for row in self.sweep.rows}) == 1
         return [] if explained else sweep_report(self.sweep, sheet.theme, sheet.width)

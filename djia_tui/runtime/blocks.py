@@ -7,13 +7,9 @@ import os
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import TypeVar
 
 from djia_tui.runtime.cgroups import cpu_quotas
 from djia_tui.runtime.progress import Progress, ProgressCallback
-
-Block = TypeVar("Block")
-Result = TypeVar("Result")
 
 BLOCK_WORK = 2**20
 """The entries that one block visits: about a millisecond of work."""
@@ -35,7 +31,7 @@ def row_blocks(rows: int, width: int | None = None, work: int = BLOCK_WORK) -> l
     return blocks
 
 
-def each_block(
+def each_block[Block, Result](
     work: Callable[[Block], Result], blocks: Sequence[Block], stage: str, callback: ProgressCallback
 ) -> list[Result]:
     """`work`'s result for every block, in order. It gains from threads as far as it releases the GIL."""

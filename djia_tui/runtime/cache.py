@@ -3,12 +3,10 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakValueDictionary
 
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
-
-T = TypeVar("T")
 
 
 class _UnderWay:
@@ -50,7 +48,7 @@ class Cache:
         with self._lock:
             self._alive.clear()
 
-    def get(
+    def get[T](
         self, key: Hashable, compute: Callable[[ProgressCallback], T], callback: ProgressCallback = no_callback
     ) -> T:
         """The value for a key. While another thread computes it, this one waits, and takes over if that one stops."""

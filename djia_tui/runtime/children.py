@@ -13,18 +13,16 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from multiprocessing.connection import Connection, Pipe
 from queue import SimpleQueue
-from typing import TypeVar
 
 from djia_tui.runtime.progress import Progress, ProgressCallback
 from djia_tui.runtime.threads import side_by_side
 
-T = TypeVar("T")
 MOST_BYTES = 200_000_000
 """A task that holds more than this in arrays is run where it is, to save the copy."""
 _POLL_SECONDS = 0.05
 
 
-def in_children(tasks: Sequence[Callable[[], T]], processes: int, stage: str, callback: ProgressCallback) -> list[T]:
+def in_children[T](tasks: Sequence[Callable[[], T]], processes: int, stage: str, callback: ProgressCallback) -> list[T]:
     """The tasks' results, in order. One that fails in a child is run here, so that its error has a traceback."""
     waiting = enumerate(tasks)
 
@@ -54,7 +52,7 @@ class _Runner:
                 process_group=0,  # out of reach of the terminal's Ctrl-C
             )
 
-    def run(self, task: Callable[[], T], callback: ProgressCallback) -> list[T]:
+    def run[T](self, task: Callable[[], T], callback: ProgressCallback) -> list[T]:
         """A list of the one result, or an empty one if the child could not give it."""
         import cloudpickle
 

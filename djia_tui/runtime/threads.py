@@ -4,15 +4,14 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from queue import Empty, SimpleQueue
-from typing import Any, TypeVar
+from typing import Any
 
 from djia_tui.runtime.progress import Cancelled, Progress, ProgressCallback
 
-T = TypeVar("T")
 _NO_MORE = object()
 
 
-def side_by_side(
+def side_by_side[T](
     jobs: Sequence[Callable[[ProgressCallback], Iterable[T]]], threads: int, waiting: Callable[[int], None]
 ) -> Iterator[T]:
     """Runs the jobs on `threads` threads, and yields their results as they come. Closing the iterator stops the jobs.

@@ -64,11 +64,11 @@ class Grid:
         """The time that a volatility is of."""
         return "a year" if self.annualised else f"a {self.row_noun.removeprefix('trading ')}"
 
-    def judged(self) -> "Grid":
+    def judged(self) -> Grid:
         """Annualised only if it wanders, as prices are taken to. This reads every row, so the regimes do without it."""
         return self if self.kind is Kind.PRICES or wanders(self.values[self.observed]) else self.per_row()
 
-    def per_row(self) -> "Grid":
+    def per_row(self) -> Grid:
         """With nothing annualised."""
         return replace(self, wanders=False)
 
@@ -106,12 +106,12 @@ class Grid:
         return (name,)
 
     @property
-    def interpolated(self) -> "Grid":
+    def interpolated(self) -> Grid:
         """With a value for every row, as windows need."""
         return self
 
     @property
-    def members(self) -> tuple["Grid", ...]:
+    def members(self) -> tuple[Grid, ...]:
         """The rows of each series on this calendar."""
         return (self,)
 

@@ -54,7 +54,7 @@ def cycle_of(values: np.ndarray) -> float | None:
     return float(padded / (top + (before - after) / (2 * (before - 2 * at + after))))
 
 
-def cycle_words(grid: "Grid", cycle: float) -> str:
+def cycle_words(grid: Grid, cycle: float) -> str:
     """Such as "repeats about every 11 years", for a cycle of so many of the grid's rows."""
     count, unit = cycle, "row"
     if grid.clock.has_years:

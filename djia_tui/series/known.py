@@ -1,7 +1,6 @@
 """What was known on a date. Later rows go before anything is filled in or scaled, so nothing can depend on them."""
 
 from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 
@@ -11,10 +10,8 @@ from djia_tui.series.notes import notes_between, with_members
 from djia_tui.series.panel import Panel
 from djia_tui.series.series import Kind, Series
 
-Data = TypeVar("Data", Series, Panel)
 
-
-def known_on(data: Data, date: object, end: str | None = None) -> Data:
+def known_on[Data: (Series, Panel)](data: Data, date: object, end: str | None = None) -> Data:
     """Up to the end of a typed date, or of the span if that comes first. A panel loses the series yet to begin."""
     if date is None and end is None:
         return data
@@ -45,7 +42,7 @@ def _months_a_row(dates: np.ndarray) -> int:
     return int(np.diff(months.view(np.int64)).min()) if (recent - months < np.timedelta64(4, "D")).all() else 0
 
 
-def _until(data: Data, date: str) -> Data:
+def _until[Data: (Series, Panel)](data: Data, date: str) -> Data:
     if isinstance(data, Panel):
         members = [_until(member, date) for member in data.members]
         members = [member for member in members if len(member.dates) > 1] or members[:1]

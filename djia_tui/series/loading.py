@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import PurePath
-from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeVar, overload, runtime_checkable
+from typing import TYPE_CHECKING, Any, Literal, Protocol, overload, runtime_checkable
 
 import numpy as np
 
@@ -29,7 +29,6 @@ SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".xls", ".xlsx", ".xlsm", ".xlsb", "
 
 File = str | os.PathLike[str]
 Names = str | Sequence[str]
-Data = TypeVar("Data", bound=Dataset)
 
 
 @runtime_checkable
@@ -46,7 +45,7 @@ class Reading:
     outcome: Series | InputError
     dispensable: bool = False
     """Whether it is one among all of a file's series, so that its failure costs only itself."""
-    unread: "Unread | None" = None
+    unread: Unread | None = None
     """The columns of its file that no series was taken from."""
 
 
@@ -113,7 +112,9 @@ def load(
     return with_labels(data, labels, date_order, encoding)
 
 
-def with_labels(data: Data, labels: Any, date_order: str | None = None, encoding: str | None = None) -> Data:
+def with_labels[Data: Dataset](
+    data: Data, labels: Any, date_order: str | None = None, encoding: str | None = None
+) -> Data:
     """The data with labels from a file, a pandas Series or a dict. With None, the data as it is."""
     if labels is None:
         return data
@@ -247,7 +248,7 @@ def _tried(
     read: Callable[[], Series],
     source: str | None = None,
     dispensable: bool = False,
-    unread: "Unread | None" = None,
+    unread: Unread | None = None,
 ) -> Reading:
     try:
         return Reading(origin, read(), unread=unread)

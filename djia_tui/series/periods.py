@@ -73,7 +73,7 @@ class Periods:
     nbytes = 30_000
 
     @classmethod
-    def pending_on(cls, grid: Grid) -> "Periods":
+    def pending_on(cls, grid: Grid) -> Periods:
         return cls(PeriodSource.PENDING, (Period("?", "?", "being found", 0, len(grid) - 1),))
 
     @property

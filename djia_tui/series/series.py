@@ -71,10 +71,10 @@ class Series:
         return (self.name,)
 
     @property
-    def members(self) -> tuple["Series", ...]:
+    def members(self) -> tuple[Series, ...]:
         return (self,)
 
-    def member(self, name: str | None) -> "Series":
+    def member(self, name: str | None) -> Series:
         """As for a panel."""
         return self
 

@@ -123,7 +123,7 @@ def _identity(path: str) -> tuple[int, int] | None:
     """The same for every name and link of one file. Standard input may be a file too."""
     try:
         found = os.stat(0 if path == "-" else os.path.expanduser(path))
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
     return found.st_dev, found.st_ino
 

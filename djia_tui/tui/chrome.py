@@ -67,7 +67,7 @@ def tabs_of(current: str, width: int) -> list[Tab]:
     bare = [f" {page.title()}" if page == current else "" for _, page in keyed]
     for names, left, gap in ((spaced, 1, 2), (spaced, 1, 1), (tight, 1, 1), (tight, 0, 1), (bare, 1, 1)):
         lefts = accumulate((1 + len(name) + gap for name in names), initial=left)
-        tabs = list(map(Tab, lefts, TAB_KEYS, names))
+        tabs = list(map(Tab, lefts, TAB_KEYS, names, strict=False))
         if tabs[-1].right + gap - 1 <= width:
             break
     return tabs

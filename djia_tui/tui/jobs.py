@@ -10,7 +10,7 @@ import threading
 import time
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,7 +18,6 @@ from djia_tui.errors import Fault, InputError, Problem
 from djia_tui.runtime.faults import explained
 from djia_tui.runtime.progress import Cancelled, Progress, ProgressCallback
 
-T = TypeVar("T")
 PATIENCE = 0.015
 """Seconds that the drawing after a key waits for new work, so that what is cached shows with no flicker."""
 FRAME_SECONDS = 0.1
@@ -99,10 +98,10 @@ def problem_of(error: Exception) -> Problem:
     return explained(error)
 
 
-def if_ready(get: Callable[[], T]) -> T | None:
+def if_ready[T](get: Callable[[], T]) -> T | None:
     try:
         return get()
-    except (Waiting, InputError, Fault):  # whatever depends on it says why
+    except Waiting, InputError, Fault:  # whatever depends on it says why
         return None
 
 
@@ -147,7 +146,7 @@ class Jobs:
             for key in set(unwanted) - set(worth_keeping[-MOST_KEPT:]):
                 self._jobs.pop(key).cancelled = True
 
-    def need(self, key: Hashable, work: Callable[[ProgressCallback], T], lasting: bool = False) -> T:
+    def need[T](self, key: Hashable, work: Callable[[ProgressCallback], T], lasting: bool = False) -> T:
         """The work's value, or raises Waiting. A `lasting` value is kept when no longer asked for, so must be small."""
         return self.job(key, work, lasting).result()
 

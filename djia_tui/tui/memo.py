@@ -1,10 +1,7 @@
 """Calls remembered from one drawing to the next."""
 
 from collections.abc import Callable, Hashable
-from typing import Any, ParamSpec, TypeVar
-
-P = ParamSpec("P")
-T = TypeVar("T")
+from typing import Any
 
 
 class Memo:
@@ -17,7 +14,7 @@ class Memo:
         self._used: dict[Hashable, tuple[Any, object]] = {}
         self._earlier: dict[Hashable, tuple[Any, object]] = {}
 
-    def __call__(self, build: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+    def __call__[**P, T](self, build: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         key = (build, *map(key_of, (*args, *kwargs.items())))
         if key not in self._used:
             # The arguments are kept so that their identities cannot be reused.

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import asdict, replace
-from typing import Any, NamedTuple, ParamSpec, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -30,8 +30,6 @@ from djia_tui.tui.memo import Memo, key_of
 from djia_tui.windows.points import PointSet
 from djia_tui.windows.selection import Selection
 
-P = ParamSpec("P")
-T = TypeVar("T")
 AT_ONCE = 20_000
 """Up to this many windows, a pass over them all is quick enough to make a key wait for it."""
 FEW_SERIES = 100
@@ -107,7 +105,7 @@ class Session:
             self.lazy.result  # noqa: B018
         except Waiting:
             pictured = False
-        except (InputError, Fault):
+        except InputError, Fault:
             pass
         if self.lazy.provisional and (pictured or self.view.tab not in ("map", "tree")):
             with suppress(Waiting):
@@ -152,7 +150,7 @@ class Session:
     def flip(self, switch: str) -> None:
         self.view.switches ^= {switch}
 
-    def worked_out(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+    def worked_out[**P, T](self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """As `cached`, but where windows are many it is a job, and raises Waiting."""
         if len(self.window_set) <= AT_ONCE:
             return self.cached(function, *args, **kwargs)

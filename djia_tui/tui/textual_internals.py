@@ -4,7 +4,7 @@ import asyncio
 import codecs
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from rich.console import RenderableType
 from textual._compositor import ChopsUpdate
@@ -13,10 +13,8 @@ from textual.message_pump import MessagePump
 from textual.screen import Screen
 from textual.strip import Strip
 
-T = TypeVar("T")
 
-
-class TrimmingApp(App[T]):
+class TrimmingApp[T](App[T]):
     """Sends the terminal only the cells that changed. Textual would resend each line from its widget's left edge."""
 
     def painted(self) -> None:

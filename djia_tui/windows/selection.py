@@ -23,7 +23,7 @@ class Selection:
     """The series that each range is of. With none, every range holds for every series."""
 
     @classmethod
-    def of_windows(cls, label: str, window_set: PointSet, windows: np.ndarray) -> "Selection":
+    def of_windows(cls, label: str, window_set: PointSet, windows: np.ndarray) -> Selection:
         chosen = np.zeros(len(window_set), bool)
         chosen[windows] = True
         first, last = window_set.runs(chosen).T
@@ -32,7 +32,7 @@ class Selection:
         return cls(label, tuple((shown(start), shown(end)) for start, end in dates), series=names)
 
     @classmethod
-    def of_period(cls, window_set: PointSet, period: Period) -> "Selection":
+    def of_period(cls, window_set: PointSet, period: Period) -> Selection:
         if window_set.periods.pending:
             raise InputError("The periods are still being found.")
         first, before_last, last = map(

@@ -186,7 +186,7 @@ class WindowSet:
         at = self.grid.dates[-1] if time is None else typed_time(time, self.grid.dates, "The cursor")
         return int(self.windows_at(at, self.member_named(name)))
 
-    def counterparts(self, other: "WindowSet") -> np.ndarray:
+    def counterparts(self, other: WindowSet) -> np.ndarray:
         """For each point here, the other set's point of the same series and time."""
         members = np.array([other.member_named(name) for name in self.names])
         return other.windows_at(self.dates, members[self.members])

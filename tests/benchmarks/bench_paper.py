@@ -7,7 +7,7 @@ import warnings
 from scipy.spatial.distance import pdist, squareform
 
 from djia_tui.presets import EXPERIMENTS
-from tests.benchmarks.harness import Row, timed, windows
+from tests.benchmarks.harness import Row, nj_by_peer, timed, windows
 from tests.terminal import COMMAND
 
 
@@ -16,13 +16,12 @@ def whole_command(*options):
 
 
 def by_libraries(experiments):
-    import skbio
     import umap
     from sklearn.manifold import MDS, TSNE
 
     for preset in experiments:
         matrix = squareform(pdist(windows(**preset.changes), "canberra"))
-        skbio.tree.nj(skbio.DistanceMatrix(matrix))
+        nj_by_peer(matrix)
         MDS(3, metric="precomputed", init="classical_mds", n_init=1).fit(matrix)
         TSNE(3, perplexity=5, early_exaggeration=5, metric="precomputed", init="random", n_jobs=-1).fit(matrix.copy())
         with warnings.catch_warnings(action="ignore"):

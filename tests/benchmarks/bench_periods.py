@@ -99,7 +99,7 @@ def beside_claspy(python, cases):
     given = json.dumps([case["values"] for case in cases])
     answer = subprocess.run([python, "-c", CLASPY], input=given, capture_output=True, text=True, check=True)
     peer, theirs = json.loads(answer.stdout)
-    mine, others = (np.mean(list(map(covering, cases, each))) for each in (found, theirs))
+    mine, others = (np.mean(list(map(covering, cases, each, strict=True))) for each in (found, theirs))
     detail = f"{len(cases)} series, covering {mine:.3f} against {others:.3f}"
     return Row("changes, time over TSSB", ours, peer, "claspy", 10, detail)
 

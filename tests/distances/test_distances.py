@@ -41,9 +41,11 @@ def pearson(u, v):
 
 SLOW = {
     "arccosine": lambda u, v: math.acos(cosine(u, v)),
-    "canberra": lambda u, v: sum(map(share, abs(u - v), abs(u) + abs(v))),
+    "canberra": lambda u, v: sum(map(share, abs(u - v), abs(u) + abs(v), strict=True)),
     "dice": lambda u, v: math.dist(u, v) ** 2 / (u @ u + v @ v),
-    "divergence": lambda u, v: 2 * sum(map(share, (u - v) ** 2, np.fmax(abs(u + v), 1e-8 * (abs(u) + abs(v))) ** 2)),
+    "divergence": lambda u, v: (
+        2 * sum(map(share, (u - v) ** 2, np.fmax(abs(u + v), 1e-8 * (abs(u) + abs(v))) ** 2, strict=True))
+    ),
     "euclidean": math.dist,
     "jaccard": lambda u, v: math.dist(u, v) ** 2 / (u @ u + v @ v - u @ v),
     "lorentzian": lambda u, v: sum(map(math.log1p, abs(u - v))),

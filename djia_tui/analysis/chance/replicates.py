@@ -1,14 +1,12 @@
 """How many random copies a test makes, and how they share the cores."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 from djia_tui.distances.registry import DISTANCES
 from djia_tui.runtime.blocks import BLOCK_WORK, each_block, row_blocks
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 from djia_tui.settings import Settings
 
-T = TypeVar("T")
 COPIES = 199
 SIGNIFICANT = 0.05
 
@@ -21,7 +19,7 @@ def passes(settings: Settings) -> int:
     return len(DISTANCES[settings.distance].parts) or 1
 
 
-def each_copy(
+def each_copy[T](
     measure: Callable[[int, ProgressCallback], T], work: int, stage: str, callback: ProgressCallback
 ) -> list[T]:
     """Calls `measure` with each copy's number, from 1. `work` is about how many elements one copy compares."""

@@ -58,7 +58,7 @@ class Forecast:
     def nbytes(self) -> int:
         return sum(array.nbytes for array in self._arrays.values())
 
-    def first(self, rows: int) -> "Forecast":
+    def first(self, rows: int) -> Forecast:
         cut: dict[str, Any] = {name: array[:rows] for name, array in self._arrays.items()}
         return replace(self, **cut)
 

@@ -23,7 +23,7 @@ class StudentHMM:
     transitions: np.ndarray
 
     @classmethod
-    def initial(cls, squares: np.ndarray, states: int) -> "StudentHMM":
+    def initial(cls, squares: np.ndarray, states: int) -> StudentHMM:
         """Scales from half to twice the typical move."""
         typical = np.nanmean(np.sqrt(squares))
         return cls((typical * np.geomspace(0.5, 2, states)) ** 2, 0.98 * np.eye(states) + 0.02 / states)
@@ -35,7 +35,7 @@ class StudentHMM:
         _forward(squares, tuple(self.variances.tolist()), self.transitions, filtered)
         return filtered
 
-    def improved(self, squares: np.ndarray) -> "StudentHMM":
+    def improved(self, squares: np.ndarray) -> StudentHMM:
         """One step of EM (Baum-Welch). One pseudo-row at its present scale holds a state that is never visited."""
         counts, rows, weighted = _backward(
             squares, tuple(self.variances.tolist()), self.transitions, self.filter(squares)

@@ -36,7 +36,7 @@ class Labelling:
     def nbytes(self) -> int:
         return self.squares.nbytes + self.probabilities.nbytes + self.labels.nbytes
 
-    def first(self, rows: int) -> "Labelling":
+    def first(self, rows: int) -> Labelling:
         return Labelling(self.squares[:rows], self.probabilities[:rows], self.labels[:rows])
 
 

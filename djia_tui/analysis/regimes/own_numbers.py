@@ -18,7 +18,7 @@ class NumbersInRegime:
     lowest: float | None
 
     @classmethod
-    def of(cls, regime: str, numbers: np.ndarray) -> "NumbersInRegime":
+    def of(cls, regime: str, numbers: np.ndarray) -> NumbersInRegime:
         if not (count := len(numbers)):
             return cls(regime, 0, None, None, None)
         deviation = float(volatility_of(numbers))

@@ -14,8 +14,9 @@ from djia_tui.formatting import counted
 from djia_tui.runtime.progress import ProgressCallback, no_callback
 from djia_tui.series.clock import clock_of
 from djia_tui.series.dates import after, days_between, is_dated, rows_between, shown, typed_date
-from djia_tui.series.known import Data, known_on
+from djia_tui.series.known import known_on
 from djia_tui.series.panel import Dataset, Panel
+from djia_tui.series.series import Series
 from djia_tui.text import listed
 
 
@@ -36,7 +37,7 @@ def find_regimes(
     return replace(regimes_of(series, states, callback), shortfall=shortfall)
 
 
-def _known(data: Data, date: str | None, max_age: int | None) -> tuple[Data, str]:
+def _known[Data: (Series, Panel)](data: Data, date: str | None, max_age: int | None) -> tuple[Data, str]:
     """What was known on a date, and a sentence if the data ends before it."""
     known, shortfall = known_on(data, date), ""
     if date and rows_between(data.dates, date, None).start == len(data.dates):

@@ -85,7 +85,7 @@ class Regimes:
     def __repr__(self) -> str:
         return f"<Regimes: {self.series.name} is {self.current.regime} on {self.date}, since {self.current.since}>"
 
-    def until(self, row: int) -> "Regimes":
+    def until(self, row: int) -> Regimes:
         """As they were known on an earlier row."""
         series, labelling = first_rows(self.series, row + 1), self.labelling.first(row + 1)
         _require_label(series, labelling)
@@ -99,7 +99,7 @@ class Regimes:
         return self
 
     @property
-    def members(self) -> tuple["Regimes", ...]:
+    def members(self) -> tuple[Regimes, ...]:
         return (self,)
 
     @property
@@ -127,7 +127,9 @@ class Regimes:
     @cached_property
     def episodes(self) -> tuple[RegimeEpisode, ...]:
         lasts = np.append(self.starts[1:], len(self.labels)) - 1
-        return tuple(map(RegimeEpisode, self.labels[self.starts].tolist(), self.starts.tolist(), lasts.tolist()))
+        return tuple(
+            map(RegimeEpisode, self.labels[self.starts].tolist(), self.starts.tolist(), lasts.tolist(), strict=True)
+        )
 
     @property
     def current(self) -> Current:
@@ -252,7 +254,7 @@ class Regimes:
     def notes(self) -> tuple[str, ...]:
         return (*filter(None, [self.shortfall]), self.verdict, *self.own_notes)
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """One row an observed date: `regime`, each regime's probability, and the forecast. The warm-up has none."""
         frame = dated_frame(self.series.dates, {"regime": self.labels}, self.names)
         figures = *self.labelling.probabilities.T, *self.forecast.volatilities()[1:]
@@ -307,7 +309,7 @@ def regimes_of(series: Series, states: int = USUAL_STATES, callback: ProgressCal
     return Regimes(series, labelling, forecast_for(series, labelling, callback))
 
 
-def dated_frame(dates: np.ndarray, columns: dict[str, np.ndarray], names: tuple[str, ...]) -> "pd.DataFrame":
+def dated_frame(dates: np.ndarray, columns: dict[str, np.ndarray], names: tuple[str, ...]) -> pd.DataFrame:
     """Columns of labels, as names."""
     import pandas as pd
 

@@ -33,7 +33,7 @@ class Agreement:
     """That share if the two were independent, as in Cohen's kappa."""
 
     @classmethod
-    def of(cls, labels: np.ndarray, states: int) -> "Agreement":
+    def of(cls, labels: np.ndarray, states: int) -> Agreement:
         known = (labels != UNLABELLED).astype(float)
         shared, same, expected = known @ known.T, 0, 0
         for label in range(states):
@@ -119,7 +119,7 @@ class PanelRegimes:
     def notes(self) -> tuple[str, ...]:
         return (*filter(None, [self.shortfall, self.verdict]), *self.own_notes)
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """One row for each date of any series, and one column of regimes a series."""
         columns = {member.series.name: labels for member, labels in zip(self.members, self.labels, strict=True)}
         return dated_frame(self.panel.dates, columns, self.names)

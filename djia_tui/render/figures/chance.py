@@ -32,7 +32,7 @@ def chance_figure(result: ChanceResult) -> FigureSpec:
     return FigureSpec(partial(_draw_support, groups), caption, (6.4, 4.0))
 
 
-def _draw_memory(chance: Chance, figure: "Figure") -> None:
+def _draw_memory(chance: Chance, figure: Figure) -> None:
     axes, x, edges = figure.subplots(), memory_axis(chance, 7), np.linspace(0, 1, _BINS + 1)
     counts, copies = memory_counts(chance, edges), shuffled_words(chance).capitalize()
     axes.stairs(counts, x.low + edges * (x.high - x.low), fill=True, color=FAINT, label=copies)
@@ -43,7 +43,7 @@ def _draw_memory(chance: Chance, figure: "Figure") -> None:
     add_legend(figure, *axes.get_legend_handles_labels(), side="lower")
 
 
-def _draw_support(groups: list[Group], figure: "Figure") -> None:
+def _draw_support(groups: list[Group], figure: Figure) -> None:
     axes, rows, room = figure.subplots(), range(len(groups)), 0.5 * figure.get_figwidth()
     figure.set_figheight(0.7 + 0.15 * max(2, len(groups)))
     if not groups:

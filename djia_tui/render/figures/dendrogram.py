@@ -55,7 +55,7 @@ def dendrogram_figure(lazy: LazyResult, view: ViewState) -> FigureSpec:
     return FigureSpec(partial(_draw, scene), " ".join(sentences))
 
 
-def _draw(scene: TreeScene, figure: "Figure") -> None:
+def _draw(scene: TreeScene, figure: Figure) -> None:
     figure.set_figheight(max(2.6, 1.0 + _ROW_INCHES * len(scene.tips)))
     ratios = (1, 1) if is_narrow(figure) else (3, 2) if scene.timeline else (2, 3)
     panels = figure.subplots(1, 2, width_ratios=ratios)
@@ -93,7 +93,7 @@ def _tip_labels(scene: TreeScene, room: float) -> list[str]:
     return labels
 
 
-def _draw_branches(axes: "Axes", scene: TreeScene, colours: np.ndarray, labels: list[str]) -> None:
+def _draw_branches(axes: Axes, scene: TreeScene, colours: np.ndarray, labels: list[str]) -> None:
     x = {node: scene.scale.share(scene.tree.heights[node]) for node in scene.tips + scene.joins}
     y: dict[int, float] = {tip: row for row, tip in enumerate(scene.tips)}
     pens: dict[int, Any] = {
@@ -139,7 +139,7 @@ def _draw_branches(axes: "Axes", scene: TreeScene, colours: np.ndarray, labels: 
     axes.tick_params(axis="y", length=0, labelleft=False, labelright=True, pad=16 if overhung else 5)
 
 
-def _draw_times(axes: "Axes", scene: TreeScene, colours: np.ndarray) -> None:
+def _draw_times(axes: Axes, scene: TreeScene, colours: np.ndarray) -> None:
     points, leaves = scene.window_set, np.arange(scene.tree.size)
     first, last = points.territory(leaves, leaves)
     axes.hlines(range(len(scene.tips)), 0, len(points.grid), color=FAINT, lw=0.3)
@@ -149,7 +149,7 @@ def _draw_times(axes: "Axes", scene: TreeScene, colours: np.ndarray) -> None:
     axes.set_yticks([])
 
 
-def _draw_correlations(figure: "Figure", axes: "Axes", scene: TreeScene) -> None:
+def _draw_correlations(figure: Figure, axes: Axes, scene: TreeScene) -> None:
     edges, (low, high) = np.arange(len(scene.tips) + 1) - 0.5, scene.correlation_limits
     shades = correlation_shades(low)
     cells = axes.pcolormesh(

@@ -29,7 +29,7 @@ def diagnostics_figure(plots: Sequence[Plot]) -> FigureSpec:
     return FigureSpec(partial(_draw, plots), " ".join(described), (7.0, 2.5 if len(plots) > 2 else 3.2))
 
 
-def _draw(plots: Sequence[Plot], figure: "Figure") -> None:
+def _draw(plots: Sequence[Plot], figure: Figure) -> None:
     from matplotlib.colors import LogNorm
 
     if stacked := is_narrow(figure):

@@ -18,7 +18,7 @@ MOST_SWATCHES = 20
 _ENTRY, _HANDLE, _ROW = 1.7, 0.27, 1.2 * LINE  # in inches
 
 
-def add_key(figure: "Figure", axes: Any, colouring: Colouring, **placing: Any) -> None:
+def add_key(figure: Figure, axes: Any, colouring: Colouring, **placing: Any) -> None:
     """Adds a legend for classes, or a colour bar for a ramp. The bar is pointed at an end where values are clipped."""
     from matplotlib.cm import ScalarMappable
     from matplotlib.colors import Normalize
@@ -50,7 +50,7 @@ def add_key(figure: "Figure", axes: Any, colouring: Colouring, **placing: Any) -
     )
 
 
-def add_bar(figure: "Figure", shades: Any, axes: Any, title: str, extend: str = "neither", **beside: Any) -> "Colorbar":
+def add_bar(figure: Figure, shades: Any, axes: Any, title: str, extend: str = "neither", **beside: Any) -> Colorbar:
     """`beside` places it in a wide figure."""
     placing: dict[str, Any] = {"shrink": 0.7, "aspect": 28, "pad": 0.02} | beside
     if is_narrow(figure):
@@ -62,9 +62,7 @@ def add_bar(figure: "Figure", shades: Any, axes: Any, title: str, extend: str = 
     return bar
 
 
-def add_legend(
-    figure: "Figure", handles: Sequence[Any], labels: Sequence[str], title: str = "", side: str = ""
-) -> None:
+def add_legend(figure: Figure, handles: Sequence[Any], labels: Sequence[str], title: str = "", side: str = "") -> None:
     """On the "upper" or "lower" side it has as many columns as fit, and the figure grows to hold it."""
     width, entry = figure.get_figwidth() - 0.1, max(map(width_of, labels)) + _HANDLE
     spacing: Any = {"handlelength": 1.2, "handletextpad": 0.3, "labelspacing": 0.3, "columnspacing": 1, "borderpad": 0}

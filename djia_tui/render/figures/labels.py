@@ -25,7 +25,7 @@ _REACH = {Role.UNUSUAL: 36, Role.TURBULENT: 36, Role.NAME: 12}
 _MARKERS = {Role.UNUSUAL: ("*", 11), Role.TURBULENT: ("o", 7)}
 
 
-def draw_labels(figure: "Figure", panels: Sequence[tuple[Any, MapScene]]) -> None:
+def draw_labels(figure: Figure, panels: Sequence[tuple[Any, MapScene]]) -> None:
     """Labels each (axes, scene) panel. Call it last, because it freezes the figure's layout."""
     settle(figure)
     figure.set_layout_engine(None)

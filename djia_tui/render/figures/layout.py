@@ -15,15 +15,15 @@ NARROW = 5.0
 _TICK_GAP = {"x": 3.0, "y": 0.0}  # in points
 
 
-def is_narrow(figure: "Figure") -> bool:
+def is_narrow(figure: Figure) -> bool:
     return figure.get_figwidth() < NARROW
 
 
-def grow(figure: "Figure", inches: float) -> None:
+def grow(figure: Figure, inches: float) -> None:
     figure.set_figheight(figure.get_figheight() + inches)
 
 
-def settle(figure: "Figure") -> None:
+def settle(figure: Figure) -> None:
     """Places the axes, wraps the titles that are too long for theirs, and thins crowded ticks."""
     if (engine := figure.get_layout_engine()) is None:
         return

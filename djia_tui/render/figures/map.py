@@ -44,7 +44,7 @@ def map_figure(lazy: LazyResult, view: ViewState) -> FigureSpec:
     settings, camera = lazy.settings, view.camera
     method, score = METHODS[settings.method], f"{MEASURES[own].title} {measure(lazy.measure(own))}"
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         axes = _draw_map(figure, (1, 1, 1), scene, method.title, camera, figure.get_figwidth())
         add_key(figure, axes, scene.colouring, pad=0.08 if axes.name == "3d" else 0.02)
         draw_labels(figure, [(axes, scene)])
@@ -62,7 +62,7 @@ def grid_figure(facets: Sequence[Facet], camera: Camera, opening: str) -> Figure
     names = [f"({ascii_lowercase[index % 26]})" for index in range(len(facets))]
     titles = [facet.title.replace(" · ", ", ") for facet in facets]
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         columns, narrow = _columns(len(scenes), is_narrow(figure)), is_narrow(figure)
         rows, side = -(-len(scenes) // columns), (figure.get_figwidth() - (0.05 if narrow else 0.8)) / columns
         solid = any(scene.points.shape[1] == 3 for scene in scenes)
@@ -160,7 +160,7 @@ def _filling(scene: MapScene) -> MapScene:
 
 
 def _draw_map(
-    figure: "Figure", place: tuple[int, int, int], scene: MapScene, name: str, camera: Camera, inches: float
+    figure: Figure, place: tuple[int, int, int], scene: MapScene, name: str, camera: Camera, inches: float
 ) -> Any:
     nodes, parents = scene.coordinates.nodes, scene.coordinates.parents
     points, solid = nodes[: len(scene.points)], nodes.shape[1] == 3

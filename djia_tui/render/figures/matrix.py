@@ -48,7 +48,7 @@ def correlation_figure(scenes: Sequence[CorrelationScene]) -> FigureSpec:
     return FigureSpec(partial(_draw_correlations, scenes), caption, (6.4, 5.4) if len(scenes) == 1 else (7.0, 7.0))
 
 
-def dash_negatives(axes: "Axes", values: np.ndarray, edges: np.ndarray) -> None:
+def dash_negatives(axes: Axes, values: np.ndarray, edges: np.ndarray) -> None:
     """In grey, a negative correlation has the same shade as a positive one."""
     rows, columns = np.nonzero(_dashed(values))
     if len(rows):
@@ -69,7 +69,7 @@ def correlation_shades(lowest: float) -> str:
     return "RdBu_r" if lowest < 0 else "Reds"
 
 
-def _image(axes: "Axes", values: np.ndarray, side: float, **shading: Any) -> Any:
+def _image(axes: Axes, values: np.ndarray, side: float, **shading: Any) -> Any:
     """Draws a small matrix as vector cells, and a large one as a lossless image, which viewers open faster."""
     if max(values.shape) > MOST_DRAWN_AS_SHAPES:
         image: Any = axes.imshow(values, interpolation="none", extent=(0, side, side, 0), **shading)
@@ -82,7 +82,7 @@ def _image(axes: "Axes", values: np.ndarray, side: float, **shading: Any) -> Any
     return image
 
 
-def _draw_distances(scene: DistanceScene, quantity: str, figure: "Figure") -> None:
+def _draw_distances(scene: DistanceScene, quantity: str, figure: Figure) -> None:
     axes, count = figure.subplots(), len(scene.order)
     shades = colour_map(Scale.HEAT).reversed()
     image = _image(axes, scene.shares * scene.far, count, cmap=shades, vmin=0, vmax=scene.far)
@@ -106,7 +106,7 @@ def _draw_distances(scene: DistanceScene, quantity: str, figure: "Figure") -> No
                 axes.text((first + stop) / 2, -count / 100, names[groups[first]], color=INK, ha="center", va="bottom")
 
 
-def _draw_correlations(scenes: Sequence[CorrelationScene], figure: "Figure") -> None:
+def _draw_correlations(scenes: Sequence[CorrelationScene], figure: Figure) -> None:
     width, narrow, alone = figure.get_figwidth(), is_narrow(figure), len(scenes) == 1
     columns = 1 if alone else 2 if narrow or len(scenes) in (2, 4) else 3
     rows, count, (low, high) = -(-len(scenes) // columns), len(scenes[0].names), scenes[0].limits

@@ -21,14 +21,14 @@ _UNDATED: dict[str, Any] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}
 
 @dataclass(frozen=True)
 class FigureSpec:
-    draw: Callable[["Figure"], None]
+    draw: Callable[[Figure], None]
     """Fits its layout to the figure's width, and may change its height. It is pickled, to run in another process."""
     caption: str
     """What the figure shows, in a sentence or two."""
     inches: tuple[float, float] = (7.0, 5.0)
     """Its size if no width is asked for."""
 
-    def drawn(self, width: float | None = None) -> "ManuscriptFigure":
+    def drawn(self, width: float | None = None) -> ManuscriptFigure:
         """`width` is in millimetres."""
         from djia_tui.render.figures.manuscript import drawn
 

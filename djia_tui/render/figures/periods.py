@@ -26,7 +26,7 @@ def periods_figure(scene: PeriodsScene) -> FigureSpec:
     return FigureSpec(partial(_draw, scene), caption, (7.0, 4.0 if scene.evidence else 3.0))
 
 
-def _draw(scene: PeriodsScene, figure: "Figure") -> None:
+def _draw(scene: PeriodsScene, figure: Figure) -> None:
     points, evidence = scene.points, scene.evidence
     ratios = (2, 1) if evidence else (1,)
     panels = figure.subplots(len(ratios), sharex=True, height_ratios=ratios, squeeze=False)[:, 0]

@@ -56,7 +56,7 @@ def distribution_figure(window_set: PointSet, member: int = 0) -> FigureSpec:
     return FigureSpec(partial(_draw_distribution, window_set, member), caption, (7.0, 3.2))
 
 
-def mark_periods(axes: "Axes", window_set: PointSet, share: float = 0.8) -> None:
+def mark_periods(axes: Axes, window_set: PointSet, share: float = 0.8) -> None:
     """The periods' letters along the top of an axis of rows, which takes about that share of the figure's width."""
     periods, rows = window_set.periods.items, len(window_set.grid)
     inches = share * axes.figure.bbox.width / axes.figure.dpi
@@ -70,7 +70,7 @@ def mark_periods(axes: "Axes", window_set: PointSet, share: float = 0.8) -> None
         axes.text(place, 1.035, period.letter, color=INK, size=SMALL, weight="bold", ha="center", va="bottom", **above)
 
 
-def label_ends(axes: "Axes", names: Sequence[str], heights: np.ndarray, inches: float, main: int | None) -> None:
+def label_ends(axes: Axes, names: Sequence[str], heights: np.ndarray, inches: float, main: int | None) -> None:
     """Names lines beside their right ends, on an axis about that tall. Where all cannot fit, the others are thinned."""
     most, (low, high) = int(inches / LINE), axes.get_ylim()
     order = [index for index in np.argsort(heights).tolist() if np.isfinite(heights[index])]
@@ -85,11 +85,11 @@ def label_ends(axes: "Axes", names: Sequence[str], heights: np.ndarray, inches: 
         )
 
 
-def _label(axes: "Axes", ticks: Ticks) -> None:
+def _label(axes: Axes, ticks: Ticks) -> None:
     axes.set_yticks(list(ticks), [label.replace("-", "−") for label in ticks.values()])
 
 
-def _draw_prices(scene: PriceScene, figure: "Figure") -> None:
+def _draw_prices(scene: PriceScene, figure: Figure) -> None:
     points, (low, high) = scene.window_set, scene.limits
     width = figure.get_figwidth()
     if scene.behind:
@@ -125,7 +125,7 @@ def _draw_prices(scene: PriceScene, figure: "Figure") -> None:
         add_key(figure, [upper, lower], colouring)
 
 
-def _mark_runs(axes: "Axes", trace: Trace, along: float) -> None:
+def _mark_runs(axes: Axes, trace: Trace, along: float) -> None:
     """Its class's marker, that far along each of the longest runs, which tells them apart in grey."""
     if (colouring := trace.colouring) and isinstance(colouring.key, Swatches) and not colouring.key.ranked:
         edges = np.flatnonzero(np.diff(colouring.codes, prepend=-1, append=-1))
@@ -137,7 +137,7 @@ def _mark_runs(axes: "Axes", trace: Trace, along: float) -> None:
             axes.plot(trace.rows[at], trace.heights[at], markersize=6, zorder=3, **style | edge)
 
 
-def _draw_trace(axes: "Axes", trace: Trace, width: float, opacity: float) -> None:
+def _draw_trace(axes: Axes, trace: Trace, width: float, opacity: float) -> None:
     """One line for each run of a colour, so that the file stays small."""
     if trace.colouring is None:
         axes.plot(trace.rows, trace.heights, color=FAINT, lw=width)
@@ -148,7 +148,7 @@ def _draw_trace(axes: "Axes", trace: Trace, width: float, opacity: float) -> Non
         axes.plot(trace.rows[part], trace.heights[part], color=colours[(start + stop) // 2], lw=width, alpha=opacity)
 
 
-def _draw_distribution(window_set: PointSet, member: int, figure: "Figure") -> None:
+def _draw_distribution(window_set: PointSet, member: int, figure: Figure) -> None:
     from matplotlib.colors import LogNorm
 
     scene = distribution_scene(window_set, 266, 61, 80, member)

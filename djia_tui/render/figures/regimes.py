@@ -66,14 +66,14 @@ def _colours(states: int) -> list[str]:
     return [*(rank_colour(label, states) for label in range(states)), _WARM_UP]
 
 
-def _add_key(figure: "Figure", names: list[str]) -> None:
+def _add_key(figure: Figure, names: list[str]) -> None:
     from matplotlib.patches import Patch
 
     patches = [Patch(color=each) for each in _colours(len(names))[:-1]]
     add_legend(figure, patches, names, side="upper")
 
 
-def _draw_price(scene: RegimeScene, forecast: ForecastScene, key: list[str], figure: "Figure") -> None:
+def _draw_price(scene: RegimeScene, forecast: ForecastScene, key: list[str], figure: Figure) -> None:
     from matplotlib.collections import LineCollection
     from matplotlib.ticker import FuncFormatter, NullFormatter
 
@@ -103,7 +103,7 @@ def _draw_price(scene: RegimeScene, forecast: ForecastScene, key: list[str], fig
     _draw_forecast(forecast, below)
 
 
-def _draw_forecast(scene: ForecastScene, axes: "Axes") -> None:
+def _draw_forecast(scene: ForecastScene, axes: Axes) -> None:
     from matplotlib.ticker import FuncFormatter
 
     rows, tint, top = np.arange(len(scene.forecast)), group_colour(2), scene.limits[1]
@@ -116,7 +116,7 @@ def _draw_forecast(scene: ForecastScene, axes: "Axes") -> None:
     axes.legend(loc="lower center", bbox_to_anchor=(0.5, 0.96), ncols=3, handlelength=1.2, columnspacing=1)
 
 
-def _draw_lanes(scene: LaneScene, figure: "Figure") -> None:
+def _draw_lanes(scene: LaneScene, figure: Figure) -> None:
     from matplotlib.collections import PolyCollection
 
     axes, states, count = figure.subplots(), len(scene.names), len(scene.series)

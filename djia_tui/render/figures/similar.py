@@ -50,7 +50,7 @@ def similar_figure(found: Similar, record: TrackRecord | None, marked: int = 0) 
     return FigureSpec(partial(_draw, found, scene, marked), " ".join(filter(None, sentences)), (7.0, 4.0))
 
 
-def _draw(found: Similar, scene: SimilarScene, marked: int, figure: "Figure") -> None:
+def _draw(found: Similar, scene: SimilarScene, marked: int, figure: Figure) -> None:
     from matplotlib.ticker import FuncFormatter
 
     axes, lines, labels = figure.subplots(), [], []

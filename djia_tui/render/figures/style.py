@@ -38,7 +38,7 @@ def colour(style: int) -> str:
 
 
 @cache
-def colour_map(scale: Scale) -> "Colormap":
+def colour_map(scale: Scale) -> Colormap:
     from matplotlib import colormaps
     from matplotlib.colors import ListedColormap
 
@@ -86,7 +86,7 @@ def colours_of(colouring: Colouring) -> np.ndarray:
     ]
 
 
-def time_axis(axes: "Axes", dates: np.ndarray, share: float = 0.85) -> None:
+def time_axis(axes: Axes, dates: np.ndarray, share: float = 0.85) -> None:
     """Labels an x axis whose positions are the rows of `dates`, and which takes about that share of the width."""
     width = share * axes.figure.bbox.width / axes.figure.dpi
     tries = (date_ticks(dates, int(more * characters_in(width))) for more in (1, 1.4, 2, 3))

@@ -27,7 +27,7 @@ class RegimeScene:
     probabilities: np.ndarray
 
     @classmethod
-    def of(cls, found: Regimes, rows: slice = slice(None)) -> "RegimeScene":
+    def of(cls, found: Regimes, rows: slice = slice(None)) -> RegimeScene:
         series, labelling = found.series, found.labelling
         values = series.values[rows]
         log = quantity_of(series.kind, values).logarithmic
@@ -55,7 +55,7 @@ class ForecastScene:
     high: np.ndarray
 
     @classmethod
-    def of(cls, found: Regimes, rows: int = RECENT) -> "ForecastScene":
+    def of(cls, found: Regimes, rows: int = RECENT) -> ForecastScene:
         """Of the last rows."""
         dates, words = found.series.dates[-rows:], found.forecast.quantity
         recent, *made = found.forecast.volatilities(slice(-rows - AHEAD, None))
@@ -79,7 +79,7 @@ class LaneScene:
     labels: np.ndarray
 
     @classmethod
-    def of(cls, found: PanelRegimes) -> "LaneScene":
+    def of(cls, found: PanelRegimes) -> LaneScene:
         first = int((found.labels != UNLABELLED).any(axis=0).argmax())
         series = tuple(member.series.name for member in found.members)
         return cls(series, found.names, found.panel.dates[first:], found.labels[:, first:])

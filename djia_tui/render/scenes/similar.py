@@ -32,7 +32,7 @@ class SimilarScene:
     horizon: int
 
     @classmethod
-    def of(cls, found: Similar, columns: int) -> "SimilarScene":
+    def of(cls, found: Similar, columns: int) -> SimilarScene:
         """Builds the scene, thinning each path to what `columns` columns can show."""
         window, rescaled = found.window, found.settings.normalise == "shape"
         squeeze = _squeeze(window, found.horizon)

@@ -118,4 +118,4 @@ def outcomes(found: Similar, record: TrackRecord | None, width: int, theme: Them
 
     warnings = (text(sentence, theme.warning) for sentence in (*found.warnings, CAVEAT))
     tried = text(record.sentence if record else "Trying it on earlier days…", theme.muted)
-    return Group(*map(line, labels, (found.typical, found.baseline)), tried, *warnings)
+    return Group(*map(line, labels, (found.typical, found.baseline), strict=True), tried, *warnings)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import ClassVar, Generic, Self, TypeVar
+from typing import ClassVar, Self
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -20,7 +20,6 @@ from textual.widgets.option_list import Option
 from djia_tui.text import printable
 from djia_tui.tui.jobs import problem_of
 
-T = TypeVar("T")
 MOST_LISTED = 300
 
 
@@ -37,7 +36,7 @@ class Answered(Message):
     run: Callable[[], object]
 
 
-class Dialog(ModalScreen[None], Generic[T]):
+class Dialog[T](ModalScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q,ctrl+p", "close")]
 
     def __init__(self, heading: str, hint: str) -> None:
@@ -90,13 +89,13 @@ class Ask(Dialog[str]):
 
 
 @dataclass(frozen=True)
-class Item(Generic[T]):
+class Item[T]:
     title: str
     value: T
     help: str = ""
 
 
-def matching(items: Sequence[Item[T]], typed: str) -> list[Item[T]]:
+def matching[T](items: Sequence[Item[T]], typed: str) -> list[Item[T]]:
     """The items that contain every typed word, best first: an exact title, then matches in the title, then help."""
     words = typed.casefold().split()
 
@@ -108,7 +107,7 @@ def matching(items: Sequence[Item[T]], typed: str) -> list[Item[T]]:
     return sorted((item for item in items if all(w in f"{item.title} {item.help}".casefold() for w in words)), key=rank)
 
 
-class Pick(Dialog[T]):
+class Pick[T](Dialog[T]):
     """A list that filters as you type. Typing q first closes it, unless a listed word begins with q."""
 
     BINDINGS: ClassVar[list[BindingType]] = [

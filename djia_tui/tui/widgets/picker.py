@@ -30,7 +30,7 @@ def listing(folder: str, typed: str) -> list[str]:
         with os.scandir(os.path.expanduser(folder) or ".") as entries:
             found = [each for each in islice(entries, MOST_SCANNED) if wanted(each.name.lower())]
             names = [f"{each.name}/" if each.is_dir() else each.name for each in found]
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return []
     offered = [name for name in names if name == typed or name.lower().endswith(("/", *SUFFIXES))]
     return sorted(

@@ -95,11 +95,11 @@ class PointSet(WindowSet, ABC):
 
     @classmethod
     @abstractmethod
-    def cut(cls, data: Dataset, grid: Grid, periods: Periods, settings: "Settings") -> Self:
+    def cut(cls, data: Dataset, grid: Grid, periods: Periods, settings: Settings) -> Self:
         """Raises InputError where the settings do not suit the rows."""
 
     @classmethod
-    def _tiled(cls, data: Dataset, grid: Grid, periods: Periods, settings: "Settings") -> Self:
+    def _tiled(cls, data: Dataset, grid: Grid, periods: Periods, settings: Settings) -> Self:
         """One after another, over the whole span."""
         rows = len(grid) - cls.rows_before
         window, notes = settings.window or default_window(rows), []
@@ -258,11 +258,11 @@ class PointSet(WindowSet, ABC):
         """The point of the same date in each series, where there are several."""
         return range(index % self.per_series, len(self), self.per_series) if len(self.names) > 1 else range(0)
 
-    def pairs_with(self, other: "PointSet") -> bool:
+    def pairs_with(self, other: PointSet) -> bool:
         """Whether `counterparts` means anything between the two."""
         return other.kind.in_time and self.grid.clock is other.grid.clock
 
-    def counterpart(self, index: int, other: "PointSet") -> int | None:
+    def counterpart(self, index: int, other: PointSet) -> int | None:
         """The other set's point of the same series and time, if it has one."""
         time, times = self.dates[index], other.grid.dates
         if not (self.pairs_with(other) and times[0] <= time <= times[-1]):

@@ -49,7 +49,7 @@ class WholeSeries(PointSet):
     )
 
     @classmethod
-    def cut(cls, data: Dataset, grid: Grid, periods: Periods, settings: "Settings") -> Self:
+    def cut(cls, data: Dataset, grid: Grid, periods: Periods, settings: Settings) -> Self:
         basket = cls._basket_in(data, grid)
         last = row_on(basket.dates, settings.as_of)
         window = settings.window or max(last, 2)

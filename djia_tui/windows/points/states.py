@@ -35,7 +35,7 @@ class States(PointSet):
     whose_figures = ", the basket"
 
     @classmethod
-    def cut(cls, data: Dataset, grid: Grid, periods: Periods, settings: "Settings") -> Self:
+    def cut(cls, data: Dataset, grid: Grid, periods: Periods, settings: Settings) -> Self:
         states = cls._tiled(data, cls._basket_in(data, grid).moving(), periods, settings)
         states.basket.require_returns(states.window)
         return replace(states, market=settings.market or "")

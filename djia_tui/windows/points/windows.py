@@ -51,7 +51,7 @@ class Windows(PointSet):
     rows_before = 0
 
     @classmethod
-    def cut(cls, data: Dataset, grid: Grid, periods: Periods, settings: "Settings") -> Self:
+    def cut(cls, data: Dataset, grid: Grid, periods: Periods, settings: Settings) -> Self:
         windows = cls._tiled(data, grid.interpolated, periods, settings)
         for name, member in zip(windows.names, windows.grids, strict=True):
             require_windows(member, windows.window, settings.normalise, name if len(windows.names) > 1 else "")

@@ -34,7 +34,7 @@ class Canvas:
         self.styles = np.zeros((self.height, self.width), np.int64)
 
     @classmethod
-    def of(cls, renderable: RenderableType, width: int) -> "Canvas":
+    def of(cls, renderable: RenderableType, width: int) -> Canvas:
         """Any Rich renderable, as tall as it needs."""
         lines = _console.render_lines(renderable, _console.options.update_width(max(1, width)), pad=False)
         canvas = cls(width, len(lines))
@@ -42,10 +42,10 @@ class Canvas:
             canvas.line(0, y, [(segment.text, from_rich(segment.style)) for segment in line])
         return canvas
 
-    def copy(self) -> "Canvas":
+    def copy(self) -> Canvas:
         return Canvas(self.width, self.height).paste(self)
 
-    def paste(self, other: "Canvas", x: int = 0, y: int = 0) -> "Canvas":
+    def paste(self, other: Canvas, x: int = 0, y: int = 0) -> Canvas:
         left, top = max(0, x), max(0, y)
         right, bottom = min(self.width, x + other.width), min(self.height, y + other.height)
         if left < right and top < bottom:
@@ -54,17 +54,17 @@ class Canvas:
             self.styles[top:bottom, left:right] = other.styles[source]
         return self
 
-    def overlay(self, other: "Canvas", allowed: np.ndarray | bool = True) -> None:
+    def overlay(self, other: Canvas, allowed: np.ndarray | bool = True) -> None:
         """Copies the non-blank cells of a canvas of the same size onto this one."""
         drawn = (other.characters != SPACE) & allowed
         np.copyto(self.characters, other.characters, where=drawn)
         np.copyto(self.styles, other.styles, where=drawn)
 
-    def padded(self) -> "Canvas":
+    def padded(self) -> Canvas:
         """With a blank column on either side."""
         return Canvas(self.width + 2, self.height).paste(self, 1)
 
-    def scrolled(self, height: int, row: int, theme: Theme, fixed: int = 0) -> "Canvas":
+    def scrolled(self, height: int, row: int, theme: Theme, fixed: int = 0) -> Canvas:
         """A page of `height` rows centred on `row`, keeping the first `fixed` rows on top. Arrows mark hidden rows."""
         top = self.top_for(height, row, fixed)
         page = Canvas(self.width, height).paste(self, 0, -top).paste(Canvas(self.width, fixed).paste(self))
@@ -78,7 +78,7 @@ class Canvas:
         """How many rows `scrolled` skips."""
         return max(0, min(row - (height + fixed) // 2, self.height - height))
 
-    def dimmed(self, theme: Theme) -> "Canvas":
+    def dimmed(self, theme: Theme) -> Canvas:
         canvas = self.copy()
         canvas.styles[:] = theme.faint
         canvas.characters[canvas.characters == ord("▀")] = ord("░")  # a heat map would become a solid wall
@@ -135,7 +135,7 @@ class Canvas:
 
     def framed(
         self, theme: Theme, title: str = "", aside: Line = (), foot: Line = (), style: int | None = None
-    ) -> "Canvas":
+    ) -> Canvas:
         """In a border that carries a title and an aside on top, and a line at the foot. The aside is never cut."""
         frame = Canvas(self.width + 2, self.height + 2)
         frame.styles[:] = theme.faint if style is None else style

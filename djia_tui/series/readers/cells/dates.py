@@ -34,7 +34,7 @@ class Dates:
     offsets: np.ndarray | None = None
     """From UTC, where the rows give them."""
 
-    def __getitem__(self, rows: np.ndarray) -> "Dates":
+    def __getitem__(self, rows: np.ndarray) -> Dates:
         return replace(self, stamps=self.stamps[rows], offsets=None if self.offsets is None else self.offsets[rows])
 
 

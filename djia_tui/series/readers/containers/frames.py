@@ -81,7 +81,7 @@ def parquet(data: bytes, name: str) -> FrameTable:
         about = pyarrow.parquet.read_metadata(io.BytesIO(data))
         sources.require_within_limit(8 * about.num_rows * about.num_columns)
         return FrameTable(pd.read_parquet(io.BytesIO(data), to_pandas_kwargs={"date_as_object": False}), name)
-    except (InputError, MemoryError):
+    except InputError, MemoryError:
         raise
     except Exception as error:  # damage shows as anything from an OSError to a KeyError in the pandas metadata
         raise InputError(f"The Parquet file is damaged ({error}). Write or download it again.") from None

@@ -35,7 +35,7 @@ def sheets(data: bytes, hidden: bool = False) -> list[TextTable]:
             if sheet.typ == SheetTypeEnum.WorkSheet and (sheet.visible != SheetVisibleEnum.Visible) == hidden
         }
         notes = [_UNSAVED] if _has_unsaved_formulas(data) else []
-    except (KeyboardInterrupt, SystemExit):
+    except KeyboardInterrupt, SystemExit:
         raise
     except BaseException as error:  # the library's Rust panics on some damaged files, and a panic is no Exception
         raise InputError(f"The workbook cannot be read ({error}). Save it again, without a password.") from None
