@@ -25,6 +25,7 @@ from djia_tui.series.panel import Dataset, Panel
 from djia_tui.series.periods import Periods, names_a_file, periods_of, seeks_changes
 from djia_tui.settings import Settings
 from djia_tui.windows.points import POINT_SETS, PointSet
+lazy from djia_tui.analysis.segmentation.periods import changes_of
 
 # Apart, so that a few large matrices cannot push out the many small pictures that took longer to make.
 _matrices = Cache(MATRIX_CACHE)
@@ -56,8 +57,6 @@ def periods(data: Dataset, settings: Settings, callback: ProgressCallback = no_c
     def find(inner: ProgressCallback) -> Periods:
         if not seeks_changes(data, choice):
             return periods_of(data, rows, choice, count)
-        from djia_tui.analysis.segmentation.periods import changes_of
-
         return changes_of(rows, count, inner)
 
     # A file may have been edited.

@@ -23,6 +23,7 @@ from djia_tui.text import listed
 from djia_tui.windows.normalise import normalisation
 from djia_tui.windows.points.windows import require_windows
 from djia_tui.windows.slicing import default_window
+lazy from djia_tui.distances.distance_profile import History, Query, distance_profiles
 
 BY_SHAPE = Settings(normalise="shape", distance="euclidean")
 """The defaults of a search."""
@@ -161,8 +162,6 @@ def similar_stretches(
 
     Of several series, the window is that of `query` or the first, and every one's history is searched.
     """
-    from djia_tui.distances.distance_profile import History, Query, distance_profiles
-
     query = data.names[0] if query is None else query
     require_one_of("query", query, data.names)
     series = known_on(data.member(query), date, settings.end)

@@ -11,6 +11,7 @@ from djia_tui.runtime.progress import Progress, ProgressCallback
 from djia_tui.series.calendar import Grid
 from djia_tui.settings import Settings
 from djia_tui.windows.normalise import normalisation, standardised
+lazy from djia_tui.distances.distance_profile import History, Query, distance_profiles
 
 FEWEST_TRIES, MOST_TRIES = 20, 400
 _ENOUGH_TRIES = 100
@@ -92,8 +93,6 @@ def walked_forward(
     callback: ProgressCallback,
 ) -> np.ndarray:
     """The volatility after each of the rows `ends`, and its two forecasts from the rows between `begin` and it."""
-    from djia_tui.distances.distance_profile import History, Query, distance_profiles
-
     moves, ends = grid.annual_moves[begin:], ends - begin
     after = moving_deviations(moves[1:], horizon)
     rescales, rule = _scales_by_span(grid, settings), normalisation(settings.normalise, grid.kind, grid.holes)

@@ -13,6 +13,7 @@ from djia_tui.errors import InputError
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 from djia_tui.settings import Settings
 from djia_tui.windows.points import PointSet
+lazy from djia_tui.analysis.chance.surrogates import Surrogates
 
 COPIES = 99
 _HOPELESS = round(SIGNIFICANT * (COPIES + 1)) - 1
@@ -95,8 +96,6 @@ def unusual_chance(points: PointSet, settings: Settings, callback: ProgressCallb
 
 
 def _reordered(points: PointSet, settings: Settings) -> Callable[[int], Source]:
-    from djia_tui.analysis.chance.surrogates import Surrogates
-
     surrogates = Surrogates(points.grid, settings)
     return lambda number: points.surrogate(surrogates, number)
 

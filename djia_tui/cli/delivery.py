@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING
 from djia_tui.cli.output import Output, progress_bar
 from djia_tui.errors import InputError
 from djia_tui.runtime.progress import ProgressCallback
+lazy from djia_tui.render.figures.output import require_width
+lazy from djia_tui.storage.files import require_free, write_files
 
 if TYPE_CHECKING:
     from djia_tui.reports.report import Report
@@ -30,9 +32,6 @@ class Delivery:
         self, make: Callable[[ProgressCallback], R], names: Collection[str] = (), inputs: Collection[str] = ()
     ) -> R:
         """`names` are the files that any such report has, and `inputs` those that it must never replace."""
-        from djia_tui.render.figures.output import require_width
-        from djia_tui.storage.files import require_free, write_files
-
         require_width(self.width)
         if self.width and not self.out:
             raise InputError("--width is that of the figure that --out writes. Add --out DIR.", "width")

@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 from typing import TYPE_CHECKING, Annotated, Any
+lazy import asyncio
 
 import typer
 
@@ -11,6 +12,13 @@ from djia_tui.cli import options as flags
 from djia_tui.errors import ChoiceNeeded, InputError
 from djia_tui.runtime.stopping import Stopped, raise_on_signals
 from djia_tui.series.series import Origin
+lazy from djia_tui.analysis import pipeline
+lazy from djia_tui.cli.invocation import Invocation
+lazy from djia_tui.cli.output import Output
+lazy from djia_tui.tui.app import Explorer
+lazy from djia_tui.tui.process import after_first_picture, exit_on_hang_up
+lazy from djia_tui.tui.session import Session
+lazy from djia_tui.tui.textual_internals import read_keys_as
 
 if TYPE_CHECKING:
     from djia_tui.render.view_state import ViewState
@@ -33,10 +41,6 @@ def explore(
     **options: Any,
 ) -> None:
     """Open the explorer. This is what runs when no command is given."""
-    from djia_tui.analysis import pipeline
-    from djia_tui.cli.invocation import Invocation
-    from djia_tui.tui.session import Session
-
     invocation = Invocation(origin, view, colour, clusters, options)
     if "-" in origin.paths:
         raise InputError("The explorer needs standard input for its keys. Name a file, or use: djia-tui run -")
@@ -56,13 +60,6 @@ def explore(
 
     os.environ.setdefault("TEXTUAL_FPS", "240")  # a key that follows a repaint waits for the next turn to paint
     # The first picture is being computed while Textual loads.
-    import asyncio
-
-    from djia_tui.cli.output import Output
-    from djia_tui.tui.app import Explorer
-    from djia_tui.tui.process import after_first_picture, exit_on_hang_up
-    from djia_tui.tui.textual_internals import read_keys_as
-
     exit_on_hang_up()
     read_keys_as(sys.stdin.encoding)
     app = Explorer(session, not light, Output(ascii).theme.ascii, after_first_picture)

@@ -6,6 +6,10 @@ from typing import Any
 from djia_tui.cli import options as flags
 from djia_tui.cli.delivery import Delivery
 from djia_tui.series.series import Origin
+lazy from djia_tui.analysis.description import describe
+lazy from djia_tui.reports.description import DescriptionReport
+lazy from djia_tui.series.loading import load
+lazy from djia_tui.settings import Settings
 
 
 @flags.origin_flags
@@ -13,10 +17,5 @@ from djia_tui.series.series import Origin
 @flags.setting_flags(("start", "end"))
 def info(origin: Origin, delivery: Delivery, **options: Any) -> None:
     """Say how a file was read: what was chosen, skipped and filled."""
-    from djia_tui.analysis.description import describe
-    from djia_tui.reports.description import DescriptionReport
-    from djia_tui.series.loading import load
-    from djia_tui.settings import Settings
-
     data = load(**asdict(origin))
     delivery.deliver(lambda _: DescriptionReport(describe(data, Settings.of(data, **options))))

@@ -6,12 +6,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+lazy from rich import progress as bars
+lazy from rich.console import Console
+
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
+lazy from djia_tui.render.terminal.parts.ascii import to_ascii
+lazy from djia_tui.render.theme import Theme
+lazy from djia_tui.reports.report import Sheet
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
-    from djia_tui.reports.report import Sheet
 
 PIPED_WIDTH = 120
 QUIET_SECONDS = 0.4
@@ -21,10 +26,6 @@ class Output:
     """Prints renderables in the colours and characters that the terminal has; plain when piped."""
 
     def __init__(self, ascii: bool = False, light: bool = False) -> None:
-        from rich.console import Console
-
-        from djia_tui.render.theme import Theme
-
         self.console = Console(highlight=False, markup=False, emoji=False)
         if not self.console.is_terminal and self.console.width == 80:
             self.console.width = PIPED_WIDTH
@@ -32,15 +33,11 @@ class Output:
 
     @property
     def sheet(self) -> Sheet:
-        from djia_tui.reports.report import Sheet
-
         console = self.console
         height = min(max(console.height - 4, 20), max(20, console.width // 3)) if console.is_terminal else 32
         return Sheet(console.width, height, self.theme)
 
     def show(self, *renderables: RenderableType) -> None:
-        from djia_tui.render.terminal.parts.ascii import to_ascii
-
         for renderable in renderables:
             with self.console.capture() as captured:
                 self.console.print(renderable)
@@ -55,9 +52,6 @@ def progress_bar() -> Iterator[ProgressCallback]:
     if not sys.stderr.isatty():
         yield no_callback
         return
-    from rich import progress as bars
-    from rich.console import Console
-
     columns = bars.TextColumn("{task.description}", markup=False), bars.BarColumn(), bars.TimeElapsedColumn()
     bar = bars.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
     task, began = bar.add_task(""), time.monotonic()

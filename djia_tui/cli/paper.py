@@ -8,6 +8,10 @@ from djia_tui.cli.delivery import Delivery
 from djia_tui.runtime.progress import ProgressCallback
 from djia_tui.series.series import Origin
 from djia_tui.settings import Settings
+lazy from djia_tui.analysis.paper.reproduction import compute_paper
+lazy from djia_tui.reports.paper import PaperReport
+lazy from djia_tui.series.loading import load
+lazy from djia_tui.storage.files import inputs_of
 
 
 @flags.unlabelled_origin_flags
@@ -15,11 +19,6 @@ from djia_tui.settings import Settings
 @flags.setting_flags(("start", "end", "periods", "period_count"))
 def paper(origin: Origin, delivery: Delivery, **options: Any) -> None:
     """Draw the paper's figures and tables; on its own data, test its claims."""
-    from djia_tui.analysis.paper.reproduction import compute_paper
-    from djia_tui.reports.paper import PaperReport
-    from djia_tui.series.loading import load
-    from djia_tui.storage.files import inputs_of
-
     asked = Settings().with_options(options)
 
     def report(callback: ProgressCallback) -> PaperReport:

@@ -9,6 +9,11 @@ from djia_tui.cli import options as flags
 from djia_tui.cli.delivery import Delivery
 from djia_tui.runtime.progress import ProgressCallback
 from djia_tui.series.series import Origin
+lazy from djia_tui.analysis.regimes.pipeline import find_regimes
+lazy from djia_tui.reports.regimes import RegimesReport, regimes_report
+lazy from djia_tui.reports.report import Report
+lazy from djia_tui.series.loading import load
+lazy from djia_tui.storage.files import inputs_of
 
 
 @flags.origin_flags
@@ -30,11 +35,6 @@ def regimes(
     ] = None,
 ) -> None:
     """Name each day's volatility regime and forecast volatility, from what was known on that day."""
-    from djia_tui.analysis.regimes.pipeline import find_regimes
-    from djia_tui.reports.regimes import RegimesReport, regimes_report
-    from djia_tui.reports.report import Report
-    from djia_tui.series.loading import load
-    from djia_tui.storage.files import inputs_of
 
     def report(callback: ProgressCallback) -> Report:
         found = find_regimes(load(**asdict(origin)), states, date, callback, max_age)

@@ -8,6 +8,12 @@ from djia_tui.cli import options as flags
 from djia_tui.cli.delivery import Delivery
 from djia_tui.runtime.progress import ProgressCallback
 from djia_tui.series.series import Origin
+lazy from djia_tui.analysis.lazy_result import on_the_spot
+lazy from djia_tui.cli.invocation import Invocation
+lazy from djia_tui.render.theme import Theme
+lazy from djia_tui.reports.analysis import AnalysisReport
+lazy from djia_tui.reports.study import Study
+lazy from djia_tui.storage.view_json import files_read
 
 
 @flags.origin_flags
@@ -23,13 +29,6 @@ def run(
     **options: Any,
 ) -> None:
     """Print one analysis: its plot and tables."""
-    from djia_tui.analysis.lazy_result import on_the_spot
-    from djia_tui.cli.invocation import Invocation
-    from djia_tui.render.theme import Theme
-    from djia_tui.reports.analysis import AnalysisReport
-    from djia_tui.reports.study import Study
-    from djia_tui.storage.view_json import files_read
-
     invocation = Invocation(origin, view, colour, clusters, options)
 
     def report(callback: ProgressCallback) -> AnalysisReport:

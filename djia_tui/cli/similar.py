@@ -11,6 +11,10 @@ from djia_tui.cli.delivery import Delivery
 from djia_tui.runtime.progress import ProgressCallback
 from djia_tui.series.series import Origin
 from djia_tui.settings import Settings
+lazy from djia_tui.analysis.lazy_result import on_the_spot
+lazy from djia_tui.reports.similar import SimilarReport
+lazy from djia_tui.series.loading import load
+lazy from djia_tui.storage.files import inputs_of
 
 
 @flags.unlabelled_origin_flags
@@ -31,10 +35,6 @@ def similar(
     **options: Any,
 ) -> None:
     """Find earlier stretches like a given one, and what followed them."""
-    from djia_tui.analysis.lazy_result import on_the_spot
-    from djia_tui.reports.similar import SimilarReport
-    from djia_tui.series.loading import load
-    from djia_tui.storage.files import inputs_of
 
     def report(callback: ProgressCallback) -> SimilarReport:
         data = load(**asdict(origin))

@@ -10,6 +10,8 @@ from djia_tui.cli.options import delivery_flags, setting_flags, unlabelled_origi
 from djia_tui.errors import InputError
 from djia_tui.measures import MEASURES
 from djia_tui.series.series import Origin
+lazy from djia_tui.reports.sweep import SweepReport
+lazy from djia_tui.storage.resumable_sweep import sweep as run_sweep
 
 Chance = Annotated[bool, typer.Option("--chance", help="Test each series and distance against shuffled copies.")]
 Sort = Annotated[
@@ -45,9 +47,6 @@ def sweep(
 
     Several series are swept one by one, unless --objects takes them together.
     """
-    from djia_tui.reports.sweep import SweepReport
-    from djia_tui.storage.resumable_sweep import sweep as run_sweep
-
     options |= {name: value for name, value in vars(origin).items() if name not in ("path", "labels")}
     options |= {"chance": chance, "sort": sort, "resume": resume, "scheduler": scheduler}
     options |= {"out": delivery.out, "overwrite": delivery.overwrite}

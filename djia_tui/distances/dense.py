@@ -17,6 +17,7 @@ from djia_tui.distances.tiles import Pairwise, Tile, lower_strips, lower_tiles
 from djia_tui.errors import InputError, require_one_of
 from djia_tui.runtime.blocks import BLOCK_WORK, each_block, row_blocks, threads
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
+lazy from djia_tui.distances.kernels import mirror
 
 MOST_DENSE = 20_000
 _STAGE = "Distances"
@@ -133,8 +134,6 @@ def metric(name: str) -> Callable[[np.ndarray], Pairwise]:
 
 def _matrix(windows: np.ndarray, name: str, callback: ProgressCallback) -> np.ndarray:
     callback(Progress(_STAGE, 0.0))
-    from djia_tui.distances.kernels import mirror
-
     n, length = windows.shape
     between = metric(name)(windows)
     matrix = np.empty((n, n), matrix_dtype(n))

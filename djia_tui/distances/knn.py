@@ -7,6 +7,7 @@ from djia_tui.distances.protocol import NeighbourGraph
 from djia_tui.errors import InputError
 from djia_tui.runtime.blocks import each_block, row_blocks
 from djia_tui.runtime.progress import ProgressCallback, no_callback
+lazy from djia_tui.distances.selection import select_nearest
 
 _MOST_BY_INSERTION = 250  # insertion takes time in k², so more neighbours than this are found by partitioning
 
@@ -35,8 +36,6 @@ def nearest(
 
 def nearest_in(rows: np.ndarray, excluded: np.ndarray, k: int) -> NeighbourGraph:
     """The k nearest in each of some rows of a matrix. Row i may not choose from `range(*excluded[i])`."""
-    from djia_tui.distances.selection import select_nearest
-
     indices, kept = np.full((len(rows), k), -1), np.full((len(rows), k), np.inf, rows.dtype)
     if k > _MOST_BY_INSERTION:
         for i, (row, (first, stop)) in enumerate(zip(rows, excluded, strict=True)):

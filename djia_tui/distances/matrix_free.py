@@ -16,6 +16,7 @@ from djia_tui.errors import InputError
 from djia_tui.runtime.blocks import each_block, row_blocks
 from djia_tui.runtime.cache import Cache
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
+lazy from djia_tui.distances.nn_descent import LINKS, NeighbourSearch
 
 _SAMPLE = 500
 _COLUMNS = 512
@@ -69,8 +70,6 @@ class MatrixFreeDistances:
     def neighbours(
         self, k: int, callback: ProgressCallback = no_callback, excluded: np.ndarray | None = None
     ) -> NeighbourGraph:
-        from djia_tui.distances.nn_descent import LINKS, NeighbourSearch
-
         require_neighbours(k, len(self))
         ranges = only_themselves(np.arange(len(self))) if excluded is None else excluded
         kept = min(max(k, LINKS + 1), len(self) - 1)

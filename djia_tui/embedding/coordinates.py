@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+lazy from scipy.linalg import orthogonal_procrustes
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,8 +25,6 @@ class Coordinates:
 
     def turn_towards(self, targets: np.ndarray) -> np.ndarray:
         """The orthogonal Procrustes matrix."""
-        from scipy.linalg import orthogonal_procrustes
-
         dims = self.points.shape[1]
         targets = np.pad(targets, ((0, 0), (0, dims)))[:, :dims]
         ours, theirs = (points - points.mean(0) for points in (self.points, targets))

@@ -17,6 +17,7 @@ from djia_tui.errors import InputError, require_one_of
 from djia_tui.methods import MAPS
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 from djia_tui.settings import converted
+lazy from djia_tui.embedding.quality import estimated_rank_errors, map_neighbours, rank_errors, stress
 
 NEIGHBOURS = 5
 """How many neighbours the measures judge."""
@@ -64,7 +65,6 @@ class Embedding:
 
     def neighbours(self, k: int = NEIGHBOURS, callback: ProgressCallback = no_callback) -> np.ndarray:
         """Each point's nearest others on the map, as N×min(k, N − 1) indices."""
-        from djia_tui.embedding.quality import map_neighbours
 
         def find() -> np.ndarray:
             return read_only(map_neighbours(self.points, min(k, len(self.points) - 1), callback))
@@ -76,8 +76,6 @@ class Embedding:
 
     def distortion(self, callback: ProgressCallback = no_callback) -> np.ndarray:
         """How badly each point's neighbours are misplaced, from 0 to 1: its part in trustworthiness and continuity."""
-        from djia_tui.embedding.quality import estimated_rank_errors
-
         if (errors := self._rank_errors(callback)) is None:
             return np.zeros(len(self.points))
         if errors.shape[1] < len(self.points):
@@ -96,8 +94,6 @@ class Embedding:
             errors = self._rank_errors(callback)
             return None if errors is None else 1 - errors[_RANK_MEASURES.index(name)].mean()
 
-        from djia_tui.embedding.quality import stress
-
         sammon, free_scale = name == "sammon_stress", self.record.fit.free_scale
         root, share = self._once(
             (stress, sammon), lambda: stress(self._distances, self.points, sammon, free_scale, callback)
@@ -107,8 +103,6 @@ class Embedding:
         return share if sammon or share is None else math.sqrt(share)
 
     def _rank_errors(self, callback: ProgressCallback) -> np.ndarray | None:
-        from djia_tui.embedding.quality import rank_errors
-
         if len(self.points) <= 2 * NEIGHBOURS or not self._distances.row(0).any():
             return None
         return self._once(rank_errors, lambda: rank_errors(self._distances, self.points, NEIGHBOURS, callback))

@@ -6,6 +6,7 @@ import numpy as np
 
 from djia_tui.distances.protocol import Distances
 from djia_tui.runtime.progress import Progress, ProgressCallback
+lazy from djia_tui.embedding.mds.classical import principal_coordinates
 
 _CLASSICAL_LANDMARKS = 64
 _RANDOM_LANDMARKS = 8
@@ -32,8 +33,6 @@ def initial_points(
 
 
 def _classical_places(matrix: np.ndarray, dims: int, callback: ProgressCallback) -> np.ndarray:
-    from djia_tui.embedding.mds.classical import principal_coordinates
-
     # Capping the largest tenth keeps a few huge distances from deciding the axes.
     ceiling = float(np.sort(matrix, axis=None)[int(0.9 * matrix.size)])
     places = principal_coordinates(matrix, dims, callback, ceiling or None)

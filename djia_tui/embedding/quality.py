@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 
 import numpy as np
+lazy from scipy.spatial import KDTree
 
 from djia_tui.distances.kernels import squared_gaps
 from djia_tui.distances.knn import nearest_in, only_themselves
@@ -95,8 +96,6 @@ def _sample(distances: Distances, size: int) -> np.ndarray:
 
 
 def _by_kd_tree(points: np.ndarray, k: int, callback: ProgressCallback) -> np.ndarray:
-    from scipy.spatial import KDTree
-
     # A k-d tree takes quadratic time on points that coincide, so they are parted by less than could ever be seen.
     parted = points * unit_scale(np.abs(points).max()) + np.random.default_rng(0).normal(0, 1e-12, points.shape)
     tree = KDTree(parted, balanced_tree=False)

@@ -15,6 +15,8 @@ from djia_tui.hierarchy.newick import newick
 from djia_tui.hierarchy.record import TreeRecord
 from djia_tui.methods import TREES
 from djia_tui.runtime.progress import ProgressCallback, no_callback
+lazy from djia_tui.hierarchy import cophenetic
+lazy from djia_tui.hierarchy.silhouette import mean_silhouettes
 
 MOST_SUGGESTED = 20
 NO_STRUCTURE = 1e-9  # a silhouette that only rounding lifts above zero
@@ -37,10 +39,7 @@ def cluster(
 
 
 class Tree:
-    """Nodes are numbered as in SciPy: the leaves are 0…N-1, children come before parents, and the root is 2N-2.
-
-    Methods import `cophenetic` and `silhouette` late, because those import numba.
-    """
+    """Nodes are numbered as in SciPy: the leaves are 0…N-1, children come before parents, and the root is 2N-2."""
 
     measure_names = ("cophenetic",)
 
@@ -86,8 +85,6 @@ class Tree:
 
     def suggested_cut(self, callback: ProgressCallback = no_callback) -> tuple[int, float] | None:
         """The number of clusters with the best mean silhouette, and that score; None if no cut scores above zero."""
-        from djia_tui.hierarchy.silhouette import mean_silhouettes
-
         measured = self.record.measured
         if "cut" not in measured:
             cuts = [self.cut(k) for k in range(2, min(MOST_SUGGESTED, self.size - 1) + 1)]
@@ -99,22 +96,16 @@ class Tree:
 
     def cophenetic(self) -> np.ndarray:
         """The N×N tree distances: the height at which two leaves join or, for `nj`, the length of their path."""
-        from djia_tui.hierarchy import cophenetic
-
         return cophenetic.all_distances(cophenetic.paths_of(self.record))
 
     def pair_distances(self, i: ArrayLike, j: ArrayLike) -> np.ndarray:
         """`cophenetic()[i, j]`, without that matrix."""
-        from djia_tui.hierarchy import cophenetic
-
         return cophenetic.pair_distances(
             cophenetic.paths_of(self.record), np.asarray(i, np.intp), np.asarray(j, np.intp)
         )
 
     def neighbours(self, k: int = 5, callback: ProgressCallback = no_callback) -> np.ndarray:
         """Each leaf's min(k, N - 1) nearest by tree distance. Ties are broken by a seeded draw."""
-        from djia_tui.hierarchy import cophenetic
-
         measured, key = self.record.measured, f"{k} neighbours"
         if key not in measured:
             measured[key] = read_only(
@@ -126,8 +117,6 @@ class Tree:
         require_one_of("measure", name, self.measure_names)
         measured = self.record.measured
         if name not in measured:
-            from djia_tui.hierarchy import cophenetic
-
             measured[name] = cophenetic.correlation(cophenetic.paths_of(self.record), self._distances, callback)
         return measured[name]
 

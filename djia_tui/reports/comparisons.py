@@ -96,8 +96,8 @@ COMPARISONS = {
         varying("distance", PAPER_DISTANCES),
     ),
     "distances": Comparison(
-        "all 11",
-        "All eleven. 'like first' is the share of neighbours shared with the first.",
+        "all distances",
+        "Every distance. 'like first' is the share of neighbours shared with the first.",
         varying("distance", SPECS["distance"].usual),
     ),
     "normalisations": Comparison(

@@ -12,6 +12,7 @@ from djia_tui.render.terminal.parts.canvas import Canvas
 from djia_tui.render.theme import Theme
 from djia_tui.runtime.blocks import threads
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
+lazy from djia_tui.runtime.children import in_children
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -52,8 +53,6 @@ class Exhibit:
         tasks = [partial(_drawn, figure_files, spec, stem, self.formats, width) for stem, spec in self.figures.items()]
         results = []
         if apart or processes > 1:
-            from djia_tui.runtime.children import in_children
-
             results = in_children(tasks, processes, stage, callback)
         else:
             for task in tasks:

@@ -19,6 +19,8 @@ from djia_tui.render.figures.regimes import lanes_figure, regimes_figure
 from djia_tui.render.figures.similar import similar_figure
 from djia_tui.reports import report_of
 from djia_tui.reports.study import Study
+lazy from djia_tui.render.theme import Theme
+lazy from djia_tui.reports.analysis import AnalysisReport
 
 if TYPE_CHECKING:
     from djia_tui.render.figures.manuscript import ManuscriptFigure
@@ -59,9 +61,6 @@ class Analysis(Result, Drawable):
 
     def to_dict(self) -> dict[str, Any]:
         """What `run --json` prints."""
-        from djia_tui.render.theme import Theme
-        from djia_tui.reports.analysis import AnalysisReport
-
         return AnalysisReport(self.study, Theme()).to_dict()
 
     def _spec(self) -> FigureSpec:

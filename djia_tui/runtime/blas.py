@@ -4,6 +4,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
+lazy from threadpoolctl import threadpool_limits
+
 _lock, _limits, _users = threading.Lock(), ExitStack(), 0
 
 
@@ -13,8 +15,6 @@ def one_blas_thread() -> Iterator[None]:
 
     The limit applies to the whole process, so it is lifted only when the last thread leaves.
     """
-    from threadpoolctl import threadpool_limits
-
     global _users
     with _lock:
         if not _users:

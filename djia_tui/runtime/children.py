@@ -14,6 +14,8 @@ from contextlib import closing, suppress
 from multiprocessing.connection import Connection, Pipe
 from queue import SimpleQueue
 
+lazy import cloudpickle
+
 from djia_tui.runtime.progress import Progress, ProgressCallback
 from djia_tui.runtime.threads import side_by_side
 
@@ -54,8 +56,6 @@ class _Runner:
 
     def run[T](self, task: Callable[[], T], callback: ProgressCallback) -> list[T]:
         """A list of the one result, or an empty one if the child could not give it."""
-        import cloudpickle
-
         arrays: list[pickle.PickleBuffer] = []
         with suppress(OSError, EOFError, TypeError, pickle.PicklingError):
             cloudpickle.dumps(task, buffer_callback=arrays.append)  # measures the arrays without copying them

@@ -7,6 +7,8 @@ import time
 import traceback
 from pathlib import Path
 
+lazy import platformdirs
+
 from djia_tui import __version__
 from djia_tui.errors import OUT_OF_MEMORY, Fault, InputError, Problem
 from djia_tui.text import printable
@@ -34,8 +36,6 @@ def explained(error: BaseException) -> Problem:
 
 
 def log_path() -> Path:
-    import platformdirs
-
     return platformdirs.user_log_path("djia-tui") / "faults.log"
 
 

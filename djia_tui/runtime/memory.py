@@ -4,6 +4,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+lazy import resource
+
+lazy import psutil
 
 from djia_tui.runtime import cgroups
 
@@ -22,10 +25,6 @@ _CGROUP_V2 = _Controller(("memory.max", "memory.high"), "memory.current", "inact
 
 def available_memory() -> int:
     """The least of what the machine, the process's cgroups and its own limits leave."""
-    import resource
-
-    import psutil
-
     room = [psutil.virtual_memory().available]
     used = psutil.Process().memory_info()
     for kind, taken in ((resource.RLIMIT_AS, used.vms), (resource.RLIMIT_DATA, getattr(used, "data", used.rss))):

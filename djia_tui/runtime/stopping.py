@@ -5,6 +5,7 @@ import signal
 import threading
 from collections.abc import Callable
 from typing import NoReturn
+lazy from concurrent.futures import ThreadPoolExecutor
 
 GRACE_SECONDS = 5
 """The time allowed for tidying up after a signal, and again for finishing a write that is under way."""
@@ -35,7 +36,6 @@ def raise_on_signals() -> None:
 
 def uninterrupted(write: Callable[[], None]) -> None:
     """Runs `write` on a thread of its own, where no signal raises anything. `leave` waits for it."""
-    from concurrent.futures import ThreadPoolExecutor
 
     def locked() -> None:
         with _writing:

@@ -10,6 +10,7 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, Literal, Protocol, overload, runtime_checkable
 
 import numpy as np
+lazy import pandas as pd
 
 from djia_tui.errors import ChoiceNeeded, InputError, require_one_of
 from djia_tui.series.bundled import SAMPLES, djia
@@ -19,6 +20,11 @@ from djia_tui.series.notes import of_members
 from djia_tui.series.panel import Dataset, Panel
 from djia_tui.series.series import Kind, Origin, Series
 from djia_tui.text import listed, printable
+lazy from djia_tui.series.readers import files, words
+lazy from djia_tui.series.readers import labels as reader
+lazy from djia_tui.series.readers.containers import formats, frames, sources
+lazy from djia_tui.series.readers.ticker import fetch
+lazy from djia_tui.series.readers.values import kinds, tidying
 
 if TYPE_CHECKING:
     from djia_tui.series.readers.tables.unread import Unread
@@ -118,8 +124,6 @@ def with_labels[Data: Dataset](
     """The data with labels from a file, a pandas Series or a dict. With None, the data as it is."""
     if labels is None:
         return data
-    from djia_tui.series.readers import labels as reader
-
     origin, given = data.origin or Origin(), _paths(labels) if isinstance(labels, str | os.PathLike) else None
     if given == "-":
         raise InputError("Labels cannot come from standard input. Name a file.", "labels")
@@ -148,8 +152,6 @@ def readings(origin: Origin) -> Iterator[Reading]:
         for path in dict.fromkeys(origin.paths):
             yield from _from_file(path, origin)
     elif origin.ticker is not None:
-        from djia_tui.series.readers.ticker import fetch
-
         for symbol in split_names(origin.ticker):
             yield _tried(own := replace(origin, ticker=symbol), partial(fetch, own))
     elif origin.sample is not None:
@@ -171,10 +173,6 @@ def as_dataset(data: Any) -> Dataset:
 
 def from_pandas(data: Any, kind: str | None = None) -> Dataset:
     """A pandas Series, all the series of a DataFrame, or an array, treated as a file's rows are."""
-    from djia_tui.series.readers import files
-    from djia_tui.series.readers.containers import formats, frames
-    from djia_tui.series.readers.values import kinds, tidying
-
     if kind is not None:
         require_one_of("kind", kind, tuple(Kind))
     found = frames.FrameTable(data) if _is_table(data) else frames.in_memory(data)
@@ -201,10 +199,6 @@ def from_pandas(data: Any, kind: str | None = None) -> Dataset:
 
 def _is_table(data: Any) -> bool:
     """Whether a dated DataFrame may be a long table, or hold a price's fields, and so needs reading as a file does."""
-    import pandas as pd
-
-    from djia_tui.series.readers import words
-
     if not isinstance(data, pd.DataFrame) or not isinstance(data.index, pd.DatetimeIndex) or data.shape[1] < 2:
         return False
     titles = [*map(str, data.columns)]
@@ -227,9 +221,6 @@ def _check(origin: Origin) -> None:
 
 
 def _from_file(given: str, origin: Origin) -> Iterator[Reading]:
-    from djia_tui.series.readers import files
-    from djia_tui.series.readers.containers import formats, sources
-
     origin, source = replace(origin, path=_absolute(given)), "Standard input" if given == "-" else given
     try:
         tables = formats.layouts(sources.contents(_absolute(given)), origin.encoding)

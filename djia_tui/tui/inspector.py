@@ -13,6 +13,8 @@ from djia_tui.render.theme import Theme
 from djia_tui.tui.jobs import if_ready
 from djia_tui.tui.pages.page import Page
 from djia_tui.tui.session import Session
+lazy from djia_tui.render.scenes.matrix import series_order
+lazy from djia_tui.render.terminal.matrix import small_heat_map
 
 ROWS_FOR_CURSOR, ROWS_FOR_ASKED = 16, 11
 """For the point with its nearest, and for each box that the user asked for. Short of room, those come first."""
@@ -106,9 +108,6 @@ class Inspector:
         self._lazy.need("facts", lambda _: window_set.facts(0))  # slow once: it computes every point's facts
         heat = None
         if (matrix := self._session.cached(window_set.own_matrix, index)) is not None:
-            from djia_tui.render.scenes.matrix import series_order  # late, to spare the first map
-            from djia_tui.render.terminal.matrix import small_heat_map
-
             order = self._lazy.need(series_order, lambda _: series_order(window_set.basket))
             heat = self._session.cached(small_heat_map, matrix, order, self._width - 4, self._theme)
         return self._box(boxes.point_box, window_set, index, heat)

@@ -12,6 +12,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from djia_tui.runtime.stopping import leave
+lazy from djia_tui.embedding.umap.process import driver
 
 
 def exit_on_hang_up() -> None:
@@ -50,8 +51,6 @@ def _favour_keys() -> None:
 
 def _warm_umap(say: Callable[[str], None]) -> None:
     """Starts umap-learn and waits for it. The status line says so only if it has to compile, which is slow."""
-    from djia_tui.embedding.umap.process import driver
-
     driver.warm_up()
     while driver.status() == "starting":
         time.sleep(0.25)

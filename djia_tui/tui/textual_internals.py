@@ -12,6 +12,7 @@ from textual.app import App
 from textual.message_pump import MessagePump
 from textual.screen import Screen
 from textual.strip import Strip
+lazy from textual.drivers import linux_driver
 
 
 class TrimmingApp[T](App[T]):
@@ -33,8 +34,6 @@ def later(pump: MessagePump, seconds: float, then: Callable[[], object]) -> asyn
 
 def read_keys_as(encoding: str) -> None:
     """Decodes keys in the terminal's encoding. Textual assumes UTF-8, and crashes on a Latin-1 accent."""
-    from textual.drivers import linux_driver
-
     vars(linux_driver)["getincrementaldecoder"] = lambda _: partial(codecs.getincrementaldecoder(encoding), "replace")
 
 

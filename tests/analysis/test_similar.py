@@ -89,7 +89,9 @@ def test_the_future_changes_nothing(normalise, row):
     dates, values, date = np.delete(whole.dates, [300, 700]), np.delete(whole.values, [300, 700]), whole.dates[row]
     later = dates > date
     # This future has negative values and weekend rows, which would change the calendar and rule out logarithms.
-    other = Series("walk", np.where(later, dates + 1, dates), np.where(later, -50 * values, values))
+    other = Series(
+        "walk", np.where(later, dates + np.timedelta64(1, "D"), dates), np.where(later, -50 * values, values)
+    )
     answers = [
         dj.similar(series, date, normalise=normalise, distance="generalized").to_dict()
         for series in (Series("walk", dates, values), other, Series("walk", dates[~later], values[~later]))

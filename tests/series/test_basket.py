@@ -46,7 +46,7 @@ def test_a_given_start_leaves_out_what_begins_later_but_forgives_a_holiday():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda dates: dates + 5000, "Fewer than two"),
+        (lambda dates: dates + np.timedelta64(5000, "D"), "Fewer than two"),
         (lambda dates: np.arange(len(dates)), "some have none"),
     ],
 )
@@ -57,7 +57,7 @@ def test_series_with_no_calendar_in_common_are_refused_with_the_cause(change, me
 
 def test_intraday_series_at_other_times_are_refused_and_beside_a_daily_one_give_their_closes():
     hours = np.datetime64("2000-01-03T00:00") + np.arange(2400) * np.timedelta64(60, "m")
-    hourly, later = (replace(walk(2400, seed, f"h{seed}"), dates=hours + seed) for seed in (0, 1))
+    hourly, later = (replace(walk(2400, seed, f"h{seed}"), dates=hours + np.timedelta64(seed, "m")) for seed in (0, 1))
     with pytest.raises(dj.InputError, match="only 0 dates in common"):
         basket_of(panel(hourly, later))
     basket = basket_of(panel(hourly, walk(50, 2, "daily")))

@@ -114,9 +114,7 @@ def test_the_sample():
     assert (len(panel.names), str(panel.dates[0]), panel.members[0].values[0]) == (17, "1999-01-04", 1.1789)
     assert load(**asdict(panel.members[1].origin)).name == "JPY"
     assert load(sample="currencies", column="usd,HKD").names == ("USD", "HKD")
-    code = (
-        "import sys; from djia_tui.series.loading import *; load(sample='currencies'); print('pandas' in sys.modules)"
-    )
+    code = "import sys, djia_tui as dj; dj.load(sample='currencies'); print('pandas' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["False"]
 
 

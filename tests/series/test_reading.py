@@ -229,7 +229,7 @@ def test_the_origin_reads_it_again_from_anywhere(tmp_path, monkeypatch):
 
 
 def test_the_bundled_series_needs_no_pandas():
-    code = "import sys; from djia_tui.series.loading import *; print(load().name, 'pandas' in sys.modules)"
+    code = "import sys; from djia_tui.series.loading import load; print(load().name, 'pandas' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["DJIA", "False"]
 
 

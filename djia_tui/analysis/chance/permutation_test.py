@@ -15,6 +15,8 @@ from djia_tui.series.panel import Dataset, Panel
 from djia_tui.series.series import Series
 from djia_tui.settings import Settings
 from djia_tui.windows.points import PointSet
+lazy from djia_tui.analysis.chance.memory_statistic import MemoryStatistic
+lazy from djia_tui.analysis.chance.surrogates import Surrogates
 
 FEWEST_WINDOWS = 6
 
@@ -117,8 +119,6 @@ class Chance:
 
 def shuffled_copy(data: Dataset, settings: Settings, number: int) -> Dataset:
     """A copy of the span with its moves in another order, numbered from 1 as in the test of memory."""
-    from djia_tui.analysis.chance.surrogates import Surrogates
-
     grid, title = pipeline.points(data, settings.changed(method=None)).grid, f"shuffled {number}"
     surrogates, names = Surrogates(grid, settings), grid.names_or(title)
     members = tuple(
@@ -130,9 +130,6 @@ def shuffled_copy(data: Dataset, settings: Settings, number: int) -> Dataset:
 
 def memory_test(whole: PointSet, settings: Settings, callback: ProgressCallback = no_callback) -> Chance:
     """The real series and every copy are measured on the same sample, so p is as true for a sample as for all."""
-    from djia_tui.analysis.chance.memory_statistic import MemoryStatistic
-    from djia_tui.analysis.chance.surrogates import Surrogates
-
     _require_enough(whole)
     callback(Progress(_STAGE, 0.0))
     points = _few_series(whole, settings.seed)

@@ -10,6 +10,7 @@ from djia_tui.embedding.embedding import NEIGHBOURS
 from djia_tui.runtime.progress import Progress, ProgressCallback
 from djia_tui.settings import Settings
 from djia_tui.windows.points import PointSet
+lazy from djia_tui.analysis.chance.surrogates import Surrogates
 
 _PAIRS, _FEWEST_COPIES, _MOST_COPIES = 10_000_000, 3, 49
 """The copies are as many as have about `_PAIRS` pairs of windows in all, within these bounds."""
@@ -26,8 +27,6 @@ class Baselines:
 
 
 def baselines_of(points: PointSet, settings: Settings, callback: ProgressCallback) -> Baselines:
-    from djia_tui.analysis.chance.surrogates import Surrogates
-
     def report(_: Progress) -> None:
         callback(Progress("Shuffling"))
 

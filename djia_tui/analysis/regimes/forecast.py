@@ -19,6 +19,7 @@ from djia_tui.analysis.regimes.skill import ForecastSkill, forecast_skill
 from djia_tui.runtime.progress import ProgressCallback, no_callback
 from djia_tui.series.quantity import LEVELS, PRICES, Quantity
 from djia_tui.series.series import Kind, Series
+lazy from djia_tui.analysis.regimes import har
 
 EWMA_DECAY = 0.94
 """RiskMetrics' choice for daily data, and the usual rival."""
@@ -93,8 +94,6 @@ class Forecast:
 
 def forecast_of(series: Series, squares: np.ndarray, callback: ProgressCallback = no_callback) -> Forecast:
     """It is fitted when the regimes are, and on the same moves, but that an unchanged value counts as no move."""
-    from djia_tui.analysis.regimes import har  # late, as it loads numba
-
     values, levels = series.values, series.kind is Kind.LEVELS
     signs = np.append(0, (values[1:] > values[:-1]).astype(int) - (values[1:] < values[:-1]))
     # It outlasts the labels' peg, as files fill a fortnight's holiday with the last close.

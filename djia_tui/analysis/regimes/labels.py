@@ -11,6 +11,7 @@ from djia_tui.errors import InputError
 from djia_tui.runtime.cache import Cache
 from djia_tui.runtime.progress import Progress, ProgressCallback, no_callback
 from djia_tui.series.series import Series
+lazy from djia_tui.analysis.regimes.walk_forward import sticky_labels, walk_forward
 
 USUAL_STATES = 3
 NAMES = {
@@ -51,8 +52,6 @@ def labelling_of(series: Series, states: int = USUAL_STATES, callback: ProgressC
         raise InputError(f"states must be a whole number from {min(NAMES)} to {max(NAMES)}, not {states!r}.", "states")
 
     def compute(inner: ProgressCallback) -> Labelling:
-        from djia_tui.analysis.regimes.walk_forward import sticky_labels, walk_forward
-
         squares = squared_moves(series)
         probabilities = walk_forward(squares, states, inner)
         probabilities[(rows_unchanged(series.values) >= PEGGED) & ~np.isnan(probabilities[:, 0])] = np.eye(states)[0]

@@ -2,9 +2,10 @@
 
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
+lazy import pandas as pd
 
 from djia_tui.analysis.regimes.forecast import Forecast
 from djia_tui.analysis.regimes.labels import NAMES, USUAL_STATES, Labelling, forecast_for, labelling_of
@@ -24,9 +25,6 @@ from djia_tui.series.labels import Labels
 from djia_tui.series.quantity import SHORTEST_ANNUALISED
 from djia_tui.series.series import Series
 from djia_tui.series.summary import Summary, summarise, volatility_of
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 FORECAST_COLUMNS = ("forecast", "forecast_low", "forecast_high")
 
@@ -311,8 +309,6 @@ def regimes_of(series: Series, states: int = USUAL_STATES, callback: ProgressCal
 
 def dated_frame(dates: np.ndarray, columns: dict[str, np.ndarray], names: tuple[str, ...]) -> pd.DataFrame:
     """Columns of labels, as names."""
-    import pandas as pd
-
     words = pd.array(names, dtype="str")
     named = {column: words.take(labels, allow_fill=True) for column, labels in columns.items()}
     return pd.DataFrame(named, pd.Index(dates, name=clock_of(dates).noun))

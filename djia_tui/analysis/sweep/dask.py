@@ -10,6 +10,8 @@ from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Any
 
+lazy from distributed import KilledWorker
+
 from djia_tui import __version__
 from djia_tui.analysis.sweep.tasks import Executor, NumberedRow, SweepTask, Work, rows_of
 from djia_tui.errors import InputError
@@ -59,8 +61,6 @@ def connected(address: str) -> Iterator[Executor]:
 
 
 def _rows_from(client: Any, work: Work, callback: ProgressCallback) -> Iterator[NumberedRow]:
-    from distributed import KilledWorker
-
     finished: SimpleQueue[Any] = SimpleQueue()
     sent: dict[Dataset, Any] = {}
     pending: dict[str, Any] = {}

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+lazy from sklearn.decomposition import KernelPCA
 
 from djia_tui.distances.matrices import largest, read_only, unit_scale
 from djia_tui.distances.protocol import Distances
@@ -37,8 +38,6 @@ def classical(distances: Distances, *, dims: int, callback: ProgressCallback) ->
 
 def _triangulated(landmarks: Landmarks, dims: int, callback: ProgressCallback) -> np.ndarray:
     """Landmark MDS (de Silva and Tenenbaum, 2004), which is kernel PCA with the kernel −d²/2."""
-    from sklearn.decomposition import KernelPCA
-
     scale, model = unit_scale(landmarks.matrix.max()), KernelPCA(dims, kernel="precomputed", eigen_solver="dense")
 
     def place(rows: np.ndarray) -> np.ndarray:

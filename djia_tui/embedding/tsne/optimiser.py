@@ -16,6 +16,7 @@ from djia_tui.embedding.tsne.gradient import add_attraction, exact_repulsion
 from djia_tui.runtime.blocks import threads
 from djia_tui.runtime.jit import kernel
 from djia_tui.runtime.progress import Progress, ProgressCallback
+lazy from djia_tui.embedding.tsne.barnes_hut import barnes_hut_repulsion, cell_tree
 
 STEPS_PER_LOSS = 10
 _STEPS, _MORE_STEPS, _MANY_POINTS = 261, 401, 5000
@@ -125,8 +126,6 @@ def _descend_by_barnes_hut(
     state: OptimiserState, edges: Edges, plan: np.ndarray, losses: np.ndarray, report: Callable[[int], None]
 ) -> None:
     """On every core: the attraction is summed while the tree is built, and then the tree's blocks are shared out."""
-    from djia_tui.embedding.tsne.barnes_hut import barnes_hut_repulsion, cell_tree
-
     tasks = min(2 + len(state.stiffness) // _POINTS_PER_TASK, _MOST_TASKS)
     pool, reported = ThreadPoolExecutor(threads(), "t-SNE"), 0.0
 

@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
+lazy from matplotlib.colors import LogNorm
 
 from djia_tui.render.figures.layout import is_narrow
 from djia_tui.render.figures.output import FigureSpec
@@ -30,8 +31,6 @@ def diagnostics_figure(plots: Sequence[Plot]) -> FigureSpec:
 
 
 def _draw(plots: Sequence[Plot], figure: Figure) -> None:
-    from matplotlib.colors import LogNorm
-
     if stacked := is_narrow(figure):
         figure.set_figheight(0.55 * figure.get_figwidth() * len(plots))
     panels = figure.subplots(*((len(plots), 1) if stacked else (1, len(plots))), squeeze=False).ravel()

@@ -6,6 +6,9 @@ from contextlib import suppress
 from itertools import chain
 from typing import Any
 
+lazy from matplotlib import font_manager
+lazy from matplotlib.font_manager import findSystemFonts, fontManager
+
 _PREFERRED = {
     "HANGUL": ("Noto Sans CJK KR", "Apple SD Gothic Neo"),
     "HIRAGANA": ("Noto Sans CJK JP", "Hiragino Sans"),
@@ -18,7 +21,6 @@ _UNUSABLE = ("Last Resort", "LastResort", "Emoji")  # boxes, and bitmaps
 
 def fallback_fonts(characters: Set[str]) -> tuple[list[str], set[str]]:
     """The installed families that the characters need, and the characters that none of them has."""
-    from matplotlib import font_manager
 
     def without(font: Any, wanted: Set[str]) -> set[str]:
         with suppress(OSError, RuntimeError, ValueError):  # a font that has gone, or is damaged
@@ -54,8 +56,6 @@ def _scripts(characters: Iterable[str]) -> set[str]:
 
 def _installed(characters: Set[str]) -> list[str]:
     """Upright families of a normal weight, the best for these characters first."""
-    from matplotlib.font_manager import fontManager
-
     names = {font.name for font in fontManager.ttflist if font.style == "normal" and font.weight in (400, "normal")}
     usable = sorted(name for name in names if not any(word in name for word in _UNUSABLE))
     scripts = _scripts(characters)
@@ -65,8 +65,6 @@ def _installed(characters: Set[str]) -> list[str]:
 
 def _newly_installed(characters: Set[str]) -> Iterator[str]:
     """Matplotlib lists the fonts once, and would never see one that was installed on our advice."""
-    from matplotlib.font_manager import findSystemFonts, fontManager
-
     before = set(_installed(characters))
     for path in set(findSystemFonts()) - {font.fname for font in fontManager.ttflist}:
         with suppress(OSError, RuntimeError, ValueError):

@@ -3,6 +3,10 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+lazy from matplotlib.cm import ScalarMappable
+lazy from matplotlib.colors import Normalize
+lazy from matplotlib.lines import Line2D
+
 from djia_tui.render.colouring import Colouring, Ramp
 from djia_tui.render.figures.layout import grow, is_narrow
 from djia_tui.render.figures.style import class_style, colour_map
@@ -20,10 +24,6 @@ _ENTRY, _HANDLE, _ROW = 1.7, 0.27, 1.2 * LINE  # in inches
 
 def add_key(figure: Figure, axes: Any, colouring: Colouring, **placing: Any) -> None:
     """Adds a legend for classes, or a colour bar for a ramp. The bar is pointed at an end where values are clipped."""
-    from matplotlib.cm import ScalarMappable
-    from matplotlib.colors import Normalize
-    from matplotlib.lines import Line2D
-
     key, title = colouring.key, colouring.title if colouring.own else colouring.title.capitalize()
     if not isinstance(key, Ramp):
         if len(key.names) < 2 and not colouring.own:

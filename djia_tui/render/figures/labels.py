@@ -5,6 +5,8 @@ from itertools import combinations, product
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+lazy from matplotlib.lines import Line2D
+lazy from mpl_toolkits.mplot3d.proj3d import proj_transform
 
 from djia_tui.render.figures.layout import settle
 from djia_tui.render.figures.style import INK, MUTED
@@ -38,8 +40,6 @@ def draw_labels(figure: Figure, panels: Sequence[tuple[Any, MapScene]]) -> None:
 
 def _on_page(axes: Any, places: np.ndarray) -> np.ndarray:
     """As shares of the panel's width and height."""
-    from mpl_toolkits.mplot3d.proj3d import proj_transform
-
     flat = np.column_stack(proj_transform(*places.T, axes.get_proj())[:2]) if axes.name == "3d" else places
     return (axes.transData - axes.transAxes).transform(flat)
 
@@ -57,8 +57,6 @@ def _leave_room_for_title(axes: Any) -> None:
 
 
 def _label_panel(axes: Any, scene: MapScene) -> None:
-    from matplotlib.lines import Line2D
-
     shares = _on_page(axes, scene.points)
     cells = axes.bbox.size * 72 / axes.figure.dpi / CELL
     taken = np.zeros(cells.astype(int)[::-1] + 1, bool)

@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from string import ascii_lowercase
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+lazy from matplotlib.colors import to_rgba
+lazy from mpl_toolkits.axes_grid1.anchored_artists import AnchoredSizeBar
 
 from djia_tui.analysis.lazy_result import LazyResult
 from djia_tui.formatting import measure
@@ -43,17 +46,13 @@ def map_figure(lazy: LazyResult, view: ViewState) -> FigureSpec:
     scene, own = _filling(lettered(scene_of(lazy, view))), lazy.result.own_measure
     settings, camera = lazy.settings, view.camera
     method, score = METHODS[settings.method], f"{MEASURES[own].title} {measure(lazy.measure(own))}"
-
-    def draw(figure: Figure) -> None:
-        axes = _draw_map(figure, (1, 1, 1), scene, method.title, camera, figure.get_figwidth())
-        add_key(figure, axes, scene.colouring, pad=0.08 if axes.name == "3d" else 0.02)
-        draw_labels(figure, [(axes, scene)])
-
     what = f"{method.title} map" if scene.coordinates.parents is None else method.title
     opening = f"{what} of {len(scene.points):,} {scene.window_set.kind.title} ({score})."
     limits = ["The gaps between groups, and their sizes, mean little."] if settings.method in ("tsne", "umap") else []
     sentences = opening, mark_sentences(scene.window_set, settings, "point")[0], *_reading([scene]), *limits
-    return FigureSpec(draw, " ".join(sentences), (WIDTH, _height(scene.coordinates.nodes)))
+    return FigureSpec(
+        partial(_draw_one, scene, method.title, camera), " ".join(sentences), (WIDTH, _height(scene.coordinates.nodes))
+    )
 
 
 def grid_figure(facets: Sequence[Facet], camera: Camera, opening: str) -> FigureSpec:
@@ -61,33 +60,41 @@ def grid_figure(facets: Sequence[Facet], camera: Camera, opening: str) -> Figure
     scenes = [lettered(facet.scene) for facet in facets]
     names = [f"({ascii_lowercase[index % 26]})" for index in range(len(facets))]
     titles = [facet.title.replace(" · ", ", ") for facet in facets]
-
-    def draw(figure: Figure) -> None:
-        columns, narrow = _columns(len(scenes), is_narrow(figure)), is_narrow(figure)
-        rows, side = -(-len(scenes) // columns), (figure.get_figwidth() - (0.05 if narrow else 0.8)) / columns
-        solid = any(scene.points.shape[1] == 3 for scene in scenes)
-        margin = 0.04 if solid and side > TICKED else 0.0  # the layout leaves no room for a box's upright title
-        figure.set_layout_engine("constrained", wspace=0.02 + 2 * margin, rect=(margin, 0.01, 1 - margin, 0.99))
-        size, room = SMALL if side < TICKED else SMALL + 1, side - (0.15 if side < TICKED else 0.7)
-        short = distinct(titles, 2 * characters_in(room, size))
-        headings = [wrapped(f"{name} {title}", room, size, 3) for name, title in zip(names, short, strict=True)]
-        lines = max(heading.count("\n") for heading in headings) + 1
-        figure.set_figheight(rows * (min(side, 5.4) * 0.9 + LINE * lines + 0.05))
-        panels = []
-        for index, (scene, heading) in enumerate(zip(scenes, headings, strict=True)):
-            panels.append(axes := _draw_map(figure, (rows, columns, index + 1), scene, "", camera, side))
-            axes.set_title(heading, loc="left", fontsize=size, pad=3, y=1)
-        placing = {"shrink": min(0.8, 3.2 / (rows * side)), "fraction": 0.03, "pad": 0.04 if margin else 0.02}
-        add_key(figure, panels, _keyed(scenes).colouring, **placing)
-        draw_labels(figure, list(zip(panels, scenes, strict=True)))
-
     listed = (
         f"{name} {facet.title.replace(' · ', ', ')}: N = {len(facet.scene.points):,}, "
         f"{MEASURES[facet.measure[0]].title} {measure(facet.measure[1])}"
         for name, facet in zip(names, facets, strict=True)
     )
     caption = " ".join([opening, "; ".join(listed) + ".", "Each panel has its own scale.", *_reading(scenes, names)])
-    return FigureSpec(draw, caption, (WIDTH, WIDTH))
+    return FigureSpec(partial(_draw_grid, scenes, names, titles, camera), caption, (WIDTH, WIDTH))
+
+
+def _draw_one(scene: MapScene, title: str, camera: Camera, figure: Figure) -> None:
+    axes = _draw_map(figure, (1, 1, 1), scene, title, camera, figure.get_figwidth())
+    add_key(figure, axes, scene.colouring, pad=0.08 if axes.name == "3d" else 0.02)
+    draw_labels(figure, [(axes, scene)])
+
+
+def _draw_grid(
+    scenes: Sequence[MapScene], names: Sequence[str], titles: Sequence[str], camera: Camera, figure: Figure
+) -> None:
+    columns, narrow = _columns(len(scenes), is_narrow(figure)), is_narrow(figure)
+    rows, side = -(-len(scenes) // columns), (figure.get_figwidth() - (0.05 if narrow else 0.8)) / columns
+    solid = any(scene.points.shape[1] == 3 for scene in scenes)
+    margin = 0.04 if solid and side > TICKED else 0.0  # the layout leaves no room for a box's upright title
+    figure.set_layout_engine("constrained", wspace=0.02 + 2 * margin, rect=(margin, 0.01, 1 - margin, 0.99))
+    size, room = SMALL if side < TICKED else SMALL + 1, side - (0.15 if side < TICKED else 0.7)
+    short = distinct(titles, 2 * characters_in(room, size))
+    headings = [wrapped(f"{name} {title}", room, size, 3) for name, title in zip(names, short, strict=True)]
+    lines = max(heading.count("\n") for heading in headings) + 1
+    figure.set_figheight(rows * (min(side, 5.4) * 0.9 + LINE * lines + 0.05))
+    panels = []
+    for index, (scene, heading) in enumerate(zip(scenes, headings, strict=True)):
+        panels.append(axes := _draw_map(figure, (rows, columns, index + 1), scene, "", camera, side))
+        axes.set_title(heading, loc="left", fontsize=size, pad=3, y=1)
+    placing = {"shrink": min(0.8, 3.2 / (rows * side)), "fraction": 0.03, "pad": 0.04 if margin else 0.02}
+    add_key(figure, panels, _keyed(scenes).colouring, **placing)
+    draw_labels(figure, list(zip(panels, scenes, strict=True)))
 
 
 def _columns(panels: int, narrow: bool) -> int:
@@ -189,8 +196,6 @@ def _draw_map(
 
 
 def _draw_points(axes: Any, points: np.ndarray, scene: MapScene, inches: float) -> None:
-    from matplotlib.colors import to_rgba
-
     colouring, solid = scene.colouring, points.shape[1] == 3
     lit = np.ones(len(points), bool) if scene.selected is None else scene.selected
     if len(points) > MOST_MARKS and not solid:
@@ -273,8 +278,6 @@ def _box_axes(axes: Any, points: np.ndarray, camera: Camera, inches: float) -> N
 
 def _tree_axes(axes: Any, nodes: np.ndarray) -> None:
     """No axes, which would mean nothing, but a bar for the length of the branches."""
-    from mpl_toolkits.axes_grid1.anchored_artists import AnchoredSizeBar
-
     axes.margins(0.07)
     axes.set_aspect("equal", "datalim")
     axes.set(xticks=[], yticks=[])

@@ -7,6 +7,7 @@ from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from djia_tui.errors import InputError
+lazy from djia_tui.render.figures.manuscript import drawn
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -30,8 +31,6 @@ class FigureSpec:
 
     def drawn(self, width: float | None = None) -> ManuscriptFigure:
         """`width` is in millimetres."""
-        from djia_tui.render.figures.manuscript import drawn
-
         require_width(width)
         scale = 1.0 if width is None else float(width) / 25.4 / self.inches[0]
         # Text keeps its size, so a narrower figure is taller in proportion.

@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+lazy from matplotlib.colors import LogNorm
 
 from djia_tui.formatting import measure
 from djia_tui.render.colouring import Swatches
@@ -149,8 +150,6 @@ def _draw_trace(axes: Axes, trace: Trace, width: float, opacity: float) -> None:
 
 
 def _draw_distribution(window_set: PointSet, member: int, figure: Figure) -> None:
-    from matplotlib.colors import LogNorm
-
     scene = distribution_scene(window_set, 266, 61, 80, member)
     if narrow := is_narrow(figure):
         figure.set_figheight(1.25 * figure.get_figwidth())

@@ -4,6 +4,9 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+lazy from matplotlib.collections import LineCollection, PolyCollection
+lazy from matplotlib.patches import Patch
+lazy from matplotlib.ticker import FuncFormatter, NullFormatter
 
 from djia_tui.analysis.regimes.moves import AHEAD, UNLABELLED
 from djia_tui.analysis.regimes.result import Regimes
@@ -67,16 +70,11 @@ def _colours(states: int) -> list[str]:
 
 
 def _add_key(figure: Figure, names: list[str]) -> None:
-    from matplotlib.patches import Patch
-
     patches = [Patch(color=each) for each in _colours(len(names))[:-1]]
     add_legend(figure, patches, names, side="upper")
 
 
 def _draw_price(scene: RegimeScene, forecast: ForecastScene, key: list[str], figure: Figure) -> None:
-    from matplotlib.collections import LineCollection
-    from matplotlib.ticker import FuncFormatter, NullFormatter
-
     figure.set_figheight(max(figure.get_figheight(), 4.4))
     price, band, below = figure.subplots(3, height_ratios=(4, 1.3, 3))
     price.sharex(band)
@@ -104,8 +102,6 @@ def _draw_price(scene: RegimeScene, forecast: ForecastScene, key: list[str], fig
 
 
 def _draw_forecast(scene: ForecastScene, axes: Axes) -> None:
-    from matplotlib.ticker import FuncFormatter
-
     rows, tint, top = np.arange(len(scene.forecast)), group_colour(2), scene.limits[1]
     axes.plot(scene.outcome, color=INK, linewidth=0.8, label="outcome", zorder=3)
     axes.plot(scene.forecast, color=tint, linewidth=0.8, label="forecast")
@@ -117,8 +113,6 @@ def _draw_forecast(scene: ForecastScene, axes: Axes) -> None:
 
 
 def _draw_lanes(scene: LaneScene, figure: Figure) -> None:
-    from matplotlib.collections import PolyCollection
-
     axes, states, count = figure.subplots(), len(scene.names), len(scene.series)
     columns, colours, named = min(len(scene.dates), _COLUMNS), _colours(states), count <= _MOST_NAMED
     figure.set_figheight(0.7 + 0.14 * min(count, _MOST_NAMED))

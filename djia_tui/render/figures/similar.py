@@ -4,6 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
+lazy from matplotlib.ticker import FuncFormatter
 
 from djia_tui.analysis.similar import CAVEAT, Outcomes, Similar
 from djia_tui.analysis.similar_record import TrackRecord
@@ -51,8 +52,6 @@ def similar_figure(found: Similar, record: TrackRecord | None, marked: int = 0) 
 
 
 def _draw(found: Similar, scene: SimilarScene, marked: int, figure: Figure) -> None:
-    from matplotlib.ticker import FuncFormatter
-
     axes, lines, labels = figure.subplots(), [], []
     names = list(found.grids)
     short = dict(zip(names, fitted(names, 1.2), strict=True))

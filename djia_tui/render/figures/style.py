@@ -4,6 +4,8 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+lazy from matplotlib import colormaps
+lazy from matplotlib.colors import ListedColormap, to_hex, to_rgb, to_rgba_array
 
 from djia_tui.render.colouring import Colouring, Ramp
 from djia_tui.render.figures.text import characters_in
@@ -39,9 +41,6 @@ def colour(style: int) -> str:
 
 @cache
 def colour_map(scale: Scale) -> Colormap:
-    from matplotlib import colormaps
-    from matplotlib.colors import ListedColormap
-
     name, start, stop = _COLOUR_MAPS[scale]
     return ListedColormap(colormaps[name](np.linspace(start, stop, 256))).with_extremes(bad=FAINT)
 
@@ -49,8 +48,6 @@ def colour_map(scale: Scale) -> Colormap:
 @cache
 def group_colour(index: int) -> str:
     """A period's or a cluster's hue on screen, at its own lightness."""
-    from matplotlib.colors import to_hex, to_rgb
-
     rgb, wanted = np.array(to_rgb(colour(PAPER.group(index)))), _LIGHTNESS[index % len(_LIGHTNESS)]
     own = float(rgb @ (0.3, 0.59, 0.11))
     return to_hex(tuple(rgb * wanted / own if wanted < own else 1 - (1 - rgb) * (1 - wanted) / (1 - own)))
@@ -77,8 +74,6 @@ def class_style(colouring: Colouring, code: int) -> dict[str, Any]:
 
 def colours_of(colouring: Colouring) -> np.ndarray:
     """N×4: each point's red, green, blue and opacity."""
-    from matplotlib.colors import to_rgba_array
-
     if isinstance(colouring.key, Ramp):
         return colour_map(colouring.key.scale)(colouring.values.astype(float))
     return to_rgba_array([class_style(colouring, code)["color"] for code in range(colouring.count + 1)])[

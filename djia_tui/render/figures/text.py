@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from rich.cells import cell_len
+lazy from matplotlib.font_manager import FontProperties
+lazy from matplotlib.textpath import text_to_path
 
 from djia_tui.render.words import distinct
 
@@ -15,9 +17,6 @@ LINE = 1.3 * SMALL / 72
 
 
 def width_of(text: str, size: float = SMALL, weight: Any = "normal") -> float:
-    from matplotlib.font_manager import FontProperties
-    from matplotlib.textpath import text_to_path
-
     font = FontProperties(size=size, weight=weight)
     return max(text_to_path.get_text_width_height_descent(line, font, False)[0] for line in text.split("\n")) / 72
 

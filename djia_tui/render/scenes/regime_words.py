@@ -13,6 +13,7 @@ from djia_tui.analysis.regimes.skill import share_words
 from djia_tui.formatting import counted
 from djia_tui.series.clock import clock_of
 from djia_tui.text import listed
+lazy from djia_tui.analysis.regimes.hmm import DEGREES_OF_FREEDOM
 
 RANGE = f"{COVERAGE:.0%} range"
 
@@ -107,8 +108,6 @@ def agreement_sentence(found: PanelRegimes) -> str:
 
 
 def method_sentence(found: Regimes | PanelRegimes) -> str:
-    from djia_tui.analysis.regimes.hmm import DEGREES_OF_FREEDOM  # late, as it loads numba
-
     return (
         f"Regimes are the {counted(len(found.names), 'state')} of a hidden Markov model of zero-mean Student-t moves "
         f"({DEGREES_OF_FREEDOM} degrees of freedom), first fitted on {WARM_UP} moves and then refitted on all earlier "

@@ -15,6 +15,8 @@ from typing import Any
 
 import pandas as pd
 import platformdirs
+lazy import yfinance
+lazy from yfinance.exceptions import YFRateLimitError, YFTzMissingError
 
 from djia_tui.errors import InputError
 from djia_tui.series.readers.containers.formats import layouts
@@ -106,8 +108,6 @@ def _within(seconds: float, symbol: str) -> bytes:
 
 def _download(symbol: str) -> bytes:
     """As it is stored: three lines about it, and then CSV."""
-    import yfinance
-
     try:
         ticker = yfinance.Ticker(symbol)  # which looks up an ISIN
         table, repairs = _history(ticker, repair=symbol not in _YIELDS)  # a yield near zero may well leap 100-fold
@@ -124,8 +124,6 @@ def _download(symbol: str) -> bytes:
 
 def _history(ticker: Any, repair: bool) -> tuple[pd.DataFrame, str]:
     """The daily bars, and how many yfinance repaired, or "failed"."""
-    from yfinance.exceptions import YFTzMissingError
-
     daily = partial(ticker.history, period="max", interval="1d", auto_adjust=False, actions=False)
     if repair:
         # A repair may ask for hourly bars, which many tickers lack. Any other failure recurs below.
@@ -140,8 +138,6 @@ def _history(ticker: Any, repair: bool) -> tuple[pd.DataFrame, str]:
 
 
 def _cause(error: Exception, symbol: str) -> str:
-    from yfinance.exceptions import YFRateLimitError
-
     if isinstance(error, YFRateLimitError):
         return "Yahoo Finance is limiting requests. Try again in a few minutes."
     status, reason = getattr(getattr(error, "response", None), "status_code", 0), getattr(error, "yahoo_reason", None)

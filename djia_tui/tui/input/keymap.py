@@ -9,6 +9,8 @@ from djia_tui.tui.input.binding import Action, KeyGroup, Run, key, pair
 from djia_tui.tui.input.prompts import Prompts
 from djia_tui.tui.pages import PAGES
 from djia_tui.tui.widgets.dialogs import Item, Pick
+lazy from djia_tui.tui.exporting import ask_to_export
+lazy from djia_tui.tui.input.palette import commands
 
 MOST_HINTS = 7
 """In the footer, beside help and quit."""
@@ -68,8 +70,6 @@ class Keymap:
         return [*[*before, *own, *after][:MOST_HINTS], *always]
 
     def _show_palette(self) -> object:
-        from djia_tui.tui.input.palette import commands  # late, as it imports the Compare view
-
         items = [Item(title, run, help) for title, help, run in commands(self._prompts, self.rows)]
         pick = Pick("Search", "Every action of this view, and every setting.", items)
         return self._prompts.app.push_screen(pick.then(lambda run: run()))
@@ -88,8 +88,6 @@ def _shared_keys(prompts: Prompts, actions: AppActions, show_palette: Run, show_
         )
 
     def export() -> object:
-        from djia_tui.tui.exporting import ask_to_export  # late, as it imports the figures
-
         return ask_to_export(prompts.app, display)
 
     tabs = zip(TAB_KEYS, PAGES, strict=True)

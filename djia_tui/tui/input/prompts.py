@@ -1,4 +1,4 @@
-"""The actions that open a dialog about what is on screen. Tables are imported late, to spare the first map."""
+"""The actions that open a dialog about what is on screen."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -22,6 +22,10 @@ from djia_tui.tui.modes import mode_of
 from djia_tui.tui.stepping import span_holding
 from djia_tui.tui.timeline import OutsideSpan
 from djia_tui.tui.widgets.dialogs import Ask, Item, Pick, TextDialog
+lazy from djia_tui.analysis.description import describe
+lazy from djia_tui.render.terminal import analysis as report
+lazy from djia_tui.render.terminal.parts.tables import text
+lazy from djia_tui.tui.widgets.help import help_parts
 
 
 class Prompts:
@@ -90,9 +94,6 @@ class Prompts:
         self._visit("Unusual", lambda: f"{words} {self.session.lazy.unusual.caveat}".strip(), places)
 
     def show_data(self) -> object:
-        from djia_tui.analysis.description import describe
-        from djia_tui.render.terminal import analysis as report
-
         described = describe(self.session.series, self.session.view.settings)
         described["notes"] = list(dict.fromkeys([*described["notes"], *notes_of(self.session)]))
         if points := self.session.known_window_set:
@@ -101,8 +102,6 @@ class Prompts:
         return self.app.push_screen(TextDialog("The data", list(report.description(described, self.display.theme))))
 
     def show_command(self) -> object:
-        from djia_tui.render.terminal.parts.tables import text
-
         self.app.copy_to_clipboard(line := command_line(self.session.series, self.session.view))
         words = "It is on the clipboard too, if your terminal allows that. An export (e) also keeps the cursor."
         return self.app.push_screen(
@@ -110,8 +109,6 @@ class Prompts:
         )
 
     def show_help(self, keys: Mapping[str, list[KeyGroup]]) -> object:
-        from djia_tui.tui.widgets.help import help_parts
-
         parts = help_parts(self.display.page, self.display.page_keys, keys, self.display.width, self.display.theme)
         return self.app.push_screen(TextDialog("Help", list(parts), wide=True))
 

@@ -84,7 +84,7 @@ class MapPage(Page):
     def heading_beside_settings(self) -> str:
         settings, points = self.view.settings, self.session.window_set
         question = preset_of(self.session, "question") if settings.applies("normalise") else None
-        if question is None or self.view.camera.zoom > 1 or not points.grid.quantity.rise_is_good:
+        if question is None or self.view.camera.zoom > 1 or self._three_d or not points.grid.quantity.rise_is_good:
             return self.heading
         return QUESTIONS[question].question
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from rich.text import Text
+lazy import plotext as plt
 
 from djia_tui.render.terminal.parts.canvas import BRAILLE, SPACE, Canvas
 from djia_tui.render.theme import Theme
@@ -51,8 +52,6 @@ def chart(
     canvas = Canvas(width, height)
     if inner_width < 4 or inner_height < 1:
         return Chart(canvas, x, y, 0, 0, 0)
-
-    import plotext as plt
 
     with _one_figure:
         plt.terminal.limit(False, False)

@@ -11,6 +11,7 @@ from djia_tui.series.readers.containers import frames, sources
 from djia_tui.series.readers.containers.table import Table
 from djia_tui.series.readers.containers.text import SEPARATORS, TextTable, written
 from djia_tui.series.readers.tables.layout import TableLayout, find, require_no_dates
+lazy from djia_tui.series.readers.containers.workbook import sheets
 
 _FEW_ROWS, _SNIFFED_BYTES = 3, 100_000
 _UNREAD_FORMATS = {
@@ -44,8 +45,6 @@ def plain_table(data: bytes, encoding: str | None = None) -> Table:
         if content.startswith(b"PAR1"):
             tables.append(frames.parquet(content, name))
         elif sources.is_workbook(content):
-            from djia_tui.series.readers.containers.workbook import sheets
-
             tables += sheets(content)
         else:
             try:
@@ -83,8 +82,6 @@ def _in_member(data: bytes, name: str, encoding: str | None) -> list[TableLayout
 
 
 def _in_workbook(data: bytes) -> list[TableLayout]:
-    from djia_tui.series.readers.containers.workbook import sheets
-
     visible = sheets(data)
     found = [layout for sheet in visible if (layout := _best([sheet]))]
     if any(len(layout.sample) >= _FEW_ROWS for layout in found):

@@ -8,6 +8,7 @@ from decimal import Decimal
 from typing import Any
 
 from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
+lazy import openpyxl
 
 from djia_tui.errors import InputError
 from djia_tui.series.readers.containers.table import HEAD_ROWS
@@ -56,8 +57,6 @@ def _show_percentages(data: bytes, grids: dict[str, Grid]) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if "xl/styles.xml" not in archive.namelist() or not _PERCENT_STYLE.search(archive.read("xl/styles.xml")):
             return
-    import openpyxl
-
     with warnings.catch_warnings(action="ignore"):  # about features that it would lose on saving
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
         for name, grid in grids.items():
