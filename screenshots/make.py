@@ -28,15 +28,15 @@ SHOTS = {
     "similar": (DOW, {}, ("8", "g", *"2008-10-10", "enter")),
     "chance": (DOW, {}, "9"),
     "regimes": (DOW, {}, "E"),
-    "several-series": (CURRENCIES, {}, ()),
-    "several-tree": (CURRENCIES, {}, "2"),
+    "several-series": (CURRENCIES, {}, "1"),
+    "several-tree": (CURRENCIES, {}, ()),
     "several-states": (CURRENCIES, {"objects": "states"}, CRASH),
 }
 
 
 async def take(name, data, options, keys):
     size = (80, 24) if name == "small" else (160, 45)
-    async with explorer(data, size, view=ViewState(Settings.of(data, **options))) as ui:
+    async with explorer(data, size, view=ViewState.first(Settings.of(data, **options))) as ui:
         for key in keys:
             await ui.press(key)
         await ui.pilot.pause()
