@@ -1,6 +1,7 @@
 """The kinds of point. To add one, write a `PointSet` in a file of its own and list it here."""
 
-from djia_tui.windows.points.point_set import PointKind, PointSet
+from djia_tui.windows.points.kind import PointKind
+from djia_tui.windows.points.point_set import PointSet
 from djia_tui.windows.points.series import WholeSeries
 from djia_tui.windows.points.states import States
 from djia_tui.windows.points.windows import Windows

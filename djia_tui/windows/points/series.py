@@ -17,7 +17,8 @@ from djia_tui.series.market import without_market
 from djia_tui.series.panel import Dataset
 from djia_tui.series.periods import Periods
 from djia_tui.text import listed
-from djia_tui.windows.points.point_set import PointKind, PointSet
+from djia_tui.windows.points.kind import PointKind
+from djia_tui.windows.points.point_set import PointSet
 
 if TYPE_CHECKING:
     from djia_tui.settings import Settings

@@ -11,7 +11,8 @@ from djia_tui.series.dates import shown
 from djia_tui.series.panel import Dataset
 from djia_tui.series.periods import Periods
 from djia_tui.windows.normalise import NORMALISATIONS, normalisation
-from djia_tui.windows.points.point_set import PointKind, PointSet, Shuffler
+from djia_tui.windows.points.kind import PointKind
+from djia_tui.windows.points.point_set import PointSet, Shuffler
 from djia_tui.windows.slicing import EVERY, windows_of
 
 if TYPE_CHECKING:
