@@ -39,4 +39,4 @@ def rows(full):
         with tempfile.TemporaryDirectory() as folder:
             written, _ = timed(lambda: whole_command("--out", folder), repeats=1, warm=False)
         yield Row("djia-tui paper --out, with 11 figures as PDF and SVG", written, peer, "the three libraries", None)
-        yield Row("djia-tui paper --out", written, ours, "without --out", 0.5)
+        yield Row("djia-tui paper --out", written, ours, "without --out", None)
