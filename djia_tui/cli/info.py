@@ -13,7 +13,7 @@ lazy from djia_tui.settings import Settings
 
 
 @flags.origin_flags
-@flags.delivery_flags("out", "overwrite", "light")
+@flags.delivery_flags("out", "overwrite", "width", "light")
 @flags.setting_flags(("start", "end"))
 def info(origin: Origin, delivery: Delivery, **options: Any) -> None:
     """Say how a file was read: what was chosen, skipped and filled."""

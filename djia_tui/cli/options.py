@@ -80,7 +80,6 @@ unlabelled_origin_flags = partial(origin_flags, labels=False)
 
 def delivery_flags(*without: str) -> Callable[[Command], Command]:
     """Gives a command's `delivery` from --json, --out and their like."""
-    without = (*without, "width") if "out" in without else without
     flags = [_flag(name, each, getattr(Delivery, name)) for name, each in _DELIVERY.items() if name not in without]
     return lambda command: _gathered(command, "delivery", Delivery, flags)
 

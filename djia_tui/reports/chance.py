@@ -20,14 +20,13 @@ class ChanceReport(MapReport):
         return chance_figure(self.lazy.chance)
 
     def picture(self, sheet: Sheet) -> Canvas:
-        width = min(sheet.width, 100)
-        return Canvas.of(chance_panel(self.lazy.chance, chance_title(self.lazy.settings), width, 5, sheet.theme), width)
+        return chance_panel(self.lazy.chance, chance_title(self.lazy.settings), min(sheet.width, 100), 5, sheet.theme)
 
     def to_dict(self) -> dict[str, Any]:
         return self.lazy.chance.to_dict()
 
     def printed(self, sheet: Sheet) -> Iterator[RenderableType]:
-        yield chance_panel(self.lazy.chance, chance_title(self.lazy.settings), min(sheet.width, 100), 5, sheet.theme)
+        yield self.picture(sheet)
 
 
 of_view = ChanceReport

@@ -6,7 +6,6 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -19,6 +18,7 @@ from djia_tui.embedding.umap.process import driver
 from djia_tui.errors import Fault
 from djia_tui.runtime.progress import Cancelled, no_callback
 from tests.embedding.test_umap import spiral
+from tests.processes import ends
 
 SMALL, SLOW = spiral(50), spiral(1000)
 
@@ -150,23 +150,15 @@ sys.stdin.read()
 """
 
 
-def ends(pid):
-    """An orphan stays a zombie where nothing reaps it, as in some containers."""
-    with suppress(psutil.NoSuchProcess):
-        process = psutil.Process(pid)
-        return any(psutil.wait_procs([process], 0.05)[0] or process.status() == "zombie" for _ in range(300))
-    return True
-
-
 @pytest.mark.skipif(sys.platform != "linux", reason="only there has each thread a priority")
 def test_the_child_is_silent_and_ends_with_a_killed_parent(tmp_path):
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     command = [sys.executable, "-W", "ignore", "-c", KILLED_IN_MID_COMPILE]
     with subprocess.Popen(command, env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}, **pipes) as parent:
-        pid = int(parent.stdout.readline())
-        priorities = {os.getpriority(os.PRIO_PROCESS, thread.id) for thread in psutil.Process(pid).threads()}
+        child = psutil.Process(int(parent.stdout.readline()))
+        priorities = {os.getpriority(os.PRIO_PROCESS, thread.id) for thread in child.threads()}
         parent.kill()
-        assert ends(pid)
+        assert ends(child, 15)
         assert parent.communicate() == (b"", b"") and max(priorities) > os.nice(0)
 
 

@@ -15,6 +15,7 @@ import pytest
 from djia_tui.runtime import children
 from djia_tui.runtime.children import in_children
 from djia_tui.runtime.progress import no_callback
+from tests.processes import ends
 
 
 def run(*tasks):
@@ -58,9 +59,4 @@ in_children([task], 1, "", lambda _: None)
             time.sleep(0.01)
         child = psutil.Process(int(started[0]))
         parent.send_signal(number)
-    deadline = time.monotonic() + 20
-    with pytest.raises(psutil.NoSuchProcess):
-        while time.monotonic() < deadline:
-            if child.status() == psutil.STATUS_ZOMBIE:
-                raise psutil.NoSuchProcess(child.pid)
-            time.sleep(0.01)
+    assert ends(child, 20)
